@@ -1,0 +1,63 @@
+# make           builds the programs and libraries into build/, and installs nothing
+# make run       serves the demo world on 127.0.0.1:7421
+# make test      runs every test under the address and undefined-behaviour sanitizers
+# docs/development.md lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/^\#define CLD_VERSION "\(.*\)"/\1/p' core/include/collide/base.h)
+JOBS := $(shell nproc 2>/dev/null || echo 1)
+
+# Exact answers depend on every operation being rounded once, so these come after the user's flags.
+EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wundef -Wvla $(if $(WERROR),-Werror)
+INCLUDES := -I. -Icore/include -Iclient/include -I$(BUILD)/generated
+LANGUAGE := -std=c11 -D_GNU_SOURCE $(INCLUDES)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
+	-fPIC -fvisibility=hidden -MMD -MP
+LINK = $(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
+
+SERVER_MODULES := libuv libcjson zlib libzstd expat libpng libsystemd
+SERVER_LIBS = $(shell pkg-config --libs $(SERVER_MODULES)) -lm -pthread
+
+# Debian packages; each part of the build adds its own.
+BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libcjson-dev libbsd-dev zlib1g-dev \
+	libzstd-dev libexpat1-dev libpng-dev libsystemd-dev
+NEED := .make/need-packages
+# Installing comes first, so a target that may install builds in a make of its own.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+CORE_OBJECTS := $(call objects,$(wildcard core/*.c core/*/*.c))
+SERVER_OBJECTS := $(call objects,$(filter-out server/main.c,$(wildcard server/*.c server/*/*.c)))
+
+.PHONY: all run clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/collided $(BUILD)/libcollide.a
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/libcollide.a: $(CORE_OBJECTS)
+$(BUILD)/libserver.a: $(SERVER_OBJECTS)
+$(BUILD)/%.a:
+	@mkdir -p $(@D) && rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/collided: $(call objects,server/main.c) $(BUILD)/libserver.a $(BUILD)/libcollide.a
+	$(LINK) $^ $(SERVER_LIBS) -o $@
+
+run:
+	@$(NEED) $(BUILD_PACKAGES) netcat-openbsd
+	@+$(SUBMAKE) all
+	$(BUILD)/collided docs/examples/demo.json
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard client/client.mk) tests/tests.mk $(wildcard client/*/*.mk tests/*/*.mk docs/examples/*.mk .make/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

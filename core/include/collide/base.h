@@ -1,0 +1,76 @@
+/* Values, limits, memory and the work budget that the whole library shares.
+ *
+ * The library has no globals and takes no locks. Objects that share memory (a world, its base and
+ * their shapes) belong to one thread at a time. A call that fails changes nothing.
+ */
+#ifndef COLLIDE_BASE_H
+#define COLLIDE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define CLD_API extern "C" __attribute__((visibility("default")))
+#else
+#define CLD_API __attribute__((visibility("default")))
+#endif
+
+#define CLD_VERSION "1.0.0"
+
+/* Coordinates, lengths and angles are at most CLD_MAX_NUMBER in size, and below CLD_MIN_NUMBER read
+ * as 0. Within these limits the exact predicates neither overflow nor underflow. */
+#define CLD_MAX_NUMBER 1e12
+#define CLD_MIN_NUMBER 1e-30
+
+/* The longest name, tag or label, in bytes. */
+#define CLD_MAX_NAME 255
+
+typedef enum cld_status {
+    CLD_OK,
+    CLD_NO_MEMORY,
+    CLD_TOO_COSTLY, /* the work budget ran out */
+    CLD_INVALID,    /* an argument breaks a rule stated at its declaration */
+    CLD_NOT_FOUND,
+    CLD_STALE_TICK,
+    CLD_OUT_OF_HISTORY,
+} cld_status;
+
+/* A short, static description. */
+CLD_API const char *cld_status_text(cld_status status);
+
+typedef struct cld_vec {
+    double x, y;
+} cld_vec;
+
+/* An axis-aligned, closed box. */
+typedef struct cld_bounds {
+    cld_vec min, max;
+} cld_bounds;
+
+typedef struct cld_circle {
+    cld_vec center;
+    double radius;
+} cld_circle;
+
+/* A turn about the origin by `angle` radians, from +x towards +y, then a move to (x, y). */
+typedef struct cld_pose {
+    double x, y, angle;
+} cld_pose;
+
+/* Wherever an allocator is asked for, NULL means malloc. It must outlive every block it gave out,
+ * which through sharing may be longer than the object it was passed for. */
+typedef struct cld_allocator {
+    /* Acts as realloc, and as free when `new_size` is 0. `old_size` is 0 for a new block. */
+    void *(*resize)(struct cld_allocator *self, void *block, size_t old_size, size_t new_size);
+} cld_allocator;
+
+/* What one query may spend. Wherever it is asked for, NULL means no limit, and malloc. */
+typedef struct cld_work {
+    /* Counted down; the query gives CLD_TOO_COSTLY below 0. A step is about 10 ns of work, and the
+     * same calls always count the same steps. */
+    int64_t steps;
+    cld_allocator *scratch; /* for temporary memory and result lists */
+} cld_work;
+
+#endif

@@ -1,0 +1,32 @@
+/* Convex hulls, bounding boxes and smallest enclosing circles. */
+#ifndef COLLIDE_HULL_H
+#define COLLIDE_HULL_H
+
+#include <collide/shape.h>
+
+/* Writes the exact hull of one or more points to `hull`, which has room for `count`:
+ * counter-clockwise from the least x, then least y, with no repeated or collinear vertex. */
+CLD_API cld_status cld_convex_hull(const cld_vec *points, size_t count, cld_work *work,
+                                   cld_vec *hull, size_t *hull_count);
+
+/* The smallest circle around one or more points, rounded outwards. Expected linear time. */
+CLD_API cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *work,
+                                        cld_circle *circle);
+
+typedef struct cld_outline {
+    cld_vec *hull; /* ordered as by cld_convex_hull */
+    size_t count;
+    bool approximate; /* something is round, so `hull` is a polygon that contains it */
+    double area;      /* of `hull` */
+    cld_bounds bounds;
+    cld_circle circle;
+    cld_allocator *allocator; /* private */
+    size_t capacity;          /* private */
+} cld_outline;
+
+/* The outline of one or more bodies together, whatever their fit. Free it with cld_outline_free. */
+CLD_API cld_status cld_outline_of(const cld_body *bodies, size_t count, cld_work *work,
+                                  cld_outline *outline);
+CLD_API void cld_outline_free(cld_outline *outline);
+
+#endif

@@ -1,0 +1,89 @@
+/* Questions about one body or a pair. Yes/no answers are exact for the posed coordinates.
+ * Labels in results point into the shape, and are NULL where the part has none. */
+#ifndef COLLIDE_QUERY_H
+#define COLLIDE_QUERY_H
+
+#include <collide/shape.h>
+
+/* Direct tests. A range's ends, and a rectangle's opposite corners, come in either order. */
+CLD_API bool cld_range_contains(double end1, double end2, double value);
+CLD_API bool cld_ranges_overlap(double a1, double a2, double b1, double b2);
+CLD_API bool cld_rect_contains(cld_vec corner1, cld_vec corner2, cld_vec point);
+CLD_API bool cld_rects_overlap(cld_vec a1, cld_vec a2, cld_vec b1, cld_vec b2);
+CLD_API bool cld_circle_contains(cld_circle circle, cld_vec point);
+CLD_API bool cld_circles_overlap(cld_circle a, cld_circle b);
+
+/* Whether the gap between the body and the point is at most `margin` (0 or more). */
+CLD_API cld_status cld_point_in(const cld_body *body, cld_vec point, double margin, cld_work *work,
+                                bool *inside);
+
+/* Whether the gap between the bodies is at most `margin` (0 or more). */
+CLD_API cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_work *work,
+                               bool *collide);
+
+/* The label of the first labelled part of `b` that lies within `margin` of `a`, or NULL. */
+CLD_API cld_status cld_touched_part(const cld_body *a, const cld_body *b, double margin,
+                                    cld_work *work, const char **part);
+
+typedef struct cld_gap {
+    double distance;    /* 0 exactly when they touch or overlap */
+    cld_vec on_a, on_b; /* the closest points; one point in both when `distance` is 0 */
+    const char *part_a, *part_b;
+} cld_gap;
+
+CLD_API cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cld_gap *gap);
+
+typedef struct cld_contact {
+    /* For convex bodies, `normal` times `depth` is the shortest move of b that leaves them just
+     * touching. Otherwise they are those of the deepest contact: move, and ask again. */
+    double depth;
+    cld_vec normal;
+    cld_vec point; /* in both */
+    const char *part_a, *part_b;
+} cld_contact;
+
+/* Gives CLD_NOT_FOUND when the bodies are apart. */
+CLD_API cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
+                                   cld_contact *contact);
+
+/* Where a ray or a moving body first meets another. */
+typedef struct cld_impact {
+    bool hit;    /* the other fields mean nothing without it */
+    bool inside; /* it started there, and `t` is 0 */
+    double t;    /* the share of the way travelled, 0 to 1 */
+    cld_vec point;
+    cld_vec normal; /* the unit normal of what was hit, facing the mover */
+    const char *part;
+} cld_impact;
+
+/* A ray that grazes the body hits it. Impacts after `max_t` are not looked for. */
+CLD_API cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t,
+                               cld_work *work, cld_impact *impact);
+
+typedef enum cld_stop {
+    /* Only where going on would enter or pass through: sliding along, leaving and ending just
+     * touching are no hit, nor is starting no deeper than rounding explains. */
+    CLD_STOP_AT_ENTRY,
+    CLD_STOP_AT_TOUCH, /* at any contact, as a ray does */
+} cld_stop;
+
+/* Moves `mover` by `by`, without turning it, against `body`. */
+CLD_API cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
+                             double max_t, cld_work *work, cld_impact *impact);
+
+/* Whether the line between two points enters or crosses the body. Touching it doesn't block, but
+ * running along a seam inside it does. */
+CLD_API cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_work *work,
+                                    bool *blocks);
+
+/* The directions within `spread` radians (0 or more) either side of `angle`. */
+typedef struct cld_cone {
+    double angle, spread;
+} cld_cone;
+
+/* The gap from `point`, as a, to the body, as b. With a `cone` (or NULL) at that point, only what
+ * lies inside it counts, and CLD_NOT_FOUND says that nothing does. */
+CLD_API cld_status cld_closest_point(const cld_body *body, cld_vec point, const cld_cone *cone,
+                                     cld_work *work, cld_gap *gap);
+
+#endif

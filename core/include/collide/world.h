@@ -1,0 +1,85 @@
+/* Worlds: colliders by name, cheap copies, and views of the present or the past.
+ * Whatever a world hands out (names, tags, shapes, views) lasts until its next change. */
+#ifndef COLLIDE_WORLD_H
+#define COLLIDE_WORLD_H
+
+#include <collide/shape.h>
+
+#define CLD_DEFAULT_HISTORY 128
+#define CLD_MAX_HISTORY 4096
+
+typedef struct cld_world cld_world;
+
+typedef struct cld_names {
+    const char *const *items;
+    size_t count;
+} cld_names;
+
+typedef struct cld_collider {
+    const char *name; /* 1 to CLD_MAX_NAME bytes, as is each tag */
+    cld_shape *shape;
+    cld_pose pose;
+    cld_fit fit;
+    bool sensor;
+    cld_names tags;
+    const char *data; /* any text, or NULL; kept and given back */
+} cld_collider;
+
+typedef struct cld_world_options {
+    cld_allocator *allocator;
+    /* The world starts as a copy of this one's present, in constant time and sharing its memory.
+     * Neither sees the other's later changes, and either may be destroyed first. */
+    cld_world *base;
+    uint32_t history; /* ticks that can be rewound, at most CLD_MAX_HISTORY */
+    /* Keys the name table. Make it secret where strangers choose names. No result depends on it. */
+    uint64_t seed[2];
+} cld_world_options;
+
+CLD_API cld_status cld_world_create(const cld_world_options *options, cld_world **world);
+/* Accepts NULL. */
+CLD_API void cld_world_destroy(cld_world *world);
+
+CLD_API size_t cld_world_count(const cld_world *world);
+
+/* Adds or replaces all of the colliders, or none; their names are distinct. Copies their text and
+ * retains their shapes. Replacing a live name keeps it the same body in history. */
+CLD_API cld_status cld_world_put(cld_world *world, const cld_collider *colliders, size_t count,
+                                 cld_work *work);
+CLD_API cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose);
+CLD_API cld_status cld_world_delete(cld_world *world, const char *name);
+
+/* Replacing a world's present by another's, in two steps, so that several worlds can change all or
+ * none. The difference enters history as puts and deletes. A world that has never ticked takes the
+ * source in constant time. Neither world may change between the steps. */
+typedef struct cld_handover cld_handover;
+CLD_API cld_status cld_handover_prepare(cld_world *world, cld_world *source,
+                                        cld_handover **handover);
+/* Each frees the handover, and cannot fail. */
+CLD_API void cld_handover_commit(cld_handover *handover);
+CLD_API void cld_handover_cancel(cld_handover *handover);
+
+/* A world at one moment. Make one with cld_world_now or cld_world_at. */
+typedef struct cld_view {
+    const cld_world *world;
+    bool past;
+    double at;
+} cld_view;
+
+CLD_API cld_view cld_world_now(const cld_world *world);
+/* `at` may be fractional. Gives CLD_OUT_OF_HISTORY outside the range of cld_world_ticks. */
+CLD_API cld_status cld_world_at(const cld_world *world, double at, cld_view *view);
+
+/* Each gives false when no collider has that name at that moment. */
+CLD_API bool cld_view_get(const cld_view *view, const char *name, cld_collider *collider);
+CLD_API bool cld_view_body(const cld_view *view, const char *name, cld_body *body);
+
+/* Visits colliders in byte order of name, from the first that is not below `from`, until the
+ * visitor returns false. */
+typedef bool cld_collider_visitor(void *user, const cld_collider *collider);
+CLD_API cld_status cld_view_each(const cld_view *view, const char *from, cld_work *work,
+                                 cld_collider_visitor *visit, void *user);
+
+/* A hint that these names are about to be used: fetches them into the cache side by side. */
+CLD_API void cld_world_prefetch(const cld_world *world, cld_names names);
+
+#endif

@@ -1,0 +1,32 @@
+/* What the command line decided. The strings outlive the daemon. */
+#ifndef SERVER_BASE_SETTINGS_H
+#define SERVER_BASE_SETTINGS_H
+
+#include <collide/world.h>
+
+#define DEFAULT_WORLD "default"
+
+typedef struct world_source {
+    const char *world, *path;
+} world_source;
+
+typedef struct settings {
+    cld_names listen;
+    const world_source *sources; /* bare paths and --world, in order */
+    size_t source_count;
+    cld_names world_folders; /* --worlds */
+    cld_names read_only;
+    cld_names solid_layers;
+    const char *state; /* or NULL */
+    bool fsync_always;
+    const char *token, *read_token; /* the tokens themselves, or NULL */
+    size_t max_line;
+    int64_t max_work;
+    size_t max_memory, max_world_memory; /* SIZE_MAX for no limit */
+    size_t max_worlds, max_connections;
+} settings;
+
+/* No sources, no tokens, and the default limits. */
+settings settings_default(void);
+
+#endif

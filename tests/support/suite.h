@@ -1,0 +1,10 @@
+/* What every test program has in common. Programs run from the project's root. */
+#ifndef TESTS_SUPPORT_SUITE_H
+#define TESTS_SUPPORT_SUITE_H
+
+#include <check.h>
+
+/* Each program defines this, and adds its tests to the case. */
+void add_tests(TCase *tests);
+
+#endif
