@@ -1,0 +1,177 @@
+/* The calls that make requests and wait for replies. */
+#include "client/lib/link.h"
+#include "client/lib/value.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A long pipeline starts to flow after this many bytes, rather than piling up. */
+enum { FLUSH_BYTES = 64 << 10, MESSAGE_SIZE = 96 };
+
+struct collide_client {
+    collide__link link;
+    collide__draft draft;
+    size_t unflushed;
+};
+
+collide_client *collide_open(const collide_options *options) {
+    collide_options given = options != NULL ? *options : (collide_options){0};
+    collide_client *client = calloc(1, sizeof *client);
+    if (client == NULL) {
+        return NULL;
+    }
+    collide__link *link = &client->link;
+    link->fd = -1;
+    link->timeout_ms = given.timeout_ms != 0 ? given.timeout_ms : COLLIDE_DEFAULT_TIMEOUT_MS;
+    link->dialer.address = strdup(given.address != NULL ? given.address : COLLIDE_DEFAULT_ADDRESS);
+    if (link->dialer.address == NULL ||
+        !collide__session_start(&link->session, given.token, given.world)) {
+        collide_close(client);
+        return NULL;
+    }
+    return client;
+}
+
+void collide_close(collide_client *client) {
+    if (client != NULL) {
+        collide__link_release(&client->link);
+        collide__release(&client->draft.text);
+        free(client);
+    }
+}
+
+/* The reply to a request that must not be sent, or NULL. */
+static collide_value *refusal(const collide_value *request, const char *fault, size_t offset) {
+    if (fault != NULL) {
+        return collide__failure(request, "bad-request", fault);
+    }
+    if (request == NULL) {
+        char message[MESSAGE_SIZE];
+        (void)snprintf(message, sizeof message, "the request is not valid JSON, at byte %zu",
+                       offset + 1);
+        return collide__failure(NULL, "bad-json", message);
+    }
+    return request->type == COLLIDE_OBJECT
+               ? NULL
+               : collide__failure(NULL, "bad-request", "a request is a JSON object");
+}
+
+static bool queue_draft(collide_client *client) {
+    collide__draft draft = client->draft;
+    client->draft = (collide__draft){.text = {draft.text.data, 0, draft.text.capacity, false}};
+    if (draft.text.failed || !collide__tickets_reserve(&client->link.tickets)) {
+        return false;
+    }
+    size_t offset = 0;
+    collide_value *request = collide__parse(draft.text.data, draft.text.length, &offset);
+    if (request == collide__no_memory()) {
+        return false;
+    }
+    collide_value *reply = refusal(request, draft.fault, offset);
+    if (reply != NULL) {
+        collide_free(request);
+        collide__tickets_push(&client->link.tickets, (collide__ticket){.reply = reply});
+        return true;
+    }
+    client->unflushed += draft.text.length;
+    return collide__link_queue(&client->link, request);
+}
+
+static bool send_draft(collide_client *client) {
+    bool queued = queue_draft(client);
+    if (client->unflushed >= FLUSH_BYTES) {
+        collide_flush(client);
+    }
+    return queued;
+}
+
+static collide_value *await(collide_client *client, collide_value *(*take)(collide__tickets *)) {
+    collide__link *link = &client->link;
+    collide_value *reply = take(&link->tickets);
+    while (reply == NULL && link->tickets.count > 0) {
+        client->unflushed = 0;
+        collide__link_advance(link, true);
+        reply = take(&link->tickets);
+        if (reply == NULL) {
+            collide_wait wait = collide__link_wait(link);
+            struct pollfd watched = {.fd = wait.fd, .events = wait.events};
+            if (poll(&watched, 1, wait.timeout_ms) < 0 && errno != EINTR) {
+                collide__link_fail(link, "connection-lost", "the client cannot poll its socket");
+            }
+        }
+    }
+    return reply;
+}
+
+void collide_append(collide_client *client, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    collide__vformat(&client->draft, format, arguments);
+    va_end(arguments);
+}
+
+void collide_append_json(collide_client *client, const char *json, size_t length) {
+    collide_value *value = collide__parse(json, length, NULL);
+    if (value == collide__no_memory()) {
+        client->draft.text.failed = true;
+    } else if (value == NULL || client->draft.quote != 0) {
+        client->draft.fault = "collide_append_json takes one JSON value, outside any string";
+        collide__add_text(&client->draft.text, "null");
+    } else {
+        collide__add(&client->draft.text, json, length);
+    }
+    collide_free(value);
+}
+
+bool collide_send(collide_client *client, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    collide__vformat(&client->draft, format, arguments);
+    va_end(arguments);
+    return send_draft(client);
+}
+
+bool collide_send_json(collide_client *client, const char *json, size_t length) {
+    collide__add(&client->draft.text, json, length);
+    return send_draft(client);
+}
+
+collide_value *collide_call(collide_client *client, const char *format, ...) {
+    if (client == NULL) {
+        return collide__no_memory(); /* the only reason for collide_open to give NULL */
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    collide__vformat(&client->draft, format, arguments);
+    va_end(arguments);
+    return queue_draft(client) ? await(client, collide__tickets_take_newest) : collide__no_memory();
+}
+
+collide_value *collide_receive(collide_client *client) {
+    return await(client, collide__tickets_take_oldest);
+}
+
+size_t collide_pending(const collide_client *client) {
+    return client->link.tickets.count;
+}
+
+void collide_flush(collide_client *client) {
+    client->unflushed = 0;
+    collide__link_advance(&client->link, false);
+}
+
+collide_value *collide_poll(collide_client *client) {
+    collide_value *reply = collide__tickets_take_oldest(&client->link.tickets);
+    if (reply != NULL) {
+        return reply;
+    }
+    collide_flush(client);
+    return collide__tickets_take_oldest(&client->link.tickets);
+}
+
+collide_wait collide_wait_for(const collide_client *client) {
+    return collide__link_wait(&client->link);
+}

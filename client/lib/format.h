@@ -1,0 +1,22 @@
+/* JSON text from the formats that <collide/client.h> describes. */
+#ifndef CLIENT_LIB_FORMAT_H
+#define CLIENT_LIB_FORMAT_H
+
+#include "client/lib/bytes.h"
+
+#include <collide/client.h>
+#include <stdarg.h>
+
+typedef struct collide__draft {
+    collide__bytes text;
+    char quote;        /* what opened the string that the text ends inside, or 0 */
+    const char *fault; /* why it must not be sent, or NULL; static */
+} collide__draft;
+
+void collide__vformat(collide__draft *draft, const char *format, va_list arguments);
+void collide__format(collide__draft *draft, const char *format, ...) COLLIDE_FORMAT;
+
+/* Writes a quoted, escaped string. */
+void collide__add_string(collide__bytes *out, const char *text, size_t length);
+
+#endif
