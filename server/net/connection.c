@@ -1,0 +1,365 @@
+/* A connection polls its socket and makes its own system calls. libuv's streams would queue writes
+ * without limit, read many times in one wakeup, and change the poll set at every pause. */
+#include "server/net/connection.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "server/base/log.h"
+#include "server/net/framer.h"
+#include "server/net/outbox.h"
+
+enum {
+    /* With this much unsent, nothing more is run or read until the peer catches up. */
+    MAX_BACKLOG = 1 << 20,
+    STRANGER_SECONDS = 10,
+    /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
+     * stop sending, and give the peer this long to close first. */
+    LINGER_MS = 2000,
+    /* The cost of a turn's system calls, and of refusing a line, in steps. */
+    OVERHEAD_STEPS = 200,
+};
+
+typedef enum phase {
+    PHASE_OPEN,
+    PHASE_PENDING,   /* as SESSION_PENDING */
+    PHASE_HELD,      /* as SESSION_HELD */
+    PHASE_DRAINING,  /* sending the last replies */
+    PHASE_LINGERING, /* all is sent; discarding input until the peer closes */
+    PHASE_CLOSED,
+} phase;
+
+struct connection {
+    uv_poll_t poll;
+    pool *clients;
+    session *talk; /* NULL if it was refused */
+    int socket;
+    int watched; /* the events being polled for */
+    phase phase;
+    bool stranger;
+    bool ended;   /* the peer will send no more */
+    bool blocked; /* the socket was full at the last send */
+    framer input;
+    outbox output;
+    turn_taker taker;
+    pool_member member;
+    uv_timer_t deadline; /* of a stranger, or of lingering */
+};
+
+static void on_events(uv_poll_t *poll, int status, int events);
+static void on_deadline(uv_timer_t *deadline);
+
+static void on_deadline_closed(uv_handle_t *deadline) {
+    free(deadline->data);
+}
+
+static void on_poll_closed(uv_handle_t *poll) {
+    connection *client = poll->data;
+    uv_close((uv_handle_t *)&client->deadline, on_deadline_closed);
+}
+
+void connection_close(connection *client) {
+    if (client->phase == PHASE_CLOSED) {
+        return;
+    }
+    pool *clients = client->clients;
+    client->phase = PHASE_CLOSED;
+    if (client->talk != NULL) {
+        session_close(client->talk);
+        clients->served--;
+    } else {
+        clients->refused--;
+    }
+    turns_leave(&clients->order, &client->taker);
+    LIST_REMOVE(&client->member, in_pool);
+    pool_hold(clients, &client->member, 0);
+    framer_free(&client->input);
+    buffer_free(&client->output.replies);
+    uv_timer_stop(&client->deadline);
+    uv_close((uv_handle_t *)&client->poll, on_poll_closed);
+    close(client->socket);
+}
+
+static bool has_room(const connection *client) {
+    return client->phase == PHASE_OPEN && outbox_unsent(&client->output) < MAX_BACKLOG;
+}
+
+static bool can_run(const connection *client) {
+    return has_room(client) && framer_has_news(&client->input);
+}
+
+static bool wants_input(const connection *client) {
+    return !client->ended && (client->phase == PHASE_DRAINING || client->phase == PHASE_LINGERING ||
+                              (has_room(client) && !framer_has_news(&client->input)));
+}
+
+/* Changing the poll set costs system calls, and most pauses end before the peer sends again. So
+ * input stays watched until some `unwanted` arrives. */
+static bool watch(connection *client, bool unwanted) {
+    bool reading = wants_input(client) || ((client->watched & UV_READABLE) != 0 && !unwanted);
+    bool writing = client->blocked && client->phase != PHASE_HELD;
+    int events = (reading ? UV_READABLE : 0) | (writing ? UV_WRITABLE : 0);
+    if (events == client->watched) {
+        return true;
+    }
+    client->watched = events;
+    return uv_poll_start(&client->poll, events, on_events) == 0;
+}
+
+static void start_draining(connection *client) {
+    client->phase = PHASE_DRAINING;
+    framer_free(&client->input);
+    turns_leave(&client->clients->order, &client->taker);
+}
+
+static void refuse(connection *client, const fault *why) {
+    service_refuse(client->clients->daemon, &client->output.replies, why);
+}
+
+static void refuse_long_line(connection *client) {
+    fault why;
+    if (client->stranger) {
+        fault_format(&why, FAULT_TOO_LARGE,
+                     "a line before \"auth\" is at most %d bytes; connect again, and send \"auth\" "
+                     "first",
+                     STRANGER_MAX_LINE);
+        start_draining(client);
+    } else {
+        fault_format(&why, FAULT_TOO_LARGE,
+                     "the line is longer than %zu bytes; split the request, or raise --max-line",
+                     client->clients->limits.max_line);
+    }
+    refuse(client, &why);
+}
+
+static void follow_session(connection *client, session_next next) {
+    if (client->stranger && !session_is_stranger(client->talk)) {
+        client->stranger = false;
+        uv_timer_stop(&client->deadline);
+    }
+    switch (next) {
+    case SESSION_READY:
+        client->phase = PHASE_OPEN;
+        break;
+    case SESSION_PENDING:
+        client->phase = PHASE_PENDING;
+        break;
+    case SESSION_HELD:
+        client->phase = PHASE_HELD;
+        break;
+    case SESSION_CLOSE:
+        start_draining(client);
+        break;
+    }
+}
+
+static void run_lines(connection *client) {
+    pool *clients = client->clients;
+    session_turn turn = {.steps = TURN_STEPS - OVERHEAD_STEPS,
+                         .max_output = client->output.sent + MAX_BACKLOG};
+    outbox_borrow(&client->output, &clients->spare_output);
+    while (turn.steps > 0 && can_run(client)) {
+        request_line lines[SESSION_BATCH];
+        bool too_long = false;
+        /* A stranger's lines go one by one, since any of them may lift the limit for the next. */
+        size_t limit = client->stranger ? STRANGER_MAX_LINE : clients->limits.max_line;
+        size_t most = client->stranger ? 1 : SESSION_BATCH;
+        size_t count = framer_peek(&client->input, limit, lines, most, &too_long);
+        if (too_long) {
+            refuse_long_line(client);
+            turn.steps -= OVERHEAD_STEPS;
+        } else if (count > 0) {
+            session_next next = session_run(client->talk, lines, count, &turn);
+            framer_consume(&client->input, &lines[turn.lines_run - 1]);
+            follow_session(client, next);
+            client->member.last_served = uv_now(clients->loop);
+        }
+    }
+    turns_charge(&clients->order, &client->taker, TURN_STEPS - turn.steps);
+}
+
+static bool send_replies(connection *client) {
+    outbox *output = &client->output;
+    if (output->replies.state != BUFFER_OK) {
+        log_error("closing a connection: there is no memory for its reply");
+        return false;
+    }
+    if (outbox_unsent(output) > 0 && !client->blocked && client->phase != PHASE_HELD) {
+        if (!outbox_send(output, client->socket)) {
+            return false;
+        }
+        client->blocked = outbox_unsent(output) > 0;
+        client->member.last_served = uv_now(client->clients->loop);
+    }
+    outbox_trim(output, &client->clients->spare_output);
+    return true;
+}
+
+static bool was_kept(bool kept) {
+    if (!kept) {
+        log_error("closing a connection: there is no memory for its request");
+    }
+    return kept;
+}
+
+/* Moves towards the end of a conversation that is over. False once it has been reached. */
+static bool wind_down(connection *client) {
+    if (client->ended && client->phase == PHASE_OPEN && !framer_has_news(&client->input)) {
+        start_draining(client);
+    }
+    if (client->phase == PHASE_DRAINING && outbox_unsent(&client->output) == 0) {
+        client->phase = PHASE_LINGERING;
+        return !client->ended && shutdown(client->socket, SHUT_WR) == 0 &&
+               uv_timer_start(&client->deadline, on_deadline, LINGER_MS, 0) == 0;
+    }
+    return client->phase != PHASE_LINGERING || !client->ended;
+}
+
+/* Every event ends here: sends what can be sent, and arranges for whatever is to happen next. */
+static void settle(connection *client, bool unwanted_input) {
+    if (!send_replies(client) || !was_kept(framer_keep(&client->input)) || !wind_down(client) ||
+        !watch(client, unwanted_input)) {
+        connection_close(client);
+        return;
+    }
+    if (can_run(client)) {
+        turns_join(&client->clients->order, &client->taker);
+    }
+    size_t held = client->input.kept.capacity + client->output.replies.capacity;
+    if (held != client->member.held) {
+        pool_hold(client->clients, &client->member, held);
+    }
+}
+
+void connection_take_turn(void *owner) {
+    run_lines(owner);
+    settle(owner, false);
+}
+
+/* False if the connection is lost. */
+static bool receive(connection *client) {
+    pool *clients = client->clients;
+    ssize_t length = recv(client->socket, clients->input, sizeof clients->input, 0);
+    if (length < 0) {
+        return errno == EAGAIN || errno == EINTR;
+    }
+    client->ended = length == 0;
+    if (client->phase != PHASE_OPEN) {
+        return true;
+    }
+    if (client->member.held == 0) {
+        client->member.last_served = uv_now(clients->loop);
+    }
+    return was_kept(client->ended ? framer_finish(&client->input)
+                                  : framer_feed(&client->input, clients->input, (size_t)length));
+}
+
+static void on_events(uv_poll_t *poll, int status, int events) {
+    connection *client = poll->data;
+    bool readable = (events & UV_READABLE) != 0;
+    bool wanted = readable && wants_input(client);
+    if (status < 0 || (wanted && !receive(client))) {
+        connection_close(client);
+        return;
+    }
+    if ((events & UV_WRITABLE) != 0) {
+        client->blocked = false;
+    }
+    if (can_run(client) && turns_may_skip_queue(&client->taker)) {
+        run_lines(client);
+    }
+    settle(client, readable && !wanted);
+}
+
+static void on_woken(void *owner, bool ok) {
+    connection *client = owner;
+    if (!ok) {
+        connection_close(client);
+        return;
+    }
+    follow_session(client, SESSION_READY);
+    settle(client, false);
+}
+
+static void on_deadline(uv_timer_t *deadline) {
+    connection *client = deadline->data;
+    if (client->phase != PHASE_OPEN || client->blocked) {
+        connection_close(client);
+        return;
+    }
+    fault why;
+    fault_format(&why, FAULT_UNAUTHORIZED,
+                 "no valid \"auth\" came within %d seconds; connect again, and send it first",
+                 STRANGER_SECONDS);
+    refuse(client, &why);
+    start_draining(client);
+    settle(client, false);
+}
+
+static void explain_busy(pool *clients, const char *reason, buffer *out) {
+    fault why;
+    fault_format(&why, FAULT_BUSY, "%s; try again later", reason);
+    service_refuse(clients->daemon, out, &why);
+    if (pool_may_warn(clients, &clients->next_busy_warning)) {
+        log_warning("refusing connections: %s", reason);
+    }
+}
+
+void connection_turn_away(pool *clients, int socket, const char *reason) {
+    outbox output = {0};
+    explain_busy(clients, reason, &output.replies);
+    if (output.replies.state == BUFFER_OK && outbox_send(&output, socket)) {
+        /* Taking what has arrived makes a reset less likely. */
+        (void)recv(socket, clients->input, sizeof clients->input, 0);
+    }
+    buffer_free(&output.replies);
+    close(socket);
+}
+
+static connection *create(pool *clients, int socket, bool with_session) {
+    connection *client = calloc(1, sizeof *client);
+    if (client == NULL) {
+        return NULL;
+    }
+    if (with_session) {
+        client->talk = session_open(clients->daemon, &client->output.replies, on_woken, client);
+    }
+    if ((with_session && client->talk == NULL) ||
+        uv_poll_init_socket(clients->loop, &client->poll, socket) != 0) {
+        if (client->talk != NULL) {
+            session_close(client->talk);
+        }
+        free(client);
+        return NULL;
+    }
+    uv_timer_init(clients->loop, &client->deadline);
+    client->poll.data = client->deadline.data = client->taker.owner = client;
+    client->member.client = client;
+    client->clients = clients;
+    client->socket = socket;
+    LIST_INSERT_HEAD(&clients->members, &client->member, in_pool);
+    *(with_session ? &clients->served : &clients->refused) += 1;
+    return client;
+}
+
+void connection_open(pool *clients, int socket) {
+    const char *full = "the daemon has as many connections as it allows (--max-connections)";
+    bool admitted = clients->served < clients->limits.max_connections;
+    connection *client =
+        admitted || clients->refused < POOL_MAX_REFUSED ? create(clients, socket, admitted) : NULL;
+    if (client == NULL) {
+        connection_turn_away(clients, socket, admitted ? "the daemon is out of memory" : full);
+        return;
+    }
+    if (!admitted) {
+        explain_busy(clients, full, &client->output.replies);
+        start_draining(client);
+    } else if (session_is_stranger(client->talk)) {
+        client->stranger = true;
+        uv_timer_start(&client->deadline, on_deadline, STRANGER_SECONDS * UINT64_C(1000), 0);
+    }
+    /* The first request has often arrived already, and need not wait out another's turn. */
+    on_events(&client->poll, 0, UV_READABLE);
+}
