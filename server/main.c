@@ -1,0 +1,78 @@
+/* collided: the 2D collision-query daemon. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "server/base/log.h"
+#include "server/ops/service.h"
+#include "server/serve.h"
+#include "server/tokens.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* A standard descriptor left closed would go to a socket or the journal, and the log with it. */
+static bool fill_standard_descriptors(void) {
+    bool ok = true;
+    for (int standard = STDIN_FILENO; ok && standard <= STDERR_FILENO; standard++) {
+        ok = fcntl(standard, F_GETFD) >= 0 || open("/dev/null", O_RDWR) == standard;
+    }
+    return ok;
+}
+
+static bool flush_output(fault *why) {
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           FAIL(why, FAULT_STORAGE, "can't write to standard output: %s", strerror(errno));
+}
+
+static bool print_information(const options *chosen, fault *why) {
+    buffer text = {0};
+    if (chosen->help) {
+        options_write_help(&text);
+    } else if (chosen->version) {
+        buffer_add_text(&text, "collided " CLD_VERSION "\n");
+    } else {
+        service_describe(&text);
+        buffer_add_byte(&text, '\n');
+    }
+    bool ok = buffer_check(&text, why);
+    if (ok) {
+        (void)fwrite(text.bytes, 1, text.length, stdout);
+    }
+    buffer_free(&text);
+    return ok && flush_output(why);
+}
+
+static bool run(options *chosen, fault *why) {
+    if (chosen->help || chosen->version || chosen->operations) {
+        return print_information(chosen, why);
+    }
+    if (chosen->check) {
+        return tokens_load(chosen, why) && service_check(&chosen->config, why) && flush_output(why);
+    }
+    serve_hold_signals();
+    return tokens_load(chosen, why) && serve(chosen, why);
+}
+
+int main(int argc, char **argv) {
+    /* A closed peer and a file at its size limit are errors to handle, not reasons to die. */
+    if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR ||
+        !fill_standard_descriptors()) {
+        log_error("can't prepare the process: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    options chosen;
+    fault why;
+    int status = EXIT_SUCCESS;
+    if (!options_parse(argc, (const char *const *)argv, &chosen, &why)) {
+        log_error("%s (see collided --help)", why.message);
+        status = EXIT_USAGE;
+    } else if (!run(&chosen, &why)) {
+        log_error("%s", why.message);
+        status = EXIT_FAILURE;
+    }
+    arena_free(&chosen.memory);
+    return status;
+}
