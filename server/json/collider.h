@@ -7,6 +7,7 @@
 
 #include "server/base/arena.h"
 #include "server/base/buffer.h"
+#include "server/json/value.h"
 
 /* What only a file may do. */
 typedef struct file_hooks {
@@ -35,5 +36,10 @@ const char *collider_read_data(const collider_reader *reader, const cJSON *json)
 
 /* Writes an object that collider_read turns into the same collider. */
 void collider_write(buffer *out, const cld_collider *collider);
+
+bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit);
+
+/* Writes the members `x`, `y` and `angle`. */
+void pose_write(buffer *out, cld_pose pose);
 
 #endif
