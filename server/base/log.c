@@ -39,8 +39,8 @@ static char *escape(char *end, const char *text) {
 }
 
 void log_line(log_level level, const char *format, ...) {
-    static const char *const SYSLOG[] = {"<3>", "<4>", "<6>"};
-    static const char *const PLAIN[] = {"error: ", "warning: ", ""};
+    static const char *const SYSLOG[] = {"<3>", "<4>", "<6>", ""};
+    static const char *const PLAIN[] = {"error: ", "warning: ", "", ""};
     char event[MAX_EVENT];
     va_list arguments;
     va_start(arguments, format);
@@ -52,6 +52,7 @@ void log_line(log_level level, const char *format, ...) {
     end = escape(end, length < 0 ? format : event);
     *end++ = '\n';
     /* One write keeps threads' lines apart. If it fails there is nowhere left to say so. */
-    while (write(STDERR_FILENO, line, (size_t)(end - line)) < 0 && errno == EINTR) {
+    int stream = level == LOG_LEVEL_REPORT ? STDOUT_FILENO : STDERR_FILENO;
+    while (write(stream, line, (size_t)(end - line)) < 0 && errno == EINTR) {
     }
 }

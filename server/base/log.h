@@ -5,7 +5,12 @@
 
 #include "server/base/fault.h"
 
-typedef enum log_level { LOG_LEVEL_ERROR, LOG_LEVEL_WARNING, LOG_LEVEL_INFO } log_level;
+typedef enum log_level {
+    LOG_LEVEL_ERROR,
+    LOG_LEVEL_WARNING,
+    LOG_LEVEL_INFO,
+    LOG_LEVEL_REPORT, /* what the user asked to be told; goes to standard output instead */
+} log_level;
 
 void log_line(log_level level, const char *format, ...) PRINTF_LIKE(2);
 

@@ -99,6 +99,18 @@ bool read_members(const value_reader *reader, const cJSON *json, const char *key
     return true;
 }
 
+bool check_name_map(const value_reader *reader, const cJSON *json, const char *key) {
+    if (json->type != cJSON_Object) {
+        return refuse_type(reader, json, key, "an object with names for keys");
+    }
+    for (const cJSON *member = json->child; member != NULL; member = member->next) {
+        if (!text_is_name(member->string)) {
+            return REFUSE(reader, member, "each name in " QUOTED " must be " NAME_RULE, key);
+        }
+    }
+    return true;
+}
+
 typedef struct keyed_member {
     const char *key;
     const cJSON *member;
@@ -198,18 +210,27 @@ bool read_names(const value_reader *reader, const cJSON *json, const char *key, 
     return true;
 }
 
+bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
+                size_t *place) {
+    for (*place = 0; *place < words.count; ++*place) {
+        if (strcasecmp(text, words.items[*place]) == 0) {
+            return true;
+        }
+    }
+    fault_format(reader->why, reader->code, QUOTED " can't be " QUOTED, key, text);
+    return suggest_word(reader, text, words);
+}
+
 bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,
                size_t *place) {
     if (json->type != cJSON_String) {
         return refuse_type(reader, json, key, "text in quotes");
     }
-    for (*place = 0; *place < words.count; ++*place) {
-        if (strcasecmp(json->valuestring, words.items[*place]) == 0) {
-            return true;
-        }
+    if (!match_word(reader, json->valuestring, key, words, place)) {
+        reader->why->line = json_line(json);
+        return false;
     }
-    return REFUSE(reader, json, QUOTED " can't be " QUOTED, key, json->valuestring) ||
-           suggest_word(reader, json->valuestring, words);
+    return true;
 }
 
 bool read_point(const value_reader *reader, const cJSON *json, const char *key, cld_vec *point) {

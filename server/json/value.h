@@ -50,6 +50,8 @@ bool read_members(const value_reader *reader, const cJSON *json, const char *key
                   const cJSON **found);
 /* Tells the reader's listener of a member that is not one of `keys`, or else fails. */
 bool pass_unknown(const value_reader *reader, const cJSON *member, const char *key, cld_names keys);
+/* Fails unless it is an object whose keys are names. */
+bool check_name_map(const value_reader *reader, const cJSON *json, const char *key);
 /* Fails if the object has a key twice. */
 bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key);
 
@@ -68,6 +70,8 @@ bool read_bool(const value_reader *reader, const cJSON *json, const char *key, b
 bool read_name(const value_reader *reader, const cJSON *json, const char *key, const char **name);
 bool read_names(const value_reader *reader, const cJSON *json, const char *key, cld_names *names);
 /* One of `words`, in any letter case: gives its place. */
+bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
+                size_t *place);
 bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,
                size_t *place);
 

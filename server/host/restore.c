@@ -1,0 +1,103 @@
+#include "server/host/restore.h"
+
+#include "server/base/log.h"
+#include "server/host/changes.h"
+#include "server/host/edits.h"
+#include "server/host/levels.h"
+#include "server/json/collider.h"
+
+static bool read_options(const cJSON *json, const value_reader *values, world_plan *plan,
+                         bool *y_down) {
+    static const char *const KEYS[] = {"history", "ttl", "y_down"};
+    const cJSON *found[3];
+    double history = CLD_DEFAULT_HISTORY;
+    bool read = read_members(values, json, "options", NAMES_OF(KEYS), found) &&
+                (found[0] == NULL ||
+                 read_integer(values, found[0], KEYS[0], 0, CLD_MAX_HISTORY, &history)) &&
+                (found[1] == NULL || read_length(values, found[1], KEYS[1], &plan->ttl)) &&
+                (found[2] == NULL || read_bool(values, found[2], KEYS[2], y_down));
+    plan->history = read ? (uint32_t)history : 0;
+    return read;
+}
+
+static bool restore_world(host *home, const record *change, arena *memory, fault *why) {
+    if (host_find(home, change->world) != NULL) {
+        log_warning("world \"%s\" was created by a client, and now has files too; what was stored "
+                    "is laid over them",
+                    change->world);
+        return true;
+    }
+    value_reader values = {.memory = memory, .why = why, .code = FAULT_STORAGE};
+    world_plan plan = {.name = change->world, .durable = true, .beyond_limits = true};
+    bool y_down = false;
+    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, why);
+    hosted_world *world = json != NULL && read_options(json, &values, &plan, &y_down)
+                              ? host_add(home, &plan, why)
+                              : NULL;
+    if (world != NULL) {
+        world->files.y_down = y_down;
+    }
+    return world != NULL;
+}
+
+static bool restore_put(hosted_world *world, const record *change, arena *memory, fault *why) {
+    collider_reader reader = {.memory = memory, .allocator = &world->memory->allocator, .why = why};
+    cld_collider collider = {.name = change->name};
+    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, why);
+    if (json == NULL || !collider_read(&reader, json, &collider)) {
+        return false;
+    }
+    collider.pose = change->pose;
+    bool put = change_put(world, &collider, 1, NULL, why);
+    cld_shape_release(collider.shape);
+    return put;
+}
+
+/* The files may have lost the name for now; its edit waits for it to come back. */
+static bool restore_edit(hosted_world *world, const record *change, fault *why) {
+    bool moved = change->type == RECORD_MOVE;
+    cld_status status = moved ? cld_world_move(world->live, change->name, change->pose)
+                              : cld_world_delete(world->live, change->name);
+    if (status != CLD_NOT_FOUND && !succeeded(status, why)) {
+        return false;
+    }
+    if (!edits_reserve(world, change->name)) {
+        return FAIL_MEMORY(why);
+    }
+    if (moved) {
+        edits_note_move(world, change->name, change->pose);
+    } else {
+        edits_note(world, change->name, EDIT_DELETED);
+    }
+    return true;
+}
+
+static bool restore_collider(host *home, const record *change, arena *memory, fault *why) {
+    hosted_world *world = host_find(home, change->world);
+    if (world == NULL) {
+        log_warning("world \"%s\" has stored changes but no files; they are kept until it has "
+                    "files again, or is dropped",
+                    change->world);
+        world = levels_add_shelved(home, change->world, why);
+    }
+    if (world == NULL) {
+        return false;
+    }
+    world->memory->lenient = true;
+    bool restored = change->type == RECORD_PUT ? restore_put(world, change, memory, why)
+                                               : restore_edit(world, change, why);
+    world->memory->lenient = false;
+    return restored;
+}
+
+bool restore_record(host *home, const record *change, fault *why) {
+    arena memory = {0};
+    bool restored = change->type == RECORD_CREATE ? restore_world(home, change, &memory, why)
+                                                  : restore_collider(home, change, &memory, why);
+    arena_free(&memory);
+    if (!restored) {
+        fault_prefix(why, "restoring \"%s\" of world \"%s\": ",
+                     change->name != NULL ? change->name : "the options", change->world);
+    }
+    return restored;
+}

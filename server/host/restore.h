@@ -1,0 +1,10 @@
+/* Stored records back into worlds, after the files have been read. */
+#ifndef SERVER_HOST_RESTORE_H
+#define SERVER_HOST_RESTORE_H
+
+#include "server/host/host.h"
+
+/* No memory limit applies: what was stored opens whole. */
+bool restore_record(host *home, const record *change, fault *why);
+
+#endif

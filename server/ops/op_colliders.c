@@ -1,0 +1,100 @@
+/* Colliders by name: put, move, get, delete and revert. */
+#include "server/host/changes.h"
+#include "server/ops/handlers.h"
+#include "server/ops/lookup.h"
+
+/* Reading a collider out of its tree, beside making its shape. */
+enum { STEPS_PER_COLLIDER = 30 };
+
+static bool read_named(request *call, const char *name, const cJSON *json, cld_collider *collider) {
+    collider_reader reader = {.memory = call->values.memory,
+                              .allocator = &call->world->memory->allocator,
+                              .work = &call->work,
+                              .why = &call->why};
+    call->work.steps -= STEPS_PER_COLLIDER;
+    collider->name = name;
+    if (!collider_read(&reader, json, collider)) {
+        fault_prefix(&call->why, "collider \"%s\": ", name);
+        return false;
+    }
+    cld_body live;
+    if (flag_of(call, FIELD_KEEP_POSE) && cld_view_body(&call->view, name, &live)) {
+        collider->pose = live.pose;
+    }
+    return true;
+}
+
+/* Even after a failure, `count` colliders have shapes to release. */
+static bool read_colliders(request *call, cld_collider **colliders, size_t *count) {
+    bool many = has(call, FIELD_COLLIDERS);
+    const cJSON *json = call->args[many ? FIELD_COLLIDERS : FIELD_COLLIDER].json;
+    if (many && (!check_name_map(&call->values, json, "colliders") ||
+                 !check_distinct_keys(&call->values, json, "colliders"))) {
+        return false;
+    }
+    *colliders =
+        arena_array(call->values.memory, many ? count_children(json) : 1, sizeof **colliders);
+    if (*colliders == NULL) {
+        return FAIL_MEMORY(&call->why);
+    }
+    if (!many) {
+        *count = read_named(call, text_of(call, FIELD_NAME), json, *colliders);
+        return *count == 1;
+    }
+    for (const cJSON *member = json->child; member != NULL; member = member->next) {
+        if (!read_named(call, member->string, member, *colliders + *count)) {
+            return false;
+        }
+        ++*count;
+    }
+    return true;
+}
+
+bool op_put(request *call) {
+    if (!request_has_either(call, FIELD_NAME, FIELD_COLLIDERS) ||
+        !request_has_either(call, FIELD_COLLIDER, FIELD_COLLIDERS)) {
+        return false;
+    }
+    cld_collider *colliders = NULL;
+    size_t count = 0;
+    bool put = read_colliders(call, &colliders, &count) &&
+               (count == 0 || change_put(call->world, colliders, count, &call->work, &call->why));
+    for (size_t i = 0; i < count; i++) {
+        cld_shape_release(colliders[i].shape);
+    }
+    json_put_number(call->out, "count", (double)count);
+    return put;
+}
+
+bool op_move(request *call) {
+    const char *name = text_of(call, FIELD_NAME);
+    cld_body body;
+    if (!lookup_body(call, &call->view, name, &body)) {
+        return false;
+    }
+    cld_pose pose = {number_or(call, FIELD_X, body.pose.x), number_or(call, FIELD_Y, body.pose.y),
+                     number_or(call, FIELD_ANGLE, body.pose.angle)};
+    return change_move(call->world, name, pose, &call->why);
+}
+
+bool op_get(request *call) {
+    const char *name = text_of(call, FIELD_NAME);
+    cld_collider collider;
+    if (!cld_view_get(&call->view, name, &collider)) {
+        return refuse_collider(call, &call->view, name);
+    }
+    json_key(call->out, "collider");
+    collider_write(call->out, &collider);
+    return true;
+}
+
+bool op_delete(request *call) {
+    const char *name = text_of(call, FIELD_NAME);
+    cld_body body;
+    return lookup_body(call, &call->view, name, &body) &&
+           change_delete(call->world, name, &call->why);
+}
+
+bool op_revert(request *call) {
+    return change_revert(call->world, text_of(call, FIELD_NAME), &call->work, &call->why);
+}

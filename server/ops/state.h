@@ -1,0 +1,50 @@
+/* The inside of the service and of a session, for the operations alone. */
+#ifndef SERVER_OPS_STATE_H
+#define SERVER_OPS_STATE_H
+
+#include "server/host/reload.h"
+#include "server/ops/counters.h"
+#include "server/ops/session.h"
+
+struct service {
+    reloader loader; /* first, so that its callback finds the service */
+    host home;
+    arena memory; /* for the requests that are being run */
+    counters counts;
+    LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
+    uint64_t guesses_paid_by;                 /* see op_auth.c */
+};
+
+typedef enum access_level { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } access_level;
+
+struct session {
+    reload_waiter reload; /* first, so that its callback finds the session */
+    service *daemon;
+    buffer *out;
+    session_waker *wake;
+    void *owner;
+    access_level access;
+
+    char *world_name;    /* NULL for the default world */
+    hosted_world *world; /* what that name meant when the host had made `removals`, or NULL */
+    uint64_t removals;
+
+    /* A reply that comes later: how it begins, and what withdraws the wait. */
+    buffer late_reply;
+    void (*withdraw)(session *client);
+    uv_timer_t *auth_timer;
+    access_level auth_outcome;
+
+    LIST_ENTRY(session) sync_links;
+    bool syncing;
+    bool closing; /* once the held replies have been sent */
+    uint64_t awaited_commit;
+};
+
+/* Gives the reply that an operation put off. `members` follow "ok" unless there is a `failure`. */
+void session_reply_late(session *client, const char *members, const fault *failure);
+
+/* The store's `synced` hook. */
+void session_wake_synced(void *daemon, uint64_t commit, bool ok);
+
+#endif
