@@ -100,11 +100,14 @@ static bool catch_signals(process *self, fault *why) {
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         uv_signal_t *handle = &self->signals[i];
         int error = uv_signal_init(&self->loop, handle);
-        if (error != 0 || (error = uv_signal_start(handle, on_signal, SIGNALS[i])) != 0) {
+        if (error == 0) {
+            handle->data = self;
+            uv_unref((uv_handle_t *)handle);
+            error = uv_signal_start(handle, on_signal, SIGNALS[i]);
+        }
+        if (error != 0) {
             return FAIL(why, FAULT_BUSY, "can't catch signals: %s", uv_strerror(error));
         }
-        handle->data = self;
-        uv_unref((uv_handle_t *)handle);
     }
     mask_signals(SIG_UNBLOCK);
     return true;
@@ -139,10 +142,14 @@ static bool start(process *self, const options *chosen, fault *why) {
     return true;
 }
 
-static void close_background(uv_handle_t *handle, void *user) {
-    if (handle->data == user) {
-        uv_close(handle, NULL);
+/* Closing a signal's handle brings back its default, which would turn a clean exit into a death. */
+static void close_own_handles(process *self) {
+    for (size_t i = 0; i < SIGNAL_COUNT && self->signals[i].data != NULL; i++) {
+        uv_close((uv_handle_t *)&self->signals[i], NULL);
+        (void)signal(SIGNALS[i], SIG_IGN);
     }
+    uv_close((uv_handle_t *)&self->watchdog, NULL);
+    uv_run(&self->loop, UV_RUN_DEFAULT);
 }
 
 bool serve(const options *chosen, fault *why) {
@@ -157,7 +164,6 @@ bool serve(const options *chosen, fault *why) {
         return FAIL(why, FAULT_BUSY, "can't start the event loop: %s", uv_strerror(error));
     }
     uv_timer_init(&self.loop, &self.watchdog);
-    self.watchdog.data = &self;
     uv_unref((uv_handle_t *)&self.watchdog);
 
     bool started = start(&self, chosen, why);
@@ -166,9 +172,7 @@ bool serve(const options *chosen, fault *why) {
     }
     uv_run(&self.loop, UV_RUN_DEFAULT);
 
-    serve_hold_signals();
-    uv_walk(&self.loop, close_background, &self);
-    uv_run(&self.loop, UV_RUN_DEFAULT);
+    close_own_handles(&self);
     bool finished = uv_loop_close(&self.loop) == 0;
     return started && (finished || FAIL(why, FAULT_BUSY, "stopped with work unfinished"));
 }
