@@ -1,0 +1,202 @@
+#include "server/formats/level.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "server/formats/collider_file.h"
+#include "server/formats/document.h"
+#include "server/formats/file.h"
+#include "server/formats/geojson.h"
+#include "server/formats/tiled.h"
+
+/* What its name says of a file in a folder. */
+typedef enum file_role {
+    ROLE_LEVEL,
+    ROLE_EITHER, /* a level, a tileset or a template: only the content tells */
+    ROLE_SUPPORT,
+    ROLE_UNKNOWN,
+} file_role;
+
+static file_role role_of(const char *path) {
+    static const struct {
+        const char *extension;
+        file_role role;
+    } roles[] = {
+        {".tmj", ROLE_LEVEL},
+        {".tmx", ROLE_LEVEL},
+        {".geojson", ROLE_LEVEL},
+        {".json", ROLE_EITHER},
+        {".xml", ROLE_EITHER},
+        {".tsj", ROLE_SUPPORT},
+        {".tsx", ROLE_SUPPORT},
+        {".tj", ROLE_SUPPORT},
+        {".tx", ROLE_SUPPORT},
+        {".png", ROLE_SUPPORT},
+        {".jpg", ROLE_SUPPORT},
+        {".jpeg", ROLE_SUPPORT},
+        {".gif", ROLE_SUPPORT},
+        {".bmp", ROLE_SUPPORT},
+        {".webp", ROLE_SUPPORT},
+        {".svg", ROLE_SUPPORT},
+        {".tiled-project", ROLE_SUPPORT},
+        {".tiled-session", ROLE_SUPPORT},
+    };
+    const char *dot = strrchr(path, '.');
+    for (size_t i = 0; dot != NULL && i < sizeof roles / sizeof *roles; i++) {
+        if (strcasecmp(dot, roles[i].extension) == 0) {
+            return roles[i].role;
+        }
+    }
+    return ROLE_UNKNOWN;
+}
+
+static bool is_support(const cJSON *root) {
+    document_kind kind = document_kind_of(root);
+    return kind == DOCUMENT_TILESET || kind == DOCUMENT_TEMPLATE;
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool import(source *file, const cJSON *root) {
+    document_kind kind = document_kind_of(root);
+    const char *format = NULL;
+    bool imported = false;
+    switch (kind) {
+    case DOCUMENT_COLLIDERS:
+        format = "collider file";
+        imported = collider_file_import(file, root);
+        break;
+    case DOCUMENT_GEOJSON:
+        format = "GeoJSON";
+        imported = geojson_import(file, root);
+        break;
+    case DOCUMENT_MAP:
+        format = "Tiled map";
+        imported = tiled_import(file, root);
+        break;
+    default:
+        return FAIL(file->why, FAULT_BAD_FILE, "it is a Tiled %s; load the map that uses it",
+                    kind == DOCUMENT_TILESET ? "tileset" : "template");
+    }
+    if (!imported || !source_commit(file)) {
+        return false;
+    }
+    size_t count = source_count(file);
+    notes_sum_up(&file->notes);
+    note_loaded(&file->notes, "%s with %zu collider%s", format, count, plural(count));
+    return true;
+}
+
+static bool load_file(source *file, bool in_folder) {
+    const cJSON *root = document_read(file, file->path);
+    return root != NULL && ((in_folder && is_support(root)) || import(file, root));
+}
+
+typedef bool entry_visitor(void *user, const char *path, fault *why);
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.';
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Visits what a folder holds, but for hidden files. */
+static bool each_entry(const char *folder, entry_visitor *visit, void *user, fault *why) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, by_bytes);
+    if (count < 0) {
+        fail_errno(why, "list the folder");
+        return blame_file(why, folder);
+    }
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    buffer path = {0};
+    bool going = true;
+    for (int i = 0; i < count; i++) {
+        if (going) {
+            buffer_rewind(&path, 0);
+            buffer_printf(&path, "%s%s%s", folder, slash, entries[i]->d_name);
+            going = buffer_text(&path) != NULL ? visit(user, path.bytes, why) : FAIL_MEMORY(why);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    buffer_free(&path);
+    return going;
+}
+
+typedef struct folder_load {
+    const level_options *options;
+    level *into;
+} folder_load;
+
+static bool load_entry(void *user, const char *path, fault *why) {
+    const folder_load *load = user;
+    source file = source_open(path, load->options, load->into, why);
+    file_role role = role_of(path);
+    bool loaded = true;
+    if (is_folder(path)) {
+        note_warning(&file.notes, 0, "skipped: folders inside a folder are not read");
+    } else if (role == ROLE_UNKNOWN) {
+        note_warning(&file.notes, 0,
+                     "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
+    } else if (role != ROLE_SUPPORT) {
+        loaded = load_file(&file, true);
+    }
+    source_close(&file);
+    return loaded || blame_file(why, path);
+}
+
+bool level_load(const char *path, const level_options *options, level *into, fault *why) {
+    source file = source_open(path, options, into, why);
+    bool loaded = false;
+    if (is_folder(path)) {
+        size_t before = cld_world_count(into->world);
+        loaded = each_entry(path, load_entry, &(folder_load){options, into}, why);
+        if (loaded && cld_world_count(into->world) == before) {
+            note_warning(&file.notes, 0, "the folder gave no collider");
+        }
+    } else {
+        loaded = load_file(&file, false) || blame_file(why, path);
+    }
+    source_close(&file);
+    return loaded;
+}
+
+typedef struct folder_visit {
+    level_file_visitor *visit;
+    void *user;
+} folder_visit;
+
+/* A file that can't be read counts as a level: loading it will say what is wrong. */
+static bool holds_level(const char *path) {
+    fault unread;
+    source file = source_open(path, NULL, NULL, &unread);
+    const cJSON *root = document_read(&file, path);
+    bool holds = root == NULL || !is_support(root);
+    source_close(&file);
+    return holds;
+}
+
+static bool visit_entry(void *user, const char *path, fault *why) {
+    const folder_visit *walk = user;
+    file_role role = role_of(path);
+    if (is_folder(path) || !(role == ROLE_LEVEL || (role == ROLE_EITHER && holds_level(path)))) {
+        return true;
+    }
+    source file = source_open(path, NULL, NULL, why);
+    const char *stem = source_stem(&file);
+    bool going = stem != NULL && walk->visit(walk->user, path, stem, why);
+    source_close(&file);
+    return going;
+}
+
+bool level_each_file(const char *folder, level_file_visitor *visit, void *user, fault *why) {
+    return each_entry(folder, visit_entry, &(folder_visit){visit, user}, why);
+}

@@ -1,0 +1,21 @@
+/* Shapes as SVG paths. They take their colours from the group that they are drawn in. */
+#ifndef SERVER_FORMATS_SVG_SHAPE_H
+#define SERVER_FORMATS_SVG_SHAPE_H
+
+#include <collide/hull.h>
+
+#include "server/formats/svg_canvas.h"
+
+/* The body's geometry, whatever its fit. */
+void svg_draw_geometry(canvas *page, const cld_body *body);
+
+/* The hull, box or circle of an outline. */
+void svg_draw_fit(canvas *page, const cld_outline *outline, cld_fit fit);
+
+/* All within `radius` of a segment in the world. */
+void svg_draw_capsule(canvas *page, cld_vec from, cld_vec to, double radius);
+
+/* A point in the world that is on the body, or in the middle of it. */
+cld_vec svg_anchor(canvas *page, const cld_body *body);
+
+#endif
