@@ -1,0 +1,1 @@
+NEEDS_host = $(BUILD)/collided

@@ -1,0 +1,51 @@
+/* Every exchange that the manual shows, played against the demo world. */
+#include <glob.h>
+
+#include "server/ops/table.h"
+#include "tests/protocol/transcript.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+
+static glob_t pages;
+
+static void serve_demo(transcript *script) {
+    scratch_write("demo.json", scratch_read("docs/examples/demo.json"));
+    transcript_play(script, "$ demo.json");
+}
+
+START_TEST(jsonl_blocks_are_what_the_daemon_says) {
+    transcript script = {.path = pages.gl_pathv[_i]};
+    char *rest = strdupa(scratch_read(script.path));
+    bool in_block = false;
+    serve_demo(&script);
+    while (rest != NULL) {
+        char *line = strsep(&rest, "\n");
+        script.line++;
+        if (strncmp(line, "```", 3) == 0) {
+            in_block = strcmp(line, "```jsonl") == 0;
+        } else if (in_block && (line[0] == '>' || line[0] == '<')) {
+            transcript_play(&script, line);
+        }
+    }
+    transcript_finish(&script);
+}
+END_TEST
+
+START_TEST(each_operation_s_example_works) {
+    transcript script = {.path = "the operation table"};
+    serve_demo(&script);
+    for (size_t i = 0; i < OPERATION_COUNT; i++) {
+        const char *reply = peer_ask(&script.client, OPERATIONS[i].example);
+        ck_assert_msg(strstr(reply, "{\"ok\":true") == reply, "%s: %s", OPERATIONS[i].name, reply);
+        ck_assert_ptr_nonnull(strstr(OPERATIONS[i].example, OPERATIONS[i].name));
+    }
+    transcript_finish(&script);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, each_operation_s_example_works);
+    if (glob("{README,docs/*}.md", GLOB_BRACE, NULL, &pages) == 0) {
+        tcase_add_loop_test(tests, jsonl_blocks_are_what_the_daemon_says, 0, (int)pages.gl_pathc);
+    }
+}
