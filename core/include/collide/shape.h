@@ -37,7 +37,7 @@ typedef struct cld_shape_def {
     cld_shape_type type;
     double width, height;
     double radius; /* 0 or more */
-    double cell;   /* above 0 */
+    double cell;   /* above 0; the whole grid stays within CLD_MAX_NUMBER */
     const cld_vec *points;
     size_t point_count;
     /* A polygon's `points` are its rings end to end, the outline first. With a `ring_count` of 0
@@ -56,7 +56,8 @@ CLD_API cld_shape *cld_shape_retain(cld_shape *shape);
 /* Accepts NULL. */
 CLD_API void cld_shape_release(cld_shape *shape);
 
-/* The definition as it was given, pointing into the shape. */
+/* The definition as it was given, pointing into the shape. A polygon of one ring has a
+ * `ring_count` of 0. */
 CLD_API cld_shape_def cld_shape_describe(const cld_shape *shape);
 
 /* Whether two shapes have the same definition. */

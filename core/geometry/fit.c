@@ -1,0 +1,144 @@
+/* Generated colliders: what a body collides as. */
+#include "core/geometry/outline.h"
+
+/* Finds how far a figure goes along one direction of an axis. */
+typedef struct extent_search {
+    cld__walk walk;
+    cld_vec direction;
+    cld_bounds found;
+} extent_search;
+
+static double extent_of(cld_bounds bounds, cld_vec direction) {
+    return vec_dot(direction.x + direction.y > 0 ? bounds.max : bounds.min, direction);
+}
+
+static double rank_by_extent(cld__walk *walk, cld_bounds bounds) {
+    const extent_search *self = (extent_search *)walk;
+    double extent = extent_of(bounds, self->direction);
+    return extent > extent_of(self->found, self->direction) ? -extent : INFINITY;
+}
+
+static cld_bounds tight_piece_bounds(const cld__piece *piece) {
+    cld_bounds core = bounds_of(piece->points, piece->count);
+    return (cld_bounds){cld__disc_bounds(core.min, piece->radius).min,
+                        cld__disc_bounds(core.max, piece->radius).max};
+}
+
+static cld_status extend(cld__walk *walk, const cld__piece *piece) {
+    extent_search *self = (extent_search *)walk;
+    self->found = bounds_join(self->found, tight_piece_bounds(piece));
+    return CLD_OK;
+}
+
+static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure, cld_work *work,
+                               cld_bounds *bounds) {
+    const cld__annex *annex = shape_annex(shape);
+    if (annex != NULL && !annex->round && frame_keeps_axes(&figure->outer)) {
+        /* Rounding keeps order, so the same points are outermost before such a pose and after. */
+        *bounds = bounds_between(figure_pose(figure, annex->box.min),
+                                 figure_pose(figure, annex->box.max));
+        return CLD_OK;
+    }
+    extent_search search = {.walk = {.limit = INFINITY,
+                                     .every_point = true,
+                                     .work = work,
+                                     .rank = rank_by_extent,
+                                     .on_piece = extend},
+                            .direction = {1, 0},
+                            .found = {{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}}};
+    for (int side = 0; side < (annex != NULL ? 4 : 1); side++) {
+        CLD_TRY(cld__walk_figure(&search.walk, figure));
+        search.direction = vec_left(search.direction);
+    }
+    *bounds = search.found;
+    return CLD_OK;
+}
+
+static cld_status fit_rect(const cld_shape *shape, cld_work *work, cld__fitted *fitted) {
+    cld_bounds bounds;
+    CLD_TRY(tight_bounds(shape, &fitted->figure, work, &bounds));
+    bounds_corners(bounds, fitted->generated);
+    cld__figure_of_points(&fitted->figure, fitted->generated, 4, 0);
+    fitted->figure.sides = bounds.min.x < bounds.max.x && bounds.min.y < bounds.max.y ? 4 : 0;
+    return CLD_OK;
+}
+
+static cld_status enclose_few(const cld__figure *figure, cld_work *work, cld_circle *circle) {
+    cld_vec points[FEW_POINTS];
+    cld_circle discs[2];
+    bool round = figure->radius > 0;
+    for (size_t i = 0; i < figure->count; i++) {
+        points[i] = figure_vertex(figure, i);
+        if (round) {
+            discs[i] = (cld_circle){points[i], figure->radius};
+        }
+    }
+    cld__cloud cloud = {points, round ? 0 : figure->count, discs, round ? figure->count : 0};
+    return cld__enclose(&cloud, work, circle);
+}
+
+/* The circle that was found before the pose, widened if the pose may have rounded anything. */
+static cld_circle pose_circle(const cld_shape *shape, const cld__figure *figure) {
+    cld__figure source = *figure;
+    cld__figure_reshape(&source, shape);
+    cld_circle circle = shape->annex->circle;
+    bool exact = cld__poses_losslessly(&source) &&
+                 (cld__is_on_grid(circle.center) || vec_size(source.outer.shift) == 0);
+    return (cld_circle){figure_pose(&source, circle.center),
+                        circle.radius + (exact ? 0 : source.pad)};
+}
+
+static cld_status fit_circle(const cld_shape *shape, cld_work *work, cld__fitted *fitted) {
+    cld_circle circle;
+    if (shape->annexed) {
+        circle = pose_circle(shape, &fitted->figure);
+    } else {
+        CLD_TRY(enclose_few(&fitted->figure, work, &circle));
+    }
+    fitted->generated[0] = circle.center;
+    cld__figure_of_points(&fitted->figure, fitted->generated, 1, circle.radius);
+    return CLD_OK;
+}
+
+cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted) {
+    if (!body_is_valid(body)) {
+        return CLD_INVALID;
+    }
+    const cld_shape *shape = body->shape;
+    cld__figure_of_body(&fitted->figure, body);
+    if (body->fit == CLD_FIT_HULL && shape->form != FORM_CLOUD) {
+        cld__figure_take_hull(&fitted->figure, shape);
+    } else if (body->fit == CLD_FIT_RECT) {
+        CLD_TRY(fit_rect(shape, work, fitted));
+    } else if (body->fit == CLD_FIT_CIRCLE && shape->type != CLD_CIRCLE) {
+        CLD_TRY(fit_circle(shape, work, fitted));
+    }
+    return cld__spend(work, 1);
+}
+
+static cld_status tighten_block(const cld__figure *figure, cld_work *work, cld_shape **shape) {
+    size_t count = figure_rim_count(figure);
+    CLD_TRY(cld__spend(work, 2 * count));
+    cld_vec *rim = cld__allocate(cld__scratch(work), count * sizeof *rim);
+    if (rim == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        rim[i] = cld__rim_corner(figure, i);
+    }
+    cld_status status = cld__ring_create(rim, count, cld__scratch(work), work, shape);
+    cld__free(cld__scratch(work), rim, count * sizeof *rim);
+    return status;
+}
+
+cld_status cld__tighten(const cld__figure *figure, cld_work *work, cld_shape **shape) {
+    if (figure->block != NULL) {
+        return tighten_block(figure, work, shape);
+    }
+    cld_outline outline;
+    CLD_TRY(cld__outline(figure, work, &outline));
+    cld_status status =
+        cld__ring_create(outline.hull, outline.count, cld__scratch(work), work, shape);
+    cld_outline_free(&outline);
+    return status;
+}

@@ -1,0 +1,101 @@
+/* How a shape is stored. A small one is a single block: this header, then its points. */
+#ifndef CORE_GEOMETRY_SHAPE_H
+#define CORE_GEOMETRY_SHAPE_H
+
+#include "core/geometry/hull.h"
+#include "core/geometry/tree.h"
+
+/* What the queries tell apart. */
+typedef enum cld__form {
+    FORM_CONVEX, /* a convex ring, which may be one or two points with a radius */
+    FORM_CLOUD,  /* the hull of the points, taken after the pose */
+    FORM_AREA,   /* rings, filled even-odd */
+    FORM_CHAIN,  /* an open chain */
+    FORM_CELLS,  /* a mask's blocks */
+    FORM_PARTS,  /* a compound's parts */
+} cld__form;
+
+/* What masks, compounds and shapes of many points or rings have besides. */
+typedef struct cld__annex {
+    cld__tree tree;
+    cld_shape *hull; /* unposed; the shape itself when it is a convex ring */
+    cld_bounds box;
+    cld_circle circle;
+    bool round;   /* some part has a radius */
+    bool on_grid; /* see cld__is_on_grid: true of every vertex */
+
+    size_t *ring_sizes;
+    size_t ring_count;
+    uint32_t *next; /* with several rings, the vertex after each */
+
+    cld_grid grid;
+    double cell;
+    cld_block *blocks;
+    size_t block_count, block_capacity;
+
+    cld_part *parts;
+    cld_vec *turns; /* of each part */
+    size_t part_count;
+    char *labels;
+    size_t labels_size;
+} cld__annex;
+
+struct cld_shape {
+    cld_allocator *allocator;
+    union {
+        double radius;     /* unless `annexed` */
+        cld__annex *annex; /* if `annexed` */
+    };
+    uint32_t references;
+    uint32_t count; /* of points; a mask or compound has one, somewhere near its middle */
+    uint8_t type;   /* a cld_shape_type */
+    uint8_t form;   /* a cld__form */
+    bool annexed;
+    /* For a strictly convex ring of few points, its number of sides, negative when clockwise. */
+    int8_t sides;
+    /* A box and a circle that hold the shape. Their centre is measured from the first point, so
+     * that single precision is enough anywhere. */
+    float center_x, center_y, half_x, half_y, reach;
+    cld_vec points[];
+};
+
+static inline const cld__annex *shape_annex(const cld_shape *shape) {
+    return shape->annexed ? shape->annex : NULL;
+}
+
+static inline double shape_radius(const cld_shape *shape) {
+    return shape->annexed ? 0 : shape->radius;
+}
+
+static inline cld_vec shape_center(const cld_shape *shape) {
+    return vec_add(shape->points[0], (cld_vec){shape->center_x, shape->center_y});
+}
+
+static inline size_t grid_bytes(const cld_grid *grid) {
+    return (grid->columns * grid->rows + 7) / 8;
+}
+
+static inline cld_bounds block_bounds(cld_block block, double cell) {
+    return (cld_bounds){{block.column * cell, block.row * cell},
+                        {(block.column + block.columns) * cell, (block.row + block.rows) * cell}};
+}
+
+/* Whether both coordinates are multiples of 1/256, so that sums of a few such are not rounded. */
+static inline bool cld__is_on_grid(cld_vec v) {
+    return v.x * 256 == (double)(int64_t)(v.x * 256) && v.y * 256 == (double)(int64_t)(v.y * 256);
+}
+
+/* Sets the box and circle from points that surround the shape. */
+void cld__shape_measure(cld_shape *shape, const cld_vec *points, size_t count);
+
+/* A polygon of one ring for the library's own use: unchecked, indexed, and never given a fit. */
+cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *allocator,
+                            cld_work *work, cld_shape **shape);
+
+/* Gives a new shape its annex. After a failure it is fit only to be released. */
+cld_status cld__annex_build(cld_shape *shape, const cld_shape_def *def, cld_work *work);
+/* The same for cld__ring_create: an annex with nothing but the index. */
+cld_status cld__annex_index(cld_shape *shape, cld_work *work);
+void cld__annex_free(cld_shape *shape);
+
+#endif
