@@ -36,6 +36,8 @@ typedef struct cld_tick_report {
     size_t missing_count;
     cld_allocator *allocator;                /* private */
     size_t event_capacity, missing_capacity; /* private */
+    char *text;                              /* private */
+    size_t text_size;                        /* private */
 } cld_tick_report;
 
 /* Applies the poses, all or none, and records the world, with every change since the last tick. */

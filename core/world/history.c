@@ -1,0 +1,74 @@
+#include "core/world/history.h"
+
+void cld__strays_release(cld__strays *strays) {
+    cld__block_release(strays->trees[0].root);
+    cld__block_release(strays->trees[1].root);
+}
+
+uint32_t cld__history_find(const cld__history *history, double at) {
+    int64_t tick = (int64_t)floor(at);
+    int64_t age = cld__newest_frame(history)->tick - tick;
+    /* With no gaps this is the frame. Gaps can only make it a later one. */
+    uint32_t low = age < history->count ? history->count - 1 - (uint32_t)age : 0;
+    uint32_t high = cld__frame_at(history, low)->tick == tick ? low : history->count - 1;
+    while (low < high) {
+        uint32_t middle = (low + high + 1) / 2;
+        if (cld__frame_at(history, middle)->tick <= tick) {
+            low = middle;
+        } else {
+            high = middle - 1;
+        }
+    }
+    return low;
+}
+
+cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator) {
+    /* The window takes in both of its ends, and a frame is added before the oldest goes. */
+    uint32_t most = history->window + 2;
+    if (history->count < history->capacity) {
+        return CLD_OK;
+    }
+    uint32_t capacity = history->capacity * 2 + 2 < most ? history->capacity * 2 + 2 : most;
+    cld__frame *frames = cld__allocate(allocator, capacity * sizeof *frames);
+    if (frames == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < history->count; i++) {
+        frames[i] = *cld__frame_at(history, i);
+    }
+    cld__free(allocator, history->frames, history->capacity * sizeof *frames);
+    *history = (cld__history){frames, capacity, 0, history->count, history->window};
+    return CLD_OK;
+}
+
+static void forget_oldest(cld__history *history) {
+    cld__frame *oldest = cld__frame_at(history, 0);
+    cld__state_release(&oldest->state);
+    cld__strays_release(&oldest->strays);
+    history->start = history->start + 1 < history->capacity ? history->start + 1 : 0;
+    history->count--;
+}
+
+void cld__history_record(cld__history *history, int64_t tick, const cld__state *state,
+                         cld__strays strays) {
+    if (history->count > 0) {
+        cld__newest_frame(history)->strays = strays;
+    }
+    *cld__frame_at(history, history->count++) =
+        (cld__frame){.tick = tick, .state = cld__state_share(state)};
+    /* After a gap, a frame from before the window still says what the window begins with. */
+    while (history->count > 1 && cld__frame_at(history, 1)->tick <= tick - history->window) {
+        forget_oldest(history);
+    }
+}
+
+void cld__history_clear(cld__history *history) {
+    while (history->count > 0) {
+        forget_oldest(history);
+    }
+}
+
+void cld__history_free(cld__history *history, cld_allocator *allocator) {
+    cld__history_clear(history);
+    cld__free(allocator, history->frames, history->capacity * sizeof *history->frames);
+}

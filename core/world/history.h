@@ -1,0 +1,49 @@
+/* A world's past: its state at each recorded tick, sharing all that didn't change. */
+#ifndef CORE_WORLD_HISTORY_H
+#define CORE_WORLD_HISTORY_H
+
+#include "core/world/state.h"
+
+/* The bodies that left their boxes on the way from one tick to the next, each in a box that holds
+ * all of its way: solids, then sensors. */
+typedef struct cld__strays {
+    cld__tree trees[2];
+} cld__strays;
+
+void cld__strays_release(cld__strays *strays);
+
+typedef struct cld__frame {
+    int64_t tick;
+    cld__state state;
+    cld__strays strays; /* on the way to the next frame */
+} cld__frame;
+
+typedef struct cld__history {
+    cld__frame *frames; /* a ring */
+    uint32_t capacity, start, count;
+    uint32_t window; /* in ticks */
+} cld__history;
+
+/* Counted from the oldest. */
+static inline cld__frame *cld__frame_at(const cld__history *history, uint32_t index) {
+    uint32_t slot = history->start + index;
+    return &history->frames[slot < history->capacity ? slot : slot - history->capacity];
+}
+
+/* NULL before the first tick. */
+static inline cld__frame *cld__newest_frame(const cld__history *history) {
+    return history->count > 0 ? cld__frame_at(history, history->count - 1) : NULL;
+}
+
+/* The index of the last frame that is not after `at`, which is not before the first. */
+uint32_t cld__history_find(const cld__history *history, double at);
+
+/* Makes sure that recording one more frame cannot fail. It may move the frames. */
+cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator);
+/* Keeps the state, takes over the strays since the newest frame, and forgets what is too old. */
+void cld__history_record(cld__history *history, int64_t tick, const cld__state *state,
+                         cld__strays strays);
+void cld__history_clear(cld__history *history);
+void cld__history_free(cld__history *history, cld_allocator *allocator);
+
+#endif

@@ -1,0 +1,150 @@
+/* Checking colliders and putting them into a world, one or a whole level at a time. */
+#include "core/world/curve.h"
+#include "core/world/sort.h"
+#include "core/world/world.h"
+#include <string.h>
+
+enum {
+    PUT_STEPS = 40,
+    TAG_STEPS = 2,
+    BYTES_A_STEP = 64,
+    LEVEL_SIZE = 16, /* a first batch this large is taken to show where the world is */
+};
+
+/* Origins are multiples of this, so that most worlds have theirs at 0. */
+static const double ORIGIN_GRID = 65536;
+
+static bool name_valid(const char *name) {
+    return name != NULL && name[0] != '\0' && strnlen(name, CLD_MAX_NAME + 1) <= CLD_MAX_NAME;
+}
+
+static cld_status check(const cld_collider *collider, cld_work *work) {
+    size_t bytes = collider->data != NULL ? strlen(collider->data) : 0;
+    CLD_TRY(cld__spend(work, PUT_STEPS + collider->tags.count * TAG_STEPS + bytes / BYTES_A_STEP));
+    bool valid = name_valid(collider->name) && collider->shape != NULL &&
+                 cld__pose_valid(collider->pose) && (unsigned)collider->fit <= CLD_FIT_CIRCLE;
+    for (size_t i = 0; valid && i < collider->tags.count; i++) {
+        valid = name_valid(collider->tags.items[i]);
+    }
+    return valid ? CLD_OK : CLD_INVALID;
+}
+
+static const cld_collider *collider_in(cld__ranked ranked) {
+    return ranked.item;
+}
+
+static int compare_colliders(const void *a, const void *b) {
+    return strcmp(((const cld_collider *)a)->name, ((const cld_collider *)b)->name);
+}
+
+static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld__ranked *ranks,
+                               cld_work *work) {
+    /* What all of the names begin with would only waste the keys. */
+    size_t common = strlen(colliders[0].name);
+    for (size_t i = 1; i < count; i++) {
+        while (strncmp(colliders[0].name, colliders[i].name, common) != 0) {
+            common--;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = (cld__ranked){cld__name_key(colliders[i].name + common), &colliders[i]};
+    }
+    CLD_TRY(cld__sort(ranks, count, compare_colliders, work));
+    for (size_t i = 1; i < count; i++) {
+        if (ranks[i - 1].key == ranks[i].key &&
+            compare_colliders(ranks[i - 1].item, ranks[i].item) == 0) {
+            return CLD_INVALID;
+        }
+    }
+    return CLD_OK;
+}
+
+static double median(double a, double b, double c) {
+    return cld__greater(cld__lesser(a, b), cld__lesser(cld__greater(a, b), c));
+}
+
+/* Floats are only fine enough near their origin, so a level far from 0 gets one of its own. */
+static cld_vec choose_origin(const cld_collider *colliders, size_t count) {
+    cld_vec corners[3];
+    for (size_t i = 0; i < 3; i++) {
+        const cld_collider *sample = &colliders[count / 4 * (i + 1)];
+        cld_body body = cld_body_make(sample->shape, cld__pose_flushed(sample->pose), sample->fit);
+        corners[i] = cld_body_bounds(&body).min;
+    }
+    return (cld_vec){
+        ORIGIN_GRID * trunc(median(corners[0].x, corners[1].x, corners[2].x) / ORIGIN_GRID),
+        ORIGIN_GRID * trunc(median(corners[0].y, corners[1].y, corners[2].y) / ORIGIN_GRID)};
+}
+
+typedef struct batch {
+    cld__state *state;
+    cld_allocator *allocator;
+    cld_work *work;
+    cld__ranked *ranks;
+    cld__entry *entries;
+    size_t count;
+} batch;
+
+/* Each index is filled in its own order, which keeps its nodes in the cache and leaves them full.
+ */
+static cld_status put_in_order(const batch *job, const cld_collider *colliders) {
+    enum { AHEAD = 8 };
+    CLD_TRY(sort_by_name(colliders, job->count, job->ranks, job->work));
+    size_t added = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        if (i + AHEAD < job->count) {
+            cld__prefetch(job->ranks[i + AHEAD].item, sizeof(cld_collider));
+            __builtin_prefetch(collider_in(job->ranks[i + AHEAD / 2])->shape);
+            __builtin_prefetch(collider_in(job->ranks[i + AHEAD / 2])->name);
+        }
+        cld__entry *entry = &job->entries[added];
+        CLD_TRY(cld__state_put(job->state, collider_in(job->ranks[i]), job->allocator, entry));
+        if (entry->id != CLD__NO_ID) {
+            job->ranks[added++] = (cld__ranked){cld__curve_key(entry->box), entry};
+        }
+    }
+    CLD_TRY(cld__sort(job->ranks, added, NULL, job->work));
+    for (size_t i = 0; i < added; i++) {
+        __builtin_prefetch(job->ranks[i + AHEAD < added ? i + AHEAD : i].item);
+        const cld__entry *entry = job->ranks[i].item;
+        CLD_TRY(cld__tree_insert(&job->state->trees[entry->layer], entry->box, entry->id,
+                                 job->allocator));
+    }
+    return CLD_OK;
+}
+
+/* Works on a copy. The original also keeps alive whatever the colliders point to in it. */
+static cld_status put_batch(cld_world *world, const cld_collider *colliders, size_t count,
+                            cld_work *work) {
+    cld__state changed = cld__state_share(&world->present);
+    if (count >= LEVEL_SIZE && cld_world_count(world) == 0 && !cld__has_ticked(world)) {
+        changed.origin = choose_origin(colliders, count);
+    }
+    batch job = {&changed,
+                 world->allocator,
+                 work,
+                 cld__ranked_create(count, work),
+                 cld__allocate(cld__scratch(work), count * sizeof(cld__entry)),
+                 count};
+    cld_status status =
+        job.ranks != NULL && job.entries != NULL ? put_in_order(&job, colliders) : CLD_NO_MEMORY;
+    cld__free(cld__scratch(work), job.entries, count * sizeof(cld__entry));
+    cld__ranked_free(job.ranks, count, work);
+    if (status == CLD_OK) {
+        cld__state_replace(&world->present, changed);
+    } else {
+        cld__state_release(&changed);
+    }
+    return status;
+}
+
+cld_status cld_world_put(cld_world *world, const cld_collider *colliders, size_t count,
+                         cld_work *work) {
+    for (size_t i = 0; i < count; i++) {
+        CLD_TRY(check(&colliders[i], work));
+    }
+    if (count > 1) {
+        return put_batch(world, colliders, count, work);
+    }
+    return count == 1 ? cld__state_put(&world->present, colliders, world->allocator, NULL) : CLD_OK;
+}

@@ -1,0 +1,34 @@
+/* What doesn't change when a collider moves: its name, shape, tags and data, in one block. */
+#ifndef CORE_WORLD_RECORD_H
+#define CORE_WORLD_RECORD_H
+
+#include "core/world/block.h"
+#include <collide/world.h>
+
+typedef struct cld__record {
+    cld__block block;
+    cld_shape *shape;
+    uint16_t notes_offset; /* of its cld__notes; 0 when it has no tags and no data */
+    char name[];
+} cld__record;
+
+typedef struct cld__notes {
+    const char *data;
+    size_t tag_count;
+    const char *tags[];
+} cld__notes;
+
+/* NULL when memory runs out. */
+cld__record *cld__record_create(const cld_collider *collider, cld_allocator *allocator);
+
+/* Whether the record has this collider's shape, tags and data. */
+bool cld__record_matches(const cld__record *record, const cld_collider *collider);
+
+static inline const cld__notes *cld__record_notes(const cld__record *record) {
+    static const cld__notes none = {NULL, 0};
+    return record->notes_offset != 0
+               ? (const cld__notes *)((const char *)record + record->notes_offset)
+               : &none;
+}
+
+#endif

@@ -1,0 +1,81 @@
+#include "core/world/roll.h"
+
+#include "core/world/report.h"
+#include <string.h>
+
+static cld_status refuse(cld_tick_report *report, const char *name) {
+    report->missing_count = 0;
+    CLD_TRY(name != NULL ? cld__report_missing(report, name) : CLD_OK);
+    return CLD_INVALID;
+}
+
+static const char *name_at(const cld_tick *tick, size_t index) {
+    return index < tick->pose_count ? tick->poses[index].name
+                                    : tick->teleports.items[index - tick->pose_count];
+}
+
+static cld_status find_names(const cld__state *state, const cld_tick *tick, size_t start,
+                             size_t end, uint32_t *ids, cld_tick_report *report) {
+    for (; start < end; start += CLD__BATCH) {
+        size_t count = end - start < CLD__BATCH ? end - start : CLD__BATCH;
+        const char *names[CLD__BATCH];
+        for (size_t i = 0; i < count; i++) {
+            names[i] = name_at(tick, start + i);
+            CLD_TRY(names[i] != NULL ? CLD_OK : refuse(report, NULL));
+        }
+        cld__table_find_many(&state->table, &state->places, names, count, &ids[start]);
+        for (size_t i = 0; i < count; i++) {
+            CLD_TRY(ids[start + i] != CLD__NO_ID ? CLD_OK : cld__report_missing(report, names[i]));
+        }
+    }
+    return CLD_OK;
+}
+
+/* The index of an id that came before too, or `count`. `slots` is an empty hash set. */
+static size_t first_repeat(const uint32_t *ids, size_t count, uint32_t *slots, size_t slot_count,
+                           uint64_t key) {
+    for (size_t i = 0; i < count; i++) {
+        size_t slot = (size_t)((ids[i] ^ key) * 0x9e3779b97f4a7c15U >> 32);
+        while (slots[slot &= slot_count - 1] != CLD__NO_ID) {
+            if (slots[slot++] == ids[i]) {
+                return i;
+            }
+        }
+        slots[slot] = ids[i];
+    }
+    return count;
+}
+
+static cld_status check_repeats(const cld__state *state, const cld_tick *tick, const uint32_t *ids,
+                                cld_work *work, cld_tick_report *report) {
+    size_t slot_count = 2;
+    while (slot_count < 4 * tick->pose_count) {
+        slot_count *= 2;
+    }
+    uint32_t *slots = cld__allocate(cld__scratch(work), slot_count * sizeof *slots);
+    if (slots == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    memset(slots, 0xff, slot_count * sizeof *slots);
+    size_t repeat = first_repeat(ids, tick->pose_count, slots, slot_count, state->table.seed[0]);
+    cld__free(cld__scratch(work), slots, slot_count * sizeof *slots);
+    return repeat < tick->pose_count ? refuse(report, tick->poses[repeat].name) : CLD_OK;
+}
+
+cld_status cld__call_roll(const cld__state *state, const cld_tick *tick, cld_work *work,
+                          uint32_t *ids, cld_tick_report *report) {
+    for (size_t i = 0; i < tick->pose_count; i++) {
+        cld_pose pose = tick->poses[i].pose;
+        pose.angle = tick->poses[i].keep_angle ? 0 : pose.angle;
+        CLD_TRY(cld__pose_valid(pose) ? CLD_OK : refuse(report, tick->poses[i].name));
+    }
+    const char *repeated = NULL;
+    CLD_TRY(find_names(state, tick, 0, tick->pose_count, ids, report));
+    CLD_TRY(cld__report_sort_missing(report, work, &repeated));
+    CLD_TRY(repeated != NULL ? refuse(report, repeated)
+                             : check_repeats(state, tick, ids, work, report));
+    CLD_TRY(find_names(state, tick, tick->pose_count, tick->pose_count + tick->teleports.count, ids,
+                       report));
+    CLD_TRY(cld__report_sort_missing(report, work, &repeated));
+    return report->missing_count == 0 || tick->skip_missing ? CLD_OK : CLD_NOT_FOUND;
+}

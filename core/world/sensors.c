@@ -1,0 +1,150 @@
+#include "core/world/sensors.h"
+
+#include "core/world/motion.h"
+#include "core/world/report.h"
+
+enum { SUBJECT_STEPS = 5 };
+
+/* The search for the events of one collider, the subject, with those of the other kind. */
+typedef struct sensing {
+    const cld__state *earlier; /* NULL at a first tick */
+    const cld__state *later;
+    cld__change subject;
+    cld_work *work;
+    cld_tick_report *report;
+} sensing;
+
+static cld__kinds other_kind(const cld__place *place) {
+    return cld__place_is_sensor(place) ? CLD__SOLIDS : CLD__SENSORS;
+}
+
+static cld__change change_of(const sensing *job, uint32_t id) {
+    return (cld__change){id, cld__place_or_free(&job->earlier->places, id),
+                         cld__place_at(&job->later->places, id)};
+}
+
+/* The same body, and a sensor either at both ticks or at neither. */
+static bool persists(cld__change change) {
+    return cld__same_body(change.earlier, change.later) &&
+           cld__place_is_sensor(change.earlier) == cld__place_is_sensor(change.later);
+}
+
+/* When both of a pair have changed, the pair is the solid's to report. */
+static bool left_to_other(const cld__place *subject, cld__change other) {
+    return cld__place_is_sensor(subject) && cld__place_changed(other.earlier, other.later);
+}
+
+static cld_status touch(const cld__place *a, const cld__place *b, cld_work *work, bool *touching) {
+    cld_body first = cld__place_body(a), second = cld__place_body(b);
+    return cld_collide(&first, &second, 0, work, touching);
+}
+
+static cld_status raise_event(const sensing *job, cld_event_type type, const cld__place *a,
+                              const cld__place *b) {
+    bool sensor_first = cld__place_is_sensor(a);
+    cld_event event = {type, cld__place_name(sensor_first ? a : b),
+                       cld__place_name(sensor_first ? b : a)};
+    return cld__report_event(job->report, event, job->work);
+}
+
+static cld_status try_enter(void *user, const cld__found *found) {
+    const sensing *job = user;
+    cld__change subject = job->subject;
+    bool is = false, was = false;
+    CLD_TRY(touch(subject.later, found->place, job->work, &is));
+    if (is && job->earlier != NULL) {
+        cld__change other = change_of(job, found->id);
+        if (left_to_other(subject.later, other)) {
+            return CLD_OK;
+        }
+        if (persists(subject) && persists(other)) {
+            CLD_TRY(touch(subject.earlier, other.earlier, job->work, &was));
+        }
+    }
+    return is && !was ? raise_event(job, CLD_ENTER, subject.later, found->place) : CLD_OK;
+}
+
+static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *crossed) {
+    *crossed = false;
+    if (!cld__continuous(a.earlier, a.later) || !cld__continuous(b.earlier, b.later) ||
+        !(cld__travelled(a.earlier, a.later) || cld__travelled(b.earlier, b.later))) {
+        return CLD_OK;
+    }
+    /* The solid is always the mover, so that the answer doesn't depend on who asks. */
+    cld__change solid = cld__place_is_sensor(a.earlier) ? b : a;
+    cld__change sensor = cld__place_is_sensor(a.earlier) ? a : b;
+    return cld__ways_meet((cld__way){solid.earlier, solid.later},
+                          (cld__way){sensor.earlier, sensor.later}, job->work, crossed);
+}
+
+static cld_status try_exit_or_cross(void *user, const cld__found *found) {
+    const sensing *job = user;
+    cld__change subject = job->subject, other = change_of(job, found->id);
+    if (left_to_other(subject.earlier, other)) {
+        return CLD_OK;
+    }
+    bool was = false, is = false, crossed = false;
+    CLD_TRY(touch(subject.earlier, other.earlier, job->work, &was));
+    if (persists(subject) && persists(other)) {
+        CLD_TRY(touch(subject.later, other.later, job->work, &is));
+        if (!was && !is) {
+            CLD_TRY(cross(job, subject, other, &crossed));
+        }
+    }
+    if (crossed || (was && !is)) {
+        return raise_event(job, crossed ? CLD_CROSS : CLD_EXIT, subject.earlier, other.earlier);
+    }
+    return CLD_OK;
+}
+
+static cld_status sense_arrival(sensing *job) {
+    const cld__place *place = job->subject.later;
+    CLD_TRY(cld__spend(job->work, SUBJECT_STEPS));
+    cld__probe probe = {.kind = CLD__REGION, .box = place->box};
+    return cld__moment_walk(&(cld__moment){.state = job->later}, other_kind(place), &probe,
+                            job->work, try_enter, job);
+}
+
+static cld_status sense_departure(sensing *job, const cld__moment *interval) {
+    const cld__place *from = job->subject.earlier;
+    CLD_TRY(cld__spend(job->work, SUBJECT_STEPS));
+    cld__probe probe = {.kind = CLD__REGION, .box = from->box};
+    cld__found subject = cld__moment_at(interval, job->subject.id, from);
+    if (cld__has_strayed(&subject)) {
+        probe = cld__probe_region(cld__swept_bounds(from, subject.toward), job->earlier->origin);
+    }
+    return cld__moment_walk(interval, other_kind(from), &probe, job->work, try_exit_or_cross, job);
+}
+
+static cld_status sense_newcomer(void *user, const cld__found *found) {
+    sensing *job = user;
+    job->subject.later = found->place;
+    return sense_arrival(job);
+}
+
+cld_status cld__sense_all(const cld__state *state, cld_work *work, cld_tick_report *report) {
+    size_t sensors = state->trees[CLD__SENSOR_LAYER].count;
+    cld__kinds fewer = sensors <= state->table.count - sensors ? CLD__SENSORS : CLD__SOLIDS;
+    cld_bounds everywhere = cld__bounds_padded((cld_bounds){{0, 0}, {0, 0}}, 1e3 * CLD_MAX_NUMBER);
+    cld__probe probe = cld__probe_region(everywhere, state->origin);
+    sensing job = {.later = state, .work = work, .report = report};
+    return cld__moment_walk(&(cld__moment){.state = state}, fewer, &probe, work, sense_newcomer,
+                            &job);
+}
+
+cld_status cld__sense_changes(const cld__moment *interval, const cld__changes *changes,
+                              cld_work *work, cld_tick_report *report) {
+    sensing job = {interval->state, interval->later, {0}, work, report};
+    bool had_sensors = job.earlier->trees[CLD__SENSOR_LAYER].count > 0;
+    bool has_sensors = job.later->trees[CLD__SENSOR_LAYER].count > 0;
+    for (size_t i = 0; (had_sensors || has_sensors) && i < changes->count; i++) {
+        job.subject = changes->items[i];
+        if (had_sensors && job.subject.earlier->record != NULL) {
+            CLD_TRY(sense_departure(&job, interval));
+        }
+        if (has_sensors && job.subject.later->record != NULL) {
+            CLD_TRY(sense_arrival(&job));
+        }
+    }
+    return CLD_OK;
+}

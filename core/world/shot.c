@@ -1,0 +1,259 @@
+/* Judging a shot. Everything in it is a client's claim. */
+#include "core/world/sight.h"
+#include "core/world/world.h"
+#include <collide/hull.h>
+#include <collide/shot.h>
+#include <collide/tick.h>
+
+enum { SHOT_STEPS = 20 };
+
+/* A wall that is flush with the target is met at the same `t`, though the two may be computed a few
+ * roundings apart. The doubt, as a share of the coordinates, goes against the shooter. */
+static const double SAME_PLACE = 0x1p-46;
+
+typedef struct trial {
+    cld_shot shot;
+    const cld_world *world;
+    cld_work *work;
+    cld_verdict *verdict;
+    cld__moment moment;
+    cld__blockers blockers;
+    const cld__place *shooter; /* now; or NULL */
+    const char *target_name;
+    cld_body target;
+    cld__trace trace;
+} trial;
+
+/* Where the shot counts as meeting the target. */
+typedef struct contact {
+    cld_hit hit;
+    bool by_margin;
+    cld_vec on_path, on_target; /* the ends of the gap that the margin bridges */
+} contact;
+
+cld_shot cld_shot_make(const char *target, cld_vec from, cld_vec to) {
+    return (cld_shot){.target = target,
+                      .from = from,
+                      .to = to,
+                      .max_rewind = INFINITY,
+                      .reach = INFINITY,
+                      .range = INFINITY};
+}
+
+static bool shot_valid(const cld_shot *shot) {
+    return shot->target != NULL && cld__vec_valid(shot->from) && cld__vec_valid(shot->to) &&
+           !(shot->rewind && isnan(shot->at)) && shot->max_rewind >= 0 && shot->range >= 0 &&
+           (shot->reach == INFINITY || (cld__length_valid(shot->reach) && shot->shooter != NULL)) &&
+           cld__length_valid(shot->radius) && cld__length_valid(shot->margin);
+}
+
+static double distance_between(cld_vec a, cld_vec b) {
+    return sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
+}
+
+static cld_vec part_way(cld_vec from, cld_vec to, double share) {
+    return (cld_vec){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+}
+
+/* The share of the way from one point to another that rounding leaves in doubt. */
+static double doubt_along(cld_vec from, cld_vec to) {
+    double length = distance_between(from, to);
+    double scale = fabs(from.x) + fabs(from.y) + fabs(to.x) + fabs(to.y);
+    return length > 0 ? cld__lesser(SAME_PLACE * scale / length, 1) : 0;
+}
+
+static cld_status center_of(const cld_body *body, cld_work *work, cld_vec *center) {
+    cld_shape_type type = cld_shape_describe(body->shape).type;
+    if (type == CLD_POINT || type == CLD_CIRCLE || type == CLD_BOX) {
+        *center = (cld_vec){body->pose.x, body->pose.y};
+        return CLD_OK;
+    }
+    cld_outline outline;
+    CLD_TRY(cld_outline_of(body, 1, work, &outline));
+    *center = cld__vec_flushed(part_way(outline.bounds.min, outline.bounds.max, 0.5));
+    cld_outline_free(&outline);
+    return CLD_OK;
+}
+
+static cld_status check_origin(const trial *job, bool *sound) {
+    *sound = true;
+    if (job->shot.reach == INFINITY) {
+        return CLD_OK;
+    }
+    cld_body shooter = cld__place_body(job->shooter);
+    CLD_TRY(cld_point_in(&shooter, job->shot.from, job->shot.reach, job->work, sound));
+    if (*sound) {
+        cld_vec center;
+        bool blocked = false;
+        CLD_TRY(center_of(&shooter, job->work, &center));
+        CLD_TRY(cld__sight_blocked(&job->blockers, center, job->shot.from, &blocked));
+        *sound = !blocked;
+    }
+    return CLD_OK;
+}
+
+static cld_status closest_approach(const trial *job, cld_gap *gap) {
+    cld_vec ends[2] = {job->shot.from, job->shot.to};
+    cld_shape *path = NULL;
+    CLD_TRY(
+        cld_shape_create(&(cld_shape_def){.type = CLD_CAPSULE, .points = ends, .point_count = 2},
+                         cld__scratch(job->work), job->work, &path));
+    cld_body body = cld_body_make(path, (cld_pose){0}, CLD_FIT_EXACT);
+    cld_status status = cld_distance(&body, &job->target, job->work, gap);
+    cld_shape_release(path);
+    return status;
+}
+
+static contact contact_by_margin(const trial *job, const cld_gap *gap) {
+    const cld_shot *shot = &job->shot;
+    double length = distance_between(shot->from, shot->to);
+    double across = distance_between(gap->on_b, gap->on_a);
+    cld_hit hit = {.name = job->target_name, .part = gap->part_b, .point = gap->on_a};
+    hit.t = length > 0 ? cld__lesser(distance_between(shot->from, gap->on_a) / length, 1) : 0;
+    if (across > 0) {
+        hit.point = part_way(gap->on_a, gap->on_b, cld__lesser(shot->radius / across, 1));
+        hit.normal =
+            (cld_vec){(gap->on_a.x - gap->on_b.x) / across, (gap->on_a.y - gap->on_b.y) / across};
+    }
+    return (contact){hit, true, cld__vec_flushed(gap->on_a), gap->on_b};
+}
+
+/* Leaves the contact's name NULL for a miss, and gives the verdict its distance. */
+static cld_status find_contact(const trial *job, contact *met) {
+    *met = (contact){0};
+    bool at_self = job->blockers.exempt[0] == job->blockers.exempt[1];
+    cld_impact impact;
+    CLD_TRY(cld__trace_against(&job->trace, &job->target, 1, job->work, &impact));
+    if (impact.hit) {
+        met->hit = cld__hit_of(at_self ? NULL : job->target_name, &impact);
+        return CLD_OK;
+    }
+    cld_gap gap;
+    CLD_TRY(closest_approach(job, &gap));
+    double distance = cld__greater(gap.distance - job->shot.radius, 0);
+    if (!at_self && job->shot.margin > 0 && distance <= job->shot.margin) {
+        *met = contact_by_margin(job, &gap);
+    } else {
+        job->verdict->distance = distance;
+    }
+    return CLD_OK;
+}
+
+/* A margin doesn't reach through a wall, even one with no thickness that the target leans on. */
+static cld_status find_blocker(const trial *job, const contact *met, cld_hit *blocker) {
+    double max_t = met->hit.t + doubt_along(job->shot.from, job->shot.to);
+    CLD_TRY(cld__first_blocker(&job->blockers, &job->trace, max_t, blocker));
+    if (blocker->name == NULL && met->by_margin) {
+        double stretch = 1 + doubt_along(met->on_path, met->on_target);
+        cld__trace bridge = cld__trace_ray(
+            met->on_path, cld__vec_flushed(part_way(met->on_path, met->on_target, stretch)));
+        CLD_TRY(cld__first_blocker(&job->blockers, &bridge, 1, blocker));
+        blocker->t = met->hit.t;
+    }
+    return CLD_OK;
+}
+
+static cld_status follow(const trial *job) {
+    cld_verdict *verdict = job->verdict;
+    contact met;
+    CLD_TRY(find_contact(job, &met));
+    if (met.hit.name == NULL) {
+        verdict->reason = CLD_MISS;
+    } else if (distance_between(job->shot.from, met.hit.point) > job->shot.range) {
+        verdict->reason = CLD_OUT_OF_RANGE;
+    } else {
+        cld_hit blocker;
+        CLD_TRY(find_blocker(job, &met, &blocker));
+        verdict->reason = blocker.name != NULL ? CLD_BLOCKED : CLD_HIT;
+        verdict->hit = blocker.name != NULL ? blocker : met.hit;
+    }
+    return CLD_OK;
+}
+
+static cld_status fire(trial *job) {
+    bool sound = false;
+    CLD_TRY(check_origin(job, &sound));
+    if (!sound) {
+        job->verdict->reason = CLD_BAD_ORIGIN;
+        return CLD_OK;
+    }
+    job->verdict->pose = job->target.pose;
+    job->trace = cld__trace_ray(job->shot.from, job->shot.to);
+    if (job->shot.radius == 0) {
+        return follow(job);
+    }
+    cld_shape *ball = NULL;
+    CLD_TRY(cld_shape_create(&(cld_shape_def){.type = CLD_CIRCLE, .radius = job->shot.radius},
+                             cld__scratch(job->work), job->work, &ball));
+    cld_body projectile =
+        cld_body_make(ball, (cld_pose){job->shot.from.x, job->shot.from.y, 0}, CLD_FIT_EXACT);
+    job->trace.mover = &projectile;
+    job->trace.stop = CLD_STOP_AT_TOUCH;
+    cld_status status = follow(job);
+    job->trace.mover = NULL;
+    cld_shape_release(ball);
+    return status;
+}
+
+/* Finds the shooter and the target, or gives the verdict its reason. */
+static bool identify(trial *job) {
+    const cld_shot *shot = &job->shot;
+    const cld__state *present = &job->world->present;
+    cld__found target, shooter;
+    bool there = cld__moment_find(&job->moment, shot->target, &target);
+    job->verdict->gone =
+        there && !cld__continuous(target.place, cld__place_at(&present->places, target.id));
+    uint32_t unused = 0;
+    job->shooter = shot->shooter != NULL ? cld__state_find(present, shot->shooter, &unused) : NULL;
+    if (shot->shooter != NULL && job->shooter == NULL) {
+        job->verdict->reason = CLD_NO_SHOOTER;
+        return false;
+    }
+    if (!there) {
+        job->verdict->reason = CLD_NO_TARGET;
+        return false;
+    }
+    job->target_name = cld__place_name(target.place);
+    job->target = cld__moment_body(&job->moment, &target);
+    job->blockers.exempt[0] = target.id;
+    job->blockers.exempt[1] =
+        cld__moment_find(&job->moment, shot->shooter, &shooter) ? shooter.id : CLD__NO_ID;
+    return true;
+}
+
+static bool too_old(const cld_world *world, const cld_shot *shot) {
+    const cld__frame *newest = cld__newest_frame(&world->history);
+    return shot->rewind && newest != NULL && (double)newest->tick - shot->at > shot->max_rewind;
+}
+
+cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot, cld_work *work,
+                            cld_verdict *verdict) {
+    /* Until the end, the verdict is one that refuses. */
+    *verdict = (cld_verdict){.reason = CLD_TOO_OLD};
+    CLD_TRY(shot_valid(shot) ? cld__spend(work, SHOT_STEPS) : CLD_INVALID);
+    if (too_old(world, shot)) {
+        return CLD_OK;
+    }
+    trial job = {.shot = *shot, .world = world, .work = work, .verdict = verdict};
+    job.shot.from = cld__vec_flushed(shot->from);
+    job.shot.to = cld__vec_flushed(shot->to);
+    job.shot.reach = cld__flush_tiny(shot->reach);
+    job.shot.radius = cld__flush_tiny(shot->radius);
+    job.shot.margin = cld__flush_tiny(shot->margin);
+    if (!cld__moment_of(&(cld_view){world, shot->rewind, shot->at}, &job.moment)) {
+        return CLD_OUT_OF_HISTORY;
+    }
+    if (!identify(&job)) {
+        return CLD_OK;
+    }
+    cld__sieve sieve;
+    cld_status status = cld__sieve_open(&sieve, &shot->filter, work);
+    job.blockers.moment = &job.moment;
+    job.blockers.sieve = &sieve;
+    job.blockers.work = work;
+    if (status == CLD_OK) {
+        status = fire(&job);
+    }
+    cld__sieve_close(&sieve);
+    return status;
+}

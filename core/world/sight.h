@@ -1,0 +1,22 @@
+/* What stands in the way of a shot or a line of sight. Sensors never do. */
+#ifndef CORE_WORLD_SIGHT_H
+#define CORE_WORLD_SIGHT_H
+
+#include "core/world/trace.h"
+
+typedef struct cld__blockers {
+    const cld__moment *moment;
+    const cld__sieve *sieve;
+    uint32_t exempt[2]; /* ids, or CLD__NO_ID */
+    cld_work *work;
+} cld__blockers;
+
+/* Whether the line enters or crosses a blocker. Touching one doesn't count. */
+cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
+                              bool *blocked);
+
+/* The first blocker that the trace touches, up to `max_t`. Its name is NULL if there is none. */
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__trace *trace, double max_t,
+                              cld_hit *hit);
+
+#endif

@@ -1,0 +1,33 @@
+/* From a name to its id. Linear hashing (Litwin, 1980): the table grows by splitting one small
+ * bucket at a time, so it never pauses to rehash. */
+#ifndef CORE_WORLD_TABLE_H
+#define CORE_WORLD_TABLE_H
+
+#include "core/world/places.h"
+
+/* The most names that cld__table_find_many takes: about as many misses as a core keeps going. */
+enum { CLD__BATCH = 32 };
+
+typedef struct cld__table {
+    cld__radix buckets;
+    uint32_t bucket_count, count;
+    uint64_t seed[2];
+} cld__table;
+
+/* The place of that name, or NULL. */
+const cld__place *cld__table_find(const cld__table *table, const cld__places *places,
+                                  const char *name, uint32_t *id);
+
+/* Starts to fetch the place, record and shape of each name, side by side. Unless `ids` is NULL it
+ * also finds them, with CLD__NO_ID for a name that is missing. */
+void cld__table_find_many(const cld__table *table, const cld__places *places,
+                          const char *const *names, size_t count, uint32_t *ids);
+
+cld_status cld__table_insert(cld__table *table, const char *name, uint32_t id,
+                             cld_allocator *allocator);
+/* After this, or after inserting it, removing that name cannot fail until the table is shared. */
+cld_status cld__table_own(cld__table *table, const char *name, cld_allocator *allocator);
+cld_status cld__table_remove(cld__table *table, const char *name, uint32_t id,
+                             cld_allocator *allocator);
+
+#endif

@@ -1,0 +1,148 @@
+/* A tick changes a copy of the present, which replaces it only once nothing more can fail. */
+#include "core/world/motion.h"
+#include "core/world/report.h"
+#include "core/world/roll.h"
+#include "core/world/sensors.h"
+#include "core/world/world.h"
+
+enum { TICK_STEPS = 40, NAME_STEPS = 25, CHANGE_STEPS = 4, STRAY_STEPS = 15 };
+
+/* Every tick is then a double too. */
+static const int64_t TICK_LIMIT = (int64_t)1 << 53;
+
+typedef struct ticking {
+    cld_world *world;
+    const cld_tick *tick;
+    cld_work *work;
+    cld_tick_report *report;
+    cld__state state;
+    cld__strays strays;
+    cld__changes changes;
+} ticking;
+
+bool cld_world_ticks(const cld_world *world, int64_t *oldest, int64_t *newest) {
+    if (!cld__has_ticked(world)) {
+        return false;
+    }
+    *newest = cld__newest_frame(&world->history)->tick;
+    int64_t first = cld__frame_at(&world->history, 0)->tick;
+    int64_t edge = *newest - world->history.window;
+    *oldest = first > edge ? first : edge;
+    return true;
+}
+
+static cld_status apply_poses(ticking *job, const uint32_t *ids) {
+    for (size_t i = 0; i < job->tick->pose_count; i++) {
+        if (ids[i] != CLD__NO_ID) {
+            cld_pose pose = job->tick->poses[i].pose;
+            if (job->tick->poses[i].keep_angle) {
+                pose.angle = cld__place_at(&job->state.places, ids[i])->pose.angle;
+            }
+            CLD_TRY(cld__state_move(&job->state, ids[i], pose, true, job->world->allocator));
+        }
+    }
+    return CLD_OK;
+}
+
+static cld_status apply_teleports(ticking *job, const uint32_t *ids) {
+    for (size_t i = 0; i < job->tick->teleports.count; i++) {
+        if (ids[i] != CLD__NO_ID) {
+            cld__place *place = NULL;
+            CLD_TRY(cld__place_own(&job->state.places, ids[i], job->world->allocator, &place));
+            place->jumps =
+                (uint16_t)(cld__place_at(&job->world->present.places, ids[i])->jumps + 1);
+        }
+    }
+    return CLD_OK;
+}
+
+static cld_status apply(ticking *job) {
+    const cld_tick *tick = job->tick;
+    size_t count = tick->pose_count + tick->teleports.count;
+    CLD_TRY(cld__spend(job->work, TICK_STEPS + count * NAME_STEPS));
+    if (count == 0) {
+        return CLD_OK;
+    }
+    uint32_t *ids = cld__allocate(cld__scratch(job->work), count * sizeof *ids);
+    cld_status status = ids != NULL ? cld__call_roll(&job->state, tick, job->work, ids, job->report)
+                                    : CLD_NO_MEMORY;
+    status = status == CLD_OK ? apply_poses(job, ids) : status;
+    status = status == CLD_OK ? apply_teleports(job, ids + tick->pose_count) : status;
+    cld__free(cld__scratch(job->work), ids, count * sizeof *ids);
+    return status;
+}
+
+/* Marks whether a body that travelled left its earlier box, and if it did, gives it another. */
+static cld_status follow(ticking *job, cld__change change) {
+    const cld__place *from = change.earlier, *to = change.later;
+    /* Without a turn, a box that holds both ends holds the way between them. */
+    bool strayed = from->pose.angle != to->pose.angle || from->record != to->record ||
+                   !cld__box_equal(from->box, to->box);
+    if (strayed) {
+        cld__box box = cld__box_around(cld__swept_bounds(from, to), job->state.origin);
+        strayed = !cld__box_holds(from->box, box);
+        if (strayed) {
+            CLD_TRY(cld__spend(job->work, STRAY_STEPS));
+            CLD_TRY(cld__tree_insert(&job->strays.trees[cld__place_is_sensor(from)], box, change.id,
+                                     job->world->allocator));
+        }
+    }
+    if (strayed != to->strayed) {
+        cld__place *place = NULL;
+        CLD_TRY(cld__place_own(&job->state.places, change.id, job->world->allocator, &place));
+        place->strayed = strayed;
+    }
+    return CLD_OK;
+}
+
+static cld_status examine_changes(ticking *job, const cld__state *earlier) {
+    CLD_TRY(cld__places_compare(&earlier->places, &job->state.places, job->work, &job->changes));
+    CLD_TRY(cld__spend(job->work, job->changes.count * CHANGE_STEPS));
+    for (size_t i = 0; i < job->changes.count; i++) {
+        cld__change change = job->changes.items[i];
+        if (cld__travelled(change.earlier, change.later)) {
+            CLD_TRY(follow(job, change));
+        }
+    }
+    cld__moment interval = {.state = earlier, .later = &job->state, .strays = &job->strays};
+    return cld__sense_changes(&interval, &job->changes, job->work, job->report);
+}
+
+static cld_status prepare(ticking *job) {
+    const cld__frame *last = job->tick->reset ? NULL : cld__newest_frame(&job->world->history);
+    if (last != NULL && job->tick->number <= last->tick) {
+        return CLD_STALE_TICK;
+    }
+    if (last == NULL) {
+        cld__state_settle(&job->state);
+    }
+    CLD_TRY(apply(job));
+    CLD_TRY(last != NULL ? examine_changes(job, &last->state)
+                         : cld__sense_all(&job->state, job->work, job->report));
+    CLD_TRY(cld__report_seal(job->report, job->work));
+    return cld__history_reserve(&job->world->history, job->world->allocator);
+}
+
+cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work,
+                          cld_tick_report *report) {
+    *report = (cld_tick_report){.allocator = cld__scratch(work)};
+    if (tick->number <= -TICK_LIMIT || tick->number >= TICK_LIMIT) {
+        return CLD_INVALID;
+    }
+    ticking job = {world, tick, work, report, cld__state_share(&world->present), {{{0}}}, {0}};
+    cld_status status = prepare(&job);
+    cld__free(cld__scratch(work), job.changes.items, job.changes.capacity * sizeof(cld__change));
+    if (status != CLD_OK) {
+        cld__state_release(&job.state);
+        cld__strays_release(&job.strays);
+        report->event_count = 0;
+        report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
+        return status;
+    }
+    if (tick->reset) {
+        cld__history_clear(&world->history);
+    }
+    cld__state_replace(&world->present, job.state);
+    cld__history_record(&world->history, tick->number, &world->present, job.strays);
+    return CLD_OK;
+}

@@ -1,0 +1,187 @@
+#include "core/world/tree.h"
+
+#include "core/world/curve.h"
+#include "core/world/simd.h"
+#include "core/world/tree_node.h"
+
+enum {
+    WIDTH = CLD__TREE_WIDTH,
+    SPARSE = 5, /* a node with fewer entries tries to join a neighbour */
+};
+
+typedef cld__tree_node node;
+
+/* The owned nodes from a leaf, at height 0, up to the root, and the entry taken in each. */
+typedef struct route {
+    node *nodes[CLD__TREE_LEVELS];
+    uint32_t indexes[CLD__TREE_LEVELS];
+    uint32_t height;
+} route;
+
+static inline uint32_t child_for(node *branch, cld__spot spot) {
+    const uint64_t *keys = cld__branch_of(branch)->keys;
+    uint32_t index = 0;
+#pragma GCC unroll 16
+    for (uint32_t i = 1; i < WIDTH; i++) {
+        index += keys[i] <= spot.key;
+    }
+    while (keys[index] == spot.key && index > 0 && branch->ids[index] > spot.id) {
+        index--;
+    }
+    return index;
+}
+
+/* Gives an owned root with room for one more entry. */
+static cld_status prepare_root(cld__tree *tree, cld_allocator *allocator) {
+    node *old = (node *)tree->root;
+    if (old != NULL && old->count < WIDTH) {
+        return cld__block_own(&tree->root, allocator);
+    }
+    uint32_t height = old != NULL ? old->height + 1 : 0;
+    node *root = height < CLD__TREE_LEVELS ? cld__node_create(height, allocator) : NULL;
+    if (root == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    if (old != NULL) {
+        cld__node_adopt(root, 0, old, (cld__spot){0, 0});
+    }
+    tree->root = &root->block;
+    return CLD_OK;
+}
+
+/* Full nodes are split on the way down, so that a failure leaves a whole tree. */
+static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allocator *allocator) {
+    CLD_TRY(prepare_root(tree, allocator));
+    node *at = (node *)tree->root;
+    bool last = true;
+    for (uint32_t height = at->height; height > 0; height--) {
+        uint32_t index = child_for(at, spot);
+        last &= index + 1 == at->count;
+        cld__prefetch(cld__child_of(at, index), sizeof(node));
+        CLD_TRY(cld__block_own(&cld__branch_of(at)->children[index], allocator));
+        if (cld__child_of(at, index)->count == WIDTH) {
+            CLD_TRY(cld__node_split(at, index, last ? &spot : NULL, allocator));
+            index = child_for(at, spot);
+        }
+        cld__node_set_box(at, index, cld__box_union(cld__tree_box(at, index), box));
+        at = cld__child_of(at, index);
+    }
+    cld__node_set_box(at, at->count, box);
+    at->ids[at->count++] = spot.id;
+    tree->count++;
+    return CLD_OK;
+}
+
+cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    return insert(tree, box, (cld__spot){cld__curve_key(box), id}, allocator);
+}
+
+static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allocator, route *way) {
+    CLD_TRY(cld__block_own(&tree->root, allocator));
+    node *at = (node *)tree->root;
+    way->height = at->height;
+    for (uint32_t height = way->height; height > 0; height--) {
+        uint32_t index = child_for(at, spot);
+        cld__prefetch(cld__child_of(at, index), sizeof(node));
+        CLD_TRY(cld__block_own(&cld__branch_of(at)->children[index], allocator));
+        way->nodes[height] = at;
+        way->indexes[height] = index;
+        at = cld__child_of(at, index);
+    }
+    way->nodes[0] = at;
+    return CLD_OK;
+}
+
+cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    route way;
+    return own_route(tree, (cld__spot){cld__curve_key(box), id}, allocator, &way);
+}
+
+static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
+    uint32_t matches = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        matches |= cld__equal_lanes(&leaf->ids[i], id) << i;
+    }
+    return (uint32_t)__builtin_ctz(matches);
+}
+
+/* Brings the route up to date with its leaf, as far up as anything changes. */
+static void repair(const route *way, cld_allocator *allocator) {
+    for (uint32_t height = 1; height <= way->height; height++) {
+        node *parent = way->nodes[height];
+        const node *child = way->nodes[height - 1];
+        uint32_t index = way->indexes[height];
+        if (child->count == 0) {
+            cld__node_remove(parent, index);
+        } else if (child->count >= SPARSE || !cld__node_join(parent, index, allocator)) {
+            cld__box bounds = cld__node_bounds(child);
+            if (cld__box_equal(bounds, cld__tree_box(parent, index))) {
+                return;
+            }
+            cld__node_set_box(parent, index, bounds);
+        }
+    }
+}
+
+static void lower_root(cld__tree *tree) {
+    for (node *root = (node *)tree->root;
+         root != NULL && root->count <= (root->height > 0 ? 1U : 0U); root = (node *)tree->root) {
+        tree->root = root->count > 0 ? cld__branch_of(root)->children[0] : NULL;
+        cld__block_retain(tree->root);
+        cld__block_release(&root->block);
+    }
+}
+
+static void remove_at(cld__tree *tree, const route *way, uint32_t id, cld_allocator *allocator) {
+    cld__node_remove(way->nodes[0], index_in_leaf(way->nodes[0], id));
+    tree->count--;
+    repair(way, allocator);
+    lower_root(tree);
+}
+
+cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    route way;
+    CLD_TRY(own_route(tree, (cld__spot){cld__curve_key(box), id}, allocator, &way));
+    remove_at(tree, &way, id, allocator);
+    return CLD_OK;
+}
+
+static bool leads_to(const route *way, cld__spot spot) {
+    for (uint32_t height = way->height; height > 0; height--) {
+        if (child_for(way->nodes[height], spot) != way->indexes[height]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether no split has moved any part of the route. */
+static bool is_intact(const cld__tree *tree, const route *way) {
+    bool intact = tree->root == &way->nodes[way->height]->block;
+    for (uint32_t height = way->height; height > 0; height--) {
+        intact &= cld__child_of(way->nodes[height], way->indexes[height]) == way->nodes[height - 1];
+    }
+    return intact;
+}
+
+cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
+                          cld_allocator *allocator) {
+    cld__spot old = {cld__curve_key(from), id}, new = {cld__curve_key(to), id};
+    route way;
+    CLD_TRY(own_route(tree, old, allocator, &way));
+    if (leads_to(&way, new)) {
+        cld__node_set_box(way.nodes[0], index_in_leaf(way.nodes[0], id), to);
+        repair(&way, allocator);
+        lower_root(tree);
+        return CLD_OK;
+    }
+    /* Inserting can fail, so it comes first. It goes to another leaf, and leaves the route owned.
+     */
+    CLD_TRY(insert(tree, to, new, allocator));
+    if (!is_intact(tree, &way)) {
+        CLD_TRY(own_route(tree, old, allocator, &way));
+    }
+    remove_at(tree, &way, id, allocator);
+    return CLD_OK;
+}

@@ -1,0 +1,49 @@
+/* The spatial index: a copy-on-write B-tree of boxes in the order of curve.h, in which each branch
+ * also keeps its children's bounding boxes. It is balanced whatever the boxes and their order, and
+ * an entry is found again by its key, with no link from child to parent. */
+#ifndef CORE_WORLD_TREE_H
+#define CORE_WORLD_TREE_H
+
+#include "core/world/block.h"
+#include "core/world/box.h"
+
+enum {
+    CLD__TREE_WIDTH = CLD__NARROW_LINKS,
+    CLD__TREE_LEVELS = 24, /* far more than 2^32 entries need */
+};
+
+/* Unused entries have boxes that run from infinity to minus infinity, and so meet nothing. */
+typedef struct cld__tree_node {
+    cld__block block;
+    uint32_t count, height;
+    float min_x[CLD__TREE_WIDTH], min_y[CLD__TREE_WIDTH];
+    float max_x[CLD__TREE_WIDTH], max_y[CLD__TREE_WIDTH];
+    uint32_t ids[CLD__TREE_WIDTH]; /* a leaf's are in no order */
+} cld__tree_node;
+
+/* Child i holds the entries from (keys[i], ids[i]) up to the next child's. The first child takes
+ * all that is lower too. */
+typedef struct cld__tree_branch {
+    cld__tree_node node;
+    uint64_t keys[CLD__TREE_WIDTH];
+    cld__block *children[CLD__TREE_WIDTH];
+} cld__tree_branch;
+
+typedef struct cld__tree {
+    cld__block *root;
+    uint32_t count;
+} cld__tree;
+
+static inline cld__box cld__tree_box(const cld__tree_node *node, uint32_t index) {
+    return (cld__box){node->min_x[index], node->min_y[index], node->max_x[index],
+                      node->max_y[index]};
+}
+
+cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
+/* After this, or after inserting it, removing that entry cannot fail until the tree is shared. */
+cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
+cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
+cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
+                          cld_allocator *allocator);
+
+#endif

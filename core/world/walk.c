@@ -1,0 +1,181 @@
+#include "core/world/walk.h"
+
+#include "core/world/simd.h"
+
+enum {
+    WIDTH = CLD__TREE_WIDTH,
+    NODE_STEPS = 3,
+    CONE_STEPS = 8,
+    /* Going breadth first, up to this many nodes are fetched side by side. Past it the walk goes
+     * depth first, which adds less than a node's width for each level. */
+    BREADTH = 64,
+    MAX_PENDING = 512,
+};
+
+_Static_assert(BREADTH + WIDTH * (CLD__TREE_LEVELS + 1) <= MAX_PENDING, "room for any walk");
+
+/* Covers the roundings of the shares at which a path enters and leaves a box. */
+static const float EXIT_SLACK = 1 + 0x1p-19F;
+
+typedef cld__tree_node node;
+
+static inline const node *fetch_child(const node *branch, uint32_t index) {
+    const node *child = (const node *)((const cld__tree_branch *)branch)->children[index];
+    cld__prefetch(child, sizeof(node));
+    if (branch->height > 1) {
+        cld__prefetch(((const cld__tree_branch *)child)->children, WIDTH * sizeof(void *));
+    }
+    return child;
+}
+
+static inline uint32_t meeting_region(const node *at, cld__box box) {
+    uint32_t met = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        met |= cld__lane_bits((cld__load_lanes(&at->min_x[i]) <= box.max_x) &
+                              (cld__load_lanes(&at->max_x[i]) >= box.min_x) &
+                              (cld__load_lanes(&at->min_y[i]) <= box.max_y) &
+                              (cld__load_lanes(&at->max_y[i]) >= box.min_y))
+               << i;
+    }
+    return met;
+}
+
+static cld_status walk_region(const cld__tree *trees, size_t tree_count, cld__box box,
+                              cld_work *work, cld__id_visitor *visit, void *user) {
+    const node *pending[MAX_PENDING];
+    size_t head = 0, tail = 0;
+    for (size_t i = 0; i < tree_count; i++) {
+        pending[tail] = (const node *)trees[i].root;
+        tail += trees[i].root != NULL;
+    }
+    uint32_t ids[CLD__WALK_BATCH];
+    size_t id_count = 0;
+    while (head != tail) {
+        CLD_TRY(cld__spend(work, NODE_STEPS));
+        const node *at = pending[(tail - head < BREADTH ? head++ : --tail) % MAX_PENDING];
+        uint32_t met = meeting_region(at, box);
+        if (at->height > 0) {
+            for (; met != 0; met &= met - 1) {
+                pending[tail++ % MAX_PENDING] = fetch_child(at, (uint32_t)__builtin_ctz(met));
+            }
+            continue;
+        }
+        for (; met != 0; met &= met - 1) {
+            ids[id_count++] = at->ids[__builtin_ctz(met)];
+        }
+        if (id_count > CLD__WALK_BATCH - WIDTH) {
+            CLD_TRY(visit(user, ids, id_count));
+            id_count = 0;
+        }
+    }
+    return id_count > 0 ? visit(user, ids, id_count) : CLD_OK;
+}
+
+/* Each of these writes how far off every entry is, and gives those within the probe's limit. */
+
+static inline uint32_t meeting_path(const node *at, const cld__probe *probe, float far[WIDTH]) {
+    bool left = probe->slow_x < 0, down = probe->slow_y < 0;
+    const float *near_x = left ? at->max_x : at->min_x, *far_x = left ? at->min_x : at->max_x;
+    const float *near_y = down ? at->max_y : at->min_y, *far_y = down ? at->min_y : at->max_y;
+    cld__box box = probe->box;
+    float front_x = left ? box.min_x : box.max_x, back_x = left ? box.max_x : box.min_x;
+    float front_y = down ? box.min_y : box.max_y, back_y = down ? box.max_y : box.min_y;
+    uint32_t met = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        cld__floats enters =
+            cld__max_lanes((cld__load_lanes(&near_x[i]) - front_x) * probe->slow_x,
+                           (cld__load_lanes(&near_y[i]) - front_y) * probe->slow_y);
+        cld__floats leaves = cld__min_lanes((cld__load_lanes(&far_x[i]) - back_x) * probe->slow_x,
+                                            (cld__load_lanes(&far_y[i]) - back_y) * probe->slow_y);
+        enters = cld__max_lanes(enters, cld__all_lanes(0));
+        leaves = cld__min_lanes(leaves * EXIT_SLACK, cld__all_lanes(probe->limit));
+        memcpy(&far[i], &enters, sizeof enters);
+        met |= cld__lane_bits(enters <= leaves) << i;
+    }
+    return met;
+}
+
+/* Whether the box lies wholly behind the line through the cone's tip that has this normal. */
+static bool behind(const cld__probe *probe, cld__box box, cld_vec normal) {
+    double x = (normal.x > 0 ? box.max_x : box.min_x) - probe->apex.x;
+    double y = (normal.y > 0 ? box.max_y : box.min_y) - probe->apex.y;
+    return x * normal.x + y * normal.y < 0;
+}
+
+static bool outside_cone(const cld__probe *probe, cld__box box) {
+    bool first = behind(probe, box, probe->sides[0]), second = behind(probe, box, probe->sides[1]);
+    return probe->reflex ? first && second : first || second || behind(probe, box, probe->axis);
+}
+
+static uint32_t meeting_around(const node *at, const cld__probe *probe, float far[WIDTH]) {
+    cld__box box = probe->box;
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        cld__floats x = cld__max_lanes(cld__load_lanes(&at->min_x[i]) - box.max_x,
+                                       box.min_x - cld__load_lanes(&at->max_x[i]));
+        cld__floats y = cld__max_lanes(cld__load_lanes(&at->min_y[i]) - box.max_y,
+                                       box.min_y - cld__load_lanes(&at->max_y[i]));
+        x = cld__max_lanes(x, cld__all_lanes(0));
+        y = cld__max_lanes(y, cld__all_lanes(0));
+        cld__floats squared = x * x + y * y;
+        memcpy(&far[i], &squared, sizeof squared);
+        met |= cld__lane_bits(squared <= probe->limit) << i;
+    }
+    met &= (1U << at->count) - 1;
+    for (uint32_t i = 0; probe->coned && i < at->count; i++) {
+        met &= ~((uint32_t)outside_cone(probe, cld__tree_box(at, i)) << i);
+    }
+    return met;
+}
+
+/* A node, or with none an id. */
+typedef struct waiting {
+    const node *at;
+    uint32_t id;
+    float far;
+} waiting;
+
+static cld_status walk_in_order(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
+                                cld_work *work, cld__id_visitor *visit, void *user) {
+    waiting stack[MAX_PENDING];
+    size_t count = 0;
+    for (size_t i = 0; i < tree_count; i++) {
+        stack[count] = (waiting){(const node *)trees[i].root, 0, 0};
+        count += trees[i].root != NULL;
+    }
+    while (count > 0) {
+        waiting next = stack[--count];
+        if (next.far > probe->limit) {
+            continue;
+        }
+        if (next.at == NULL) {
+            CLD_TRY(visit(user, &next.id, 1));
+            continue;
+        }
+        CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));
+        float far[WIDTH];
+        uint32_t met = probe->kind == CLD__PATH ? meeting_path(next.at, probe, far)
+                                                : meeting_around(next.at, probe, far);
+        /* An entry sinks below those that are nearer, though not far: the stack stays nearly
+         * sorted at a bounded cost. */
+        for (size_t floor = count; met != 0; met &= met - 1) {
+            uint32_t index = (uint32_t)__builtin_ctz(met);
+            size_t slot = count++;
+            for (; slot > floor && stack[slot - 1].far < far[index]; slot--) {
+                stack[slot] = stack[slot - 1];
+            }
+            stack[slot] = (waiting){next.at->height > 0 ? fetch_child(next.at, index) : NULL,
+                                    next.at->ids[index], far[index]};
+        }
+    }
+    return CLD_OK;
+}
+
+cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
+                     cld_work *work, cld__id_visitor *visit, void *user) {
+    return probe->kind == CLD__REGION
+               ? walk_region(trees, tree_count, probe->box, work, visit, user)
+               : walk_in_order(trees, tree_count, probe, work, visit, user);
+}

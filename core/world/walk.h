@@ -1,0 +1,41 @@
+/* Searching spatial indexes for the ids whose boxes matter. */
+#ifndef CORE_WORLD_WALK_H
+#define CORE_WORLD_WALK_H
+
+#include "core/world/tree.h"
+#include <collide/query.h>
+
+/* The most ids that a visitor is given at once, so that it can fetch their places side by side. */
+enum { CLD__WALK_BATCH = 48 };
+
+typedef cld_status cld__id_visitor(void *user, const uint32_t *ids, size_t count);
+
+typedef enum cld__probe_kind {
+    CLD__REGION, /* all that meets `box`, in no order */
+    CLD__PATH,   /* what `box` meets as it moves, roughly the earliest first */
+    CLD__AROUND, /* roughly the nearest to `box` first */
+} cld__probe_kind;
+
+typedef struct cld__probe {
+    cld__probe_kind kind;
+    cld__box box;
+    float limit;            /* on the share of a path, or on the squared distance */
+    float slow_x, slow_y;   /* of a path: 1 over the distance travelled along each axis */
+    bool coned, reflex;     /* it is limited to a cone; one wider than a half turn */
+    cld_vec apex, sides[2]; /* the cone's tip, and its edges' inward normals */
+    cld_vec axis;
+} cld__probe;
+
+cld__probe cld__probe_region(cld_bounds bounds, cld_vec origin);
+cld__probe cld__probe_path(cld_bounds bounds, cld_vec by, cld_vec origin);
+cld__probe cld__probe_around(cld_vec point, const cld_cone *cone, cld_vec origin);
+
+/* Passes over what is surely beyond that share of the path, or that distance. A visitor may call
+ * it during the walk. */
+void cld__probe_limit(cld__probe *probe, double limit);
+
+/* Stops at the first status other than CLD_OK, and returns it. There are at most 4 trees. */
+cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
+                     cld_work *work, cld__id_visitor *visit, void *user);
+
+#endif

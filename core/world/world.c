@@ -1,0 +1,64 @@
+#include "core/world/world.h"
+
+cld_status cld_world_create(const cld_world_options *options, cld_world **world) {
+    *world = NULL;
+    if (options->history > CLD_MAX_HISTORY) {
+        return CLD_INVALID;
+    }
+    cld_world *made = cld__allocate(options->allocator, sizeof *made);
+    if (made == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    *made = (cld_world){.present.table.seed = {options->seed[0], options->seed[1]},
+                        .history.window = options->history,
+                        .allocator = options->allocator};
+    /* The base's table is shared, and so its key is too. */
+    if (options->base != NULL && cld_world_count(options->base) > 0) {
+        made->present = cld__state_share(&options->base->present);
+        cld__state_settle(&made->present);
+    }
+    *world = made;
+    return CLD_OK;
+}
+
+void cld_world_destroy(cld_world *world) {
+    if (world != NULL) {
+        cld__history_free(&world->history, world->allocator);
+        cld__state_release(&world->present);
+        cld__free(world->allocator, world, sizeof *world);
+    }
+}
+
+size_t cld_world_count(const cld_world *world) {
+    return world->present.table.count;
+}
+
+cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose) {
+    if (name == NULL || !cld__pose_valid(pose)) {
+        return CLD_INVALID;
+    }
+    uint32_t id = 0;
+    if (cld__state_find(&world->present, name, &id) == NULL) {
+        return CLD_NOT_FOUND;
+    }
+    return cld__state_move(&world->present, id, pose, cld__has_ticked(world), world->allocator);
+}
+
+cld_status cld_world_delete(cld_world *world, const char *name) {
+    if (name == NULL) {
+        return CLD_INVALID;
+    }
+    uint32_t id = 0;
+    if (cld__state_find(&world->present, name, &id) == NULL) {
+        return CLD_NOT_FOUND;
+    }
+    return cld__state_delete(&world->present, id, world->allocator);
+}
+
+void cld_world_prefetch(const cld_world *world, cld_names names) {
+    for (size_t start = 0; start < names.count; start += CLD__BATCH) {
+        size_t count = names.count - start < CLD__BATCH ? names.count - start : CLD__BATCH;
+        cld__table_find_many(&world->present.table, &world->present.places, names.items + start,
+                             count, NULL);
+    }
+}

@@ -1,0 +1,17 @@
+/* What a world is made of. */
+#ifndef CORE_WORLD_WORLD_H
+#define CORE_WORLD_WORLD_H
+
+#include "core/world/history.h"
+
+struct cld_world {
+    cld__state present;
+    cld__history history;
+    cld_allocator *allocator;
+};
+
+static inline bool cld__has_ticked(const cld_world *world) {
+    return world->history.count > 0;
+}
+
+#endif
