@@ -170,9 +170,11 @@ static void run_lines(connection *client) {
         if (too_long) {
             refuse_long_line(client);
             turn.steps -= OVERHEAD_STEPS;
-        } else if (count > 0) {
-            session_next next = session_run(client->talk, lines, count, &turn);
-            framer_consume(&client->input, &lines[turn.lines_run - 1]);
+        }
+        for (size_t done = 0; done < count && turn.steps > 0 && has_room(client);) {
+            session_next next = session_run(client->talk, lines + done, count - done, &turn);
+            done += turn.lines_run;
+            framer_consume(&client->input, &lines[done - 1]);
             follow_session(client, next);
             client->member.last_served = uv_now(clients->loop);
         }
