@@ -14,6 +14,7 @@
 enum {
     /* With this much unsent, nothing more is run or read until the peer catches up. */
     MAX_BACKLOG = 1 << 20,
+    STRANGER_MAX_BACKLOG = 4 << 10, /* so that strangers can't crowd others out of memory */
     STRANGER_SECONDS = 10,
     /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
      * stop sending, and give the peer this long to close first. */
@@ -83,7 +84,8 @@ void connection_close(connection *client) {
 }
 
 static bool has_room(const connection *client) {
-    return client->phase == PHASE_OPEN && outbox_unsent(&client->output) < MAX_BACKLOG;
+    size_t most = client->stranger ? STRANGER_MAX_BACKLOG : MAX_BACKLOG;
+    return client->phase == PHASE_OPEN && outbox_unsent(&client->output) < most;
 }
 
 static bool can_run(const connection *client) {
