@@ -15,7 +15,7 @@ static inline void count_edge(crossing_count *count, cld_vec a, cld_vec b) {
     count->odd ^= ((from.y > 0) != (to.y > 0)) & ((cross > 0) == (to.y > 0));
     if (fabs(cross) <= count->pad * (vec_size(from) + vec_size(to))) {
         cld_bounds near = bounds_grow(bounds_between(from, to), count->pad);
-        count->unsure |= bounds_overlap(near, bounds_at((cld_vec){0, 0}));
+        count->unsure |= bounds_overlap(near, bounds_at(ORIGIN));
     }
 }
 

@@ -90,7 +90,7 @@ static cld_shape *allocate_shape(cld_shape_type type, size_t count, cld_allocato
                              .references = 1,
                              .count = (uint32_t)count,
                              .type = (uint8_t)type};
-        shape->points[0] = (cld_vec){0, 0};
+        shape->points[0] = ORIGIN;
     }
     return shape;
 }
@@ -101,7 +101,7 @@ static void fill_points(cld_shape *shape, const cld_shape_def *def) {
     } else if (def->type == CLD_RECT || def->type == CLD_BOX) {
         cld_vec size = vec_flush((cld_vec){def->width, def->height});
         bounds_corners(def->type == CLD_RECT ? (cld_bounds){{0, 0}, size}
-                                             : bounds_around((cld_vec){0, 0}, vec_scale(size, 0.5)),
+                                             : bounds_around(ORIGIN, vec_scale(size, 0.5)),
                        shape->points);
     }
     if (def->type == CLD_CIRCLE || def->type == CLD_CAPSULE) {

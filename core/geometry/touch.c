@@ -185,6 +185,20 @@ cld_status cld__touch_point(const cld__figure *figure, cld_vec point, double mar
     return cld__touch(figure, &dot, margin, work, touch, NULL);
 }
 
+cld_status cld__part_at(const cld__figure *figure, cld_vec point, cld_work *work, bool *inside,
+                        const char **part) {
+    *part = NULL;
+    if (figure->form != FORM_PARTS) {
+        return cld__touch_point(figure, point, 0, work, inside);
+    }
+    cld__figure dot;
+    cld__figure_of_points(&dot, &point, 1, 0);
+    cld__witness where;
+    CLD_TRY(cld__touch(figure, &dot, 0, work, inside, &where));
+    *part = *inside ? where.part_a : NULL;
+    return CLD_OK;
+}
+
 static cld_status check_margin(double *margin) {
     if (!(*margin >= 0 && cld__in_range(*margin))) {
         return CLD_INVALID;

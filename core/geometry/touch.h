@@ -28,7 +28,11 @@ cld_status cld__touch(const cld__figure *a, const cld__figure *b, double margin,
 cld_status cld__touch_point(const cld__figure *figure, cld_vec point, double margin, cld_work *work,
                             bool *touch);
 
-/* The same for two pieces. `point`, unless NULL, is then set to one in both. */
+/* Whether the point is in the figure, and the label of a part that it is in, or NULL. */
+cld_status cld__part_at(const cld__figure *figure, cld_vec point, cld_work *work, bool *inside,
+                        const char **part);
+
+/* As cld__touch, for two pieces. `point`, unless NULL, is then set to one in both. */
 cld_status cld__pieces_touch(const cld__piece *a, const cld__piece *b, double margin,
                              cld_work *work, bool *touch, cld_vec *point);
 

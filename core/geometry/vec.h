@@ -9,6 +9,8 @@
 /* Times the size of the numbers involved, this covers the rounding of two poses and an inverse. */
 #define POSE_ROUNDING (16 * DBL_EPSILON)
 
+#define ORIGIN ((cld_vec){0, 0})
+
 /* Unlike fmin and fmax, these are one instruction. */
 static inline double lesser(double a, double b) {
     return a < b ? a : b;
