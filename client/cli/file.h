@@ -1,0 +1,16 @@
+/* Reading the files that a command line names. */
+#ifndef CLIENT_CLI_FILE_H
+#define CLIENT_CLI_FILE_H
+
+#include "client/lib/bytes.h"
+
+/* Reads what one read(2) gives onto the end of `out`. Gives the count, or -1 with errno set. */
+long file_read_some(int fd, collide__bytes *out);
+
+/* A file's text without the byte-order mark and the space around it, which the caller frees; or
+ * NULL with errno set. */
+char *file_read_trimmed(const char *path);
+
+const char *skip_byte_order_mark(const char *text);
+
+#endif

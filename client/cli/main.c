@@ -1,0 +1,88 @@
+/* collide: the command-line client. */
+#include "client/cli/complete.h"
+#include "client/cli/file.h"
+#include "client/cli/help.h"
+#include "client/cli/options.h"
+#include "client/cli/prompt.h"
+#include "client/cli/table.h"
+
+#include <collide/base.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static collide_client *open_client(const options *chosen) {
+    char *token = chosen->token_file != NULL ? file_read_trimmed(chosen->token_file) : NULL;
+    collide_client *client = NULL;
+    if (chosen->token_file != NULL && (token == NULL || *token == '\0')) {
+        complain("cannot read a token from %s: %s", chosen->token_file,
+                 token == NULL ? strerror(errno) : "the file is empty");
+    } else {
+        client = collide_open(
+            &(collide_options){chosen->address, token, chosen->world, chosen->timeout_ms});
+        if (client == NULL) {
+            complain("out of memory");
+        }
+    }
+    free(token);
+    return client;
+}
+
+static outcome run_commands(const options *chosen, const collide_value *operations) {
+    runner run = {.client = open_client(chosen), .operations = operations, .style = chosen->style};
+    if (run.client == NULL) {
+        return OUTCOME_ERROR;
+    }
+    if (chosen->count > 0) {
+        runner_words(&run, chosen->words, chosen->count);
+        runner_finish(&run);
+    } else if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+        run.worst = prompt_run(&run);
+    } else {
+        runner_script(&run);
+    }
+    collide_close(run.client);
+    return run.worst;
+}
+
+static void print_completions(const options *chosen, const collide_value *operations) {
+    size_t finished = chosen->count - 1;
+    completion found = complete(operations, NULL, chosen->words, finished, chosen->words[finished]);
+    for (const char *match = NULL; (match = completion_next(&found, match)) != NULL;) {
+        puts(match);
+    }
+    collide__release(&found.matches);
+}
+
+static outcome act(const options *chosen, const collide_value *operations) {
+    switch (chosen->mode) {
+    case MODE_RUN:
+        return run_commands(chosen, operations);
+    case MODE_HELP:
+        help_overview(operations);
+        break;
+    case MODE_VERSION:
+        puts("collide " CLD_VERSION);
+        break;
+    case MODE_COMPLETE:
+        print_completions(chosen, operations);
+        break;
+    }
+    return OUTCOME_YES;
+}
+
+int main(int argc, char **argv) {
+    options chosen;
+    if (!options_read(&chosen, argc, argv)) {
+        return OUTCOME_ERROR;
+    }
+    collide_value *table = table_load();
+    outcome result =
+        table != NULL ? act(&chosen, collide_get(table, "operations")) : complain("out of memory");
+    collide_free(table);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        result = complain("cannot write the output: %s", strerror(errno));
+    }
+    return (int)result;
+}

@@ -1,0 +1,19 @@
+/* The program's own options, as against an operation's. */
+#ifndef CLIENT_CLI_OPTIONS_H
+#define CLIENT_CLI_OPTIONS_H
+
+#include "client/cli/command.h"
+
+typedef struct options {
+    enum { MODE_RUN, MODE_HELP, MODE_VERSION, MODE_COMPLETE } mode;
+    const char *address, *world, *token_file;
+    int timeout_ms;
+    output_style style;
+    char **words; /* the command that is left, inside argv */
+    size_t count;
+} options;
+
+/* Rearranges argv. Gives false after complaining. */
+bool options_read(options *chosen, int argc, char **argv);
+
+#endif

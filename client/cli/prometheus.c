@@ -1,0 +1,113 @@
+#include "client/cli/prometheus.h"
+
+#include "client/cli/show.h"
+#include "client/cli/table.h"
+
+#define PREFIX "collided_"
+#define MICROSECONDS_A_SECOND 1e6
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+typedef struct metric {
+    const char *name, *type, *help;
+    const char *key;   /* in the reply */
+    const char *label; /* if that is an object with one sample a member */
+    const char *inner; /* the key inside it, or inside each member */
+} metric;
+
+static const metric metrics[] = {
+    {"uptime_seconds", "gauge", "Time since the start.", "uptime_seconds", NULL, NULL},
+    {"connections_open", "gauge", "Connections now.", "connections", NULL, "open"},
+    {"connections_total", "counter", "Connections accepted.", "connections", NULL, "total"},
+    {"connections_refused_total", "counter", "Connections refused.", "connections", NULL,
+     "refused"},
+    {"worlds", "gauge", "Worlds now.", "worlds", NULL, NULL},
+    {"colliders", "gauge", "Colliders in all worlds.", "colliders", NULL, NULL},
+    {"memory_used_bytes", "gauge", "Memory counted against the limit.", "memory", NULL, "used"},
+    {"memory_limit_bytes", "gauge", "The limit on memory.", "memory", NULL, "limit"},
+    {"memory_resident_bytes", "gauge", "Resident size of the process.", "memory", NULL, "resident"},
+    {"requests_total", "counter", "Requests by operation.", "operations", "op", "count"},
+    {"errors_total", "counter", "Error replies by code.", "errors", "code", NULL},
+    {"verdicts_total", "counter", "Validated shots by reason.", "verdicts", "reason", NULL},
+    {"reloads_total", "counter", "Reloads by result.", "reloads", "result", NULL},
+    {"storage_bytes", "gauge", "Size of the stored state.", "storage", NULL, "bytes"},
+    {"storage_compactions_total", "counter", "Compactions.", "storage", NULL, "compactions"},
+    {"storage_failing", "gauge", "1 while changes cannot be stored.", "storage", NULL, "failing"},
+};
+
+static const struct {
+    const char *key, *quantile;
+} quantiles[] = {{"p50_us", "0.5"}, {"p99_us", "0.99"}, {"p999_us", "0.999"}, {"max_us", "1"}};
+
+static void show_heading(const char *name, const char *type, const char *help) {
+    printf("# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s %s\n", name, help, name, type);
+}
+
+/* Leaves the braces open, for more labels. */
+static void show_labelled(const char *name, const char *label, const char *text) {
+    printf(PREFIX "%s{%s=\"", name, label);
+    for (; *text != '\0'; text++) {
+        if (*text == '\\' || *text == '"' || *text == '\n') {
+            putchar('\\');
+        }
+        putchar(*text == '\n' ? 'n' : *text);
+    }
+    putchar('"');
+}
+
+static void show_sample_value(const collide_value *value) {
+    if (collide_type_of(value) == COLLIDE_NUMBER) {
+        show_json(value);
+    } else if (collide_type_of(value) == COLLIDE_BOOLEAN) {
+        putchar(collide_true(value) ? '1' : '0');
+    } else {
+        printf("NaN");
+    }
+    putchar('\n');
+}
+
+static const collide_value *sample_in(const collide_value *value, const metric *m) {
+    return m->inner != NULL ? collide_get(value, m->inner) : value;
+}
+
+static void show_metric(const collide_value *stats, const metric *m) {
+    const collide_value *value = collide_get(stats, m->key);
+    if (m->label == NULL && sample_in(value, m) != NULL) {
+        show_heading(m->name, m->type, m->help);
+        printf(PREFIX "%s ", m->name);
+        show_sample_value(sample_in(value, m));
+    } else if (m->label != NULL && collide_count(value) > 0) {
+        show_heading(m->name, m->type, m->help);
+        FOR_EACH(member, value) {
+            show_labelled(m->name, m->label, collide_key(member));
+            printf("} ");
+            show_sample_value(sample_in(member, m));
+        }
+    }
+}
+
+static void show_durations(const collide_value *operations) {
+    const char *name = "request_duration_seconds";
+    if (collide_count(operations) > 0) {
+        show_heading(name, "summary", "Time to carry out a request, since the start.");
+    }
+    FOR_EACH(operation, operations) {
+        for (size_t i = 0; i < COUNT(quantiles); i++) {
+            const collide_value *time = collide_get(operation, quantiles[i].key);
+            if (collide_type_of(time) == COLLIDE_NUMBER) {
+                show_labelled(name, "op", collide_key(operation));
+                printf(",quantile=\"%s\"} %.9g\n", quantiles[i].quantile,
+                       collide_number(time) / MICROSECONDS_A_SECOND);
+            }
+        }
+    }
+}
+
+void show_prometheus(const collide_value *stats) {
+    show_heading("build_info", "gauge", "The daemon's version.");
+    show_labelled("build_info", "version", text_of(stats, "version"));
+    puts("} 1");
+    for (size_t i = 0; i < COUNT(metrics); i++) {
+        show_metric(stats, &metrics[i]);
+    }
+    show_durations(collide_get(stats, "operations"));
+}
