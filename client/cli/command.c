@@ -114,9 +114,10 @@ static bool refuse_option(reader *r, const char *name) {
     char option[OPTION_SIZE];
     const char *op = name_of(r->operation);
     const char *meant = table_suggest(collide_get(r->operation, "fields"), name);
-    return meant != NULL ? wrong(r->command, "%s has no option --%s; did you mean %s?", op, name,
-                                 option_for(meant, option))
-                         : wrong(r->command, "%s has no option --%s; see \"help %s\"", op, name, op);
+    return meant != NULL
+               ? wrong(r->command, "%s has no option --%s; did you mean %s?", op, name,
+                       option_for(meant, option))
+               : wrong(r->command, "%s has no option --%s; see \"help %s\"", op, name, op);
 }
 
 static bool read_option(reader *r, const char *word) {
@@ -227,8 +228,8 @@ static bool set_item(reader *r, const collide_value *list, const char *word) {
     collide__draft one = {0};
     collide__format(&one, "[%s]", word);
     collide__add_byte(&one.text, '\0');
-    bool done = one.text.failed ? wrong(r->command, "out of memory")
-                                : set_field(r, list, one.text.data);
+    bool done =
+        one.text.failed ? wrong(r->command, "out of memory") : set_field(r, list, one.text.data);
     collide__release(&one.text);
     return done;
 }
@@ -242,7 +243,7 @@ static bool read_plain_words(reader *r) {
         while (slot != NULL && is_covered(r, collide_string(slot))) {
             slot = collide_next(slot);
         }
-        if (i > 0 && is_pose(r, word)) {
+        if (given(r, "name") != NULL && is_pose(r, word)) {
             fits = set_pose(r, word);
         } else if (slot != NULL) {
             const collide_value *field = table_field(r->operation, collide_string(slot));
@@ -251,9 +252,10 @@ static bool read_plain_words(reader *r) {
             list = is_list(field) ? field : list;
             fits = field == list ? set_item(r, list, word) : set_field(r, field, word);
         } else {
-            fits = list != NULL ? set_item(r, list, word)
-                                : wrong(r->command, "\"%.100s\" is one word too many; see \"help %s\"",
-                                        word, name_of(r->operation));
+            fits = list != NULL
+                       ? set_item(r, list, word)
+                       : wrong(r->command, "\"%.100s\" is one word too many; see \"help %s\"", word,
+                               name_of(r->operation));
         }
     }
     return fits;
@@ -263,7 +265,7 @@ static bool read_plain_words(reader *r) {
 
 static bool has_required(reader *r) {
     const char *op = name_of(r->operation);
-    FOR_EACH(field, collide_get(r->operation, "fields")) {
+    FOR_EACH (field, collide_get(r->operation, "fields")) {
         if (collide_true(collide_get(field, "required")) && given(r, name_of(field)) == NULL) {
             return wrong(r->command, "%s needs \"%s\"; see \"help %s\"", op, name_of(field), op);
         }

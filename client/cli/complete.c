@@ -13,7 +13,7 @@ static void offer(completion *found, const char *word) {
 }
 
 static void offer_names(completion *found, const collide_value *list) {
-    FOR_EACH(item, list) {
+    FOR_EACH (item, list) {
         offer(found, collide_type_of(item) == COLLIDE_STRING ? collide_string(item)
                                                              : text_of(item, "name"));
     }
@@ -21,7 +21,7 @@ static void offer_names(completion *found, const collide_value *list) {
 
 static void offer_options(completion *found, const collide_value *operation) {
     char option[OPTION_SIZE];
-    FOR_EACH(field, collide_get(operation, "fields")) {
+    FOR_EACH (field, collide_get(operation, "fields")) {
         offer(found, option_for(text_of(field, "name"), option));
     }
     for (const member_option *member = member_options; member->name != NULL; member++) {

@@ -54,7 +54,7 @@ static void print_wrapped(int used, int margin, const char *text) {
 
 void help_overview(const collide_value *operations) {
     printf("%s", usage);
-    FOR_EACH(operation, operations) {
+    FOR_EACH (operation, operations) {
         print_wrapped(printf("  %s", text_of(operation, "name")), OPERATION_COLUMN,
                       text_of(operation, "summary"));
     }
@@ -69,7 +69,7 @@ static void print_option(const char *name, const char *type, const char *about) 
 }
 
 static bool is_positional(const collide_value *operation, const char *field) {
-    FOR_EACH(slot, collide_get(operation, "positional")) {
+    FOR_EACH (slot, collide_get(operation, "positional")) {
         if (strcmp(collide_string(slot), field) == 0) {
             return true;
         }
@@ -79,14 +79,14 @@ static bool is_positional(const collide_value *operation, const char *field) {
 
 static void print_synopsis(const collide_value *operation) {
     printf("Usage: collide %s", text_of(operation, "name"));
-    FOR_EACH(slot, collide_get(operation, "positional")) {
+    FOR_EACH (slot, collide_get(operation, "positional")) {
         putchar(' ');
         for (const char *letter = collide_string(slot); *letter != '\0'; letter++) {
             putchar(toupper((unsigned char)*letter));
         }
     }
     bool has_options = false;
-    FOR_EACH(field, collide_get(operation, "fields")) {
+    FOR_EACH (field, collide_get(operation, "fields")) {
         has_options |= !is_positional(operation, text_of(field, "name"));
     }
     printf("%s\n\n", has_options ? " [OPTION...]" : "");
@@ -100,7 +100,7 @@ static bool is_bare_word(const collide_value *value) {
 /* A point or a list of plain names, which are typed with commas. */
 static bool is_flat(const collide_value *value) {
     bool flat = collide_type_of(value) == COLLIDE_ARRAY && collide_count(value) > 0;
-    FOR_EACH(item, value) {
+    FOR_EACH (item, value) {
         flat &= is_bare_word(item) || collide_type_of(item) == COLLIDE_NUMBER;
     }
     return flat;
@@ -112,7 +112,7 @@ static void print_word(const collide_value *value) {
     } else if (collide_type_of(value) == COLLIDE_NUMBER) {
         show_json(value);
     } else if (is_flat(value)) {
-        FOR_EACH(item, value) {
+        FOR_EACH (item, value) {
             printf("%s", item == collide_first(value) ? "" : ",");
             print_word(item);
         }
@@ -132,18 +132,18 @@ static void print_word(const collide_value *value) {
 static void print_example(const collide_value *operation, const collide_value *example) {
     printf("\nExample:\n  collide %s", text_of(operation, "name"));
     bool in_order = true;
-    FOR_EACH(slot, collide_get(operation, "positional")) {
+    FOR_EACH (slot, collide_get(operation, "positional")) {
         in_order &= collide_get(example, collide_string(slot)) != NULL ||
                     collide_get(example, collide_string(collide_next(slot))) == NULL;
     }
-    FOR_EACH(slot, in_order ? collide_get(operation, "positional") : NULL) {
+    FOR_EACH (slot, in_order ? collide_get(operation, "positional") : NULL) {
         const collide_value *value = collide_get(example, collide_string(slot));
         if (value != NULL) {
             putchar(' ');
             print_word(value);
         }
     }
-    FOR_EACH(member, example) {
+    FOR_EACH (member, example) {
         char option[OPTION_SIZE];
         if (strcmp(member->key, "op") == 0 || (in_order && is_positional(operation, member->key))) {
             continue;
@@ -161,7 +161,7 @@ void help_operation(const collide_value *operation) {
     print_synopsis(operation);
     print_wrapped(0, 0, text_of(operation, "summary"));
     putchar('\n');
-    FOR_EACH(field, collide_get(operation, "fields")) {
+    FOR_EACH (field, collide_get(operation, "fields")) {
         print_option(text_of(field, "name"), text_of(field, "type"), text_of(field, "about"));
         for (const member_option *option = member_options; option->name != NULL; option++) {
             if (text_is(field, "name", option->field)) {

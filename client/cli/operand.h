@@ -31,7 +31,8 @@ const char *operand_expected(const operand *value);
 /* Writes "field":value. */
 void operand_write(const operand *value, collide__draft *out);
 
-/* Reads up to `most` finite numbers with commas between, and gives how many; 0 for anything else. */
+/* Reads up to `most` finite numbers with commas between, and gives how many; 0 for anything else.
+ */
 size_t read_numbers(const char *word, double *numbers, size_t most);
 bool is_point(const char *word);
 

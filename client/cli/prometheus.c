@@ -77,7 +77,7 @@ static void show_metric(const collide_value *stats, const metric *m) {
         show_sample_value(sample_in(value, m));
     } else if (m->label != NULL && collide_count(value) > 0) {
         show_heading(m->name, m->type, m->help);
-        FOR_EACH(member, value) {
+        FOR_EACH (member, value) {
             show_labelled(m->name, m->label, collide_key(member));
             printf("} ");
             show_sample_value(sample_in(member, m));
@@ -90,7 +90,7 @@ static void show_durations(const collide_value *operations) {
     if (collide_count(operations) > 0) {
         show_heading(name, "summary", "Time to carry out a request, since the start.");
     }
-    FOR_EACH(operation, operations) {
+    FOR_EACH (operation, operations) {
         for (size_t i = 0; i < COUNT(quantiles); i++) {
             const collide_value *time = collide_get(operation, quantiles[i].key);
             if (collide_type_of(time) == COLLIDE_NUMBER) {

@@ -62,7 +62,7 @@ static void show_inline(const collide_value *value, char gap) {
     } else if (type != COLLIDE_ARRAY && type != COLLIDE_OBJECT) {
         show_json(value);
     }
-    FOR_EACH(item, value) {
+    FOR_EACH (item, value) {
         bool first = item == collide_first(value);
         if (!first) {
             putchar(type == COLLIDE_ARRAY && collide_type_of(item) == COLLIDE_NUMBER ? ',' : gap);
@@ -77,7 +77,7 @@ static void show_inline(const collide_value *value, char gap) {
 
 /* One line an item, with tabs between its parts, since names may hold spaces. */
 static void show_rows(const collide_value *list, int indent) {
-    FOR_EACH(item, list) {
+    FOR_EACH (item, list) {
         printf("%*s", indent, "");
         show_inline(item, '\t');
         putchar('\n');
@@ -99,7 +99,7 @@ static void show_member(const collide_value *member, int indent) {
         show_rows(member, indent + INDENT);
     } else {
         putchar('\n');
-        FOR_EACH(inner, member) {
+        FOR_EACH (inner, member) {
             show_member(inner, indent + INDENT);
         }
     }
@@ -128,13 +128,13 @@ static void show_part(const collide_value *member, bool alone) {
 
 static void show_readable(const collide_value *reply) {
     size_t parts = 0;
-    FOR_EACH(member, reply) {
+    FOR_EACH (member, reply) {
         parts += !key_among(member, envelope);
     }
     if (parts == 0) {
         puts("ok");
     }
-    FOR_EACH(member, reply) {
+    FOR_EACH (member, reply) {
         if (!key_among(member, envelope)) {
             show_part(member, parts == 1);
         }
@@ -151,7 +151,7 @@ static bool says_no(const collide_value *member) {
     if (!key_among(member, verdicts)) {
         return false;
     }
-    FOR_EACH(item, member) {
+    FOR_EACH (item, member) {
         if (!collide_true(item)) {
             return true;
         }
@@ -160,7 +160,7 @@ static bool says_no(const collide_value *member) {
 }
 
 static outcome outcome_of(const collide_value *reply) {
-    FOR_EACH(member, reply) {
+    FOR_EACH (member, reply) {
         if (says_no(member)) {
             return OUTCOME_NO;
         }

@@ -42,7 +42,7 @@ static bool within(const char *a, const char *b, int slips) {
 }
 
 static const collide_value *find_within(const collide_value *list, const char *name, int slips) {
-    FOR_EACH(entry, list) {
+    FOR_EACH (entry, list) {
         if (within(text_of(entry, "name"), name, slips)) {
             return entry;
         }
