@@ -44,7 +44,7 @@ static void convert_text(collide__draft *draft, const char *text, int precision)
         return;
     }
     size_t length = precision >= 0 ? (size_t)precision : strlen(text);
-    if (precision >= 0 && memchr(text, '\0', length) != NULL) {
+    if (precision >= 0 && strnlen(text, length) < length) {
         /* Cutting it short would turn one player's name into another's. */
         refuse_value(draft, "the text for a %.*s holds a NUL");
     } else if (draft->quote != 0) {
