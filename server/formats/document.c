@@ -50,7 +50,7 @@ static bool is_geojson(const cJSON *root) {
         }
     }
     /* "Point" and "Polygon" are collider types too. */
-    return cJSON_IsObject(root) && cJSON_GetObjectItemCaseSensitive(root, "coordinates") != NULL;
+    return find_member(root, "coordinates") != NULL;
 }
 
 document_kind document_kind_of(const cJSON *root) {

@@ -6,10 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "server/base/names.h"
-
-/* Up to this many keys, comparing all pairs is quicker than a set. */
-enum { FEW_KEYS = 16 };
+#include "server/json/value.h"
 
 bool blame_line(fault *why, const cJSON *json) {
     if (why->line == 0) {
@@ -19,9 +16,8 @@ bool blame_line(fault *why, const cJSON *json) {
 }
 
 const cJSON *field(const cJSON *object, const char *key) {
-    const cJSON *value =
-        cJSON_IsObject(object) ? cJSON_GetObjectItemCaseSensitive(object, key) : NULL;
-    return cJSON_IsNull(value) ? NULL : value;
+    const cJSON *value = object != NULL ? find_member(object, key) : NULL;
+    return is_given(value) ? value : NULL;
 }
 
 bool field_is(const cJSON *object, const char *key, const char *word) {
@@ -107,39 +103,13 @@ bool field_require(const cJSON *object, const char *key, fault *why) {
 }
 
 size_t tree_count(const cJSON *list) {
-    return (size_t)cJSON_GetArraySize(list);
-}
-
-static bool fail_repeated(const cJSON *member, fault *why) {
-    return FAIL_AT(why, member, "the key \"%.255s\" is repeated; keep one", member->string);
-}
-
-static bool check_own_keys(const cJSON *object, arena *memory, fault *why) {
-    size_t count = tree_count(object);
-    if (count <= FEW_KEYS) {
-        for (const cJSON *member = object->child; member != NULL; member = member->next) {
-            if (cJSON_GetObjectItemCaseSensitive(object, member->string) != member) {
-                return fail_repeated(member, why);
-            }
-        }
-        return true;
-    }
-    name_entry *entry = arena_array(memory, count, sizeof *entry);
-    if (entry == NULL) {
-        return FAIL_MEMORY(why);
-    }
-    name_set keys = {0};
-    for (const cJSON *member = object->child; member != NULL; member = member->next, entry++) {
-        entry->name = member->string;
-        if (name_set_add(&keys, entry) != NULL) {
-            return fail_repeated(member, why);
-        }
-    }
-    return true;
+    return list != NULL ? count_children(list) : 0;
 }
 
 bool tree_check_keys(const cJSON *value, bool deep, arena *memory, fault *why) {
-    if (cJSON_IsObject(value) && !check_own_keys(value, memory, why)) {
+    value_reader values = {.memory = memory, .why = why, .code = FAULT_BAD_FILE};
+    if (cJSON_IsObject(value) &&
+        !check_distinct_keys(&values, value, value->string != NULL ? value->string : "an object")) {
         return false;
     }
     for (const cJSON *item = value->child; deep && item != NULL; item = item->next) {

@@ -33,6 +33,7 @@ bool number_from_text(const char *text, double *number);
 /* `what` names the value in the message. */
 bool value_number(const cJSON *value, const char *what, double *number, fault *why);
 
+/* 0 for NULL. */
 size_t tree_count(const cJSON *list);
 
 /* Refuses a key that an object has twice; with `deep`, in the values too. */
