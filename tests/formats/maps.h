@@ -8,8 +8,7 @@
 #define SOLID TRUE_PROPERTY("solid")
 
 /* A collision shape that every flip changes. */
-#define WEDGE                                                                                      \
-    "'objectgroup':{'objects':[{'polygon':[{'x':0,'y':0},{'x':8,'y':0},{'x':0,'y':4}]}]}"
+#define WEDGE "'objectgroup':{'objects':[{'polygon':[{'x':0,'y':0},{'x':8,'y':0},{'x':0,'y':4}]}]}"
 
 /* Gid 1 is a wedge, 2 is solid, and 3 and 4 are decoration. */
 #define TILESET                                                                                    \

@@ -37,9 +37,11 @@ END_TEST
 START_TEST(data_of_the_wrong_length_is_refused) {
     const char *compression = encoded[_i][0];
     const char *data = encoded[_i][1];
-    expect_refusal(write_encoded(4, compression, data),
-                   "line 3: tile layer 'ground': the data has 6 tiles, but width times height is 8");
-    expect_refusal(write_encoded(2, compression, data), _i == 0 ? "has 6 tiles" : "more than the 4");
+    expect_refusal(
+        write_encoded(4, compression, data),
+        "line 3: tile layer 'ground': the data has 6 tiles, but width times height is 8");
+    expect_refusal(write_encoded(2, compression, data),
+                   _i == 0 ? "has 6 tiles" : "more than the 4");
     expect_refusal(write_encoded(3, compression, scratch_text("%.20s", data)),
                    _i == 0 ? "has 15 bytes" : "damaged");
     expect_refusal(write_encoded(3, compression, ""), "tile layer 'ground'");
@@ -158,8 +160,8 @@ START_TEST(other_orientations_are_refused_by_name) {
     static const char *const orientations[] = {"isometric", "staggered", "hexagonal"};
     for (int i = 0; i < COUNT_OF(orientations); i++) {
         const char *cause = scratch_text("the map is %s", orientations[i]);
-        expect_refusal(write_text("a.tmx", scratch_text("<map orientation='%s'/>", orientations[i])),
-                       cause);
+        expect_refusal(
+            write_text("a.tmx", scratch_text("<map orientation='%s'/>", orientations[i])), cause);
         expect_refusal(write_text("a.tmj", scratch_text("{'type':'map','orientation':'%s',"
                                                         "'tilesets':[{'source':'gone.tsx'}]}",
                                                         orientations[i])),

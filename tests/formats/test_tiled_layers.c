@@ -76,9 +76,10 @@ START_TEST(the_tile_offset_is_not_flipped) {
 END_TEST
 
 START_TEST(tiles_of_a_collection_have_their_own_sizes_and_sparse_ids) {
-    const char *tileset = "{'tilewidth':64,'tileheight':64,'tilecount':2,'tiles':["
-                          "{'id':9,'imagewidth':64,'imageheight':64,'width':8,'height':8," WEDGE "},"
-                          "{'id':5,'imagewidth':24,'imageheight':48," WEDGE "}]}";
+    const char *tileset =
+        "{'tilewidth':64,'tileheight':64,'tilecount':2,'tiles':["
+        "{'id':9,'imagewidth':64,'imageheight':64,'width':8,'height':8," WEDGE "},"
+        "{'id':5,'imagewidth':24,'imageheight':48," WEDGE "}]}";
     load_tile(tileset, 6);
     expect_bounds("ground", 0, -32, 8, -28);
     load_tile(tileset, 10);

@@ -144,12 +144,15 @@ END_TEST
 
 START_TEST(a_sensor_is_marked_on_the_object_its_layer_or_a_group) {
     load(write_map(
-        "", "{'type':'objectgroup','name':'x','objects':[{'name':'a'," TRUE_PROPERTY("sensor") "},"
-            "{'name':'b','properties':{'Trigger':'true'}},{'name':'c','properties':{'sensor':false}},"
-            "{'name':'d','properties':{'sensor':'maybe'}}]},"
-            "{'type':'objectgroup','name':'y','properties':{'trigger':true},'objects':[{'name':'e'}]},"
-            "{'type':'group','name':'g','properties':{'sensor':true},'layers':["
-            "{'type':'objectgroup','name':'z','objects':[{'name':'f'}]}]}"));
+        "", "{'type':'objectgroup','name':'x','objects':[{'name':'a'," TRUE_PROPERTY(
+                "sensor") "},"
+                          "{'name':'b','properties':{'Trigger':'true'}},{'name':'c','properties':{'"
+                          "sensor':false}},"
+                          "{'name':'d','properties':{'sensor':'maybe'}}]},"
+                          "{'type':'objectgroup','name':'y','properties':{'trigger':true},'objects'"
+                          ":[{'name':'e'}]},"
+                          "{'type':'group','name':'g','properties':{'sensor':true},'layers':["
+                          "{'type':'objectgroup','name':'z','objects':[{'name':'f'}]}]}"));
     for (const char *name = "abcdef"; *name != '\0'; name++) {
         ck_assert_int_eq(collider_named(scratch_text("%c", *name)).sensor,
                          *name != 'c' && *name != 'd');
@@ -159,11 +162,11 @@ START_TEST(a_sensor_is_marked_on_the_object_its_layer_or_a_group) {
 END_TEST
 
 START_TEST(what_is_no_collider_is_named_in_a_warning) {
-    load(write_map(TILESET,
-                   scratch_text("{'type':'imagelayer','name':'sky'},%s",
-                                object_layer("{'name':'sign','text':{'text':'Hi'}},{'id':8,'gid':3},"
-                                             "{'name':'bare','polygon':[]},"
-                                             "{'name':'hopeful','gid':3," SOLID "}"))));
+    load(write_map(
+        TILESET, scratch_text("{'type':'imagelayer','name':'sky'},%s",
+                              object_layer("{'name':'sign','text':{'text':'Hi'}},{'id':8,'gid':3},"
+                                           "{'name':'bare','polygon':[]},"
+                                           "{'name':'hopeful','gid':3," SOLID "}"))));
     ck_assert_str_eq(all_names(), "");
     expect_note(LEVEL_WARNING, "image layer 'sky' is skipped");
     expect_note(LEVEL_WARNING, "object 'sign' is skipped: text");
@@ -181,12 +184,12 @@ START_TEST(a_solid_layer_makes_its_tile_objects_solid) {
 END_TEST
 
 START_TEST(offsets_add_up_through_hidden_groups) {
-    load(write_map(TILESET,
-                   scratch_text("{'type':'group','name':'a','offsetx':100,'visible':false,'layers':["
-                                "{'type':'group','name':'b','offsetx':20,'offsety':0.5,'layers':["
-                                "%s,%s]}]}",
-                                tile_layer(1, 1, "'offsetx':3,'visible':false,'data':[2]"),
-                                object_layer("{'name':'it','x':1,'point':true}"))));
+    load(write_map(
+        TILESET, scratch_text("{'type':'group','name':'a','offsetx':100,'visible':false,'layers':["
+                              "{'type':'group','name':'b','offsetx':20,'offsety':0.5,'layers':["
+                              "%s,%s]}]}",
+                              tile_layer(1, 1, "'offsetx':3,'visible':false,'data':[2]"),
+                              object_layer("{'name':'it','x':1,'point':true}"))));
     expect_bounds("ground", 123, 0.5, 139, 16.5);
     expect_bounds("it", 121, 0.5, 121, 0.5);
 }
