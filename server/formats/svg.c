@@ -90,8 +90,8 @@ static void draw_trail(canvas *page, const svg_actor *actor) {
     path_line(page, there);
     buffer_add_text(page->out, "\"/>");
     if (actor->role == ROLE_NOW && canvas_holds(page, here)) {
-        canvas_markup(page, "<circle cx=\"@\" cy=\"@\" r=\"2\" fill=\"" SVG_FAINT_INK "\"/>",
-                      (double[]){here.x, here.y});
+        CANVAS_MARKUP(page, "<circle cx=\"@\" cy=\"@\" r=\"2\" fill=\"" SVG_FAINT_INK "\"/>",
+                      here.x, here.y);
     }
 }
 
@@ -160,10 +160,10 @@ static void draw_names(picture *drawing) {
 
 static void draw_world(picture *drawing, double top) {
     canvas *page = &drawing->page;
-    canvas_markup(page,
+    CANVAS_MARKUP(page,
                   "<svg y=\"@\" width=\"@\" height=\"@\">\n"
                   "<rect width=\"100%\" height=\"100%\" fill=\"" SVG_PAPER "\"/>\n",
-                  (double[]){top, page->width, page->height});
+                  top, page->width, page->height);
     svg_draw_grid(page);
     for (size_t i = 0; i < drawing->count && canvas_ok(page); i++) {
         draw_actor(drawing, &drawing->actors[i]);
@@ -229,12 +229,12 @@ static void draw_document(picture *drawing) {
     double top = (scene->shot != NULL ? 2 : 1) * CAPTION_LINE + CAPTION_INSET;
     double bottom = top + page->height;
     double height = bottom + svg_key_legend(&drawing->key, page, bottom, false);
-    canvas_markup(page,
+    CANVAS_MARKUP(page,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"@\" height=\"@\" "
                   "viewBox=\"0 0 @ @\" font-family=\"Helvetica, Arial, sans-serif\" "
                   "font-size=\"@\" fill=\"" SVG_INK "\" stroke-linejoin=\"round\">\n"
                   "<rect width=\"100%\" height=\"100%\" fill=\"#efede7\"/>\n",
-                  (double[]){page->width, height, page->width, height, SVG_FONT_SIZE});
+                  page->width, height, page->width, height, SVG_FONT_SIZE);
     draw_world(drawing, top);
     draw_caption(drawing);
     svg_key_legend(&drawing->key, page, bottom, true);

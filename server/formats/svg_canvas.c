@@ -84,11 +84,12 @@ bool canvas_holds(const canvas *page, cld_vec pixel) {
     return pixel.x >= 0 && pixel.x <= page->width && pixel.y >= 0 && pixel.y <= page->height;
 }
 
-void canvas_markup(canvas *page, const char *markup, const double *numbers) {
-    for (const char *mark = strchr(markup, '@'); mark != NULL; mark = strchr(markup, '@')) {
+void canvas_markup(canvas *page, const char *markup, const double *numbers, size_t count) {
+    const char *mark = NULL;
+    for (size_t i = 0; i < count && (mark = strchr(markup, '@')) != NULL; i++) {
         char digits[NUMBER_MAX_LENGTH];
         buffer_add(page->out, markup, (size_t)(mark - markup));
-        buffer_add(page->out, digits, number_format(rint(*numbers++ * 100) / 100, digits));
+        buffer_add(page->out, digits, number_format(rint(numbers[i] * 100) / 100, digits));
         canvas_spend(page, STEPS_PER_NUMBER);
         markup = mark + 1;
     }
@@ -137,7 +138,7 @@ static double clamp(double value) {
 }
 
 static void add_point(canvas *page, const char *command, cld_vec pixel) {
-    canvas_markup(page, command, (double[]){clamp(pixel.x), clamp(pixel.y)});
+    CANVAS_MARKUP(page, command, clamp(pixel.x), clamp(pixel.y));
 }
 
 void path_move(canvas *page, cld_vec pixel) {
@@ -212,8 +213,7 @@ void path_half_turn(canvas *page, cld_vec centre, cld_vec spoke) {
         cld_vec next = {-spoke.y, spoke.x};
         if (within_reach(centre, radius)) {
             page->pen = sum(centre, next);
-            canvas_markup(page, "A@ @ 0 0 1 @ @",
-                          (double[]){radius, radius, page->pen.x, page->pen.y});
+            CANVAS_MARKUP(page, "A@ @ 0 0 1 @ @", radius, radius, page->pen.x, page->pen.y);
         } else {
             add_chords(page, centre, spoke, next);
         }

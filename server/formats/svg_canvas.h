@@ -39,7 +39,11 @@ cld_vec canvas_pixel(const canvas *page, cld_vec point);
 bool canvas_holds(const canvas *page, cld_vec pixel);
 
 /* Adds markup in which each `@` stands for the next of the numbers. */
-void canvas_markup(canvas *page, const char *markup, const double *numbers);
+void canvas_markup(canvas *page, const char *markup, const double *numbers, size_t count);
+#define CANVAS_MARKUP(page, markup, ...)                                                           \
+    canvas_markup(page, markup, (double[]){__VA_ARGS__},                                           \
+                  sizeof((double[]){__VA_ARGS__}) / sizeof(double))
+
 /* Adds any bytes as XML text. */
 void canvas_text(canvas *page, const char *text);
 /* About how many pixels that text takes. */

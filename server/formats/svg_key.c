@@ -111,11 +111,11 @@ static void draw_grid_lines(canvas *page, double step, bool upright) {
             continue;
         }
         if (upright) {
-            canvas_markup(page, "<path d=\"M@ 0V@\" stroke=\"#e7e5df\"/><text x=\"@\" y=\"@\">",
-                          (double[]){at.x, page->height, at.x + 3, page->height - 4});
+            CANVAS_MARKUP(page, "<path d=\"M@ 0V@\" stroke=\"#e7e5df\"/><text x=\"@\" y=\"@\">",
+                          at.x, page->height, at.x + 3, page->height - 4);
         } else {
-            canvas_markup(page, "<path d=\"M0 @H@\" stroke=\"#e7e5df\"/><text x=\"3\" y=\"@\">",
-                          (double[]){at.y, page->width, at.y - 3});
+            CANVAS_MARKUP(page, "<path d=\"M0 @H@\" stroke=\"#e7e5df\"/><text x=\"3\" y=\"@\">",
+                          at.y, page->width, at.y - 3);
         }
         /* The corner is where the two rows of numbers would meet. */
         if (upright || at.y < page->height - ROW_HEIGHT) {

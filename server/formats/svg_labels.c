@@ -69,8 +69,7 @@ void label_place(label_space *space, canvas *page, cld_vec anchor, cld_bounds bo
                           {middle.x + half.x, middle.y + half.y}};
         if (is_free(space, page, box)) {
             label_space_take(space, page, box);
-            canvas_markup(page, "<text x=\"@\" y=\"@\">",
-                          (double[]){middle.x, middle.y + BASELINE});
+            CANVAS_MARKUP(page, "<text x=\"@\" y=\"@\">", middle.x, middle.y + BASELINE);
             canvas_text(page, name);
             canvas_text(page, suffix);
             buffer_add_text(page->out, "</text>\n");

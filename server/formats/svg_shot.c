@@ -72,16 +72,15 @@ static void draw_arrowhead(canvas *page, cld_vec from, cld_vec tip, const char *
     cld_vec unit = {(tip.x - from.x) / length, (tip.y - from.y) / length};
     cld_vec base = {tip.x - ARROW_LENGTH * unit.x, tip.y - ARROW_LENGTH * unit.y};
     cld_vec side = {-ARROW_HALF_WIDTH * unit.y, ARROW_HALF_WIDTH * unit.x};
-    canvas_markup(page, "<path d=\"M@ @L@ @L@ @Z\" stroke=\"none\" ",
-                  (double[]){tip.x, tip.y, base.x + side.x, base.y + side.y, base.x - side.x,
-                             base.y - side.y});
+    CANVAS_MARKUP(page, "<path d=\"M@ @L@ @L@ @Z\" stroke=\"none\" ", tip.x, tip.y, base.x + side.x,
+                  base.y + side.y, base.x - side.x, base.y - side.y);
     buffer_printf(page->out, "%s/>", attributes);
 }
 
 static void draw_mark(canvas *page, cld_vec at, double radius, const char *attributes,
                       label_space *space) {
     if (canvas_holds(page, at)) {
-        canvas_markup(page, "<circle cx=\"@\" cy=\"@\" r=\"@\" ", (double[]){at.x, at.y, radius});
+        CANVAS_MARKUP(page, "<circle cx=\"@\" cy=\"@\" r=\"@\" ", at.x, at.y, radius);
         buffer_printf(page->out, "%s/>", attributes);
         label_space_take(space, page, svg_bounds_around((cld_bounds){at, at}, at, radius));
     }

@@ -1,7 +1,6 @@
 #include "server/formats/tiled_xml.h"
 
 #include <expat.h>
-#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -163,8 +162,8 @@ static bool add_points(converter *xml, cJSON *object, const char *key, const cha
         char *comma = NULL;
         char *end = NULL;
         double x = strtod(at, &comma);
-        double y = comma != at && *comma == ',' ? strtod(comma + 1, &end) : NAN;
-        if (isnan(x) || isnan(y) || end == comma + 1 || (*end != ' ' && *end != '\0')) {
+        double y = comma != at && *comma == ',' ? strtod(comma + 1, &end) : 0;
+        if (end == NULL || end == comma + 1 || (*end != ' ' && *end != '\0')) {
             return FAIL(xml->file->why, FAULT_BAD_FILE,
                         "points must be pairs like \"0,0 8,4\", not \"%.40s\"", at);
         }
