@@ -1,0 +1,159 @@
+"use strict";
+// The client: a method for each operation, and the state that outlives a connection.
+
+const { Connection } = require("./connection");
+const { CollidedError, ConnectionLost, encode, parseAddress } = require("./wire");
+
+/** @typedef {import("./index").Options} Options */
+/** @typedef {import("./index").Reply} Reply */
+
+// These name their own world or need none, so they work while the client's does not exist.
+const WORLDLESS = [
+  "auth", "help", "ping", "reload", "stats", "use", "world-create", "world-drop", "worlds",
+];
+const OPERATIONS = [
+  ...WORLDLESS, "delete", "get", "hull-of", "list", "move", "nearest", "overlap", "pair-collide",
+  "pairs", "point-in", "put", "raycast", "render", "revert", "sweep", "tick", "validate-hit",
+];
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+// The world goes into each request rather than into the connection. So it need not exist yet, and
+// after a reconnect no request can land in "default" by mistake.
+class Client {
+  #address;
+  #timeout;
+  /** @type {unknown} */
+  #token;
+  /** @type {unknown} */
+  #world;
+  /** The worlds of `use` requests that have no reply yet.
+   * @type {unknown[]} */
+  #nextWorlds = [];
+  /** @type {Connection | undefined} */
+  #connection;
+  /** @type {Promise<CollidedError | undefined> | undefined} */
+  #opened;
+  /** @type {Promise<unknown>} */
+  #lastAnswered = Promise.resolve();
+  #closed = false;
+
+  /** @param {Options} [options] */
+  constructor(options = {}) {
+    if (typeof options !== "object") {
+      throw new TypeError("options is an object, such as { address: \"127.0.0.1:7421\" }");
+    }
+    const { address = "127.0.0.1:7421", token, world, timeout = 10000, ...unknown } = options;
+    if (Object.keys(unknown).length > 0) {
+      throw new TypeError(`"${Object.keys(unknown)[0]}" is not address, token, world or timeout`);
+    }
+    if (!(timeout > 0 && timeout <= LONGEST_TIMER) && timeout !== Infinity) {
+      throw new RangeError("timeout is a number of milliseconds above 0, or Infinity");
+    }
+    parseAddress(address);
+    this.#address = address;
+    this.#timeout = timeout;
+    this.#token = token ?? undefined;
+    this.#world = world ?? undefined;
+  }
+
+  /** @returns {Promise<this>} */
+  async connect() {
+    this.#open();
+    const failure = await this.#opened;
+    if (failure) {
+      throw failure;
+    }
+    return this;
+  }
+
+  /**
+   * @param {string} op
+   * @param {Record<string, unknown>} [fields]
+   * @returns {Promise<Reply>}
+   */
+  async call(op, fields = {}) {
+    if (typeof fields !== "object" || Array.isArray(fields)) {
+      throw new TypeError(`the fields of ${op} go in one object`);
+    }
+    const chosen = WORLDLESS.includes(op) ? undefined : (this.#nextWorlds.at(-1) ?? this.#world);
+    const { world, token } = fields;
+    const line = encode({ ...fields, op, world: world ?? chosen });
+    const connection = this.#open();
+    if (op === "use") {
+      this.#nextWorlds.push(world);
+    }
+    /** @type {Promise<Reply | CollidedError>} */
+    const answered = new Promise((resolve) => {
+      connection.send(line, (outcome) => {
+        const succeeded = !(outcome instanceof CollidedError);
+        if (op === "use") {
+          const used = this.#nextWorlds.shift();
+          this.#world = (succeeded ? used : undefined) ?? this.#world;
+        } else if (op === "auth" && succeeded) {
+          this.#token = token ?? this.#token;
+        }
+        resolve(outcome);
+      });
+    });
+    this.#lastAnswered = answered;
+    const outcome = await answered;
+    if (outcome instanceof CollidedError) {
+      throw outcome;
+    }
+    return outcome;
+  }
+
+  /** @returns {Promise<void>} */
+  async close() {
+    this.#closed = true;
+    await this.#lastAnswered;
+    this.#connection?.fail(this.#closedError());
+  }
+
+  /** @returns {ConnectionLost} */
+  #closedError() {
+    return new ConnectionLost("closed", `the client of ${this.#address} was closed`);
+  }
+
+  /** @returns {Connection} */
+  #open() {
+    if (this.#closed) {
+      throw this.#closedError();
+    }
+    if (!this.#connection || this.#connection.failure) {
+      const [token, world] = [this.#token, this.#world];
+      // The first line is also what a proxy routes by.
+      const greeting = (token ?? world) === undefined ? "" : encode({ op: "auth", token, world });
+      this.#opened = new Promise((opened) => {
+        this.#connection = new Connection(this.#address, this.#timeout, greeting, opened);
+      });
+    }
+    return /** @type {Connection} */ (this.#connection);
+  }
+}
+
+for (const op of OPERATIONS) {
+  const name = op.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+  Object.defineProperty(Client.prototype, name, {
+    configurable: true,
+    writable: true,
+    /**
+     * @this {Client}
+     * @param {Record<string, unknown>} [fields]
+     * @returns {Promise<Reply>}
+     */
+    value(fields) {
+      return this.call(op, fields);
+    },
+  });
+}
+
+/**
+ * @param {Options} [options]
+ * @returns {Promise<Client>}
+ */
+async function connect(options) {
+  return new Client(options).connect();
+}
+
+module.exports = { Client, CollidedError, ConnectionLost, connect };
