@@ -1,0 +1,161 @@
+/* libcollide beside Box2D and Chipmunk: pairs, the index, and memory. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "tests/bench/engine.h"
+#include "tests/bench/server.h"
+
+enum { ENGINES = 3, CHECKED_PROBES = 5000, MEMORY_GOAL = 400 };
+static const engine *const engines[ENGINES] = {&core_engine, &box2d_engine, &chipmunk_engine};
+
+typedef struct contest {
+    const options *run;
+    scene world;
+    engine_state *states[ENGINES];
+    const char *title;
+    size_t probe_count;
+} contest;
+
+double engine_time(const engine *kind, engine_state *state, task job, const probe *probes,
+                   size_t count) {
+    engine_task *ask = kind->tasks[job];
+    double start = cpu_seconds(0);
+    for (size_t i = 0; i < count; i++) {
+        ask(state, &probes[i], false);
+    }
+    if (job == TASK_STEP || job == TASK_JUMP) {
+        kind->tasks[TASK_REGION](state, probes, false);
+    }
+    return (cpu_seconds(0) - start) / (double)count;
+}
+
+/* Compares answers one by one, and gives the mean of libcollide's. */
+static double check_agreement(contest *game, task job) {
+    double sum = 0;
+    int differences[ENGINES] = {0};
+    for (int i = 0; i < CHECKED_PROBES; i++) {
+        probe question = scene_probe(&game->world, job);
+        sum += core_engine.tasks[job](game->states[0], &question, false);
+        double ours = core_engine.tasks[job](game->states[0], &question, true);
+        for (size_t e = 1; e < ENGINES; e++) {
+            double theirs = engines[e]->tasks[job](game->states[e], &question, true);
+            differences[e] += !(fabs(theirs - ours) <= engines[e]->tolerance);
+        }
+    }
+    for (size_t e = 1; e < ENGINES; e++) {
+        if (differences[e] > engines[e]->near_ties * CHECKED_PROBES) {
+            die("%s: %s disagrees on %d of %d answers to task %d", game->title, engines[e]->name,
+                differences[e], CHECKED_PROBES, job);
+        }
+    }
+    return sum / CHECKED_PROBES;
+}
+
+static void duel(contest *game, task job, const char *what, double goal) {
+    series costs[ENGINES] = {0};
+    probe *probes = allocate(game->probe_count, sizeof *probes);
+    for (int round = 0; round < game->run->rounds; round++) {
+        for (size_t i = 0; i < game->probe_count; i++) {
+            probes[i] = scene_probe(&game->world, job);
+        }
+        for (size_t turn = 0; turn < ENGINES; turn++) {
+            size_t e = (turn + (size_t)round) % ENGINES;
+            costs[e].name = engines[e]->name;
+            series_add(&costs[e],
+                       engine_time(engines[e], game->states[e], job, probes, game->probe_count));
+        }
+    }
+    free(probes);
+    double mean = check_agreement(game, job == TASK_STEP || job == TASK_JUMP ? TASK_REGION : job);
+    char *label = job == TASK_REGION ? text_of("%s: %s (%.1f hits)", game->title, what, mean)
+                  : job == TASK_TOUCH
+                      ? text_of("%s: %s (%.0f%% yes)", game->title, what, 100 * mean)
+                      : text_of("%s: %s", game->title, what);
+    print_duel(label, costs, ENGINES, goal);
+    free(label);
+}
+
+static void contest_start(contest *game, layout kind, size_t count) {
+    game->world = scene_make(kind, count, game->run->seed);
+    for (size_t e = 0; e < ENGINES; e++) {
+        game->states[e] = engines[e]->build(&game->world, kind != COUPLES);
+    }
+}
+
+static void contest_end(contest *game) {
+    for (size_t e = 0; e < ENGINES; e++) {
+        engines[e]->destroy(game->states[e]);
+    }
+    scene_free(&game->world);
+}
+
+void bench_pairs(const options *run) {
+    print_duel_table("Pairs, in core");
+    contest game = {.run = run, .title = "8-gons", .probe_count = 200000};
+    contest_start(&game, COUPLES, 4096);
+    duel(&game, TASK_TOUCH, "yes or no", 2);
+    duel(&game, TASK_DEPTH, "with depth", 1);
+    contest_end(&game);
+}
+
+static void index_duels(const options *run, layout kind, size_t count) {
+    char *title =
+        text_of("%s %s", count_cell(count).text, kind == UNIFORM ? "uniform" : "clustered");
+    contest game = {.run = run, .title = title, .probe_count = 15000};
+    contest_start(&game, kind, count);
+    duel(&game, TASK_REGION, "region", 4);
+    duel(&game, TASK_RAY, "nearest ray hit", 2);
+    duel(&game, TASK_STEP, "move a step", 0);
+    duel(&game, TASK_JUMP, "move anywhere", 4);
+    duel(&game, TASK_REGION, "region, after the moves", 0);
+    contest_end(&game);
+    free(title);
+}
+
+void bench_index(const options *run) {
+    print_duel_table("The spatial index, in core");
+    for (size_t count = 100000; count <= (run->quick ? 100000 : 1000000); count *= 10) {
+        index_duels(run, UNIFORM, count);
+        index_duels(run, CLUSTERED, count);
+    }
+}
+
+static void print_memory(const char *holder, double bytes, size_t count, bool has_goal) {
+    double each = bytes / (double)count;
+    printf("| %s | %.0f |", holder, each);
+    if (has_goal) {
+        printf(" %d, %s", MEMORY_GOAL, goal_mark(each <= MEMORY_GOAL));
+    }
+    printf(" |\n");
+}
+
+/* In a new process, so that no freed memory is used again. */
+static void engine_memory(const options *run, const engine *kind, scene *world, const char *label) {
+    pid_t child = fork_on_core(run->client_core);
+    if (child == 0) {
+        probe question = scene_probe(world, TASK_REGION);
+        double before = resident_bytes(0);
+        kind->tasks[TASK_REGION](kind->build(world, true), &question, false);
+        print_memory(label, resident_bytes(0) - before, world->count, kind == &core_engine);
+        exit(EXIT_SUCCESS);
+    }
+    if (!exits_cleanly(child, NULL)) {
+        die("%s failed", kind->name);
+    }
+}
+
+void bench_memory(const options *run) {
+    scene world = scene_make(UNIFORM, run->quick ? 100000 : 1000000, run->seed);
+    char *title = text_of("Memory for %s distinct 8-gons", count_cell(world.count).text);
+    print_table(title, "held by | resident bytes each | goal");
+    engine_memory(run, &core_engine, &world, "libcollide, with names");
+    server daemon = start_collided(run, NULL);
+    double before = resident_bytes(daemon.pid);
+    put_scene(&daemon, &world, "default");
+    print_memory("the daemon, with names", resident_bytes(daemon.pid) - before, world.count, true);
+    stop_server(&daemon);
+    engine_memory(run, &box2d_engine, &world, "Box2D's tree and shapes: floats, no names");
+    engine_memory(run, &chipmunk_engine, &world, "Chipmunk's tree and shapes: no names");
+    free(title);
+    scene_free(&world);
+}

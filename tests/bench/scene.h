@@ -1,0 +1,79 @@
+/* Seeded scenes of irregular convex 8-gons, and questions to ask of them. */
+#ifndef TESTS_BENCH_SCENE_H
+#define TESTS_BENCH_SCENE_H
+
+#include "tests/bench/bench.h"
+#include "tests/support/random.h"
+
+enum { CORNERS = 8, NAME_SIZE = 12 };
+
+/* A square region of this side meets about ten 8-gons. A ray crosses about eight. */
+#define REGION_SIDE 28.0
+#define RAY_LENGTH 200.0
+
+typedef enum layout {
+    UNIFORM,   /* one to every 100 square units, of radius 1 to 3 */
+    CLUSTERED, /* in heaps of 1,000 with space between, of radius 0.5 to 100 */
+    COUPLES,   /* as UNIFORM, but each odd one lies by the one before; half of them overlap it */
+} layout;
+
+/* Every number has three decimals at most, so that text and memory hold the same scene. */
+typedef struct item {
+    cld_vec corners[CORNERS]; /* counter-clockwise */
+    cld_pose pose;
+    double radius;
+    char name[NAME_SIZE]; /* "c" and its index */
+} item;
+
+typedef struct scene {
+    item *items;
+    size_t count;
+    layout kind;
+    double side;
+    rng random;
+} scene;
+
+scene scene_make(layout kind, size_t count, uint64_t seed);
+void scene_free(scene *world);
+
+double three_decimals(double value);
+size_t scene_pick(scene *world);
+/* A random place, where the items are. */
+cld_vec scene_place(scene *world);
+
+/* Moves it a short way along its angle. */
+void item_step(item *shape);
+
+/* By plain arithmetic, to check servers' answers: 0 inside. */
+double item_distance(const item *shape, cld_vec point);
+
+/* The members of a `colliders` object, with its braces. */
+void scene_write(const scene *world, size_t first, size_t count, FILE *out);
+
+typedef enum task {
+    TASK_TOUCH,   /* whether the item and the next collide */
+    TASK_DEPTH,   /* how deep they do */
+    TASK_REGION,  /* what meets the square about `from` */
+    TASK_RAY,     /* how far the ray from `from` to `to` gets */
+    TASK_STEP,    /* move the item a short way, from `from` to `to` */
+    TASK_JUMP,    /* move the item to `to`, which is anywhere */
+    TASK_POINT,   /* whether `from` is in the item */
+    TASK_SWEEP,   /* how far a circle gets along the ray */
+    TASK_NEAREST, /* how far the nearest is from `from` */
+    TASK_SHOT,    /* the verdict on the ray as a shot at the item */
+    TASK_PAIRS,   /* how many pairs collide */
+    TASK_COUNT,
+} task;
+
+typedef struct probe {
+    uint32_t index; /* of the item, as is `name` */
+    char name[NAME_SIZE];
+    cld_vec from, to;
+    double angle; /* of the item, after a move */
+    double at;    /* a past tick, or 0 for now */
+} probe;
+
+/* A random case of the task. A move is applied to the scene too. */
+probe scene_probe(scene *world, task kind);
+
+#endif

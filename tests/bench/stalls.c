@@ -1,0 +1,224 @@
+/* How long the costliest requests hold up everyone else. */
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tests/bench/server.h"
+#include "tests/bench/tiled.h"
+
+enum { LEVEL_SIZE = 100000, NEAR_MAX_LINE = 4150000, STALL_ROUNDS = 3 };
+static const double STALL_GOAL = 0.1, PATIENCE = 120;
+
+/* Each filler writes the list or the members that take a request up to the longest line. */
+typedef void filler(FILE *out, scene *level);
+
+static void fill_colliders(FILE *out, scene *level) {
+    scene_write(level, 0, 18000, out);
+}
+
+static void fill_heap(FILE *out, scene *level) {
+    for (int i = 0; i < 10000; i++) {
+        emit(out, "%c\"h%d\":{\"radius\":9,\"x\":%.3f}", i ? ',' : '{', i,
+             rng_real(&level->random, 0, 9));
+    }
+    emit(out, "}");
+}
+
+static void write_ring(FILE *out, rng *random, int count, double roughness) {
+    for (int i = 0; i < count; i++) {
+        double angle = 2 * M_PI * i / count, radius = 1e6 * (1 - rng_real(random, 0, roughness));
+        emit(out, "%c[%.0f,%.0f]", i ? ',' : '[', radius * cos(angle), radius * sin(angle));
+    }
+    emit(out, "]");
+}
+
+static void fill_circle(FILE *out, scene *level) {
+    write_ring(out, &level->random, 240000, 0);
+}
+
+static void fill_star(FILE *out, scene *level) {
+    write_ring(out, &level->random, 240000, 0.5);
+}
+
+static void fill_small_star(FILE *out, scene *level) {
+    write_ring(out, &level->random, 20000, 0.5);
+}
+
+static void fill_mask(FILE *out, scene *level) {
+    for (int row = 0; row < 2000; row++) {
+        emit(out, row ? "\",\"" : "[\"");
+        for (int column = 0; column < 2000; column++) {
+            emit(out, rng_int(&level->random, 0, 1) ? "#" : ".");
+        }
+    }
+    emit(out, "\"]");
+}
+
+static void fill_poses(FILE *out, scene *level) {
+    for (size_t i = 0; i < level->count; i++) {
+        cld_vec place = scene_place(level);
+        emit(out, "%c\"%s\":[%.3f,%.3f]", i ? ',' : '{', level->items[i].name, place.x, place.y);
+    }
+    emit(out, "}");
+}
+
+static void fill_zeros(FILE *out, scene *level) {
+    (void)level;
+    for (int i = 0; i < NEAR_MAX_LINE / 2; i++) {
+        emit(out, i ? ",0" : "[0");
+    }
+    emit(out, "]");
+}
+
+/* A request's members, with ' for ", and @ where the filler writes. */
+typedef struct burden {
+    const char *label, *members;
+    filler *fill;
+} burden;
+
+static const burden burdens[] = {
+    {"`pairs` among 100k", "'op':'pairs','world':'level','limit':100000", NULL},
+    {"`overlap` of all 100k",
+     "'op':'overlap','world':'level','shape':{'radius':1e5},'limit':100000", NULL},
+    {"`nearest` 100k", "'op':'nearest','world':'level','point':[0,0],'limit':100000", NULL},
+    {"`list` of 100k", "'op':'list','world':'level','limit':100000", NULL},
+    {"`render` of 100k", "'op':'render','world':'level'", NULL},
+    {"`render` of a 1000 x 1000 map", "'op':'render','world':'map'", NULL},
+    {"`get` of that map's layer", "'op':'get','world':'map','name':'ground'", NULL},
+    {"`hull-of` that layer", "'op':'hull-of','world':'map','name':'ground'", NULL},
+    {"`pair-collide` of that layer with itself, in detail",
+     "'op':'pair-collide','world':'map','a':'ground','b':{'name':'ground','x':5,'angle':0.1},"
+     "'detail':true",
+     NULL},
+    {"`put` of 10k circles in one heap", "'op':'put','colliders':@", fill_heap},
+    {"`pairs` in that heap", "'op':'pairs','limit':100000", NULL},
+    {"`put` of 18k 8-gons (4 MB)", "'op':'put','colliders':@", fill_colliders},
+    {"`put` of a polygon of 240k vertices",
+     "'op':'put','name':'huge','collider':{'type':'polygon','points':@}", fill_star},
+    {"`put` of a 2000 x 2000 mask of noise",
+     "'op':'put','name':'mask','collider':{'type':'mask','rows':@}", fill_mask},
+    {"`hull-of` 240k points on a circle", "'op':'hull-of','points':@", fill_circle},
+    {"`put` of a star of 20k vertices",
+     "'op':'put','name':'star','collider':{'type':'polygon','points':@}", fill_small_star},
+    {"`point-in` that star, of 240k points", "'op':'point-in','name':'star','points':@", fill_star},
+    {"`sweep` of that star", "'op':'sweep','shape':{'name':'star','x':3e6},'by':[-3e6,1]", NULL},
+    {"a line of two million numbers", "'op':'ping','junk':@", fill_zeros},
+    {"`reload` of the 100k and the map", "'op':'reload'", NULL},
+    {"`tick` that moves all 100k", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
+     fill_poses},
+    {"`reload` after that tick", "'op':'reload'", NULL},
+};
+
+static char *write_request(const burden *heavy, scene *level) {
+    char *line = NULL;
+    size_t length;
+    FILE *out = open_memstream(&line, &length);
+    emit(out, "{");
+    for (const char *c = heavy->members; *c; c++) {
+        if (*c == '@') {
+            heavy->fill(out, level);
+        } else {
+            emit(out, "%c", *c == '\'' ? '"' : *c);
+        }
+    }
+    emit(out, "}\n");
+    must(fclose(out) == 0, "request");
+    return line;
+}
+
+typedef struct exchange {
+    int socket;
+    const char *unsent;
+    size_t left;
+    char head[64]; /* of the reply */
+    double start;
+} exchange;
+
+static void begin(exchange *talk, const char *line) {
+    *talk = (exchange){.socket = talk->socket, .unsent = line, .left = strlen(line)};
+    talk->start = wall_seconds();
+}
+
+/* Sends and reads a little, without waiting. True once the reply is whole. */
+static bool advance(exchange *talk) {
+    char bytes[65536];
+    if (talk->left > 0) {
+        size_t most = talk->left < sizeof bytes ? talk->left : sizeof bytes;
+        ssize_t sent = send(talk->socket, talk->unsent, most, MSG_DONTWAIT);
+        must(sent >= 0 || errno == EAGAIN, "send");
+        talk->unsent += sent > 0 ? sent : 0;
+        talk->left -= sent > 0 ? (size_t)sent : 0;
+    }
+    size_t length = receive_some(talk->socket, bytes, sizeof bytes);
+    if (!talk->head[0]) {
+        memcpy(talk->head, bytes, length < sizeof talk->head ? length : sizeof talk->head - 1);
+    }
+    if (wall_seconds() > talk->start + PATIENCE) {
+        die("the daemon is silent");
+    }
+    return length > 0 && bytes[length - 1] == '\n';
+}
+
+/* Pings go on for a moment after the reply, to catch any clearing up. */
+static void time_stall(exchange *heavy, exchange *ping, series *own, series *stalls) {
+    double longest = 0, end = INFINITY;
+    while (wall_seconds() < end) {
+        begin(ping, "{\"op\":\"ping\"}\n");
+        do {
+            if (isinf(end) && advance(heavy)) {
+                series_add(own, wall_seconds() - heavy->start);
+                end = wall_seconds() + 0.02;
+            }
+        } while (!advance(ping));
+        longest = fmax(longest, wall_seconds() - ping->start);
+    }
+    series_add(stalls, longest);
+}
+
+static void print_stall(const server *daemon, const burden *heavy, scene *level) {
+    char *line = write_request(heavy, level);
+    exchange request = {.socket = connect_to(daemon)}, ping = {.socket = connect_to(daemon)};
+    series own = {0}, stalls = {0};
+    for (int round = 0; round < STALL_ROUNDS; round++) {
+        begin(&request, line);
+        time_stall(&request, &ping, &own, &stalls);
+    }
+    const char *code = strstr(request.head, "\"code\":\"");
+    code = code ? code + strlen("\"code\":\"") : "ok";
+    double worst = percentile(stalls.seconds, STALL_ROUNDS, 1);
+    printf("| %s | %.*s | %s | %s | %s | 100 ms, %s |\n", heavy->label, (int)strcspn(code, "\""),
+           code, time_cell(series_median(&own)).text, time_cell(series_median(&stalls)).text,
+           time_cell(worst).text, goal_mark(worst <= STALL_GOAL));
+    close(request.socket);
+    close(ping.socket);
+    free(line);
+}
+
+void bench_stalls(const options *run) {
+    print_table("How long one request holds up another connection, at the default limits",
+                "request | reply | its own time | longest `ping` beside it | worst of 3 | goal");
+    char *folder = text_of("%s/worlds", run->folder), *map = text_of("%s/map.tmj", folder);
+    char *path = text_of("%s/level.json", folder);
+    must(mkdir(folder, 0700) == 0 || errno == EEXIST, folder);
+    write_map(map, MAP_SIDE, NOISE, run->seed);
+    scene level = scene_make(UNIFORM, LEVEL_SIZE, run->seed);
+    FILE *out = fopen(path, "w");
+    emit(out, "{\"colliders\":");
+    scene_write(&level, 0, level.count, out);
+    emit(out, "}\n");
+    must(fclose(out) == 0, path);
+
+    server daemon = start_collided(run, folder);
+    for (size_t i = 0; i < COUNT(burdens); i++) {
+        print_stall(&daemon, &burdens[i], &level);
+    }
+    stop_server(&daemon);
+    scene_free(&level);
+    free(path);
+    free(map);
+    free(folder);
+}
