@@ -71,11 +71,10 @@ static void add_entry(legend *list, svg_style style, svg_colour colour, const ch
     list->next.x += width + ENTRY_GAP;
     if (list->draw) {
         svg_open_group(page, style, colour);
-        canvas_markup(
-            page,
-            "<rect x=\"@\" y=\"@\" width=\"@\" height=\"@\" rx=\"2\"/></g>"
-            "<text x=\"@\" y=\"@\">",
-            (double[]){at.x, at.y, SWATCH, SWATCH, at.x + 1.5 * SWATCH, at.y + SWATCH - 2});
+        CANVAS_MARKUP(page,
+                      "<rect x=\"@\" y=\"@\" width=\"@\" height=\"@\" rx=\"2\"/></g>"
+                      "<text x=\"@\" y=\"@\">",
+                      at.x, at.y, SWATCH, SWATCH, at.x + 1.5 * SWATCH, at.y + SWATCH - 2);
         canvas_text(page, text);
         buffer_add_text(page->out, "</text>\n");
     }
