@@ -121,11 +121,12 @@ static bool read_chain(const value_reader *values, const shape_object *object, c
     def->points = points.items;
     def->point_count = points.count;
     if (def->type == CLD_CAPSULE && points.count != 2) {
-        return REFUSE(values, json, "a capsule's \"points\" must be its two ends");
+        return REFUSE(values, object->json, "a capsule's \"points\" must be its two ends");
     }
     size_t least = def->type == CLD_POLYLINE ? 2 : 1;
     return points.count >= least ||
-           REFUSE(values, json, "a %s needs %zu or more \"points\"", TYPE_NAMES[def->type], least);
+           REFUSE(values, object->json, "a %s needs %zu or more \"points\"", TYPE_NAMES[def->type],
+                  least);
 }
 
 /* Adds the holes to the outline that `def` already has. */
