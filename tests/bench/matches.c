@@ -120,9 +120,11 @@ static void grow_league(league *all, size_t count) {
 }
 
 /* Frames are due at even intervals, match after match. One that cannot be sent in time, because
- * its match still waits or this process is late, is timed from when it was due all the same. */
-static void play(league *all, size_t count, size_t frames) {
+ * its match still waits or this process is late, is timed from when it was due all the same.
+ * Returns how many were not given up. */
+static size_t play(league *all, size_t count, size_t frames) {
     double start = wall_seconds();
+    size_t played = 0;
     for (size_t sent = 0; sent < frames;) {
         double due = start + (double)sent / (double)(RATE * count), late = wall_seconds() - due;
         match *game = &all->matches[sent % count];
@@ -132,10 +134,12 @@ static void play(league *all, size_t count, size_t frames) {
         } else if (late >= 0 && !game->waiting) {
             send_frame(all, game, due);
             sent++;
+            played++;
         }
         poll_matches(all, 0);
     }
     drain(all);
+    return played;
 }
 
 static bool holds(const options *run, league *all, size_t count) {
@@ -144,12 +148,12 @@ static bool holds(const options *run, league *all, size_t count) {
     all->latencies = allocate(frames, sizeof(double));
     all->latency_count = 0;
     double start = wall_seconds(), cpu = cpu_seconds(all->daemon.pid);
-    play(all, count, frames);
+    size_t played = play(all, count, frames);
     cpu = cpu_seconds(all->daemon.pid) - cpu;
     double busy = cpu / (wall_seconds() - start), p99 = percentile(all->latencies, frames, 0.99);
     printf("| %zu | %s | %s | %s | %s | %.0f%% |\n", count,
            time_cell(percentile(all->latencies, frames, 0.5)).text, time_cell(p99).text,
-           time_cell(all->latencies[frames - 1]).text, time_cell(cpu / (double)frames).text,
+           time_cell(all->latencies[frames - 1]).text, time_cell(cpu / (double)played).text,
            100 * busy);
     free(all->latencies);
     all->latencies = NULL;
