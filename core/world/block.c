@@ -54,6 +54,10 @@ void cld__block_destroy(cld__block *block) {
         }
     }
     for (size_t i = 0; i < orphan_count; i++) {
+        links inner = links_of(orphans[i]);
+        cld__prefetch(inner.first - 1, inner.count * inner.stride + 1);
+    }
+    for (size_t i = 0; i < orphan_count; i++) {
         cld__block_destroy(orphans[i]);
     }
     cld__free(block->allocator, block, cld__block_size(block));

@@ -50,8 +50,7 @@ static inline bool cld__length_valid(double length) {
 }
 
 static inline bool cld__body_valid(const cld_body *body) {
-    return body->shape != NULL && cld__in_range(body->pose.x) && cld__in_range(body->pose.y) &&
-           isfinite(body->pose.angle);
+    return body->shape != NULL && cld__pose_valid(body->pose);
 }
 
 #endif

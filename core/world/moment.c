@@ -4,10 +4,7 @@
 #include "core/world/world.h"
 #include <collide/tick.h>
 
-enum {
-    FOUND_STEPS = 3,
-    SHAPE_SPAN = 192, /* bytes of a shape that are worth prefetching */
-};
+enum { FOUND_STEPS = 3 };
 
 static bool in_history(const cld_world *world, double at) {
     int64_t oldest = 0, newest = 0;
@@ -85,7 +82,7 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(cld__place_name(places[i]));
-        cld__prefetch(places[i]->shape, SHAPE_SPAN);
+        cld__prefetch(places[i]->shape, CLD__SHAPE_SPAN);
     }
     for (size_t i = 0; i < count; i++) {
         cld__found found = cld__moment_at(moment, ids[i], places[i]);

@@ -30,8 +30,8 @@ cld_body cld__body_between(const cld__place *from, cld_pose to, double share) {
     if (to.angle == from->pose.angle) {
         return body;
     }
-    body.pose.angle =
-        cld__flush_tiny(from->pose.angle + cld__turn_between(from->pose.angle, to.angle) * share);
+    double angle = from->pose.angle + cld__turn_between(from->pose.angle, to.angle) * share;
+    body.pose.angle = cld__in_range(angle) ? angle : angle - copysign(2 * M_PI, angle);
     return cld_body_make(body.shape, body.pose, body.fit);
 }
 
@@ -127,13 +127,5 @@ cld_status cld__ways_meet(cld__way a, cld__way b, cld_work *work, bool *meet) {
                     work};
     *meet = false;
     double swing = swing_along(a) + swing_along(b);
-    if (swing > 0) {
-        return advance(&pair, swing, meet);
-    }
-    /* Two moves together can be four times as long as a sweep may be. */
-    int strides = cld__in_range(pair.by.x) && cld__in_range(pair.by.y) ? 1 : 4;
-    for (int i = 0; i < strides && !*meet; i++) {
-        CLD_TRY(slide(&pair, (double)i / strides, 1.0 / strides, meet));
-    }
-    return CLD_OK;
+    return swing > 0 ? advance(&pair, swing, meet) : slide(&pair, 0, 1, meet);
 }

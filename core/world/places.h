@@ -13,6 +13,9 @@
  * the one that is shared with a level and with the past. */
 enum { CLD__SOLID_LAYERS = 2, CLD__SENSOR_LAYER = 2, CLD__LAYERS = 3 };
 
+/* The bytes of a shape that are worth prefetching: for a query, and for its bounds alone. */
+enum { CLD__SHAPE_SPAN = 176, CLD__SHAPE_HEAD = 64 };
+
 typedef struct cld__place {
     cld__block *record;     /* a cld__record; NULL while the id is free */
     const cld_shape *shape; /* the record's, here so that both can be fetched at once */

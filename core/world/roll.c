@@ -62,18 +62,74 @@ static cld_status check_repeats(const cld__state *state, const cld_tick *tick, c
     return repeat < tick->pose_count ? refuse(report, tick->poses[repeat].name) : CLD_OK;
 }
 
-cld_status cld__call_roll(const cld__state *state, const cld_tick *tick, cld_work *work,
-                          uint32_t *ids, cld_tick_report *report) {
+void cld__roll_remember(cld__roll *roll, const uint32_t *ids, size_t count,
+                        cld_allocator *allocator) {
+    uint32_t *kept = cld__reserve(allocator, roll->ids, &roll->capacity, count, sizeof *ids);
+    if (kept != NULL) {
+        roll->ids = memcpy(kept, ids, count * sizeof *ids);
+        roll->count = count;
+    }
+}
+
+void cld__roll_free(cld__roll *roll, cld_allocator *allocator) {
+    cld__free(allocator, roll->ids, roll->capacity * sizeof *roll->ids);
+}
+
+static bool guesses_hold(const cld__state *state, const uint32_t *ids, const cld_placement *poses,
+                         size_t count) {
+    const cld__place *places[CLD__BATCH];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = cld__place_or_free(&state->places, ids[i]);
+        cld__prefetch(places[i], sizeof(cld__place));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (places[i]->record == NULL || poses[i].name == NULL) {
+            return false;
+        }
+        cld__prefetch(places[i]->record, sizeof(cld__record));
+        cld__prefetch(places[i]->shape, CLD__SHAPE_HEAD);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(cld__place_name(places[i]), poses[i].name) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool same_as_last(const cld__state *state, const cld__roll *last, const cld_tick *tick) {
+    bool same = last->count == tick->pose_count;
+    for (size_t start = 0; same && start < last->count; start += CLD__BATCH) {
+        size_t count = last->count - start < CLD__BATCH ? last->count - start : CLD__BATCH;
+        same = guesses_hold(state, last->ids + start, tick->poses + start, count);
+    }
+    return same;
+}
+
+static cld_status find_poses(const cld__state *state, const cld__roll *last, const cld_tick *tick,
+                             cld_work *work, uint32_t *ids, cld_tick_report *report) {
+    if (same_as_last(state, last, tick)) {
+        for (size_t i = 0; i < last->count; i++) {
+            ids[i] = last->ids[i];
+        }
+        return CLD_OK;
+    }
+    const char *repeated = NULL;
+    CLD_TRY(find_names(state, tick, 0, tick->pose_count, ids, report));
+    CLD_TRY(cld__report_sort_missing(report, work, &repeated));
+    return repeated != NULL ? refuse(report, repeated)
+                            : check_repeats(state, tick, ids, work, report);
+}
+
+cld_status cld__call_roll(const cld__state *state, const cld__roll *last, const cld_tick *tick,
+                          cld_work *work, uint32_t *ids, cld_tick_report *report) {
     for (size_t i = 0; i < tick->pose_count; i++) {
         cld_pose pose = tick->poses[i].pose;
         pose.angle = tick->poses[i].keep_angle ? 0 : pose.angle;
         CLD_TRY(cld__pose_valid(pose) ? CLD_OK : refuse(report, tick->poses[i].name));
     }
     const char *repeated = NULL;
-    CLD_TRY(find_names(state, tick, 0, tick->pose_count, ids, report));
-    CLD_TRY(cld__report_sort_missing(report, work, &repeated));
-    CLD_TRY(repeated != NULL ? refuse(report, repeated)
-                             : check_repeats(state, tick, ids, work, report));
+    CLD_TRY(find_poses(state, last, tick, work, ids, report));
     CLD_TRY(find_names(state, tick, tick->pose_count, tick->pose_count + tick->teleports.count, ids,
                        report));
     CLD_TRY(cld__report_sort_missing(report, work, &repeated));

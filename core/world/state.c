@@ -155,12 +155,28 @@ static cld_bounds with_room(cld_bounds bounds, cld_pose from, cld_pose to) {
     return cld__bounds_padded(bounds, cld__lesser(unrest, MARGIN_SIZES * size));
 }
 
+/* The new box needs the shape, which is still on its way from memory. A guess needs only the place.
+ */
+static void prefetch_move(const cld__state *state, const cld__place *place, cld_pose pose) {
+    enum { CACHED = 4096 }; /* a tree with fewer entries is likely to be at hand */
+    const cld__tree *tree = &state->trees[place->layer];
+    if (tree->count >= CACHED) {
+        cld__box box = place->box;
+        float x = (float)(pose.x - place->pose.x), y = (float)(pose.y - place->pose.y);
+        cld__tree_prefetch(tree, box,
+                           (cld__box){box.min_x + x, box.min_y + y, box.max_x + x, box.max_y + y});
+    }
+}
+
 cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, bool roomy,
                            cld_allocator *allocator) {
     const cld__place *current = cld__place_at(&state->places, id);
     pose = cld__pose_flushed(pose);
     if (cld__same_pose(current->pose, pose)) {
         return CLD_OK;
+    }
+    if (!roomy) {
+        prefetch_move(state, current, pose);
     }
     cld__place *place = NULL;
     CLD_TRY(cld__place_own(&state->places, id, allocator, &place));

@@ -7,8 +7,7 @@
 enum {
     MEAN_LOAD = 8,     /* names a bucket: it fits two cache lines, and its header costs little */
     GROUP = 4,         /* buckets grow by this many names, whose hashes are compared at once */
-    BUCKET_SPAN = 128, /* bytes worth prefetching of a bucket, */
-    SHAPE_SPAN = 192,  /* and of a shape */
+    BUCKET_SPAN = 128, /* bytes worth prefetching of a bucket */
 };
 
 typedef struct group {
@@ -49,7 +48,7 @@ static cld__block *const *link_for(const cld__table *table, uint32_t hash) {
 }
 
 /* The first index from `start` that has this hash; the count or more if there is none. */
-static uint32_t next_match(const bucket *list, uint32_t hash, uint32_t start) {
+static inline uint32_t next_match(const bucket *list, uint32_t hash, uint32_t start) {
     enum { MASK_BITS = 32 };
     for (uint32_t base = start - start % MASK_BITS; base < list->count; base += MASK_BITS) {
         uint32_t matches = 0;
@@ -69,7 +68,8 @@ static const cld__place *search(bucket *list, uint32_t hash, const cld__places *
     for (uint32_t i = next_match(list, hash, 0); i < list->count;
          i = next_match(list, hash, i + 1)) {
         const cld__place *place = cld__place_at(places, *id_in(list, i));
-        __builtin_prefetch(place->shape);
+        cld__prefetch(place, sizeof *place);
+        cld__prefetch(place->shape, CLD__SHAPE_SPAN);
         if (strcmp(cld__place_name(place), name) == 0) {
             *id = *id_in(list, i);
             return place;
@@ -86,7 +86,9 @@ const cld__place *cld__table_find(const cld__table *table, const cld__places *pl
         return NULL;
     }
     uint32_t hash = hash_of(table, name);
-    return search((bucket *)*link_for(table, hash), hash, places, name, id);
+    bucket *list = (bucket *)*link_for(table, hash);
+    cld__prefetch(list, BUCKET_SPAN);
+    return search(list, hash, places, name, id);
 }
 
 /* One name on its way through the loads of a look-up, each of which needs the one before. */
@@ -125,7 +127,7 @@ static void fetch_places(const cld__places *places, size_t count, lookup *batch)
     for (size_t i = 0; i < count; i++) {
         if (batch[i].place != NULL) {
             __builtin_prefetch(cld__place_name(batch[i].place));
-            cld__prefetch(batch[i].place->shape, SHAPE_SPAN);
+            cld__prefetch(batch[i].place->shape, CLD__SHAPE_SPAN);
         }
     }
 }

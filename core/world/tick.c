@@ -64,10 +64,14 @@ static cld_status apply(ticking *job) {
         return CLD_OK;
     }
     uint32_t *ids = cld__allocate(cld__scratch(job->work), count * sizeof *ids);
-    cld_status status = ids != NULL ? cld__call_roll(&job->state, tick, job->work, ids, job->report)
+    cld_status status = ids != NULL ? cld__call_roll(&job->state, &job->world->roll, tick,
+                                                     job->work, ids, job->report)
                                     : CLD_NO_MEMORY;
     status = status == CLD_OK ? apply_poses(job, ids) : status;
     status = status == CLD_OK ? apply_teleports(job, ids + tick->pose_count) : status;
+    if (status == CLD_OK && tick->pose_count > 0) {
+        cld__roll_remember(&job->world->roll, ids, tick->pose_count, job->world->allocator);
+    }
     cld__free(cld__scratch(job->work), ids, count * sizeof *ids);
     return status;
 }

@@ -31,6 +31,23 @@ static inline uint32_t child_for(node *branch, cld__spot spot) {
     return index;
 }
 
+/* Starts to fetch all of a child of a branch of that height. */
+static inline node *fetch_child(node *branch, uint32_t index, uint32_t height) {
+    node *child = cld__child_of(branch, index);
+    if (height > 1) {
+        cld__prefetch(cld__branch_of(child)->keys, sizeof(cld__tree_branch) - sizeof(node));
+    }
+    cld__prefetch(child, sizeof(node));
+    return child;
+}
+
+static inline cld_status own_child(node *branch, uint32_t index, uint32_t height,
+                                   cld_allocator *allocator) {
+    return fetch_child(branch, index, height)->block.references == 1
+               ? CLD_OK
+               : cld__block_unshare(&cld__branch_of(branch)->children[index], allocator);
+}
+
 /* Gives an owned root with room for one more entry. */
 static cld_status prepare_root(cld__tree *tree, cld_allocator *allocator) {
     node *old = (node *)tree->root;
@@ -57,8 +74,7 @@ static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allo
     for (uint32_t height = at->height; height > 0; height--) {
         uint32_t index = child_for(at, spot);
         last &= index + 1 == at->count;
-        cld__prefetch(cld__child_of(at, index), sizeof(node));
-        CLD_TRY(cld__block_own(&cld__branch_of(at)->children[index], allocator));
+        CLD_TRY(own_child(at, index, height, allocator));
         if (cld__child_of(at, index)->count == WIDTH) {
             CLD_TRY(cld__node_split(at, index, last ? &spot : NULL, allocator));
             index = child_for(at, spot);
@@ -82,8 +98,7 @@ static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allo
     way->height = at->height;
     for (uint32_t height = way->height; height > 0; height--) {
         uint32_t index = child_for(at, spot);
-        cld__prefetch(cld__child_of(at, index), sizeof(node));
-        CLD_TRY(cld__block_own(&cld__branch_of(at)->children[index], allocator));
+        CLD_TRY(own_child(at, index, height, allocator));
         way->nodes[height] = at;
         way->indexes[height] = index;
         at = cld__child_of(at, index);
@@ -184,4 +199,13 @@ cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t 
     }
     remove_at(tree, &way, id, allocator);
     return CLD_OK;
+}
+
+void cld__tree_prefetch(const cld__tree *tree, cld__box from, cld__box to) {
+    cld__spot old = {cld__curve_key(from), 0}, new = {cld__curve_key(to), 0};
+    node *leaving = (node *)tree->root, *arriving = leaving;
+    for (uint32_t height = leaving->height; height > 0; height--) {
+        leaving = fetch_child(leaving, child_for(leaving, old), height);
+        arriving = fetch_child(arriving, child_for(arriving, new), height);
+    }
 }

@@ -46,4 +46,7 @@ cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allo
 cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
                           cld_allocator *allocator);
 
+/* Starts to fetch both ends of a move in a tree that isn't empty. `to` may be a guess. */
+void cld__tree_prefetch(const cld__tree *tree, cld__box from, cld__box to);
+
 #endif

@@ -25,6 +25,7 @@ void cld_world_destroy(cld_world *world) {
     if (world != NULL) {
         cld__history_free(&world->history, world->allocator);
         cld__state_release(&world->present);
+        cld__roll_free(&world->roll, world->allocator);
         cld__free(world->allocator, world, sizeof *world);
     }
 }

@@ -3,10 +3,12 @@
 #define CORE_WORLD_WORLD_H
 
 #include "core/world/history.h"
+#include "core/world/roll.h"
 
 struct cld_world {
     cld__state present;
     cld__history history;
+    cld__roll roll;
     cld_allocator *allocator;
 };
 

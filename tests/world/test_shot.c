@@ -1,0 +1,209 @@
+/* Verdicts, for honest shooters and for cheats. */
+#include "tests/world/scene.h"
+
+static cld_world *world;
+static cld_shot shot;
+static cld_verdict verdict;
+
+/* "me" at the origin shoots along the x axis at "you", which spans x from 10 to 12. */
+static void set_up(void) {
+    world = new_world(NULL, 16, NULL);
+    put(world, "me", circle(1), 0, 0);
+    put(world, "you", box(2, 2), 11, 0);
+    shot = cld_shot_make("you", (cld_vec){0, 0}, (cld_vec){20, 0});
+    shot.shooter = "me";
+}
+
+static void tear_down(void) {
+    cld_world_destroy(world);
+}
+
+static cld_reason judge(void) {
+    MUST(cld_validate_hit(world, &shot, NULL, &verdict));
+    return verdict.reason;
+}
+
+static void put_sheet(const char *name, double x) {
+    put(world, name, segment((cld_vec){0, -5}, (cld_vec){0, 5}), x, 0);
+}
+
+START_TEST(a_hit_comes_with_its_evidence) {
+    put_sensor(world, "fog", box(8, 8), 5, 0);
+    shot.filter = (cld_filter){.tags = NAMES("wall"), .ignore = NAMES("you")};
+    shot.range = 10;
+    shot.reach = 0;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    ck_assert_str_eq(verdict.hit.name, "you");
+    ck_assert(verdict.hit.t == 0.5 && verdict.hit.point.x == 10 && verdict.hit.normal.x == -1);
+    ck_assert(verdict.pose.x == 11 && !verdict.gone);
+    shot.filter = (cld_filter){0};
+    shot.from.y = shot.to.y = 1;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    shot.range = 9.99;
+    ck_assert_int_eq(judge(), CLD_OUT_OF_RANGE);
+    shot.range = INFINITY;
+    shot.target = "fog";
+    ck_assert_int_eq(judge(), CLD_HIT);
+}
+END_TEST
+
+START_TEST(reasons_come_in_order) {
+    tick(world, (cld_tick){.number = 10});
+    tick(world, (cld_tick){.number = 12});
+    put_sheet("wall", 5);
+    shot = cld_shot_make("nobody", (cld_vec){0, 4}, (cld_vec){20, 4});
+    shot.shooter = "ghost";
+    shot.rewind = true;
+    shot.at = 9;
+    shot.max_rewind = 2.5;
+    shot.reach = shot.range = 1;
+    ck_assert_int_eq(judge(), CLD_TOO_OLD);
+    shot.max_rewind = 3;
+    ck_assert_int_eq(cld_validate_hit(world, &shot, NULL, &verdict), CLD_OUT_OF_HISTORY);
+    shot.rewind = false;
+    ck_assert_int_eq(judge(), CLD_NO_SHOOTER);
+    shot.shooter = "me";
+    ck_assert_int_eq(judge(), CLD_NO_TARGET);
+    shot.target = "you";
+    ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+    shot.reach = 3;
+    ck_assert_int_eq(judge(), CLD_MISS);
+    ck_assert_double_eq(verdict.distance, 3);
+    shot.to.y = -4;
+    ck_assert_int_eq(judge(), CLD_OUT_OF_RANGE);
+    shot.range = 11;
+    ck_assert_int_eq(judge(), CLD_BLOCKED);
+    shot.rewind = true;
+    shot.at = 12;
+    ck_assert_int_eq(judge(), CLD_HIT);
+}
+END_TEST
+
+START_TEST(a_margin_forgives_a_near_miss_but_no_wall) {
+    shot.from.y = shot.to.y = 2;
+    shot.radius = 0.5;
+    shot.margin = 0.49;
+    ck_assert_int_eq(judge(), CLD_MISS);
+    ck_assert_double_eq(verdict.distance, 0.5);
+    shot.margin = 0.5;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    ck_assert(verdict.hit.point.y == 1.5 && verdict.hit.normal.y == 1);
+    put_sheet("behind", 13);
+    ck_assert_int_eq(judge(), CLD_HIT);
+    put(world, "roof", segment((cld_vec){-5, 0}, (cld_vec){5, 0}), 11, _i == 0 ? 1.25 : 1);
+    ck_assert_int_eq(judge(), CLD_BLOCKED);
+    ck_assert_str_eq(verdict.hit.name, "roof");
+}
+END_TEST
+
+START_TEST(a_target_that_leans_on_a_thin_wall_is_safe_at_any_angle) {
+    put_sheet("wall", 10);
+    rng random = {1};
+    for (int i = 0; i < 3000; i++) {
+        shot.from = (cld_vec){rng_real(&random, -99, 9), 0};
+        shot.from.y = rng_real(&random, -3, 3);
+        shot.to = (cld_vec){i % 2 == 0 ? 10.3 : 9.1, rng_real(&random, -0.5, 0.5)};
+        shot.radius = i % 3 == 0 ? rng_real(&random, 0, 3) : 0;
+        shot.margin = 4;
+        REQUIRE(judge() == CLD_BLOCKED, "shot %d", i);
+    }
+}
+END_TEST
+
+START_TEST(an_origin_must_be_in_reach_and_in_sight) {
+    put(world, "floor", rect(100, 1), -50, -2);
+    put(world, "me", rect(-1, 2), 1, -1);
+    shot.reach = 2;
+    shot.from = (cld_vec){3, -1};
+    ck_assert_int_eq(judge(), CLD_BLOCKED); /* it may start on the floor, but then touches it */
+    shot.from.y = 0;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    put_sheet("wall", 1);
+    ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+    MUST(cld_world_delete(world, "wall"));
+    MUST(cld_world_move(world, "you", (cld_pose){2.5, 0, 0}));
+    ck_assert_int_eq(judge(), CLD_HIT);
+    ck_assert(verdict.hit.inside);
+}
+END_TEST
+
+START_TEST(the_shooter_is_never_hit_and_is_taken_as_it_is_now) {
+    tick(world, (cld_tick){.number = 1, POSES(AT("me", 5, 0, 0))});
+    tick(world, (cld_tick){.number = 2, POSES(AT("me", 0, 0, 0))});
+    shot.rewind = true;
+    shot.at = 1;
+    shot.reach = 0;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    shot.target = "me";
+    shot.margin = 100;
+    ck_assert_int_eq(judge(), CLD_MISS);
+    shot.to.x = -20;
+    ck_assert_int_eq(judge(), CLD_MISS);
+}
+END_TEST
+
+START_TEST(a_target_that_died_or_jumped_since_is_gone) {
+    tick(world, (cld_tick){.number = 1});
+    shot.rewind = true;
+    shot.at = 1;
+    put(world, "you", circle(1), 50, 50);
+    ck_assert(judge() == CLD_HIT && !verdict.gone);
+    if (_i == 0) {
+        MUST(cld_world_delete(world, "you"));
+        put(world, "you", circle(1), 50, 50);
+        ck_assert(judge() == CLD_HIT && verdict.gone);
+    }
+    tick(world, (cld_tick){.number = 2, .teleports = _i == 0 ? (cld_names){0} : NAMES("you")});
+    shot.at = 1.99;
+    ck_assert(judge() == CLD_HIT && verdict.gone);
+    shot.at = 2;
+    ck_assert(judge() == CLD_MISS && !verdict.gone);
+}
+END_TEST
+
+START_TEST(no_claim_may_be_nan_or_negative) {
+    shot.rewind = true;
+    double *fields[] = {&shot.max_rewind, &shot.reach, &shot.range,  &shot.radius,
+                        &shot.margin,     &shot.at,    &shot.from.x, &shot.to.y};
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        double good = *fields[i];
+        *fields[i] = NAN;
+        ck_assert_int_eq(cld_validate_hit(world, &shot, NULL, &verdict), CLD_INVALID);
+        *fields[i] = -1;
+        ck_assert_int_eq(cld_validate_hit(world, &shot, NULL, &verdict),
+                         i < 5 ? CLD_INVALID : CLD_OUT_OF_HISTORY);
+        *fields[i] = good;
+    }
+    shot.shooter = NULL;
+    shot.reach = 1;
+    ck_assert_int_eq(cld_validate_hit(world, &shot, NULL, &verdict), CLD_INVALID);
+}
+END_TEST
+
+START_TEST(shots_at_the_edge_of_the_range_of_numbers_are_judged) {
+    MUST(cld_world_move(world, "you", (cld_pose){1e12, 1e12, 0}));
+    put(world, "me", rect(1e12, -1e12), 1e12, 1e12 - 100);
+    shot.from = (cld_vec){-1e12, 1e12};
+    shot.to = (cld_vec){1e12, 1e12};
+    shot.radius = 1;
+    shot.reach = INFINITY;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    shot.from = (cld_vec){1e12, 1e12 - 200};
+    shot.to = (cld_vec){1e12, 1e12 - 3};
+    shot.reach = shot.margin = 5;
+    ck_assert_int_eq(judge(), CLD_HIT);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_hit_comes_with_its_evidence);
+    tcase_add_test(tests, reasons_come_in_order);
+    tcase_add_loop_test(tests, a_margin_forgives_a_near_miss_but_no_wall, 0, 2);
+    tcase_add_test(tests, a_target_that_leans_on_a_thin_wall_is_safe_at_any_angle);
+    tcase_add_test(tests, an_origin_must_be_in_reach_and_in_sight);
+    tcase_add_test(tests, the_shooter_is_never_hit_and_is_taken_as_it_is_now);
+    tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
+    tcase_add_test(tests, no_claim_may_be_nan_or_negative);
+    tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
+}
