@@ -8,6 +8,9 @@ static const double ROUNDING = 0x1p-48;
 /* Turning bodies are followed in strides of at least this share of the way. So a gap of less than
  * this share of what turning moves their points can count as touching. */
 static const double LEAST_STRIDE = 1.0 / 1024;
+/* A body often starts or ends just clear of another, so there the strides shrink with the share of
+ * the way that is left to that end, down to a limit. */
+static const double STRIDE_NEAR_END = 1.0 / 32, FINEST_STRIDE = 0x1p-30;
 
 enum { STRIDE_STEPS = 10 };
 
@@ -106,10 +109,10 @@ static cld_status advance(const meeting *pair, double swing, bool *meet) {
         cld_gap gap;
         CLD_TRY(cld_distance(&a, &b, pair->work, &gap));
         double stride = gap.distance / speed;
-        if (stride < LEAST_STRIDE) {
-            stride = LEAST_STRIDE;
-            /* A body that starts or ends just clear of the other must not be taken to touch it. */
-            *meet = share > 0 && gap.distance <= swing * LEAST_STRIDE / 2 && share + stride < 1;
+        double least = cld__lesser(cld__lesser(share, 1 - share) * STRIDE_NEAR_END, LEAST_STRIDE);
+        if (stride < least + FINEST_STRIDE) {
+            stride = least + FINEST_STRIDE;
+            *meet = gap.distance <= swing * least / 2;
             if (!*meet) {
                 CLD_TRY(slide(pair, share, cld__lesser(stride, 1 - share), meet));
             }

@@ -24,11 +24,16 @@ cld_status cld__place_own(cld__places *places, uint32_t id, cld_allocator *alloc
 
 cld_status cld__place_claim(cld__places *places, cld_allocator *allocator, uint32_t *id,
                             cld__place **place) {
-    bool reused = places->first_free != 0;
+    /* A base's free ids are scattered over its pages, each of which a mover would copy at every
+     * tick. New ids lie side by side, so they are preferred until half of all ids are wasted. */
+    bool inherited = places->first_free == places->first_inherited;
+    bool reused = !inherited || places->free_count > places->count / 2;
     *id = reused ? places->first_free - 1 : places->count;
     CLD_TRY(*id != CLD__NO_ID ? cld__place_own(places, *id, allocator, place) : CLD_NO_MEMORY);
     if (reused) {
         places->first_free = (*place)->next_free;
+        places->first_inherited = inherited ? places->first_free : places->first_inherited;
+        places->free_count--;
     } else {
         places->count++;
     }
@@ -40,6 +45,7 @@ void cld__place_vacate(cld__places *places, uint32_t id, cld__place *place) {
     cld__block_release(place->record);
     *place = (cld__place){.life = place->life, .next_free = places->first_free};
     places->first_free = id + 1;
+    places->free_count++;
 }
 
 typedef struct comparison {

@@ -40,8 +40,11 @@ typedef struct cld__page {
 
 typedef struct cld__places {
     cld__radix pages;
-    uint32_t count;      /* of ids ever used */
-    uint32_t first_free; /* one more than that id, or 0 */
+    uint32_t count; /* of ids ever used */
+    uint32_t free_count;
+    /* One more than an id, or 0: the head of the list of free ids, and where in that list those
+     * that came with a base begin. */
+    uint32_t first_free, first_inherited;
 } cld__places;
 
 static inline const cld__place *cld__place_at(const cld__places *places, uint32_t id) {

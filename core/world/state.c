@@ -41,6 +41,7 @@ void cld__state_replace(cld__state *state, cld__state other) {
 
 void cld__state_settle(cld__state *state) {
     state->active = state->trees[1].count < state->trees[0].count;
+    state->places.first_inherited = state->places.first_free;
 }
 
 cld_collider cld__place_collider(const cld__place *place) {

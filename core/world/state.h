@@ -23,7 +23,8 @@ void cld__state_release(cld__state *state);
 /* Releases the state, and makes it `other`, whose references it takes over. */
 void cld__state_replace(cld__state *state, cld__state other);
 
-/* For when the state is about to be shared for long: keeps changes away from the larger layer. */
+/* For when the state is about to be shared for long: keeps changes away from the larger layer, and
+ * from the pages that are already there. */
 void cld__state_settle(cld__state *state);
 
 static inline const cld__place *cld__state_find(const cld__state *state, const char *name,

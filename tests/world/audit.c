@@ -94,7 +94,8 @@ static void audit_names(const cld__state *state) {
         REQUIRE(place->record == NULL && count < state->places.count, "free id %u", link - 1);
         link = place->next_free;
     }
-    REQUIRE(count == state->places.count, "%zu ids", count);
+    REQUIRE(count == state->places.count && count == state->table.count + state->places.free_count,
+            "%zu ids", count);
 }
 
 static void audit_state(const cld__state *state) {
