@@ -1,0 +1,1 @@
+LINK_faults = $(SCARCITY) $(call wrap,fsync fdatasync log_line)
