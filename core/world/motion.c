@@ -5,9 +5,11 @@
 /* A few dozen roundings of a double. */
 static const double ROUNDING = 0x1p-48;
 
-/* Turning bodies are followed in strides of at least this share of the way. So a gap of less than
- * this share of what turning moves their points can count as touching. */
-static const double LEAST_STRIDE = 1.0 / 1024;
+/* Turning bodies are followed in strides of at least a share of the way, so a gap of less than that
+ * share of what turning moves their points can count as touching. The share is fine at first, and
+ * coarse once they have stayed close for so many strides that they must be gliding. */
+static const double FINE_STRIDE = 0x1p-20, COARSE_STRIDE = 0x1p-10;
+enum { FINE_STRIDES = 1024 };
 /* A body often starts or ends just clear of another, so there the strides shrink with the share of
  * the way that is left to that end, down to a limit. */
 static const double STRIDE_NEAR_END = 1.0 / 32, FINEST_STRIDE = 0x1p-30;
@@ -102,14 +104,15 @@ static cld_status slide(const meeting *pair, double share, double stride, bool *
 static cld_status advance(const meeting *pair, double swing, bool *meet) {
     double speed = swing + sqrt(pair->by.x * pair->by.x + pair->by.y * pair->by.y);
     double share = 0;
-    while (share < 1 && !*meet) {
+    for (int strides = 0; share < 1 && !*meet; strides++) {
         CLD_TRY(cld__spend(pair->work, STRIDE_STEPS));
         cld_body a = cld__body_between(pair->a.from, pair->a.to->pose, share);
         cld_body b = cld__body_between(pair->b.from, pair->b.to->pose, share);
         cld_gap gap;
         CLD_TRY(cld_distance(&a, &b, pair->work, &gap));
         double stride = gap.distance / speed;
-        double least = cld__lesser(cld__lesser(share, 1 - share) * STRIDE_NEAR_END, LEAST_STRIDE);
+        double least = cld__lesser(cld__lesser(share, 1 - share) * STRIDE_NEAR_END,
+                                   strides < FINE_STRIDES ? FINE_STRIDE : COARSE_STRIDE);
         if (stride < least + FINEST_STRIDE) {
             stride = least + FINEST_STRIDE;
             *meet = gap.distance <= swing * least / 2;
