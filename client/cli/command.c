@@ -314,19 +314,16 @@ static bool is_local_help(char *const *words, size_t count, output_style style) 
 command command_parse(const collide_value *operations, char *const *words, size_t count,
                       output_style style) {
     command result = {.style = style, .code = "bad-request"};
-    const char *name = words[0];
-    if (is_local_help(words, count, style)) {
-        result.operation = count == 2 ? table_find(operations, words[1]) : NULL;
-        if (count == 1 || result.operation != NULL) {
-            result.action = COMMAND_HELP;
-            return result;
-        }
-    }
+    bool wants_help = is_local_help(words, count, style);
+    const char *name = words[wants_help ? count - 1 : 0];
     result.operation = table_find(operations, name);
     if (*name == '{' && count == 1) {
         collide__add_text(&result.request.text, name);
     } else if (result.operation == NULL) {
         refuse_operation(&result, operations, name);
+    } else if (wants_help) {
+        result.action = COMMAND_HELP;
+        result.operation = count > 1 ? result.operation : NULL;
     } else {
         read_operation(&result, words, count);
     }

@@ -21,7 +21,7 @@ static const char usage[] =
     "  --connect ADDR      HOST:PORT, [V6]:PORT or unix:PATH; by default\n"
     "                      $COLLIDE_CONNECT, or " COLLIDE_DEFAULT_ADDRESS "\n"
     "  --world NAME        the world to ask about; by default \"default\"\n"
-    "  --token-file FILE   authenticate with this token; by default $COLLIDE_TOKEN_FILE\n"
+    "  --token-file FILE   a file with the token; by default $COLLIDE_TOKEN_FILE\n"
     "  --timeout SECONDS   how long to wait for the daemon; by default 10, 0 for ever\n"
     "  --json              print replies as they come\n"
     "  --help, --version\n"
@@ -80,10 +80,13 @@ static bool is_positional(const collide_value *operation, const char *field) {
 static void print_synopsis(const collide_value *operation) {
     printf("Usage: collide %s", text_of(operation, "name"));
     FOR_EACH (slot, collide_get(operation, "positional")) {
-        putchar(' ');
-        for (const char *letter = collide_string(slot); *letter != '\0'; letter++) {
-            putchar(toupper((unsigned char)*letter));
+        const char *name = collide_string(slot);
+        bool required = collide_true(collide_get(table_field(operation, name), "required"));
+        printf(required ? " " : " [");
+        for (; *name != '\0'; name++) {
+            putchar(toupper((unsigned char)*name));
         }
+        printf("%s", required ? "" : "]");
     }
     bool has_options = false;
     FOR_EACH (field, collide_get(operation, "fields")) {

@@ -91,7 +91,8 @@ static void show_durations(const collide_value *operations) {
         show_heading(name, "summary", "Time to carry out a request, since the start.");
     }
     FOR_EACH (operation, operations) {
-        for (size_t i = 0; i < COUNT(quantiles); i++) {
+        bool was_timed = collide_number(collide_get(operation, "count")) > 0;
+        for (size_t i = 0; was_timed && i < COUNT(quantiles); i++) {
             const collide_value *time = collide_get(operation, quantiles[i].key);
             if (collide_type_of(time) == COLLIDE_NUMBER) {
                 show_labelled(name, "op", collide_key(operation));
