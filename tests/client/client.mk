@@ -1,0 +1,9 @@
+TEST_PACKAGES += locales
+NEEDS_client = $(BUILD)/libcollide-client.a $(BUILD)/collide $(BUILD)/collided \
+	$(BUILD)/locale/comma/LC_NUMERIC
+LINK_client = $(foreach name,malloc calloc realloc strdup,-Wl,--wrap=$(name)) -lutil
+
+# A locale that writes one and a half as 1,5.
+$(BUILD)/locale/comma/LC_NUMERIC:
+	@mkdir -p $(@D)
+	localedef -i de_DE -f ISO-8859-1 $(@D)
