@@ -1,0 +1,1 @@
+NEEDS_net = $(BUILD)/collided
