@@ -92,6 +92,23 @@ static bool is_beside_face(const cld__difference *difference, size_t face, cld_v
     return along >= -slack && along <= difference->faces[face].length + slack;
 }
 
+/* Very near a vertex, rounding can put the point outside the fan between its two normals. */
+static cld__foot foot_at_vertex(const cld__difference *difference, size_t vertex, cld_vec point) {
+    cld_vec spoke = vec_sub(point, difference->vertices[vertex]);
+    size_t before = (vertex + difference->count - 1) % difference->count;
+    cld_vec normal = vec_unit(spoke);
+    cld_vec first = difference->faces[before].normal;
+    cld_vec last = difference->faces[vertex].normal;
+    double size = difference->faces[before].length + difference->faces[vertex].length +
+                  vec_size(difference->faces[vertex].on_a) + vec_size(point);
+    if (difference->count > 1 && vec_size(spoke) <= POSE_ROUNDING * size &&
+        (vec_cross(first, spoke) < 0 || vec_cross(spoke, last) < 0)) {
+        normal = vec_dot(first, spoke) > vec_dot(last, spoke) ? first : last;
+    }
+    return (cld__foot){vec_length(spoke) - difference->radius, normal,
+                       vec_step(difference->faces[vertex].on_a, normal, difference->radius_a)};
+}
+
 cld__foot cld__nearest_foot(const cld__difference *difference, cld_vec point) {
     size_t face = 0;
     size_t vertex = 0;
@@ -120,7 +137,5 @@ cld__foot cld__nearest_foot(const cld__difference *difference, cld_vec point) {
             return foot_on_face(difference, i, point);
         }
     }
-    cld_vec normal = vec_unit(vec_sub(point, difference->vertices[vertex]));
-    return (cld__foot){to_vertex - difference->radius, normal,
-                       vec_step(difference->faces[vertex].on_a, normal, difference->radius_a)};
+    return foot_at_vertex(difference, vertex, point);
 }

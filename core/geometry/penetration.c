@@ -203,10 +203,9 @@ typedef struct vertex_search {
     bool fill_is_a;
 } vertex_search;
 
-static cld_status offer_vertex(cld__walk *walk, const cld__piece *edge) {
-    const vertex_search *self = (vertex_search *)walk;
+static cld_status offer_vertex(vertex_search *self, const cld__piece *edge, cld_vec vertex) {
     contact_search *contacts = self->contacts;
-    cld_vec vertex = edge->points[0];
+    const cld__walk *walk = &self->walk;
     bool inside = false;
     CLD_TRY(cld__fill_holds(self->fill, vertex, walk->work, &inside));
     if (!inside) {
@@ -225,12 +224,24 @@ static cld_status offer_vertex(cld__walk *walk, const cld__piece *edge) {
     if (figure_is_composite(body)) {
         CLD_TRY(cld__is_exposed(body, gap.on_b, outwards, tolerance, walk->work, &exposed));
     }
-    if (exposed) {
+    if (exposed && (figure_is_whole(edge->figure) || !contacts->touched)) {
+        /* Here it only sets a least depth, and only if the contacts fall far short of it. */
+        bool far_short = gap.distance > 2 * contacts->best.depth;
+        contacts->deepest =
+            greater(contacts->deepest, far_short ? gap.distance - tolerance.skin : 0);
+    } else if (exposed) {
         way_out way = {.direction = self->fill_is_a ? outwards : vec_negate(outwards),
                        .depth = gap.distance};
         contacts->found = true;
         take_way(contacts, &way, (self->fill_is_a ? self->fill : edge->figure)->label,
                  (self->fill_is_a ? edge->figure : self->fill)->label);
+    }
+    return CLD_OK;
+}
+
+static cld_status offer_piece(cld__walk *walk, const cld__piece *piece) {
+    for (size_t i = 0; i < piece->count; i++) {
+        CLD_TRY(offer_vertex((vertex_search *)walk, piece, piece->points[i]));
     }
     return CLD_OK;
 }
@@ -241,11 +252,11 @@ static cld_status offer_vertices(cld__pairing *pairing, const cld__figure *a,
         const cld__figure *fill = side == 0 ? a : b;
         const cld__figure *other = side == 0 ? b : a;
         vertex_search search = {
-            {.box = fill->bounds, .work = pairing->work, .on_piece = offer_vertex},
+            {.box = fill->bounds, .work = pairing->work, .on_piece = offer_piece},
             (contact_search *)pairing,
             fill,
             side == 0};
-        if (figure_has_fill(fill) && !figure_is_whole(other)) {
+        if (figure_has_fill(fill)) {
             CLD_TRY(cld__walk_pieces(&search.walk, other));
         }
     }
@@ -279,10 +290,8 @@ static cld_status separate_pieces(const cld__figure *a, const cld__figure *b, cl
                              .size = lesser(figure_size(a), figure_size(b)),
                              .best = *contact};
     CLD_TRY(cld__walk_pairs(&search.pairing, a, b));
-    if (search.touched && !figure_is_whole(a) && !figure_is_whole(b)) {
-        search.pairing = (cld__pairing){.work = work, .on_figures = offer_vertices};
-        CLD_TRY(cld__walk_pairs(&search.pairing, a, b));
-    }
+    search.pairing = (cld__pairing){.work = work, .on_figures = offer_vertices};
+    CLD_TRY(cld__walk_pairs(&search.pairing, a, b));
     bool needed = false;
     CLD_TRY(needs_way_out(&search, &needed));
     if (needed) {

@@ -181,9 +181,11 @@ static cld_status cast_at_member(cld__walk *walk, const cld__figure *figure) {
     cld__figure as_given = *figure;
     as_given.hull_of = NULL;
     as_given.block = NULL;
+    bool starts_in = false;
     CLD_TRY(cld__touch(&as_given, &segment, 0, walk->work, &touch, NULL));
+    CLD_TRY(cld__touch_point(&as_given, self->from, 0, walk->work, &starts_in));
     cld_bounds box = walk->box;
-    self->extra = touch ? 0 : 2 * figure->pad;
+    self->extra = touch && !starts_in ? 0 : 2 * figure->pad;
     walk->box = bounds_cover(box, self->extra);
     cld_status status = cld__walk_pieces(walk, figure);
     walk->box = box;

@@ -3,7 +3,8 @@
 /* A normal counts as straight out if a step along it gets this share as far away: within 2.5°. */
 #define STRAIGHT_OUT (1 - 0x1p-10)
 
-enum { DIRECTIONS_AROUND = 8 };
+/* A notch narrower than two of these steps can pass for a seam. */
+enum { DIRECTIONS_AROUND = 64 };
 
 cld_status cld__is_exposed(const cld__figure *figure, cld_vec point, cld_vec normal,
                            cld__tolerance tolerance, cld_work *work, bool *exposed) {
@@ -17,12 +18,13 @@ cld_status cld__is_exposed(const cld__figure *figure, cld_vec point, cld_vec nor
 
 cld_status cld__is_buried(const cld__figure *figure, cld_vec point, double skin, cld_work *work,
                           bool *buried) {
-    const cld_vec eighth_turn = {M_SQRT1_2, M_SQRT1_2};
-    cld_vec spoke = {4 * skin, 0};
+    /* Long strides that still reach every direction find open space sooner. */
+    cld_vec stride = cld__turn(2 * M_PI * 25 / DIRECTIONS_AROUND);
+    cld_vec spoke = {16 * skin, 0};
     *buried = true;
     for (int i = 0; i < DIRECTIONS_AROUND && *buried; i++) {
         CLD_TRY(cld__touch_point(figure, vec_add(point, spoke), skin / 2, work, buried));
-        spoke = vec_turn(spoke, eighth_turn);
+        spoke = vec_turn(spoke, stride);
     }
     return CLD_OK;
 }

@@ -3,6 +3,51 @@
 #include "core/geometry/ray.h"
 #include "core/geometry/sweep.h"
 
+/* The leading point of a piece that has no width across its path. */
+typedef struct needle {
+    cld_vec tip, ahead;
+    double length; /* of the path */
+    cld__tolerance tolerance;
+    double leeway;
+} needle;
+
+static needle needle_from(const cld__sweep *sweep, const cld__encounter *pair, cld_vec tip,
+                          bool backwards) {
+    return (needle){tip, backwards ? vec_negate(sweep->ahead) : sweep->ahead, sweep->length,
+                    pair->tolerance, sweep->sight ? 2 * pair->tolerance.noise : 0};
+}
+
+/* Whether the path is deep in the fill half-way from `at` to the next edge that it meets. */
+static cld_status enters_fill(const needle *path, const cld__figure *fill, double at,
+                              cld_work *work, bool *enters) {
+    double skin = path->tolerance.skin;
+    *enters = false;
+    if (at + 2 * skin >= path->length) {
+        return CLD_OK;
+    }
+    cld_vec from = vec_step(path->tip, path->ahead, at + 2 * skin);
+    cld_vec to = vec_step(path->tip, path->ahead, path->length);
+    cld_impact next;
+    CLD_TRY(cld__cast_at_figure(fill, from, to, 1, work, &next));
+    return cld__is_deep_in_fill(fill, vec_middle(from, next.hit ? next.point : to), skin, work,
+                                enters);
+}
+
+/* Where two edges of a fill cross, a step to the side of one says little. This asks the path. */
+static cld_status either_enters_fill(const cld__sweep *sweep, const cld__encounter *pair,
+                                     cld_vec contact, double t, bool *enters) {
+    *enters = false;
+    for (int backwards = 0; backwards < 2 && !*enters; backwards++) {
+        const cld__figure *fill = (backwards ? pair->mover : pair->still)->figure;
+        cld_vec tip = vec_step(contact, sweep->pairing.by, backwards ? 0 : -t);
+        needle path = needle_from(sweep, pair, tip, backwards);
+        if (figure_has_fill(fill)) {
+            CLD_TRY(enters_fill(&path, fill, t * sweep->length, sweep->pairing.work, enters));
+        }
+    }
+    return CLD_OK;
+}
+
 /* A mover stops this far short of what has no thickness, so that its side is known afterwards. */
 static double standoff(cld__tolerance tolerance) {
     return greater(tolerance.skin / 8, 2 * tolerance.noise);
@@ -34,16 +79,29 @@ static size_t longest_face(const cld__difference *difference) {
     return longest;
 }
 
+/* How far a point is from the line of an edge along `normal`, with its sign exact. */
+static double height_over(const cld__piece *edge, cld_vec normal, cld_vec point) {
+    cld_vec along = vec_sub(edge->points[1], edge->points[0]);
+    double height = cld__cross(edge->points[0], edge->points[1], edge->points[0], point) /
+                    greater(vec_length(along), DBL_MIN);
+    return vec_cross(along, normal) > 0 ? height : -height;
+}
+
 cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair) {
     const cld__difference *difference = &pair->difference;
     cld__tolerance tolerance = pair->tolerance;
     cld_vec by = sweep->pairing.by;
     size_t face = longest_face(difference);
     cld_vec normal = vec_facing(difference->faces[face].normal, by);
-    double closing = -vec_dot(normal, by);
     double gap = -vec_dot(normal, difference->vertices[face]);
+    double beyond = -vec_dot(normal, by) - gap;
+    if (pair->mover->count == 1 && pair->still->count == 2) {
+        gap = height_over(pair->still, normal, pair->mover->points[0]);
+        beyond = -height_over(pair->still, normal, vec_add(pair->mover->points[0], by));
+    }
+    double closing = gap + beyond;
     if (pair->left <= tolerance.noise || pair->right >= -tolerance.noise || difference->count < 2 ||
-        closing <= sweep_drift(sweep, pair) || gap < -tolerance.skin || gap >= closing) {
+        closing <= sweep_drift(sweep, pair) || gap < -tolerance.skin || beyond <= 0) {
         return CLD_OK;
     }
     double t = greater(gap, 0) / closing;
@@ -53,11 +111,15 @@ cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair) {
     CLD_TRY(is_filled(sweep, pair, contact, t, vec_negate(normal), &filled_ahead));
     CLD_TRY(is_filled(sweep, pair, contact, t, normal, &filled_behind));
     double leeway = sweep->sight ? 2 * tolerance.noise : 0;
-    if (filled_ahead && !filled_behind) {
-        if (closing - gap > tolerance.skin / 2) {
+    bool enters = filled_ahead && !filled_behind;
+    if (!enters) {
+        CLD_TRY(either_enters_fill(sweep, pair, contact, t, &enters));
+    }
+    if (enters) {
+        if (beyond > tolerance.skin / 2) {
             cld__sweep_offer(sweep, pair->still->figure, t, normal, contact);
         }
-    } else if (!filled_behind && gap > leeway && closing - gap > leeway) {
+    } else if (!filled_behind && gap > leeway && beyond > leeway) {
         double front = gap;
         for (size_t i = 0; i < difference->count; i++) {
             front = lesser(front, -vec_dot(normal, difference->vertices[i]));
@@ -70,14 +132,6 @@ cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair) {
 }
 
 enum { SIDE_LEFT = 1, SIDE_RIGHT = 2, SIDE_BOTH = 3 };
-
-/* The leading point of a piece that has no width across its path. */
-typedef struct needle {
-    cld_vec tip, ahead;
-    double length; /* of the path */
-    cld__tolerance tolerance;
-    double leeway;
-} needle;
 
 /* How a piece lies against a needle's path. */
 typedef struct brush {
@@ -156,22 +210,6 @@ static cld_status is_pinched(const needle *path, const cld__figure *figure, doub
     return CLD_OK;
 }
 
-/* Whether the path is deep in the fill half-way from a vertex to the next edge that it meets. */
-static cld_status enters_fill(const needle *path, const cld__figure *fill, double at,
-                              cld_work *work, bool *enters) {
-    double skin = path->tolerance.skin;
-    *enters = false;
-    if (at + 2 * skin >= path->length) {
-        return CLD_OK;
-    }
-    cld_vec from = vec_step(path->tip, path->ahead, at + 2 * skin);
-    cld_vec to = vec_step(path->tip, path->ahead, path->length);
-    cld_impact next;
-    CLD_TRY(cld__cast_at_figure(fill, from, to, 1, work, &next));
-    return cld__is_deep_in_fill(fill, vec_middle(from, next.hit ? next.point : to), skin, work,
-                                enters);
-}
-
 /* The normal of the most head-on edge at the vertex, facing the needle. */
 static cld_vec normal_at(const needle *path, const cld__piece *piece, size_t vertex) {
     cld_vec best = vec_negate(path->ahead);
@@ -206,10 +244,7 @@ static bool find_tip(const cld__piece *piece, needle *path) {
 /* Either piece may be the needle: the still one then runs backwards through the mover. */
 static cld_status thread(cld__sweep *sweep, const cld__encounter *pair, bool backwards) {
     const cld__piece *other = backwards ? pair->mover : pair->still;
-    needle path = {.ahead = backwards ? vec_negate(sweep->ahead) : sweep->ahead,
-                   .length = sweep->length,
-                   .tolerance = pair->tolerance,
-                   .leeway = sweep->sight ? 2 * pair->tolerance.noise : 0};
+    needle path = needle_from(sweep, pair, ORIGIN, backwards);
     if (!find_tip(backwards ? pair->still : pair->mover, &path)) {
         return CLD_OK;
     }
@@ -226,7 +261,7 @@ static cld_status thread(cld__sweep *sweep, const cld__encounter *pair, bool bac
     double stop = at;
     if (!blocked && is_on_the_way(&path, other, contact)) {
         CLD_TRY(is_pinched(&path, backwards ? sweep->mover : sweep->still, at, work, &blocked));
-        stop -= other->count > 2 ? 0 : 2 * pair->tolerance.skin;
+        stop -= 2 * pair->tolerance.skin;
     }
     if (blocked) {
         cld_vec normal = normal_at(&path, other, contact.vertex);
