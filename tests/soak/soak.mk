@@ -1,0 +1,17 @@
+# make soak      runs the mixed load for SOAK_SECONDS on the release build; memory must stay flat
+# make test      runs it briefly under the address sanitizer, and again under the thread sanitizer
+
+SOAK_SECONDS ?= 120
+NEEDS_soak = $(BUILD)/collided
+EXTRA_TESTS += test-threads
+
+.PHONY: soak test-threads
+
+soak:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@+SOAK_SECONDS=$(SOAK_SECONDS) CK_TIMEOUT_MULTIPLIER=$$(($(SOAK_SECONDS) / 60 + 1)) \
+		$(SUBMAKE) suite/soak/load
+
+test-threads:
+	@+TSAN_OPTIONS=halt_on_error=1 \
+		$(SUBMAKE) BUILD=$(BUILD)/threads VARIANT='-O1 -fsanitize=thread' suite/soak/load

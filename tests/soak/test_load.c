@@ -1,0 +1,175 @@
+/* A mixed load in rounds, each of which leaves the daemon as it found it: matches come and go with
+ * their connections, while one match runs throughout, files are reloaded and the journal grows. */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "tests/support/random.h"
+#include "tests/support/scratch.h"
+#include "tests/support/suite.h"
+#include "tests/support/talk.h"
+
+enum {
+    WALLS = 300,
+    MATCHES = 4,
+    PLAYERS = 16,
+    TICKS = 20, /* in each round */
+    BRIEF_ROUNDS = 12,
+    /* What the second half of a soak may use above the peak of the first. */
+    SLACK_PERCENT = 5,
+    SLACK_BYTES = 512 << 10,
+};
+
+typedef struct match {
+    test_peer client;
+    buffer requests;
+    int pending, tick;
+} match;
+
+typedef struct load {
+    test_daemon server;
+    match lasting;
+    rng random;
+    const char *levels[2];
+    int round;
+} load;
+
+/* Ends a request that has been written to `requests`. */
+static void queue(match *game) {
+    buffer_add_text(&game->requests, "}\n");
+    game->pending++;
+}
+
+#define QUEUE(game, ...) (buffer_printf(&(game)->requests, "{\"op\":" __VA_ARGS__), queue(game))
+
+static void send_queued(match *game) {
+    peer_send(&game->client, game->requests.bytes, game->requests.length);
+    buffer_free(&game->requests);
+}
+
+static void expect_replies(match *game) {
+    for (; game->pending > 0; game->pending--) {
+        assert_has(peer_read(&game->client), REPLY_OK);
+    }
+}
+
+static const char *level_text(int shift) {
+    buffer text = {0};
+    for (int i = 0; i < WALLS; i++) {
+        buffer_printf(&text, "%c{\"name\":\"wall%d\",\"x\":%d,\"y\":%d,\"width\":4,\"height\":1}",
+                      i == 0 ? '[' : ',', i + shift, i % 20 * 5 + shift, i / 20 * 7);
+    }
+    const char *level = scratch_text("%s]", buffer_text(&text));
+    buffer_free(&text);
+    return level;
+}
+
+static void queue_spawn(match *game, int player) {
+    QUEUE(game, "\"put\",\"name\":\"p%d\",\"collider\":{\"radius\":1,\"tags\":[\"player\"]}",
+          player);
+}
+
+static void queue_players(match *game) {
+    QUEUE(game, "\"put\",\"name\":\"zone\",\"collider\":{\"radius\":40,\"sensor\":true}");
+    for (int player = 0; player < PLAYERS; player++) {
+        queue_spawn(game, player);
+    }
+}
+
+static void queue_tick(match *game, rng *random) {
+    int victim = rng_int(random, 0, PLAYERS - 1);
+    QUEUE(game, "\"delete\",\"name\":\"p%d\"", victim);
+    queue_spawn(game, victim);
+    buffer_printf(&game->requests, "{\"op\":\"tick\",\"tick\":%d,\"poses\":", ++game->tick);
+    for (int player = 0; player < PLAYERS; player++) {
+        buffer_printf(&game->requests, "%c\"p%d\":[%g,%g]", player == 0 ? '{' : ',', player,
+                      rng_real(random, 0, 100), rng_real(random, 0, 100));
+    }
+    buffer_add_byte(&game->requests, '}');
+    queue(game);
+    QUEUE(game, "\"validate-hit\",\"target\":\"p%d\",\"from\":[0,0],\"to\":[99,99],\"at\":%g",
+          victim, game->tick > 1 ? game->tick - 0.5 : 1);
+    QUEUE(game, "\"overlap\",\"shape\":\"zone\"");
+}
+
+static match open_match(load *state, int number) {
+    match game = {.client = peer_connect(state->server.port)};
+    QUEUE(&game, "\"world-create\",\"world\":\"%d-%d\",\"base\":\"default\",\"durable\":%s",
+          state->round, number, number == 0 ? "true" : "false");
+    QUEUE(&game, "\"use\",\"world\":\"%d-%d\"", state->round, number);
+    queue_players(&game);
+    for (int i = 0; i < TICKS; i++) {
+        queue_tick(&game, &state->random);
+    }
+    QUEUE(&game, "\"world-drop\",\"world\":\"%d-%d\"", state->round, number);
+    return game;
+}
+
+static void misbehave(const load *state) {
+    test_peer rude = peer_connect(state->server.port);
+    assert_error(&rude, "nonsense", "bad-json");
+    assert_error(&rude, JSON({"op" : "get", "name" : "nobody"}), "unknown-collider");
+    peer_send_text(&rude, JSON({"op" : "render"}) "\n" JSON({"op" : "reload"}) "\n{\"op\":");
+    peer_close(&rude);
+}
+
+static void run_round(load *state) {
+    scratch_write("level.json", state->levels[++state->round % 2]);
+    ck_assert_int_eq(kill(state->server.pid, SIGHUP), 0);
+    match games[MATCHES];
+    for (int i = 0; i < MATCHES; i++) {
+        games[i] = open_match(state, i);
+        send_queued(&games[i]);
+    }
+    misbehave(state);
+    for (int i = 0; i < TICKS; i++) {
+        queue_tick(&state->lasting, &state->random);
+    }
+    QUEUE(&state->lasting, "\"reload\"");
+    send_queued(&state->lasting);
+    for (int i = 0; i < MATCHES; i++) {
+        expect_replies(&games[i]);
+        peer_close(&games[i].client);
+    }
+    expect_replies(&state->lasting);
+}
+
+static void soak(load *state, long seconds) {
+    long peaks[2] = {0};
+    time_t start = time(NULL);
+    for (long elapsed = 0; elapsed < seconds; elapsed = time(NULL) - start) {
+        for (int i = 0; i < BRIEF_ROUNDS; i++) {
+            run_round(state);
+        }
+        long memory = daemon_memory(&state->server);
+        long *peak = &peaks[2 * elapsed / seconds];
+        *peak = memory > *peak ? memory : *peak;
+    }
+    printf("%d rounds in %ld s; peak memory %ld KiB in the first half, %ld KiB in the second\n",
+           state->round, seconds, peaks[0] >> 10, peaks[1] >> 10);
+    ck_assert_msg(peaks[1] > 0, "too short a soak");
+    ck_assert_int_le(peaks[1], peaks[0] + peaks[0] / 100 * SLACK_PERCENT + SLACK_BYTES);
+}
+
+START_TEST(reloads_under_a_mixed_load) {
+    load state = {.random = {1}, .levels = {level_text(0), level_text(1)}};
+    state.server = daemon_start(
+        ARGS(scratch_write("level.json", state.levels[0]), "--state", scratch_path("state")));
+    state.lasting.client = peer_connect(state.server.port);
+    queue_players(&state.lasting);
+    for (int i = 0; i < BRIEF_ROUNDS; i++) {
+        run_round(&state);
+    }
+    const char *seconds = getenv("SOAK_SECONDS");
+    if (seconds != NULL) {
+        soak(&state, strtol(seconds, NULL, 10));
+    }
+    peer_close(&state.lasting.client);
+    daemon_stop(&state.server);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, reloads_under_a_mixed_load);
+}
