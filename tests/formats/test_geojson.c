@@ -31,7 +31,7 @@ START_TEST(names_come_from_id_then_name_then_place) {
                         "{'id':null,'properties':{'name':'c'}," POINT "},"
                         "{'id':2.5," POINT "},{'properties':{'name':''}," POINT "},"
                         "{'id':'twin'," POINT "},{'properties':{'name':'twin'}," POINT "},"
-                        "{'id':'a\\nb'," POINT "},{'id':10000000000," POINT "}"));
+                        "{'id':'a\\tb'," POINT "},{'id':10000000000," POINT "}"));
     ck_assert_str_eq(all_names(), "10000000000 2.5 a c town/3 town/4 town/5 town/6");
     expect_note(LEVEL_WARNING, "'twin' is named 'town/5': another feature has the same name");
     expect_note(LEVEL_WARNING, "is named 'town/6': a name is 1 to 255 bytes");
