@@ -8,7 +8,7 @@
 typedef struct feature {
     const cJSON *json, *geometry, *properties;
     const char *name;
-    size_t *namesakes; /* how many features have that name */
+    const name_uses *namesakes;
 } feature;
 
 /* The shapes of one feature. */
@@ -198,7 +198,7 @@ static bool add_collider(const feature *item, const pieces *all) {
 }
 
 static bool add_feature(source *file, feature *item, const char *stem, size_t index) {
-    if (item->name == NULL || *item->namesakes > 1 || !text_is_name(item->name)) {
+    if (item->name == NULL || item->namesakes->count > 1 || !text_is_name(item->name)) {
         const char *wanted = item->name;
         item->name = source_printf(file, "%s/%zu", stem, index);
         if (item->name == NULL) {
@@ -245,11 +245,7 @@ static bool describe_feature(source *file, const cJSON *json, name_set *names, f
         item->name = source_printf(file, "%.*s", length, digits);
     }
     item->namesakes = item->name != NULL ? source_tally(file, names, item->name) : NULL;
-    if (item->namesakes == NULL) {
-        return false;
-    }
-    ++*item->namesakes;
-    return true;
+    return item->namesakes != NULL;
 }
 
 bool geojson_import(source *file, const cJSON *root) {

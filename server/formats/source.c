@@ -9,11 +9,6 @@
 /* Room for 8 million parts: eight layers of 1000 by 1000 tiles that don't merge at all. */
 #define MAX_SPENT ((size_t)2048 * MIB)
 
-typedef struct counted_name {
-    name_entry entry;
-    size_t count;
-} counted_name;
-
 source source_open(const char *path, const level_options *options, level *into, fault *why) {
     return (source){.path = path,
                     .options = options,
@@ -104,14 +99,16 @@ bool source_spend(source *file, size_t count, size_t size) {
     return true;
 }
 
-size_t *source_tally(source *file, name_set *set, const char *name) {
-    counted_name *fresh = source_alloc(file, 1, sizeof *fresh);
+name_uses *source_tally(source *file, name_set *set, const char *name) {
+    name_uses *fresh = source_alloc(file, 1, sizeof *fresh);
     if (fresh == NULL) {
         return NULL;
     }
     fresh->entry.name = name;
-    counted_name *known = (counted_name *)name_set_add(set, &fresh->entry);
-    return known != NULL ? &known->count : &fresh->count;
+    name_uses *known = (name_uses *)name_set_add(set, &fresh->entry);
+    name_uses *uses = known != NULL ? known : fresh;
+    uses->count++;
+    return uses;
 }
 
 collider_reader source_reader(source *file, const file_hooks *hooks) {
@@ -171,16 +168,16 @@ static bool claim_name(source *file, const cJSON *json, const char *name) {
     if (!text_is_name(name)) {
         return FAIL_AT(file->why, json, "the name \"%.300s\" must be " NAME_RULE, name);
     }
-    size_t *line = source_tally(file, &file->names, name);
-    if (line == NULL) {
+    name_uses *uses = source_tally(file, &file->names, name);
+    if (uses == NULL) {
         return false;
     }
-    if (*line != 0) {
+    if (uses->count > 1) {
         return FAIL_AT(file->why, json,
-                       "two colliders are named \"%s\" (the first is on line %zu); rename one",
-                       name, *line);
+                       "two colliders are named \"%s\" (the first is on line %d); rename one", name,
+                       uses->line);
     }
-    *line = json_line(json) > 0 ? (size_t)json_line(json) : 1;
+    uses->line = json_line(json);
     cld_view loaded = cld_world_now(file->into->world);
     cld_body other;
     if (cld_view_body(&loaded, name, &other)) {

@@ -52,8 +52,15 @@ const char *source_path_beside(source *file, const char *from, const char *name)
  * a tile of many shapes over and over. Fails once the total is more than any real level needs. */
 bool source_spend(source *file, size_t count, size_t size);
 
-/* The counter for a name in `set`, which starts at 0; or NULL. */
-size_t *source_tally(source *file, name_set *set, const char *name);
+typedef struct name_uses {
+    name_entry entry;
+    size_t count;
+    int line;  /* where it was first used, if the caller sets that */
+    bool told; /* a note has said that it repeats */
+} name_uses;
+
+/* Counts one more use of a name in `set`, or gives NULL. */
+name_uses *source_tally(source *file, name_set *set, const char *name);
 
 collider_reader source_reader(source *file, const file_hooks *hooks);
 

@@ -75,6 +75,13 @@ bool canvas_spend(canvas *page, size_t steps) {
     return canvas_check(page, page->work->steps < 0 ? CLD_TOO_COSTLY : CLD_OK);
 }
 
+cld_shape *canvas_shape(canvas *page, cld_shape_def def) {
+    cld_shape *shape = NULL;
+    cld_allocator *scratch = page->work != NULL ? page->work->scratch : NULL;
+    canvas_check(page, cld_shape_create(&def, scratch, page->work, &shape));
+    return shape;
+}
+
 cld_vec canvas_pixel(const canvas *page, cld_vec point) {
     double down = page->y_down ? point.y - page->frame.min.y : page->frame.max.y - point.y;
     return (cld_vec){(point.x - page->frame.min.x) * page->scale, down * page->scale};

@@ -3,6 +3,8 @@
 #ifndef SERVER_FORMATS_SVG_CANVAS_H
 #define SERVER_FORMATS_SVG_CANVAS_H
 
+#include <collide/shape.h>
+
 #include "server/base/buffer.h"
 
 #define SVG_PAPER "#fbfaf7"
@@ -34,6 +36,9 @@ void canvas_fit(canvas *page, cld_bounds wanted, bool padded);
 bool canvas_ok(const canvas *page);
 bool canvas_check(canvas *page, cld_status status);
 bool canvas_spend(canvas *page, size_t steps);
+
+/* A temporary shape, or NULL. The caller releases it. */
+cld_shape *canvas_shape(canvas *page, cld_shape_def def);
 
 cld_vec canvas_pixel(const canvas *page, cld_vec point);
 bool canvas_holds(const canvas *page, cld_vec pixel);

@@ -41,10 +41,11 @@ static void compare_times(gathering *gather, svg_actor *actor) {
 
 static bool add_actor(void *user, const cld_collider *collider) {
     gathering *gather = user;
-    svg_actor actor = {.name = collider->name,
-                       .tag = collider->tags.count > 0 ? collider->tags.items[0] : NULL,
-                       .sensor = collider->sensor,
-                       .body = cld_body_make(collider->shape, collider->pose, collider->fit)};
+    svg_actor actor = {
+        .name = collider->name,
+        .tag = collider->tags.count > 0 ? collider->tags.items[collider->tags.count - 1] : NULL,
+        .sensor = collider->sensor,
+        .body = cld_body_make(collider->shape, collider->pose, collider->fit)};
     actor.bounds = cld_body_bounds(&actor.body);
     if (gather->view.past) {
         compare_times(gather, &actor);
@@ -69,15 +70,14 @@ static cld_status add_framed(gathering *gather, cld_view view) {
     cld_shape_def def = {.type = CLD_HULL,
                          .points = (cld_vec[]){low, {high.x, low.y}, high, {low.x, high.y}},
                          .point_count = 4};
-    cld_shape *window = NULL;
-    cld_status status = cld_shape_create(&def, work != NULL ? work->scratch : NULL, work, &window);
-    if (status != CLD_OK) {
-        return status;
+    cld_shape *window = canvas_shape(gather->page, def);
+    if (window == NULL) {
+        return gather->page->status;
     }
     cld_body body = cld_body_make(window, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
     cld_hits hits = {0};
     cld_search search = {.view = view, .limit = SIZE_MAX, .work = work};
-    status = cld_search_overlap(&search, &body, 0, &hits);
+    cld_status status = cld_search_overlap(&search, &body, 0, &hits);
     for (size_t i = 0; i < hits.count && canvas_spend(gather->page, STEPS_PER_LOOKUP); i++) {
         cld_collider collider;
         if (cld_view_get(&view, hits.items[i].name, &collider)) {

@@ -16,7 +16,7 @@ typedef enum svg_role {
 
 typedef struct svg_actor {
     const char *name;
-    const char *tag; /* its first, or NULL */
+    const char *tag; /* its last, which tends to say the most; or NULL */
     bool sensor;
     svg_role role;
     cld_body body;

@@ -7,9 +7,9 @@ enum { INSET = 12, ROW_HEIGHT = 22, SWATCH = 12, ENTRY_GAP = 18, LEAST_GRID_STEP
 
 /* There is no red: that is the shot's. */
 static const svg_colour colours[SVG_COLOUR_COUNT] = {
-    {"#9dc1ea", "#2b62a3"}, {"#f6c58b", "#b36412"}, {"#a5d6a7", "#2f7d3a"},
-    {"#cdb4e6", "#6f45a0"}, {"#92d8d3", "#17787a"}, {"#efdf85", "#8f7a0c"},
-    {"#f1b6d6", "#a8407b"}, {"#d3b8a3", "#7a5436"}, {"#b1b6ee", "#4349ad"},
+    {"#f1b6d6", "#a8407b"}, {"#d3b8a3", "#7a5436"}, {"#a5d6a7", "#2f7d3a"},
+    {"#cdb4e6", "#6f45a0"}, {"#92d8d3", "#17787a"}, {"#f6c58b", "#b36412"},
+    {"#9dc1ea", "#2b62a3"}, {"#efdf85", "#8f7a0c"}, {"#b1b6ee", "#4349ad"},
 };
 static const svg_colour untagged = {"#ccd0d6", "#555c68"};
 

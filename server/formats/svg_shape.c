@@ -1,5 +1,6 @@
 #include "server/formats/svg_shape.h"
 
+#include <collide/query.h>
 #include <math.h>
 
 /* In pixels: how a point is drawn, and so anything too small to be seen. */
@@ -81,14 +82,38 @@ static void add_chain(tracer *trace, const cld_vec *points, size_t count) {
     }
 }
 
-static void add_rect(tracer *trace, cld_vec a, cld_vec b) {
-    if (((a.x < b.x) == (a.y < b.y)) != trace->page->y_down) {
-        double x = a.x;
-        a.x = b.x;
-        b.x = x;
+/* 1 or -1 for a triangle or a convex quadrilateral, by the way that it winds; 0 for any other. */
+static int simple_winding(const cld_vec *points, size_t count) {
+    int turns = 0;
+    for (size_t i = 0; count <= 4 && i < count; i++) {
+        cld_vec a = points[i];
+        cld_vec b = points[(i + 1) % count];
+        cld_vec c = points[(i + 2) % count];
+        turns += (b.x - a.x) * (c.y - b.y) >= (b.y - a.y) * (c.x - b.x) ? 1 : -1;
     }
-    add_chain(trace, (cld_vec[]){a, {b.x, a.y}, b, {a.x, b.y}}, 4);
+    return turns / (int)count;
+}
+
+static void add_simple(tracer *trace, const cld_vec *points, size_t count) {
+    bool clockwise = (simple_winding(points, count) > 0) == trace->page->y_down;
+    cld_vec ordered[4];
+    for (size_t i = 0; i < count; i++) {
+        ordered[i] = points[clockwise ? i : count - 1 - i];
+    }
+    add_chain(trace, ordered, count);
     path_close(trace->page);
+}
+
+static void add_rect(tracer *trace, cld_vec a, cld_vec b) {
+    add_simple(trace, (cld_vec[]){a, {b.x, a.y}, b, {a.x, b.y}}, 4);
+}
+
+/* Whether a shape can share a path with others. */
+static bool can_join(const cld_shape_def *def) {
+    if (def->type == CLD_POLYGON) {
+        return def->ring_count <= 1 && simple_winding(def->points, def->point_count) != 0;
+    }
+    return def->type != CLD_POLYLINE && def->type != CLD_HULL;
 }
 
 static void add_polygon(tracer *trace, const cld_shape_def *def) {
@@ -161,7 +186,11 @@ static void add_shape(tracer *trace, const cld_shape *shape) {
         end_path(trace, " fill=\"none\" stroke-width=\"2.5\"");
         break;
     case CLD_POLYGON:
-        add_polygon(trace, &def);
+        if (can_join(&def)) {
+            add_simple(trace, def.points, def.point_count);
+        } else {
+            add_polygon(trace, &def);
+        }
         break;
     case CLD_HULL:
         add_hull(trace, shape);
@@ -197,6 +226,17 @@ static void add_part(tracer *trace, const cld_part *part) {
     }
 }
 
+/* Adds the parts that share a path, or else the rest. */
+static void add_parts(tracer *trace, const cld_shape_def *def, bool joined) {
+    for (size_t i = 0; i < def->part_count && canvas_spend(trace->page, STEPS_PER_PART); i++) {
+        const cld_part *part = &def->parts[i];
+        cld_shape_def shape = cld_shape_describe(part->shape);
+        if ((part->label == NULL && can_join(&shape)) == joined) {
+            add_part(trace, part);
+        }
+    }
+}
+
 void svg_draw_geometry(canvas *page, const cld_body *body) {
     tracer trace = {.page = page, .body = body};
     cld_shape_def def = cld_shape_describe(body->shape);
@@ -207,9 +247,8 @@ void svg_draw_geometry(canvas *page, const cld_body *body) {
     } else if (def.type != CLD_COMPOUND) {
         add_shape(&trace, body->shape);
     } else {
-        for (size_t i = 0; i < def.part_count && canvas_spend(page, STEPS_PER_PART); i++) {
-            add_part(&trace, &def.parts[i]);
-        }
+        add_parts(&trace, &def, true);
+        add_parts(&trace, &def, false);
     }
     end_path(&trace, "");
 }
@@ -237,11 +276,6 @@ void svg_draw_fit(canvas *page, const cld_outline *outline, cld_fit fit) {
 cld_vec svg_anchor(canvas *page, const cld_body *body) {
     cld_shape_def def = cld_shape_describe(body->shape);
     cld_vec anchor = svg_bounds_centre(cld_body_bounds(body));
-    if (def.type == CLD_POLYLINE) {
-        cld_vec a = def.points[(def.point_count - 1) / 2];
-        cld_vec b = def.points[(def.point_count - 1) / 2 + 1];
-        return posed(body, (cld_vec){(a.x + b.x) / 2, (a.y + b.y) / 2});
-    }
     /* The middle of a tile layer is often empty, so take its largest part that is in sight. */
     double largest = -1;
     size_t count = def.type == CLD_COMPOUND ? def.part_count : 0;
@@ -255,5 +289,13 @@ cld_vec svg_anchor(canvas *page, const cld_body *body) {
             anchor = centre;
         }
     }
-    return anchor;
+    /* Nor need the middle be on a ring of walls, or in sight. */
+    anchor.x = fmin(fmax(anchor.x, page->frame.min.x), page->frame.max.x);
+    anchor.y = fmin(fmax(anchor.y, page->frame.min.y), page->frame.max.y);
+    cld_gap gap = {.on_b = anchor};
+    bool hollow = def.type == CLD_POLYGON || def.type == CLD_POLYLINE || def.type == CLD_MASK;
+    if (hollow && fmax(fabs(anchor.x), fabs(anchor.y)) <= CLD_MAX_NUMBER) {
+        canvas_check(page, cld_closest_point(body, anchor, NULL, page->work, &gap));
+    }
+    return gap.on_b;
 }

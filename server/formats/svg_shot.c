@@ -7,18 +7,41 @@
 /* In pixels. */
 enum { MUZZLE_RADIUS = 4, CONTACT_RADIUS = 6, ARROW_LENGTH = 11, ARROW_HALF_WIDTH = 4 };
 
-static cld_status sweep_ball(const cld_search *search, const svg_shot *shot, cld_hits *hits) {
-    cld_shape *ball = NULL;
-    cld_status status =
-        cld_shape_create(&(cld_shape_def){.type = CLD_CIRCLE, .radius = shot->radius},
-                         search->work != NULL ? search->work->scratch : NULL, search->work, &ball);
-    if (status == CLD_OK) {
-        cld_body mover =
-            cld_body_make(ball, (cld_pose){shot->from.x, shot->from.y, 0}, CLD_FIT_EXACT);
-        cld_vec by = {shot->to.x - shot->from.x, shot->to.y - shot->from.y};
-        status = cld_search_sweep(search, &mover, by, false, hits);
-        cld_shape_release(ball);
+static cld_status trace_ray(const cld_search *search, const svg_shot *shot, cld_hit *first) {
+    cld_hits hits = {0};
+    cld_status status = cld_search_ray(search, shot->from, shot->to, false, &hits);
+    if (hits.count > 0) {
+        *first = hits.items[0];
     }
+    cld_hits_free(&hits);
+    return status;
+}
+
+/* Not cld_search_sweep, which lets a ball graze what a shot must hit. */
+static cld_status sweep_ball(cld_search search, const svg_shot *shot, const cld_shape *ball,
+                             const cld_shape *way, cld_hit *first) {
+    cld_body mover = cld_body_make(ball, (cld_pose){shot->from.x, shot->from.y, 0}, CLD_FIT_EXACT);
+    cld_body swept = cld_body_make(way, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
+    cld_vec by = {shot->to.x - shot->from.x, shot->to.y - shot->from.y};
+    cld_hits near = {0};
+    search.limit = SIZE_MAX;
+    cld_status status = cld_search_overlap(&search, &swept, 0, &near);
+    for (size_t i = 0; i < near.count && status == CLD_OK; i++) {
+        cld_collider other;
+        cld_impact impact = {0};
+        if (cld_view_get(&search.view, near.items[i].name, &other) && !other.sensor) {
+            cld_body body = cld_body_make(other.shape, other.pose, other.fit);
+            status = cld_sweep(&mover, by, &body, CLD_STOP_AT_TOUCH, 1, search.work, &impact);
+        }
+        if (impact.hit && (first->name == NULL || impact.t < first->t)) {
+            *first = (cld_hit){.name = near.items[i].name,
+                               .part = impact.part,
+                               .t = impact.t,
+                               .point = impact.point,
+                               .inside = impact.inside};
+        }
+    }
+    cld_hits_free(&near);
     return status;
 }
 
@@ -28,12 +51,22 @@ cld_hit svg_shot_trace(canvas *page, const svg_shot *shot, cld_view view) {
                          .self = shot->shooter,
                          .limit = 1,
                          .work = page->work};
-    cld_hits hits = {0};
-    canvas_check(page, shot->radius > 0
-                           ? sweep_ball(&search, shot, &hits)
-                           : cld_search_ray(&search, shot->from, shot->to, false, &hits));
-    cld_hit first = hits.count > 0 ? hits.items[0] : (cld_hit){0};
-    cld_hits_free(&hits);
+    cld_hit first = {0};
+    if (shot->radius == 0) {
+        canvas_check(page, trace_ray(&search, shot, &first));
+        return first;
+    }
+    cld_shape *ball =
+        canvas_shape(page, (cld_shape_def){.type = CLD_CIRCLE, .radius = shot->radius});
+    cld_shape *way = canvas_shape(page, (cld_shape_def){.type = CLD_CAPSULE,
+                                                        .radius = shot->radius,
+                                                        .points = (cld_vec[]){shot->from, shot->to},
+                                                        .point_count = 2});
+    if (ball != NULL && way != NULL) {
+        canvas_check(page, sweep_ball(search, shot, ball, way, &first));
+    }
+    cld_shape_release(ball);
+    cld_shape_release(way);
     return first;
 }
 

@@ -13,14 +13,14 @@
 
 typedef struct named_object {
     tiled_object object;
-    size_t *namesakes; /* objects and tile layers with its name */
+    name_uses *namesakes; /* objects and tile layers with its name */
 } named_object;
 
 /* A tile layer or an object layer. All are read before any is built, since each name depends on
  * all the others. */
 typedef struct listed_layer {
     tiled_layer layer;
-    size_t *namesakes;     /* tile layers with its name; NULL for an object layer */
+    name_uses *namesakes;  /* tile layers with its name; NULL for an object layer */
     named_object *objects; /* of an object layer */
     size_t object_count;
 } listed_layer;
@@ -33,14 +33,6 @@ typedef struct importer {
     bool *solid_found;               /* for each of the options' solid layers */
     int64_t layers_met, objects_met; /* stand in for the ids that old maps lack */
 } importer;
-
-static size_t *count_name(importer *import, name_set *names, const char *name) {
-    size_t *count = source_tally(import->map.file, names, name);
-    if (count != NULL) {
-        ++*count;
-    }
-    return count;
-}
 
 static bool list_objects(importer *import, listed_layer *listed) {
     tiled_map *map = &import->map;
@@ -61,7 +53,7 @@ static bool list_objects(importer *import, listed_layer *listed) {
         }
         import->objects_met++;
         item->object.id = item->object.id != 0 ? item->object.id : import->objects_met;
-        item->namesakes = count_name(import, &import->names, item->object.name);
+        item->namesakes = source_tally(map->file, &import->names, item->object.name);
         if (item->namesakes == NULL) {
             return false;
         }
@@ -122,8 +114,8 @@ static bool list_layer(importer *import, const cJSON *json, const tiled_layer *g
         return true;
     }
     if (field_is(json, "type", "tilelayer")) {
-        listed.namesakes = count_name(import, &import->tile_layer_names, name);
-        if (listed.namesakes == NULL || count_name(import, &import->names, name) == NULL) {
+        listed.namesakes = source_tally(map->file, &import->tile_layer_names, name);
+        if (listed.namesakes == NULL || source_tally(map->file, &import->names, name) == NULL) {
             return false;
         }
     } else if (!field_is(json, "type", "objectgroup")) {
@@ -195,9 +187,9 @@ static bool add_tile_layer(importer *import, const listed_layer *listed) {
                      layer->name, built.tiles, plural(built.tiles));
         return true;
     }
-    cld_collider collider = {.name = *listed->namesakes > 1 ? numbered_name(file, layer, layer->id)
-                                                            : layer->name,
-                             .shape = built.shape};
+    cld_collider collider = {
+        .name = listed->namesakes->count > 1 ? numbered_name(file, layer, layer->id) : layer->name,
+        .shape = built.shape};
     if (collider.name == NULL ||
         !add_collider(file, layer, layer->json, "", &layer->properties, &collider)) {
         return false;
@@ -225,7 +217,7 @@ static bool add_object(importer *import, const tiled_layer *layer, const named_o
     source *file = map->file;
     tiled_object object = item->object;
     int line = json_line(object.json);
-    bool own_name = *item->namesakes == 1 && text_is_name(object.name);
+    bool own_name = item->namesakes->count == 1 && text_is_name(object.name);
     const char *name = own_name ? object.name : numbered_name(file, layer, object.id);
     if (name == NULL) {
         return false;
@@ -235,10 +227,15 @@ static bool add_object(importer *import, const tiled_layer *layer, const named_o
         note_warning(&file->notes, line, "object \"%s\" is skipped: %s", name, reason);
         return true;
     }
-    if (!own_name && object.name[0] != '\0') {
-        note_warning(&file->notes, line, "object \"%.255s\" is named \"%s\": %s", object.name, name,
-                     text_is_name(object.name) ? "another object or a tile layer has its name"
-                                               : "a name is " NAME_RULE);
+    if (!text_is_name(object.name) && object.name[0] != '\0') {
+        note_warning(&file->notes, line, "object \"%.255s\" is named \"%s\": a name is " NAME_RULE,
+                     object.name, name);
+    } else if (!own_name && object.name[0] != '\0' && !item->namesakes->told) {
+        item->namesakes->told = true;
+        note_loaded(
+            &file->notes,
+            "%zu objects or tile layers are called \"%s\", so those objects have names like \"%s\"",
+            item->namesakes->count, object.name, name);
     }
     if (tiled_is_approximated(&object)) {
         note_warning(&file->notes, line,

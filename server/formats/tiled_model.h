@@ -33,6 +33,7 @@ typedef struct tiled_tile {
     tiled_properties properties;
     const tiled_object *shapes; /* from the collision editor */
     size_t shape_count;
+    bool warned_of_oval;
     struct tiled_stamp *stamps[FLIP_COMBINATIONS]; /* made by tile layers as they need them */
 } tiled_tile;
 

@@ -94,11 +94,11 @@ bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *
 static bool add_new_values(tiled_map *map, const cJSON *values, name_set *names, cJSON *merged) {
     source *file = map->file;
     for (const cJSON *value = values->child; value != NULL; value = value->next) {
-        size_t *uses = source_tally(file, names, value->string);
+        const name_uses *uses = source_tally(file, names, value->string);
         if (uses == NULL || !source_spend(file, 2, sizeof(cJSON))) {
             return false;
         }
-        if (++*uses == 1 &&
+        if (uses->count == 1 &&
             tree_add(&file->memory, merged, value->string, *value, map->why) == NULL) {
             return false;
         }

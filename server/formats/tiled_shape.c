@@ -191,7 +191,9 @@ static bool add_part(tiled_map *map, const tiled_cell *cell, const tiled_object 
         def.radius = settle(length_of(own.x_axis) * fabs(object->size.x) / 2);
     } else if (def.type == CLD_CAPSULE) {
         def.radius *= length_of(outer->x_axis);
-    } else if (object->figure == FIGURE_ELLIPSE || object->figure == FIGURE_CAPSULE) {
+    } else if ((object->figure == FIGURE_ELLIPSE || object->figure == FIGURE_CAPSULE) &&
+               !cell->tile->warned_of_oval) {
+        cell->tile->warned_of_oval = true;
         note_warning(&map->file->notes, 0,
                      "tileset \"%.255s\", tile %u: an oval collision shape becomes a polygon, "
                      "within 0.1%% of its longer radius",

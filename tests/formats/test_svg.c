@@ -191,6 +191,9 @@ START_TEST(a_shot_has_a_radius_and_a_filter) {
     scene.shot = &(svg_shot){.from = {20, 8}, .to = {90, 8}, .radius = 3};
     render(scene);
     ck_assert(says("runner</tspan> at (40, 10)"));
+    scene.shot = &(svg_shot){.from = {20, 7}, .to = {90, 7}, .radius = 3};
+    render(scene);
+    ck_assert_msg(says("runner</tspan> at (40, 10)"), "grazing counts");
     scene.shot = &(svg_shot){
         .from = {20, 11}, .to = {90, 11}, .filter.ignore = {(const char *[]){"runner"}, 1}};
     render(scene);

@@ -121,10 +121,11 @@ START_TEST(a_name_is_kept_only_when_nothing_else_has_it) {
                                 object_layer("{'id':1,'name':'door'},{'id':2,'name':'twin'},"
                                              "{'id':3,'name':'twin'},{'id':4,'name':'ground'},"
                                              "{'id':5},{'id':6,'name':'things'},"
-                                             "{'id':7,'name':'two\\nlines'}"))));
+                                             "{'id':7,'name':'a\\ttab'}"))));
     ck_assert_str_eq(all_names(),
                      "door ground things things/2 things/3 things/4 things/5 things/7");
-    expect_note(LEVEL_WARNING, "object 'twin' is named 'things/2'");
+    expect_note(LEVEL_LOADED, "2 objects or tile layers are called 'twin'");
+    expect_note(LEVEL_WARNING, "is named 'things/7': a name is 1 to 255 bytes");
     expect_note(LEVEL_LOADED, "object layer 'things': 7 colliders from 7 objects");
 }
 END_TEST
