@@ -96,23 +96,24 @@ static void compare_past(const options *run, size_t count, size_t movers) {
     while (past.newest <= CLD_DEFAULT_HISTORY) {
         advance(&past);
     }
+    static const double rewinds[] = {0, TYPICAL_REWIND, CLD_DEFAULT_HISTORY};
     series ticks = {0};
     for (size_t q = 0; queries[q].job != TASK_JUMP; q++) {
-        series now = {0}, recent = {0}, any = {0};
+        series costs[COUNT(rewinds)] = {0};
         ticks.count = 0;
         for (int round = 0; round < run->rounds; round++) {
             series_add(&ticks, advance(&past));
-            double newest = (double)past.newest;
-            task job = queries[q].job;
-            series_add(&now, time_queries(&past.world, past.state, job, 0, 0));
-            series_add(&recent, time_queries(&past.world, past.state, job, newest, TYPICAL_REWIND));
-            series_add(&any,
-                       time_queries(&past.world, past.state, job, newest, CLD_DEFAULT_HISTORY));
+            /* Whichever comes first after the tick warms the cache for the others. */
+            for (size_t turn = 0; turn < COUNT(rewinds); turn++) {
+                size_t r = (turn + (size_t)round) % COUNT(rewinds);
+                series_add(&costs[r], time_queries(&past.world, past.state, queries[q].job,
+                                                   r ? (double)past.newest : 0, rewinds[r]));
+            }
         }
-        double near = series_ratio(&recent, &now), far = series_ratio(&any, &now);
+        double near = series_ratio(&costs[1], costs), far = series_ratio(&costs[2], costs);
         printf("| %s, %zu moving | %s | %s | %.2fx | %.2fx | 2x at most, %s |\n",
-               count_cell(count).text, movers, queries[q].name, time_cell(series_median(&now)).text,
-               near, far, goal_mark(near <= 2 && far <= 2));
+               count_cell(count).text, movers, queries[q].name,
+               time_cell(series_median(costs)).text, near, far, goal_mark(near <= 2 && far <= 2));
     }
     printf("| %s, %zu moving | `tick` | %s | | | |\n", count_cell(count).text, movers,
            time_cell(series_median(&ticks)).text);

@@ -163,44 +163,53 @@ static bool advance(exchange *talk) {
     return length > 0 && bytes[length - 1] == '\n';
 }
 
+typedef struct stall_times {
+    series own, longest_ping, cpu_in_a_ping;
+} stall_times;
+
 /* Pings go on for a moment after the reply, to catch any clearing up. */
-static void time_stall(exchange *heavy, exchange *ping, series *own, series *stalls) {
-    double longest = 0, end = INFINITY;
+static void time_stall(const server *daemon, exchange *heavy, exchange *ping, stall_times *times) {
+    double longest = 0, most_cpu = 0, end = INFINITY;
     while (wall_seconds() < end) {
+        double cpu = cpu_seconds(daemon->pid);
         begin(ping, "{\"op\":\"ping\"}\n");
         do {
             if (isinf(end) && advance(heavy)) {
-                series_add(own, wall_seconds() - heavy->start);
+                series_add(&times->own, wall_seconds() - heavy->start);
                 end = wall_seconds() + 0.02;
             }
         } while (!advance(ping));
         longest = fmax(longest, wall_seconds() - ping->start);
+        most_cpu = fmax(most_cpu, cpu_seconds(daemon->pid) - cpu);
     }
-    series_add(stalls, longest);
+    series_add(&times->longest_ping, longest);
+    series_add(&times->cpu_in_a_ping, most_cpu);
 }
 
 static void print_stall(const server *daemon, const burden *heavy, scene *level) {
-    char *line = write_request(heavy, level);
     exchange request = {.socket = connect_to(daemon)}, ping = {.socket = connect_to(daemon)};
-    series own = {0}, stalls = {0};
+    stall_times times = {0};
     for (int round = 0; round < STALL_ROUNDS; round++) {
+        char *line = write_request(heavy, level);
         begin(&request, line);
-        time_stall(&request, &ping, &own, &stalls);
+        time_stall(daemon, &request, &ping, &times);
+        free(line);
     }
     const char *code = strstr(request.head, "\"code\":\"");
     code = code ? code + strlen("\"code\":\"") : "ok";
-    double worst = percentile(stalls.seconds, STALL_ROUNDS, 1);
+    double worst = percentile(times.longest_ping.seconds, STALL_ROUNDS, 1);
     printf("| %s | %.*s | %s | %s | %s | 100 ms, %s |\n", heavy->label, (int)strcspn(code, "\""),
-           code, time_cell(series_median(&own)).text, time_cell(series_median(&stalls)).text,
-           time_cell(worst).text, goal_mark(worst <= STALL_GOAL));
+           code, time_cell(series_median(&times.own)).text, time_cell(worst).text,
+           time_cell(percentile(times.cpu_in_a_ping.seconds, STALL_ROUNDS, 1)).text,
+           goal_mark(worst <= STALL_GOAL));
     close(request.socket);
     close(ping.socket);
-    free(line);
 }
 
 void bench_stalls(const options *run) {
     print_table("How long one request holds up another connection, at the default limits",
-                "request | reply | its own time | longest `ping` beside it | worst of 3 | goal");
+                "request | reply | its own time | longest `ping` beside it | most daemon CPU in a "
+                "`ping` | goal");
     char *folder = text_of("%s/worlds", run->folder), *map = text_of("%s/map.tmj", folder);
     char *path = text_of("%s/level.json", folder);
     must(mkdir(folder, 0700) == 0 || errno == EEXIST, folder);
