@@ -16,7 +16,7 @@ typedef struct buffer {
     buffer_state state; /* unless BUFFER_OK, something that was added is missing */
 } buffer;
 
-bool buffer_grow(buffer *out, size_t more);
+__attribute__((cold)) bool buffer_grow(buffer *out, size_t more);
 
 /* Room for `more` bytes after the last, or NULL. The caller adds what it wrote to `length`. */
 static inline char *buffer_reserve(buffer *out, size_t more) {

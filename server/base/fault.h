@@ -36,7 +36,9 @@ typedef struct fault {
 /* The code as it is written on the wire. */
 const char *fault_code_name(fault_code code);
 
-void fault_format(fault *why, fault_code code, const char *format, ...) PRINTF_LIKE(3);
+/* Cold, so that the compiler moves every path that fails out of the way. */
+__attribute__((cold)) void fault_format(fault *why, fault_code code, const char *format, ...)
+    PRINTF_LIKE(3);
 
 /* These are all false, so that a failing function can end in `return FAIL(...)`. */
 #define FAIL(why, code, ...) (fault_format(why, code, __VA_ARGS__), false)
@@ -45,7 +47,7 @@ void fault_format(fault *why, fault_code code, const char *format, ...) PRINTF_L
 /* Puts context before the message. */
 void fault_prefix(fault *why, const char *format, ...) PRINTF_LIKE(2);
 
-void fault_from_status(fault *why, cld_status status);
+__attribute__((cold)) void fault_from_status(fault *why, cld_status status);
 
 /* True for CLD_OK; any other status becomes the fault. */
 static inline bool succeeded(cld_status status, fault *why) {

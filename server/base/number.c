@@ -116,7 +116,7 @@ size_t number_format(double value, char *text) {
 }
 
 /* digits / 10^decimals, rounded once. `digits` is above 0. */
-static double divide_exactly(uint64_t digits, int decimals) {
+__attribute__((noinline)) static double divide_exactly(uint64_t digits, int decimals) {
     uint64_t five = power_of_five(decimals);
     int digits_shift = __builtin_clzll(digits);
     int five_shift = __builtin_clzll(five);
@@ -138,13 +138,14 @@ static bool is_digit(char byte) {
 
 /* The sum wraps when there are too many; the caller counts them. */
 static const char *scan_digits(const char *at, uint64_t *digits) {
-    for (; is_digit(*at); at++) {
-        *digits = *digits * 10 + (uint64_t)(*at - '0');
+    for (uint64_t digit = 0; (digit = (uint64_t)(unsigned char)*at - '0') <= 9; at++) {
+        *digits = *digits * 10 + digit;
     }
     return at;
 }
 
-static const char *scan_with_library(const char *text, const char *mantissa_end, double *value) {
+__attribute__((cold, noinline)) static const char *
+scan_with_library(const char *text, const char *mantissa_end, double *value) {
     const char *at = mantissa_end;
     if (*at == 'e' || *at == 'E') {
         at += at[1] == '+' || at[1] == '-' ? 2 : 1;

@@ -2,6 +2,7 @@
  * the byte after what it read, or NULL. */
 #include "server/json/plain.h"
 
+#include <endian.h>
 #include <string.h>
 
 #include "server/base/number.h"
@@ -9,23 +10,38 @@
 #include "server/json/parse.h"
 #include "server/json/syntax.h"
 
+/* Strings are read a word at a time, so the copy ends in a word of zeros. */
+enum { WORD = sizeof(uint64_t) };
+
 static inline char *skip_space(char *at) {
-    while ((unsigned char)*at <= ' ' && json_is_space(*at)) {
+    while (__builtin_expect((unsigned char)*at <= ' ', 0) && json_is_space(*at)) {
         at++;
     }
     return at;
 }
 
-static inline char *scan_string(char *at, char **text) {
+/* Stops at a quote, a backslash, a control character or a byte beyond ASCII. */
+static inline char *skip_plain_ascii(char *at) {
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    for (;; at += WORD) {
+        uint64_t word = 0;
+        memcpy(&word, at, WORD);
+        word = le64toh(word);
+        /* A byte's top bit is set if it was, or if a subtraction borrows. Flipping bit 1 puts the
+         * quote just after the controls. A borrow can only mark bytes after the first true stop. */
+        uint64_t stops = ((word ^ ones * 2) - ones * 0x21) | ((word ^ ones * '\\') - ones) | word;
+        if ((stops &= ones * 0x80) != 0) {
+            return at + __builtin_ctzll(stops) / 8;
+        }
+    }
+}
+
+__attribute__((always_inline)) static inline char *scan_string(char *at, char **text) {
     if (*at != '"') {
         return NULL;
     }
-    *text = ++at;
-    while (*at != '"') {
-        if ((signed char)*at >= ' ' && *at != '\\') {
-            at++;
-            continue;
-        }
+    *text = at + 1;
+    for (at = skip_plain_ascii(at + 1); *at != '"'; at = skip_plain_ascii(at)) {
         size_t length = utf8_length(at);
         if (length < 2) {
             return NULL;
@@ -43,7 +59,8 @@ static char *scan_word(char *at, const char *word, int type, cJSON *value) {
 
 static char *scan_container(char *at, cJSON *container, int depth, arena *memory);
 
-static inline char *scan_value(char *at, cJSON *value, int depth, arena *memory) {
+__attribute__((always_inline)) static inline char *scan_value(char *at, cJSON *value, int depth,
+                                                              arena *memory) {
     switch (*at) {
     case '"':
         value->type = cJSON_String;
@@ -109,11 +126,12 @@ static char *scan_container(char *at, cJSON *container, int depth, arena *memory
 }
 
 cJSON *json_parse_plain(const char *text, size_t length, arena *memory) {
-    char *copy = arena_copy(memory, text, length);
+    char *copy = arena_alloc(memory, length + WORD);
     cJSON *root = new_value(memory);
     if (copy == NULL || root == NULL) {
         return NULL;
     }
+    memset(mempcpy(copy, text, length), 0, WORD);
     char *end = scan_value(skip_space(copy), root, 0, memory);
     return end != NULL && skip_space(end) == copy + length ? root : NULL;
 }

@@ -1,5 +1,6 @@
 #include "server/json/value.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -7,14 +8,6 @@
 #include "server/base/buffer.h"
 #include "server/base/suggest.h"
 #include "server/base/text.h"
-
-const cJSON *find_member(const cJSON *object, const char *key) {
-    const cJSON *member = object->type == cJSON_Object ? object->child : NULL;
-    while (member != NULL && !same_key(member->string, key)) {
-        member = member->next;
-    }
-    return member;
-}
 
 size_t count_children(const cJSON *container) {
     size_t count = 0;
@@ -138,7 +131,8 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
     return true;
 }
 
-static bool refuse_number(const value_reader *reader, const cJSON *json, const char *key) {
+__attribute__((cold, noinline)) static bool refuse_number(const value_reader *reader,
+                                                          const cJSON *json, const char *key) {
     if (json->type == cJSON_NULL) {
         return REFUSE(reader, json,
                       QUOTED " has null for a number, which is how NaN is written; give a finite "
@@ -213,7 +207,8 @@ bool read_names(const value_reader *reader, const cJSON *json, const char *key, 
 bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
                 size_t *place) {
     for (*place = 0; *place < words.count; ++*place) {
-        if (strcasecmp(text, words.items[*place]) == 0) {
+        if (tolower((unsigned char)*text) == *words.items[*place] &&
+            strcasecmp(text, words.items[*place]) == 0) {
             return true;
         }
     }

@@ -39,7 +39,14 @@ static inline bool is_given(const cJSON *json) {
 }
 
 /* The member with exactly this key, or NULL. */
-const cJSON *find_member(const cJSON *object, const char *key);
+static inline const cJSON *find_member(const cJSON *object, const char *key) {
+    const cJSON *member = object->type == cJSON_Object ? object->child : NULL;
+    while (member != NULL && !same_key(member->string, key)) {
+        member = member->next;
+    }
+    return member;
+}
+
 size_t count_children(const cJSON *container);
 
 /* "`key` must be `rule`, not a list", or whatever the value is. Always false. */
@@ -69,7 +76,7 @@ bool read_integer(const value_reader *reader, const cJSON *json, const char *key
 bool read_bool(const value_reader *reader, const cJSON *json, const char *key, bool *flag);
 bool read_name(const value_reader *reader, const cJSON *json, const char *key, const char **name);
 bool read_names(const value_reader *reader, const cJSON *json, const char *key, cld_names *names);
-/* One of `words`, in any letter case: gives its place. */
+/* One of `words`, which are in lower case, in any letter case: gives its place. */
 bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
                 size_t *place);
 bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,

@@ -5,8 +5,13 @@
 #include "server/base/number.h"
 #include "server/base/text.h"
 
-static bool needs_no_escape(char byte) {
-    return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
+/* How many bytes at the start are ASCII that needs no escape. */
+static size_t plain_length(const char *text) {
+    const char *at = text;
+    while (*at >= ' ' && *at <= '~' && *at != '"' && *at != '\\') {
+        at++;
+    }
+    return (size_t)(at - text);
 }
 
 /* Writes one character that is not plain ASCII, and returns how many bytes it took. */
@@ -30,16 +35,25 @@ static size_t write_unusual(buffer *out, const char *at) {
     return length;
 }
 
-void json_write_string(buffer *out, const char *text) {
-    buffer_add_byte(out, '"');
+static void write_escaped(buffer *out, const char *text) {
     while (*text != '\0') {
-        const char *end = text;
-        while (needs_no_escape(*end)) {
-            end++;
-        }
-        buffer_add(out, text, (size_t)(end - text));
-        text = *end != '\0' ? end + write_unusual(out, end) : end;
+        size_t plain = plain_length(text);
+        buffer_add(out, text, plain);
+        text += plain;
+        text += *text != '\0' ? write_unusual(out, text) : 0;
     }
+}
+
+void json_write_string(buffer *out, const char *text) {
+    size_t plain = plain_length(text);
+    char *room = buffer_reserve(out, plain + 1);
+    if (room == NULL) {
+        return;
+    }
+    room[0] = '"';
+    memcpy(room + 1, text, plain);
+    out->length += plain + 1;
+    write_escaped(out, text + plain);
     buffer_add_byte(out, '"');
 }
 

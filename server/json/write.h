@@ -15,12 +15,18 @@ static inline void json_next(buffer *out) {
     }
 }
 
-/* Begins a member whose key needs no escaping. */
-static inline void json_key(buffer *out, const char *key) {
+/* Begins a member whose key needs no escaping. Inlined by force, so that the key is a constant. */
+__attribute__((always_inline)) static inline void json_key(buffer *out, const char *key) {
     json_next(out);
-    buffer_add_byte(out, '"');
-    buffer_add_text(out, key);
-    buffer_add_text(out, "\":");
+    size_t length = strlen(key);
+    char *room = buffer_reserve(out, length + 3);
+    if (room != NULL) {
+        room[0] = '"';
+        memcpy(room + 1, key, length);
+        room[length + 1] = '"';
+        room[length + 2] = ':';
+        out->length += length + 3;
+    }
 }
 
 static inline void json_write_bool(buffer *out, bool value) {

@@ -31,7 +31,7 @@ static bool check_access(request *call) {
     return call->op != NULL;
 }
 
-static const operation *find_operation(const cJSON *json, fault *why) {
+static const operation *find_operation(const service *daemon, const cJSON *json, fault *why) {
     const cJSON *name = find_member(json, "op");
     if (name == NULL || name->type != cJSON_String) {
         fault_format(
@@ -39,7 +39,7 @@ static const operation *find_operation(const cJSON *json, fault *why) {
             "a request is an object whose \"op\" names an operation; try {\"op\":\"help\"}");
         return NULL;
     }
-    return operation_find(name->valuestring, why);
+    return lexicon_operation(&daemon->words, name->valuestring, why);
 }
 
 static bool enter_world(request *call) {
@@ -86,7 +86,7 @@ static bool run_counted(request *call, const cJSON *json, bool pipelined) {
 /* Writes a begun reply's "ok" and members. */
 static bool run(request *call, const cJSON *json, bool pipelined) {
     buffer *out = call->out;
-    call->op = find_operation(json, &call->why);
+    call->op = find_operation(call->client->daemon, json, &call->why);
     if (!check_access(call)) {
         return false;
     }

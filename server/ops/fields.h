@@ -65,6 +65,8 @@ typedef enum field {
 
 _Static_assert(FIELD_COUNT <= 64, "a request keeps one bit for each field");
 
+#define FIELD_BIT(which) (UINT64_C(1) << (which))
+
 typedef enum field_kind {
     KIND_NUMBER,
     KIND_LENGTH,

@@ -58,7 +58,9 @@ void service_describe(buffer *out) {
 
 bool op_help(request *call) {
     const char *topic = text_of(call, FIELD_TOPIC);
-    const operation *first = topic != NULL ? operation_find(topic, &call->why) : OPERATIONS;
+    const operation *first =
+        topic != NULL ? lexicon_operation(&call->client->daemon->words, topic, &call->why)
+                      : OPERATIONS;
     if (first != NULL) {
         write_operations(call->out, first, topic != NULL ? 1 : OPERATION_COUNT, topic != NULL);
     }

@@ -1,71 +1,51 @@
 #include "server/ops/request.h"
 
-static const field COMMON_FIELDS[] = {FIELD_OP, FIELD_ID, FIELD_WORLD};
-enum { COMMON_COUNT = sizeof COMMON_FIELDS / sizeof *COMMON_FIELDS };
-
-/* FIELD_COUNT if the operation has no such field. */
-static field find_field(const operation *op, const char *key) {
-    for (size_t i = 0; i < COMMON_COUNT; i++) {
-        if (same_key(FIELD_SPECS[COMMON_FIELDS[i]].key, key)) {
-            return COMMON_FIELDS[i];
-        }
-    }
-    for (const parameter *known = op->parameters; known->about != NULL; known++) {
-        if (same_key(FIELD_SPECS[known->which].key, key)) {
-            return known->which;
-        }
-    }
-    return FIELD_COUNT;
-}
-
-static bool refuse_unknown(request *call, const cJSON *member) {
+static bool refuse_unknown(request *call, uint64_t allowed, const cJSON *member) {
     const char *keys[FIELD_COUNT];
     size_t count = 0;
-    for (field which = FIELD_ID; which < FIELD_COUNT; which++) {
-        if (find_field(call->op, FIELD_SPECS[which].key) == which) {
-            keys[count++] = FIELD_SPECS[which].key;
-        }
+    for (uint64_t rest = allowed & ~FIELD_BIT(FIELD_OP); rest != 0; rest &= rest - 1) {
+        keys[count++] = FIELD_SPECS[__builtin_ctzll(rest)].key;
     }
     return pass_unknown(&call->values, member, call->op->name, (cld_names){keys, count});
 }
 
-static bool check_required(request *call) {
-    for (const parameter *known = call->op->parameters; known->about != NULL; known++) {
-        if ((known->flags & REQUIRED) != 0 && !has(call, known->which)) {
-            return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
-                        FIELD_SPECS[known->which].key, known->about);
-        }
+static bool refuse_missing(request *call) {
+    const parameter *known = call->op->parameters;
+    while ((known->flags & REQUIRED) == 0 || has(call, known->which)) {
+        known++;
     }
-    return true;
+    return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
+                FIELD_SPECS[known->which].key, known->about);
 }
 
 bool request_read_arguments(request *call, const cJSON *json) {
+    const lexicon *words = &call->client->daemon->words;
+    uint64_t allowed = words->allowed[call->op - OPERATIONS];
     uint64_t seen = 0;
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
-        field which = find_field(call->op, member->string);
+        field which = lexicon_field(words, allowed, member->string);
         if (which == FIELD_COUNT) {
-            return refuse_unknown(call, member);
+            return refuse_unknown(call, allowed, member);
         }
-        uint64_t bit = UINT64_C(1) << which;
-        if ((seen & bit) != 0) {
+        if ((seen & FIELD_BIT(which)) != 0) {
             return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" is given twice; keep one",
                         member->string);
         }
-        seen |= bit;
-        if (member->type == cJSON_NULL && FIELD_SPECS[which].kind >= KIND_ID) {
+        seen |= FIELD_BIT(which);
+        if (which == FIELD_OP ||
+            (member->type == cJSON_NULL && FIELD_SPECS[which].kind >= KIND_ID)) {
             continue;
         }
         if (!field_read(&call->values, which, member, &call->args[which])) {
             return false;
         }
-        call->given |= bit;
+        call->given |= FIELD_BIT(which);
     }
-    return check_required(call);
+    return (words->required[call->op - OPERATIONS] & ~call->given) == 0 || refuse_missing(call);
 }
 
-bool request_has_either(request *call, field one, field other) {
-    return has(call, one) != has(call, other) ||
-           FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs either \"%s\" or \"%s\"%s",
+bool request_refuse_either(request *call, field one, field other) {
+    return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs either \"%s\" or \"%s\"%s",
                 call->op->name, FIELD_SPECS[one].key, FIELD_SPECS[other].key,
                 has(call, one) ? ", not both" : "");
 }

@@ -31,7 +31,7 @@ typedef struct request {
 bool request_read_arguments(request *call, const cJSON *json);
 
 static inline bool has(const request *call, field which) {
-    return (call->given >> which & 1) != 0;
+    return (call->given & FIELD_BIT(which)) != 0;
 }
 
 static inline double number_or(const request *call, field which, double otherwise) {
@@ -59,8 +59,13 @@ static inline host *host_of(const request *call) {
     return &call->client->daemon->home;
 }
 
+/* Sets the fault and returns false. */
+bool request_refuse_either(request *call, field one, field other);
+
 /* Fails unless exactly one of the two was given. */
-bool request_has_either(request *call, field one, field other);
+static inline bool request_has_either(request *call, field one, field other) {
+    return has(call, one) != has(call, other) || request_refuse_either(call, one, other);
+}
 
 /* Sorts an object's members into `found`; the first `required` of `keys` must be there. */
 bool request_read_object(request *call, field which, cld_names keys, size_t required,

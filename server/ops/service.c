@@ -60,6 +60,7 @@ service *service_open(const settings *config, uv_loop_t *loop, fault *why) {
     }
     host *home = &daemon->home;
     daemon->loader.home = home;
+    lexicon_build(&daemon->words);
     daemon->counts.started = uv_now(loop);
     if (!host_start(home, config, loop, why) || !load_files(home, false, why) ||
         !open_state(daemon, why) || !check_read_only(home, true, why)) {

@@ -10,6 +10,9 @@
 /* Only lines up to this long are parsed ahead, since a turn may end before they are run. */
 enum { SHORT_LINE = 256 };
 
+#define NAMING_FIELDS                                                                              \
+    (FIELD_BIT(FIELD_WORLD) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_A) | FIELD_BIT(FIELD_B))
+
 session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner) {
     session *client = malloc(sizeof *client);
     if (client == NULL) {
@@ -124,11 +127,11 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
             if (member->type != cJSON_String) {
                 continue;
             }
-            if (same_key(member->string, "name") || same_key(member->string, "a") ||
-                same_key(member->string, "b")) {
-                names[name_count++] = member->valuestring;
-            } else if (same_key(member->string, "world")) {
+            field which = lexicon_field(&client->daemon->words, NAMING_FIELDS, member->string);
+            if (which == FIELD_WORLD) {
                 world_name = member->valuestring;
+            } else if (which != FIELD_COUNT) {
+                names[name_count++] = member->valuestring;
             }
         }
     }

@@ -4,12 +4,14 @@
 
 #include "server/host/reload.h"
 #include "server/ops/counters.h"
+#include "server/ops/lexicon.h"
 #include "server/ops/session.h"
 
 struct service {
     reloader loader; /* first, so that its callback finds the service */
     host home;
     arena memory; /* for the requests that are being run */
+    lexicon words;
     counters counts;
     LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
     uint64_t guesses_paid_by;                 /* see op_auth.c */

@@ -1,6 +1,5 @@
 #include "server/ops/table.h"
 
-#include "server/base/suggest.h"
 #include "server/ops/handlers.h"
 
 /* The formatter would scatter the rows. */
@@ -279,18 +278,3 @@ const operation OPERATIONS[OPERATION_COUNT] = {
      "{\"op\":\"help\",\"topic\":\"raycast\"}"},
 };
 /* clang-format on */
-
-const operation *operation_find(const char *name, fault *why) {
-    for (size_t i = 0; i < OPERATION_COUNT; i++) {
-        if (same_key(OPERATIONS[i].name, name)) {
-            return &OPERATIONS[i];
-        }
-    }
-    suggestion guess = {.typed = name};
-    for (size_t i = 0; i < OPERATION_COUNT; i++) {
-        suggestion_offer(&guess, OPERATIONS[i].name);
-    }
-    fault_format(why, FAULT_UNKNOWN_OP, "no operation " QUOTED, name);
-    suggestion_finish(&guess, "{\"op\":\"help\"} lists them", why);
-    return NULL;
-}

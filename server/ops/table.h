@@ -42,7 +42,4 @@ static inline bool operation_writes(const operation *op) {
     return op->scope >= SCOPE_CHANGES_WORLD;
 }
 
-/* NULL, with unknown-op and a suggestion, if there is none. */
-const operation *operation_find(const char *name, fault *why);
-
 #endif
