@@ -47,6 +47,26 @@ static size_t count_replies(const buffer *out) {
     return count;
 }
 
+static char *draw_default_world(local_service *local) {
+    REQUIRE(local_reconnect(local));
+    const char *reply = local_ask(local, "{\"op\":\"render\",\"show\":[\"names\"]}");
+    return fuzz_copy((byte_span){reply, strlen(reply)});
+}
+
+/* Closes the service. It must start again, and look the same unless a tick moved something. */
+static void check_restart(local_service *local, const settings *config, bool ticked) {
+    char *before = draw_default_world(local);
+    local_close(local);
+    fault why;
+    REQUIRE(local_open(local, config, &why));
+    char *after = draw_default_world(local);
+    local_close(local);
+    bool drawn = strstr(before, "<svg") != NULL && strstr(after, "<svg") != NULL;
+    REQUIRE(ticked || !drawn || strcmp(before, after) == 0);
+    free(before);
+    free(after);
+}
+
 void fuzz_request(byte_span input) {
     char *text = fuzz_copy(input);
     request_line lines[MOST_LINES];
@@ -70,9 +90,9 @@ void fuzz_request(byte_span input) {
     local_run(&local, lines, count);
     size_t replies = count_replies(&local.out);
     REQUIRE(local.closed ? replies <= expected : replies == expected);
-    local_close(&local);
     if (config.state != NULL) {
-        REQUIRE(local_open(&local, &config, &why));
+        check_restart(&local, &config, strstr(buffer_text(&local.out), "\"events\"") != NULL);
+    } else {
         local_close(&local);
     }
     free(text);
