@@ -1,5 +1,5 @@
-NEEDS_protocol = $(BUILD)/collided
-TEST_PACKAGES += python3
+NEEDS_protocol = $(BUILD)/collided $(BUILD)/collide
+TEST_PACKAGES += python3 netcat-openbsd
 EXTRA_TESTS += check-reference
 
 REFERENCE = $(BUILD)/collided --operations | /usr/bin/python3 tests/protocol/reference.py
