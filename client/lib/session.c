@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define WORLD_KEY "\"world\":"
+enum { LONGEST_FIRST_LINE = 1024 }; /* a proxy looks at only a few kilobytes */
 
 static bool remember(collide_value **tree, const char *key, const char *text) {
     if (text == NULL) {
@@ -58,7 +59,8 @@ void collide__session_greet(const collide__session *session, const collide_value
     if (session->auth != NULL && !sets_token(first_request)) {
         collide__format(out, "{'op':'auth','token':%s",
                         collide_string(collide_get(session->auth, "token")));
-    } else if (own != NULL && own != world) {
+    } else if ((own != NULL && own != world) ||
+               (world != NULL && first_request->json_length > LONGEST_FIRST_LINE)) {
         collide__format(out, "{'op':'ping'");
     } else {
         return;

@@ -5,11 +5,11 @@
 #include <stdio.h>
 
 int main(int argc, char **argv) {
-    collide_options options = {.address = argc > 1 ? argv[1] : NULL, .world = "c-example"};
+    collide_options options = {.address = argc > 1 ? argv[1] : NULL, .world = "c-match"};
     collide_client *client = collide_open(&options);
     collide_free(collide_call(client, "{'op':'world-create','world':%s,'ttl':60}", options.world));
     collide_free(collide_call(client, "{'op':'put','name':'bob','collider':{'radius':1}}"));
-    collide_free(collide_call(client, "{'op':'tick','tick':1,'poses':{'bob':[9,0]},'reset':true}"));
+    collide_free(collide_call(client, "{'op':'tick','tick':1,'poses':{'bob':[9,0]}}"));
     collide_free(collide_call(client, "{'op':'tick','tick':2,'poses':{'bob':[9,4]}}"));
     collide_value *verdict = collide_call(
         client, "{'op':'validate-hit','target':%s,'from':[0,2],'to':[20,2],'at':%g}", "bob", 1.5);
@@ -17,6 +17,7 @@ int main(int argc, char **argv) {
     puts(collide_ok(verdict) ? collide_string(collide_get(verdict, "reason"))
                              : collide_error_message(verdict));
     collide_free(verdict);
+    collide_free(collide_call(client, "{'op':'world-drop','world':%s}", options.world));
     collide_close(client);
     return valid ? 0 : 1;
 }

@@ -140,6 +140,19 @@ START_TEST(the_first_line_names_the_clients_world) {
 }
 END_TEST
 
+START_TEST(a_long_first_request_follows_a_short_line) {
+    char name[2000] = {0};
+    memset(name, 'x', sizeof name - 1);
+    server = mock_listen(AF_INET);
+    client = mock_client(&server, (collide_options){0});
+    collide_send(client, "{'name':%s,'world':'match'}", name);
+    peer = mock_accept(&server, client);
+    mock_expect(&peer, client, "{\"op\":\"ping\",\"world\":\"match\"}");
+    answer(OK "\n" REFUSAL("second"), "second");
+    end();
+}
+END_TEST
+
 START_TEST(a_refused_greeting_fails_everything) {
     begin((collide_options){.token = "t"});
     collide_send(client, PING);
@@ -230,6 +243,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_loss_fails_what_is_pending_and_repeats_nothing);
     tcase_add_test(tests, only_a_use_or_auth_that_worked_is_restored);
     tcase_add_test(tests, the_first_line_names_the_clients_world);
+    tcase_add_test(tests, a_long_first_request_follows_a_short_line);
     tcase_add_test(tests, a_refused_greeting_fails_everything);
     tcase_add_test(tests, a_late_reply_never_answers_the_next_request);
     tcase_add_loop_test(tests, other_protocols_are_bad_replies, 0, 4);
