@@ -38,7 +38,7 @@ install uninstall:
 		BINDIR='$(BINDIR)' LIBDIR='$(LIBDIR)' INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' \
 		UNITDIR='$(UNITDIR)' PYTHONDIR='$(PYTHONDIR)' .make/install-files $@
 
-TEST_PACKAGES += g++ binutils groff-base nodejs python3
+TEST_PACKAGES += g++ binutils groff-base
 EXTRA_TESTS += test-install
 
 test-install: all
