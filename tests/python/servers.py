@@ -34,6 +34,7 @@ class Script:
     """Answers each line with `answer(request)`: bytes to send, or None to hang up."""
 
     def __init__(self, answer):
+        self.lines = []
         self.seen = []
         self._answer = answer
         self._listener = socket.create_server(("127.0.0.1", 0))
@@ -53,6 +54,7 @@ class Script:
 
     def _talk(self, peer, lines):
         for line in lines:
+            self.lines.append(line)
             self.seen.append(json.loads(line))
             reply = self._answer(self.seen[-1])
             if reply is None:

@@ -110,6 +110,11 @@ class BlockingTest(ServerTest):
         self.assertEqual([r["op"] for r in script.seen], ["auth", "move", "delete", "auth", "ping"])
         self.assertEqual(script.seen[3], {"op": "auth", "token": "t", "world": "m"})
 
+    def test_a_proxy_sees_the_world_without_escapes(self):
+        script = self.start(Script(ok_except(None, None)))
+        self.connect(script, world="é€")
+        self.assertEqual(script.lines, ['{"op":"auth","world":"é€"}\n'.encode()])
+
     def test_silence_and_nonsense(self):
         silent = self.connect(self.start(Script(ok_except("ping", b'{"ok":'))), timeout=0.2)
         self.fails("timeout", silent.ping, kind=ReplyTimeout)

@@ -47,12 +47,17 @@ def _plain(value: object) -> object:
     raise TypeError(f"a {type(value).__name__} cannot be sent as JSON")
 
 
-_ENCODER = json.JSONEncoder(allow_nan=False, separators=(",", ":"), default=_plain)
+# HAProxy hashes "\u00e9" and "é" differently, so a world must be spelt as other clients spell it.
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_plain
+)
 
 
 def _line(message: Mapping[str, Any]) -> bytes:
     try:
         return _ENCODER.encode(message).encode() + b"\n"
+    except UnicodeError:
+        raise
     except ValueError as error:
         raise ValueError(
             f"{message['op']} was not sent, as it holds NaN, infinity or a cycle: {error}"
