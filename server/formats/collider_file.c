@@ -4,12 +4,17 @@
 
 enum { FILE_VERSION = 1 };
 
+/* About 20 seconds' worth: ample for the largest file of polygons, but the end of one whose few
+ * ragged rows of text ask for masks of billions of cells. */
+#define MAX_STEPS 2000000000
+
 typedef struct collider_file {
     source *file;
     const cJSON *root;
     const char *name; /* of the collider being read */
     bool single;      /* it is the whole file, and has the file's keys among its own */
     size_t masks;
+    cld_work work;
 } collider_file;
 
 static bool is_file_key(const cJSON *member) {
@@ -39,8 +44,14 @@ static bool read_collider(collider_file *reading, const cJSON *json, const char 
     file_hooks hooks = {.unknown_key = warn_of_key, .read_image = read_image, .user = reading};
     collider_reader reader = source_reader(file, &hooks);
     cld_collider collider = {0};
+    reader.work = &reading->work;
     reading->name = name;
     if (!collider_read(&reader, json, &collider)) {
+        if (file->why->code == FAULT_TOO_COSTLY) {
+            fault_format(
+                file->why, FAULT_BAD_FILE,
+                "the file's shapes are too large to build; simplify them, or split the file");
+        }
         fault_prefix(file->why, "collider \"%.255s\": ", name);
         return blame_line(file->why, json);
     }
@@ -123,7 +134,7 @@ static bool read_root(collider_file *reading) {
 }
 
 bool collider_file_import(source *file, const cJSON *root) {
-    collider_file reading = {.file = file, .root = root};
+    collider_file reading = {.file = file, .root = root, .work.steps = MAX_STEPS};
     if (!check_version(root, file->why) || !read_root(&reading)) {
         return false;
     }

@@ -7,6 +7,7 @@
 #include "server/formats/svg_key.h"
 #include "server/formats/svg_shape.h"
 #include "server/formats/svg_shot.h"
+#include "server/formats/svg_sight.h"
 
 /* In pixels. */
 enum { CAPTION_INSET = 12, CAPTION_LINE = 20 };

@@ -1,7 +1,8 @@
 #include "server/formats/svg_shape.h"
 
-#include <collide/query.h>
 #include <math.h>
+
+#include "server/formats/svg_sight.h"
 
 /* In pixels: how a point is drawn, and so anything too small to be seen. */
 #define DOT_RADIUS 3.0
@@ -10,7 +11,7 @@
 /* XML readers refuse very long attributes, so pieces start a new path after this many bytes. */
 enum { PATH_BYTES = 256 * 1024 };
 
-enum { STEPS_PER_PART = 6, STEPS_PER_PATH = 6 };
+enum { STEPS_PER_BLOCK = 6, STEPS_PER_PATH = 6 };
 
 /* Draws one body. Convex pieces all wind one way and share a path, so that they fill as their
  * union does, with no hairline at the seams between tiles. */
@@ -21,11 +22,6 @@ typedef struct tracer {
     double cell;          /* of the mask being drawn */
     size_t path_start;    /* where the open path began in the output, or 0 */
 } tracer;
-
-static cld_vec posed(const cld_body *body, cld_vec point) {
-    return (cld_vec){body->pose.x + (body->turn.x * point.x - body->turn.y * point.y),
-                     body->pose.y + (body->turn.y * point.x + body->turn.x * point.y)};
-}
 
 static cld_vec pixel_of(const tracer *trace, cld_vec point) {
     point = trace->part != NULL ? posed(trace->part, point) : point;
@@ -154,7 +150,7 @@ static cld_status add_block(void *user, cld_block block) {
     cld_vec first = {block.column * trace->cell, block.row * trace->cell};
     cld_vec last = {((double)block.column + block.columns) * trace->cell,
                     ((double)block.row + block.rows) * trace->cell};
-    if (canvas_spend(trace->page, STEPS_PER_PART) && shows(trace, first, last)) {
+    if (canvas_spend(trace->page, STEPS_PER_BLOCK) && shows(trace, first, last)) {
         add_rect(trace, first, last);
     }
     return trace->page->status;
@@ -227,9 +223,9 @@ static void add_part(tracer *trace, const cld_part *part) {
 }
 
 /* Adds the parts that share a path, or else the rest. */
-static void add_parts(tracer *trace, const cld_shape_def *def, bool joined) {
-    for (size_t i = 0; i < def->part_count && canvas_spend(trace->page, STEPS_PER_PART); i++) {
-        const cld_part *part = &def->parts[i];
+static void add_parts(tracer *trace, bool joined) {
+    sieve sift = sieve_make(trace->page, trace->body);
+    for (const cld_part *part = sieve_next(&sift); part != NULL; part = sieve_next(&sift)) {
         cld_shape_def shape = cld_shape_describe(part->shape);
         if ((part->label == NULL && can_join(&shape)) == joined) {
             add_part(trace, part);
@@ -247,8 +243,8 @@ void svg_draw_geometry(canvas *page, const cld_body *body) {
     } else if (def.type != CLD_COMPOUND) {
         add_shape(&trace, body->shape);
     } else {
-        add_parts(&trace, &def, true);
-        add_parts(&trace, &def, false);
+        add_parts(&trace, true);
+        add_parts(&trace, false);
     }
     end_path(&trace, "");
 }
@@ -271,31 +267,4 @@ void svg_draw_fit(canvas *page, const cld_outline *outline, cld_fit fit) {
                     &(cld_shape_def){.points = outline->hull, .point_count = outline->count});
     }
     end_path(&trace, "");
-}
-
-cld_vec svg_anchor(canvas *page, const cld_body *body) {
-    cld_shape_def def = cld_shape_describe(body->shape);
-    cld_vec anchor = svg_bounds_centre(cld_body_bounds(body));
-    /* The middle of a tile layer is often empty, so take its largest part that is in sight. */
-    double largest = -1;
-    size_t count = def.type == CLD_COMPOUND ? def.part_count : 0;
-    for (size_t i = 0; i < count && canvas_spend(page, STEPS_PER_PART); i++) {
-        cld_body part = cld_body_make(def.parts[i].shape, def.parts[i].pose, CLD_FIT_EXACT);
-        cld_bounds bounds = cld_body_bounds(&part);
-        double area = (bounds.max.x - bounds.min.x) * (bounds.max.y - bounds.min.y);
-        cld_vec centre = posed(body, svg_bounds_centre(bounds));
-        if (area > largest && canvas_holds(page, canvas_pixel(page, centre))) {
-            largest = area;
-            anchor = centre;
-        }
-    }
-    /* Nor need the middle be on a ring of walls, or in sight. */
-    anchor.x = fmin(fmax(anchor.x, page->frame.min.x), page->frame.max.x);
-    anchor.y = fmin(fmax(anchor.y, page->frame.min.y), page->frame.max.y);
-    cld_gap gap = {.on_b = anchor};
-    bool hollow = def.type == CLD_POLYGON || def.type == CLD_POLYLINE || def.type == CLD_MASK;
-    if (hollow && fmax(fabs(anchor.x), fabs(anchor.y)) <= CLD_MAX_NUMBER) {
-        canvas_check(page, cld_closest_point(body, anchor, NULL, page->work, &gap));
-    }
-    return gap.on_b;
 }

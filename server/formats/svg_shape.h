@@ -15,7 +15,4 @@ void svg_draw_fit(canvas *page, const cld_outline *outline, cld_fit fit);
 /* All within `radius` of a segment in the world. */
 void svg_draw_capsule(canvas *page, cld_vec from, cld_vec to, double radius);
 
-/* A point in the world that is on the body, or in the middle of it. */
-cld_vec svg_anchor(canvas *page, const cld_body *body);
-
 #endif

@@ -7,10 +7,6 @@
 #include "server/base/text.h"
 #include "server/formats/tiled_model.h"
 
-#define HOW_TO_MARK_SOLID                                                                          \
-    "add a bool property \"solid\" to the layer or its tiles, draw collision shapes on the "       \
-    "tiles, or pass --solid with the layer's name"
-
 typedef struct named_object {
     tiled_object object;
     name_uses *namesakes; /* objects and tile layers with its name */
@@ -316,7 +312,9 @@ static void warn_of_omissions(importer *import) {
     }
     if (source_count(file) == 0) {
         note_warning(&file->notes, 0,
-                     "the map gives no collider; to make a tile layer solid, " HOW_TO_MARK_SOLID);
+                     "the map gives no collider; to make a tile layer solid, add a bool property "
+                     "\"solid\" to the layer or its tiles, draw collision shapes on the tiles, or "
+                     "pass --solid with the layer's name");
     }
 }
 

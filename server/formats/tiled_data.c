@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <endian.h>
 #include <math.h>
-#include <stdlib.h>
+#include <strings.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -168,21 +168,9 @@ static bool decompress_zstd(const tile_list *list, const buffer *bytes) {
     }
 }
 
-static bool decompress(const tile_list *list, const cJSON *layer, const buffer *bytes) {
-    const char *compression = "";
-    if (!field_text(layer, "compression", &compression, list->why)) {
-        return false;
-    }
-    if (field_is(layer, "compression", "zlib") || field_is(layer, "compression", "gzip")) {
-        return decompress_zlib(list, bytes);
-    }
-    if (field_is(layer, "compression", "zstd")) {
-        return decompress_zstd(list, bytes);
-    }
-    if (compression[0] != '\0') {
-        return FAIL(list->why, FAULT_BAD_FILE,
-                    "the compression \"%.40s\" is unknown; use zlib, gzip, zstd or none",
-                    compression);
+static bool decompress(const tile_list *list, tiled_encoding encoding, const buffer *bytes) {
+    if (encoding != TILES_BASE64) {
+        return encoding == TILES_ZLIB ? decompress_zlib(list, bytes) : decompress_zstd(list, bytes);
     }
     if (!check_bytes(list, bytes->length)) {
         return false;
@@ -193,20 +181,12 @@ static bool decompress(const tile_list *list, const cJSON *layer, const buffer *
     return true;
 }
 
-static bool decode_text(const tile_list *list, const cJSON *layer, const char *text) {
-    const char *encoding = "";
-    if (!field_text(layer, "encoding", &encoding, list->why)) {
-        return false;
-    }
-    if (encoding[0] == '\0' || field_is(layer, "encoding", "csv")) {
+static bool decode_text(const tile_list *list, tiled_encoding encoding, const char *text) {
+    if (encoding == TILES_CSV) {
         return decode_csv(list, text);
     }
-    if (!field_is(layer, "encoding", "base64")) {
-        return FAIL(list->why, FAULT_BAD_FILE,
-                    "the encoding \"%.40s\" is unknown; use csv or base64", encoding);
-    }
     buffer bytes = {0};
-    bool decoded = decode_base64(text, &bytes, list->why) && decompress(list, layer, &bytes);
+    bool decoded = decode_base64(text, &bytes, list->why) && decompress(list, encoding, &bytes);
     buffer_free(&bytes);
     for (size_t i = 0; decoded && i < list->count; i++) {
         list->gids[i] = le32toh(list->gids[i]);
@@ -214,7 +194,32 @@ static bool decode_text(const tile_list *list, const cJSON *layer, const char *t
     return decoded;
 }
 
-bool tiled_decode_tiles(const cJSON *layer, const cJSON *holder, uint32_t *gids, size_t count,
+bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *why) {
+    const char *text = "";
+    const char *compression = "";
+    if (!field_text(layer, "encoding", &text, why) ||
+        !field_text(layer, "compression", &compression, why)) {
+        return false;
+    }
+    if (text[0] == '\0' || strcasecmp(text, "csv") == 0) {
+        *encoding = TILES_CSV;
+    } else if (strcasecmp(text, "base64") != 0) {
+        return FAIL_AT(why, layer, "the encoding \"%.40s\" is unknown; use csv or base64", text);
+    } else if (compression[0] == '\0') {
+        *encoding = TILES_BASE64;
+    } else if (strcasecmp(compression, "zlib") == 0 || strcasecmp(compression, "gzip") == 0) {
+        *encoding = TILES_ZLIB;
+    } else if (strcasecmp(compression, "zstd") == 0) {
+        *encoding = TILES_ZSTD;
+    } else {
+        return FAIL_AT(why, layer,
+                       "the compression \"%.40s\" is unknown; use zlib, gzip, zstd or none",
+                       compression);
+    }
+    return true;
+}
+
+bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *gids, size_t count,
                         fault *why) {
     tile_list list = {gids, count, why};
     const cJSON *data = field(holder, "data");
@@ -222,6 +227,6 @@ bool tiled_decode_tiles(const cJSON *layer, const cJSON *holder, uint32_t *gids,
         return FAIL_AT(why, holder, "data must be a list of gids, or a base64 string");
     }
     bool decoded = cJSON_IsArray(data) ? decode_array(&list, data)
-                                       : decode_text(&list, layer, data->valuestring);
+                                       : decode_text(&list, encoding, data->valuestring);
     return decoded || blame_line(why, data);
 }

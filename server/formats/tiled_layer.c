@@ -30,6 +30,7 @@ typedef struct builder {
     const tiled_scope *scope;
     const tiled_layer *layer;
     tiled_layer_shape *built;
+    tiled_encoding encoding;
     buffer parts;
     patch area;    /* what `full` covers */
     uint8_t *full; /* a cld_grid's bits */
@@ -156,9 +157,8 @@ static bool add_chunk(builder *build, const patch *chunk) {
     if (gids == NULL) {
         return FAIL_MEMORY(build->map->why);
     }
-    bool added =
-        tiled_decode_tiles(build->layer->json, chunk->json, gids, count, build->map->why) &&
-        add_gids(build, chunk, gids);
+    bool added = tiled_decode_tiles(build->encoding, chunk->json, gids, count, build->map->why) &&
+                 add_gids(build, chunk, gids);
     free(gids);
     return added;
 }
@@ -266,7 +266,8 @@ static bool add_layer(builder *build) {
     tiled_map *map = build->map;
     const cJSON *json = build->layer->json;
     const cJSON *list = NULL;
-    if (!field_objects(json, "chunks", &list, map->why)) {
+    if (!tiled_read_encoding(json, &build->encoding, map->why) ||
+        !field_objects(json, "chunks", &list, map->why)) {
         return false;
     }
     size_t count = list != NULL ? tree_count(list) : !is_blank(map, json);

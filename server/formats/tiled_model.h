@@ -151,9 +151,12 @@ bool tiled_tile_parts(tiled_map *map, const tiled_cell *cell, cld_vec corner, cl
 
 /* tiled_data.c */
 
-/* Decodes exactly `count` gids from the `data` of `holder`, which is `layer` or one of its chunks.
- */
-bool tiled_decode_tiles(const cJSON *layer, const cJSON *holder, uint32_t *gids, size_t count,
+/* How a layer's tiles are written where they are text. All but CSV are in base64. */
+typedef enum tiled_encoding { TILES_CSV, TILES_BASE64, TILES_ZLIB, TILES_ZSTD } tiled_encoding;
+
+bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *why);
+/* Decodes exactly `count` gids from the `data` of a layer or a chunk. */
+bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *gids, size_t count,
                         fault *why);
 
 /* tiled_layer.c */

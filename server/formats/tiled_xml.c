@@ -7,8 +7,9 @@
 /* Expat copies what it is given, so a large file goes in by pieces. */
 enum { PIECE_BYTES = 4 * MIB };
 
-/* Tiled writes at most 20. Each child looks through them, so they must stay few. */
-enum { MAX_ATTRIBUTES = 64 };
+/* Of one element's object: Tiled writes about 20. Each child looks through them, so they must stay
+ * few. */
+enum { MAX_MEMBERS = 64 };
 
 typedef enum element_role {
     AS_ITEM,       /* an object at the end of the parent's list `key` */
@@ -146,8 +147,18 @@ static bool add_renamed(converter *xml, cJSON *node, const char *key, const char
 
 /* The parent's list or object `key`, made when it is first needed. */
 static cJSON *container(converter *xml, cJSON *parent, const char *key, int type) {
-    cJSON *found = cJSON_GetObjectItemCaseSensitive(parent, key);
-    return found != NULL && found->type == type ? found : add(xml, parent, key, type);
+    size_t passed = 0;
+    for (cJSON *member = parent->child; member != NULL; member = member->next) {
+        if (member->type == type && member->string != NULL && strcmp(member->string, key) == 0) {
+            return member;
+        }
+        if (++passed > MAX_MEMBERS) {
+            fault_format(xml->file->why, FAULT_BAD_FILE,
+                         "an element has more than %d attributes and single children", MAX_MEMBERS);
+            return NULL;
+        }
+    }
+    return add(xml, parent, key, type);
 }
 
 static cJSON *add_item(converter *xml, cJSON *parent, const char *key) {
@@ -291,26 +302,14 @@ static bool open_child(converter *xml, const char *name, const XML_Char **attrib
     return true;
 }
 
-static bool check_extent(converter *xml, const XML_Char **attributes) {
-    size_t count = 0;
-    while (attributes[2 * count] != NULL) {
-        count++;
-    }
-    if (count > MAX_ATTRIBUTES) {
-        return FAIL(xml->file->why, FAULT_BAD_FILE, "an element has more than %d attributes",
-                    MAX_ATTRIBUTES);
-    }
-    return xml->depth < JSON_MAX_FILE_DEPTH ||
-           FAIL(xml->file->why, FAULT_BAD_FILE, "elements are nested more than %d deep",
-                JSON_MAX_FILE_DEPTH);
-}
-
 static void on_start(void *user, const XML_Char *name, const XML_Char **attributes) {
     converter *xml = user;
     if (xml->failed) {
         return;
     }
-    if (!check_extent(xml, attributes)) {
+    if (xml->depth == JSON_MAX_FILE_DEPTH) {
+        fault_format(xml->file->why, FAULT_BAD_FILE, "elements are nested more than %d deep",
+                     JSON_MAX_FILE_DEPTH);
         stop(xml);
         return;
     }

@@ -148,6 +148,26 @@ START_TEST(a_close_up_leaves_out_the_rest_and_cuts_huge_shapes_short) {
 }
 END_TEST
 
+START_TEST(a_close_up_finds_the_parts_of_a_turned_compound) {
+    load_text("a.json", "{'type':'compound','x':10,'y':-990,'angle':1.5707963267948966,'parts':["
+                        "{'x':1000,'width':2,'height':1,'label':'near'},"
+                        "{'x':-5000,'width':1,'height':1,'label':'unseen'},"
+                        "{'type':'polyline','points':[[1000,-5],[1010,-5]],'label':'offset'}]}");
+    render((svg_scene){.frame = &frame, .y_down = true});
+    expect_path("near", 90, 100, 100, 120);
+    expect_path("offset", 150, 100, 150, 200);
+    ck_assert(!says("unseen"));
+}
+END_TEST
+
+START_TEST(a_name_sits_on_its_shape) {
+    load_text("ring.json", "{'type':'polygon','points':[[0,0],[96,0],[96,96],[0,96]],"
+                           "'holes':[[[1,1],[95,1],[95,90],[1,90]]]}");
+    render((svg_scene){.frame = &frame, .y_down = true, .show = SVG_SHOW_NAMES});
+    ck_assert(says("<text x=\"480\" y=\"904\">ring<"));
+}
+END_TEST
+
 /* Between ticks 0 and 2, "runner" moves out of the line of fire, "ghost" goes and "new" comes. */
 static svg_scene disputed_scene(void) {
     load_text("a.json", "{'colliders':{'me':{'radius':2,'x':5,'y':11},"
@@ -246,6 +266,8 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_world_of_any_size_fills_the_picture, 0, COUNT_OF(squares));
     tcase_add_test(tests, a_point_or_nothing_is_a_picture_too);
     tcase_add_test(tests, a_close_up_leaves_out_the_rest_and_cuts_huge_shapes_short);
+    tcase_add_test(tests, a_close_up_finds_the_parts_of_a_turned_compound);
+    tcase_add_test(tests, a_name_sits_on_its_shape);
     tcase_add_test(tests, the_past_is_drawn_beside_the_present);
     tcase_add_test(tests, a_shot_has_a_radius_and_a_filter);
     tcase_add_test(tests, names_that_would_overlap_are_counted_instead);

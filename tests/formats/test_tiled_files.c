@@ -2,7 +2,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "server/base/buffer.h"
+#include "server/formats/source.h"
 #include "server/formats/tiled_pack.h"
 #include "tests/formats/maps.h"
 
@@ -241,6 +241,30 @@ START_TEST(endless_nesting_is_refused) {
 }
 END_TEST
 
+START_TEST(endless_repeats_are_refused) {
+    buffer text = {0};
+    for (int i = 0; i < 100; i++) {
+        buffer_add_text(&text, i == 0 ? "<tileset>" : "<tileoffset/>");
+    }
+    buffer_add_text(&text, "<tile id='0'/></tileset>");
+    expect_refusal(write_xml_map(buffer_text(&text)), "more than 64 attributes");
+    buffer_free(&text);
+}
+END_TEST
+
+START_TEST(a_file_cannot_expand_without_bound) {
+    source file = source_open("a.tmj", &load_options, &loaded, &load_fault);
+    buffer parts = {0};
+    ck_assert(!source_spend(&file, SIZE_MAX / 2 + 1, 2));
+    ck_assert(source_spend(&file, 2047, MIB) && source_spend(&file, MIB - BYTES_PER_PART, 1));
+    ck_assert(source_add_part(&file, &parts, (cld_part){0}));
+    ck_assert(!source_add_part(&file, &parts, (cld_part){0}));
+    ck_assert_ptr_nonnull(strstr(load_fault.message, "more than 2048 MiB"));
+    buffer_free(&parts);
+    source_close(&file);
+}
+END_TEST
+
 static const char *const packings[][2] = {
     {"{\"layers\":[{\"data\":[1, 2]}]}", "{\"layers\":[{\"data\":\"1,2\" }]}"},
     {"{\"layers\":[{\"data\":[1,\n   2]}]}", "{\"layers\":[{\"data\":\"1,2\"\n   }]}"},
@@ -273,5 +297,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_bad_layer_is_refused_with_its_cause, 0, COUNT_OF(bad_layers));
     tcase_add_loop_test(tests, a_bad_map_is_refused_with_its_cause, 0, COUNT_OF(bad_files));
     tcase_add_test(tests, endless_nesting_is_refused);
+    tcase_add_test(tests, endless_repeats_are_refused);
+    tcase_add_test(tests, a_file_cannot_expand_without_bound);
     tcase_add_loop_test(tests, only_the_tiles_of_layers_are_packed, 0, COUNT_OF(packings));
 }
