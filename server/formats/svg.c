@@ -86,7 +86,7 @@ static void draw_extras(picture *drawing, const svg_actor *actor, const cld_outl
 static void draw_trail(canvas *page, const svg_actor *actor) {
     cld_vec here = canvas_pixel(page, svg_bounds_centre(actor->bounds));
     cld_vec there = canvas_pixel(page, actor->other);
-    buffer_add_text(page->out, "<path stroke=\"" SVG_FAINT_INK "\" d=\"");
+    buffer_add_text(page->out, "<path fill=\"none\" stroke=\"" SVG_FAINT_INK "\" d=\"");
     path_move(page, here);
     path_line(page, there);
     buffer_add_text(page->out, "\"/>");

@@ -46,7 +46,7 @@ bool value_number(const cJSON *value, const char *what, double *number, fault *w
 }
 
 bool field_number(const cJSON *object, const char *key, double *number, fault *why) {
-    const cJSON *value = field(object, key);
+    const cJSON *value = object != NULL ? find_member(object, key) : NULL;
     return value == NULL || value_number(value, key, number, why);
 }
 

@@ -18,7 +18,8 @@ const cJSON *field(const cJSON *object, const char *key);
 /* Whether the member is this word, in any letter case. */
 bool field_is(const cJSON *object, const char *key, const char *word);
 
-/* Each leaves its result alone when the member is absent. Numbers are within CLD_MAX_NUMBER. */
+/* Each leaves its result alone when the member is absent. Numbers are within CLD_MAX_NUMBER.
+ * field_number refuses null, which is how JavaScript writes NaN. */
 bool field_number(const cJSON *object, const char *key, double *number, fault *why);
 bool field_whole(const cJSON *object, const char *key, int64_t least, int64_t most, int64_t *whole,
                  fault *why);

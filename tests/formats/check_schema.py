@@ -35,11 +35,10 @@ def main(daemon: str) -> int:
         path = Path(folder, "case.json")
         for good, content in cases:
             path.write_text(json.dumps(content), encoding="utf-8")
-            verdicts = {"schema": validator.is_valid(content), "daemon": daemon_accepts(daemon, path)}
-            for judge, accepted in verdicts.items():
-                if accepted != good:
-                    failures += 1
-                    print(f"the {judge} {'accepts' if accepted else 'refuses'} {json.dumps(content)}")
+            by_schema, by_daemon = validator.is_valid(content), daemon_accepts(daemon, path)
+            if by_schema != good or by_daemon != good:
+                failures += 1
+                print(f"{good=}, but {by_schema=} and {by_daemon=}: {json.dumps(content)}")
     print(f"schema: {len(cases)} files, {failures} failures")
     return 1 if failures else 0
 

@@ -1,3 +1,5 @@
+NEEDS_formats = $(BUILD)/collided
+
 # The JSON Schema and the daemon must agree on which collider files are good.
 
 TEST_PACKAGES += python3-jsonschema

@@ -194,6 +194,7 @@ static const char *const bad_layers[][2] = {
     {OBJECT "'x':1e999}]}", "x must be at most 1e+12"},
     {OBJECT "'x':9e11}],'offsetx':9e11}", "object 'a/4': a coordinate comes to more than 1e+12"},
     {OBJECT "'polygon':[{'x':1}]}]}", "y is missing"},
+    {OBJECT "'x':null}]}", "x must be a number"},
     {OBJECT "'name':7}]}", "name must be a string"},
     {OBJECT "'properties':[{'value':1}]}]}", "each property needs a name"},
     {OBJECT "'properties':[{'name':'hp'},{'name':'hp'}]}]}", "'hp'"},
