@@ -6,7 +6,11 @@
 
 #include "core/world/box.h"
 
+/* Each class that is in use costs a search one more descent. This gives the shift of the classes'
+ * edges that puts a typical box in the middle of its class. */
+uint32_t cld__curve_shift(cld__box typical);
+
 /* Keys that share more of their high bits lie in a smaller square. */
-uint64_t cld__curve_key(cld__box box);
+uint64_t cld__curve_key(cld__box box, uint32_t shift);
 
 #endif

@@ -98,7 +98,8 @@ static cld_status walk_trees(walker *walk, const cld__tree *trees, size_t count,
                              const cld__probe *probe) {
     size_t first = (kinds & CLD__SOLIDS) != 0 ? 0 : count - 1;
     size_t end = (kinds & CLD__SENSORS) != 0 ? count : count - 1;
-    return cld__walk(trees + first, end - first, probe, walk->work, visit_ids, walk);
+    cld__visitor visitor = {visit_ids, walk, &walk->moment->state->places};
+    return cld__walk(trees + first, end - first, probe, walk->work, &visitor);
 }
 
 cld_status cld__moment_walk(const cld__moment *moment, cld__kinds kinds, const cld__probe *probe,

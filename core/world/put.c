@@ -8,6 +8,7 @@ enum {
     PUT_STEPS = 40,
     TAG_STEPS = 2,
     BYTES_A_STEP = 64,
+    AHEAD = 8,       /* how many colliders early a batch prefetches */
     LEVEL_SIZE = 16, /* a first batch this large is taken to show where the world is */
 };
 
@@ -85,10 +86,38 @@ typedef struct batch {
     size_t count;
 } batch;
 
+static cld_status enter(const batch *job, const cld__entry *entry) {
+    return cld__tree_insert(&job->state->trees[entry->layer], entry->box, entry->id,
+                            job->allocator);
+}
+
+static cld_status enter_along_curve(const batch *job, size_t count) {
+    /* A tree's first entry settles its curve, and a batch's middle is likelier to be typical. */
+    size_t ranked = 0;
+    for (size_t i = 0; i < count; i++) {
+        const cld__entry *entry = &job->entries[(i + count / 2) % count];
+        const cld__tree *tree = &job->state->trees[entry->layer];
+        if (tree->root == NULL) {
+            CLD_TRY(enter(job, entry));
+        } else {
+            job->ranks[ranked++] = (cld__ranked){cld__curve_key(entry->box, tree->shift), entry};
+        }
+    }
+    CLD_TRY(cld__sort(job->ranks, ranked, NULL, job->work));
+    /* Into a tree that is already large they fall scattered, as single entries do. */
+    cld__tree *solids = &job->state->trees[job->state->active];
+    solids->in_order = solids->count < ranked;
+    for (size_t i = 0; i < ranked; i++) {
+        __builtin_prefetch(job->ranks[i + AHEAD < ranked ? i + AHEAD : i].item);
+        CLD_TRY(enter(job, job->ranks[i].item));
+    }
+    solids->in_order = false;
+    return CLD_OK;
+}
+
 /* Each index is filled in its own order, which keeps its nodes in the cache and leaves them full.
  */
 static cld_status put_in_order(const batch *job, const cld_collider *colliders) {
-    enum { AHEAD = 8 };
     CLD_TRY(sort_by_name(colliders, job->count, job->ranks, job->work));
     size_t added = 0;
     for (size_t i = 0; i < job->count; i++) {
@@ -99,18 +128,9 @@ static cld_status put_in_order(const batch *job, const cld_collider *colliders) 
         }
         cld__entry *entry = &job->entries[added];
         CLD_TRY(cld__state_put(job->state, collider_in(job->ranks[i]), job->allocator, entry));
-        if (entry->id != CLD__NO_ID) {
-            job->ranks[added++] = (cld__ranked){cld__curve_key(entry->box), entry};
-        }
+        added += entry->id != CLD__NO_ID;
     }
-    CLD_TRY(cld__sort(job->ranks, added, NULL, job->work));
-    for (size_t i = 0; i < added; i++) {
-        __builtin_prefetch(job->ranks[i + AHEAD < added ? i + AHEAD : i].item);
-        const cld__entry *entry = job->ranks[i].item;
-        CLD_TRY(cld__tree_insert(&job->state->trees[entry->layer], entry->box, entry->id,
-                                 job->allocator));
-    }
-    return CLD_OK;
+    return enter_along_curve(job, added);
 }
 
 /* Works on a copy. The original also keeps alive whatever the colliders point to in it. */

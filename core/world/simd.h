@@ -50,6 +50,18 @@ static inline cld__floats cld__max_lanes(cld__floats a, cld__floats b) {
 #endif
 }
 
+/* Lane by lane, the least of sixteen values, each times `sign`. */
+static inline cld__floats cld__min_of_sixteen(const float *values, float sign) {
+    return cld__min_lanes(
+        cld__min_lanes(cld__load_lanes(values) * sign, cld__load_lanes(values + 4) * sign),
+        cld__min_lanes(cld__load_lanes(values + 8) * sign, cld__load_lanes(values + 12) * sign));
+}
+
+static inline float cld__least_lane(cld__floats lanes) {
+    lanes = cld__min_lanes(lanes, (cld__floats){lanes[2], lanes[3], lanes[0], lanes[1]});
+    return lanes[0] < lanes[1] ? lanes[0] : lanes[1];
+}
+
 /* Which of four words equal `word`. */
 static inline uint32_t cld__equal_lanes(const uint32_t *words, uint32_t word) {
     cld__flags lanes;

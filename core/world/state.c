@@ -161,24 +161,22 @@ static cld_bounds with_room(cld_bounds bounds, cld_pose from, cld_pose to) {
 static void prefetch_move(const cld__state *state, const cld__place *place, cld_pose pose) {
     enum { CACHED = 4096 }; /* a tree with fewer entries is likely to be at hand */
     const cld__tree *tree = &state->trees[place->layer];
-    if (tree->count >= CACHED) {
-        cld__box box = place->box;
-        float x = (float)(pose.x - place->pose.x), y = (float)(pose.y - place->pose.y);
+    cld__box box = place->box;
+    float x = (float)(pose.x - place->pose.x), y = (float)(pose.y - place->pose.y);
+    if (tree->count >= CACHED && fabsf(x) + fabsf(y) > (box.max_x - box.min_x) / 2) {
         cld__tree_prefetch(tree, box,
                            (cld__box){box.min_x + x, box.min_y + y, box.max_x + x, box.max_y + y});
     }
 }
 
-cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, bool roomy,
+cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose,
                            cld_allocator *allocator) {
     const cld__place *current = cld__place_at(&state->places, id);
     pose = cld__pose_flushed(pose);
     if (cld__same_pose(current->pose, pose)) {
         return CLD_OK;
     }
-    if (!roomy) {
-        prefetch_move(state, current, pose);
-    }
+    prefetch_move(state, current, pose);
     cld__place *place = NULL;
     CLD_TRY(cld__place_own(&state->places, id, allocator, &place));
     cld_body body = cld__place_body(place);
@@ -189,10 +187,8 @@ cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, bool r
     cld_bounds bounds = cld__bounds_of(&body);
     cld__entry entry = {cld__box_around(bounds, state->origin), id,
                         cld__place_is_sensor(place) ? CLD__SENSOR_LAYER : state->active};
-    if (!roomy || !cld__box_holds(place->box, entry.box)) {
-        if (roomy) {
-            entry.box = cld__box_around(with_room(bounds, place->pose, pose), state->origin);
-        }
+    if (!cld__box_holds(place->box, entry.box)) {
+        entry.box = cld__box_around(with_room(bounds, place->pose, pose), state->origin);
         CLD_TRY(reindex(state, place, entry, allocator));
     }
     place->pose = pose;

@@ -38,7 +38,7 @@ static cld_status apply_poses(ticking *job, const uint32_t *ids) {
             if (job->tick->poses[i].keep_angle) {
                 pose.angle = cld__place_at(&job->state.places, ids[i])->pose.angle;
             }
-            CLD_TRY(cld__state_move(&job->state, ids[i], pose, true, job->world->allocator));
+            CLD_TRY(cld__state_move(&job->state, ids[i], pose, job->world->allocator));
         }
     }
     return CLD_OK;

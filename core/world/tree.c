@@ -70,13 +70,13 @@ static cld_status prepare_root(cld__tree *tree, cld_allocator *allocator) {
 static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allocator *allocator) {
     CLD_TRY(prepare_root(tree, allocator));
     node *at = (node *)tree->root;
-    bool last = true;
+
     for (uint32_t height = at->height; height > 0; height--) {
         uint32_t index = child_for(at, spot);
-        last &= index + 1 == at->count;
+
         CLD_TRY(own_child(at, index, height, allocator));
         if (cld__child_of(at, index)->count == WIDTH) {
-            CLD_TRY(cld__node_split(at, index, last ? &spot : NULL, allocator));
+            CLD_TRY(cld__node_split(at, index, tree->shift, tree->in_order, allocator));
             index = child_for(at, spot);
         }
         cld__node_set_box(at, index, cld__box_union(cld__tree_box(at, index), box));
@@ -89,7 +89,10 @@ static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allo
 }
 
 cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
-    return insert(tree, box, (cld__spot){cld__curve_key(box), id}, allocator);
+    if (tree->root == NULL) {
+        tree->shift = (uint8_t)cld__curve_shift(box);
+    }
+    return insert(tree, box, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator);
 }
 
 static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allocator, route *way) {
@@ -109,7 +112,7 @@ static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allo
 
 cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
     route way;
-    return own_route(tree, (cld__spot){cld__curve_key(box), id}, allocator, &way);
+    return own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way);
 }
 
 static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
@@ -157,7 +160,7 @@ static void remove_at(cld__tree *tree, const route *way, uint32_t id, cld_alloca
 
 cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
     route way;
-    CLD_TRY(own_route(tree, (cld__spot){cld__curve_key(box), id}, allocator, &way));
+    CLD_TRY(own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way));
     remove_at(tree, &way, id, allocator);
     return CLD_OK;
 }
@@ -182,7 +185,8 @@ static bool is_intact(const cld__tree *tree, const route *way) {
 
 cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
                           cld_allocator *allocator) {
-    cld__spot old = {cld__curve_key(from), id}, new = {cld__curve_key(to), id};
+    cld__spot old = {cld__curve_key(from, tree->shift), id},
+              new = {cld__curve_key(to, tree->shift), id};
     route way;
     CLD_TRY(own_route(tree, old, allocator, &way));
     if (leads_to(&way, new)) {
@@ -202,7 +206,8 @@ cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t 
 }
 
 void cld__tree_prefetch(const cld__tree *tree, cld__box from, cld__box to) {
-    cld__spot old = {cld__curve_key(from), 0}, new = {cld__curve_key(to), 0};
+    cld__spot old = {cld__curve_key(from, tree->shift), 0},
+              new = {cld__curve_key(to, tree->shift), 0};
     node *leaving = (node *)tree->root, *arriving = leaving;
     for (uint32_t height = leaving->height; height > 0; height--) {
         leaving = fetch_child(leaving, child_for(leaving, old), height);

@@ -32,6 +32,8 @@ typedef struct cld__tree_branch {
 typedef struct cld__tree {
     cld__block *root;
     uint32_t count;
+    uint8_t shift; /* of the curve; taken from the first entry */
+    bool in_order; /* entries are being inserted in the order of their keys */
 } cld__tree;
 
 static inline cld__box cld__tree_box(const cld__tree_node *node, uint32_t index) {

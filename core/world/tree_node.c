@@ -5,9 +5,9 @@
 
 enum {
     WIDTH = CLD__TREE_WIDTH,
-    LEAST_SHARE = 4,    /* of the entries, for either half of a split */
-    APPENDED_SHARE = 9, /* and for the first half, when entries come in order */
-    JOINED = 13,        /* neighbours with more would soon split again */
+    LEAST_SHARE = 4,   /* of the entries, for either half of a split */
+    ORDERED_SHARE = 8, /* and for the first half, when entries come in order */
+    JOINED = 13,       /* neighbours with more would soon split again */
 };
 
 typedef cld__tree_node node;
@@ -52,13 +52,8 @@ node *cld__node_create(uint32_t height, cld_allocator *allocator) {
 
 /* The least of the values, each times `sign`. */
 static inline float least(const float values[WIDTH], float sign) {
-    cld__floats best = cld__load_lanes(values) * sign;
-#pragma GCC unroll 4
-    for (uint32_t i = CLD__LANES; i < WIDTH; i += CLD__LANES) {
-        best = cld__min_lanes(best, cld__load_lanes(values + i) * sign);
-    }
-    best = cld__min_lanes(best, (cld__floats){best[2], best[3], best[0], best[1]});
-    return best[0] < best[1] ? best[0] : best[1];
+    _Static_assert(WIDTH == 16, "one call covers a node");
+    return cld__least_lane(cld__min_of_sixteen(values, sign));
 }
 
 cld__box cld__node_bounds(const node *at) {
@@ -91,11 +86,11 @@ void cld__node_remove(node *at, uint32_t index) {
 
 /* Sorts a full leaf, and gives for each entry the roundest spot that parts it from the one before.
  */
-static void sort_leaf(node *leaf, cld__spot starts[WIDTH]) {
+static void sort_leaf(node *leaf, uint32_t shift, cld__spot starts[WIDTH]) {
     node unsorted = *leaf;
     cld__spot spots[WIDTH];
     for (uint32_t i = 0; i < WIDTH; i++) {
-        spots[i] = (cld__spot){cld__curve_key(cld__tree_box(leaf, i)), leaf->ids[i]};
+        spots[i] = (cld__spot){cld__curve_key(cld__tree_box(leaf, i), shift), leaf->ids[i]};
     }
     for (uint32_t i = 0; i < WIDTH; i++) {
         uint32_t rank = 0;
@@ -110,8 +105,8 @@ static void sort_leaf(node *leaf, cld__spot starts[WIDTH]) {
     for (uint32_t i = WIDTH - 1; i > 0; i--) {
         uint64_t differing = starts[i].key ^ starts[i - 1].key;
         if (differing != 0) {
-            int shift = 63 - __builtin_clzll(differing);
-            starts[i] = (cld__spot){starts[i].key >> shift << shift, 0};
+            int bit = 63 - __builtin_clzll(differing);
+            starts[i] = (cld__spot){starts[i].key >> bit << bit, 0};
         }
     }
 }
@@ -127,7 +122,7 @@ static uint32_t roundest(const cld__spot starts[WIDTH], uint32_t first, uint32_t
     return best;
 }
 
-cld_status cld__node_split(node *parent, uint32_t index, const cld__spot *appending,
+cld_status cld__node_split(node *parent, uint32_t index, uint32_t shift, bool in_order,
                            cld_allocator *allocator) {
     node *left = cld__child_of(parent, index);
     node *right = cld__node_create(left->height, allocator);
@@ -136,15 +131,14 @@ cld_status cld__node_split(node *parent, uint32_t index, const cld__spot *append
     }
     cld__spot starts[WIDTH];
     if (left->height == 0) {
-        sort_leaf(left, starts);
+        sort_leaf(left, shift, starts);
     } else {
         for (uint32_t i = 0; i < WIDTH; i++) {
             starts[i] = (cld__spot){cld__branch_of(left)->keys[i], left->ids[i]};
         }
     }
-    uint32_t cut = appending != NULL && !cld__spot_below(*appending, starts[WIDTH - 1])
-                       ? roundest(starts, APPENDED_SHARE, WIDTH - 1)
-                       : roundest(starts, LEAST_SHARE, WIDTH - LEAST_SHARE);
+    uint32_t cut = in_order ? roundest(starts, ORDERED_SHARE, WIDTH - 2)
+                            : roundest(starts, LEAST_SHARE, WIDTH - LEAST_SHARE);
     move_tail(left, cut, right);
     cld__node_set_box(parent, index, cld__node_bounds(left));
     cld__node_adopt(parent, index + 1, right, starts[cut]);

@@ -38,9 +38,8 @@ void cld__node_adopt(cld__tree_node *branch, uint32_t index, cld__tree_node *chi
                      cld__spot start);
 void cld__node_remove(cld__tree_node *node, uint32_t index);
 
-/* Splits a full child. With `appending`, the spot about to be inserted if it is in the tree's last
- * node, entries that come in order leave well-filled nodes behind them. */
-cld_status cld__node_split(cld__tree_node *parent, uint32_t index, const cld__spot *appending,
+/* Splits a full child. Entries that come `in_order` leave well-filled nodes behind them. */
+cld_status cld__node_split(cld__tree_node *parent, uint32_t index, uint32_t shift, bool in_order,
                            cld_allocator *allocator);
 /* Joins a child with a neighbour, if they are sparse enough and memory allows. */
 bool cld__node_join(cld__tree_node *parent, uint32_t index, cld_allocator *allocator);

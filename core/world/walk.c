@@ -6,10 +6,11 @@ enum {
     WIDTH = CLD__TREE_WIDTH,
     NODE_STEPS = 3,
     CONE_STEPS = 8,
-    /* Going breadth first, up to this many nodes are fetched side by side. Past it the walk goes
+    /* With fewer entries waiting, a walk takes them in the order that it likes. With more it goes
      * depth first, which adds less than a node's width for each level. */
-    BREADTH = 64,
-    MAX_PENDING = 512,
+    BREADTH = 608,
+    MAX_PENDING = 1024,
+    RANKS_A_STEP = 128,
 };
 
 _Static_assert(BREADTH + WIDTH * (CLD__TREE_LEVELS + 1) <= MAX_PENDING, "room for any walk");
@@ -19,8 +20,12 @@ static const float EXIT_SLACK = 1 + 0x1p-19F;
 
 typedef cld__tree_node node;
 
+static inline const node *child_at(const node *branch, uint32_t index) {
+    return (const node *)((const cld__tree_branch *)branch)->children[index];
+}
+
 static inline const node *fetch_child(const node *branch, uint32_t index) {
-    const node *child = (const node *)((const cld__tree_branch *)branch)->children[index];
+    const node *child = child_at(branch, index);
     cld__prefetch(child, sizeof(node));
     if (branch->height > 1) {
         cld__prefetch(((const cld__tree_branch *)child)->children, WIDTH * sizeof(void *));
@@ -42,7 +47,7 @@ static inline uint32_t meeting_region(const node *at, cld__box box) {
 }
 
 static cld_status walk_region(const cld__tree *trees, size_t tree_count, cld__box box,
-                              cld_work *work, cld__id_visitor *visit, void *user) {
+                              cld_work *work, const cld__visitor *visitor) {
     const node *pending[MAX_PENDING];
     size_t head = 0, tail = 0;
     for (size_t i = 0; i < tree_count; i++) {
@@ -65,11 +70,11 @@ static cld_status walk_region(const cld__tree *trees, size_t tree_count, cld__bo
             ids[id_count++] = at->ids[__builtin_ctz(met)];
         }
         if (id_count > CLD__WALK_BATCH - WIDTH) {
-            CLD_TRY(visit(user, ids, id_count));
+            CLD_TRY(visitor->visit(visitor->user, ids, id_count));
             id_count = 0;
         }
     }
-    return id_count > 0 ? visit(user, ids, id_count) : CLD_OK;
+    return id_count > 0 ? visitor->visit(visitor->user, ids, id_count) : CLD_OK;
 }
 
 /* Each of these writes how far off every entry is, and gives those within the probe's limit. */
@@ -130,52 +135,116 @@ static uint32_t meeting_around(const node *at, const cld__probe *probe, float fa
     return met;
 }
 
-/* A node, or with none an id. */
-typedef struct waiting {
-    const node *at;
-    uint32_t id;
-    float far;
-} waiting;
+enum { SCANNED = 4 * CLD__LANES }; /* ranks compared at once */
+
+/* What is waiting, in no order: a scan without branches is quicker than keeping
+ * a heap. A rank is how far off an entry is, with its index in the lowest bits of the float. */
+typedef struct queue {
+    float ranks[MAX_PENDING + SCANNED];
+    const node *nodes[MAX_PENDING]; /* NULL for an id */
+    uint32_t ids[MAX_PENDING];
+    uint32_t count;
+} queue;
+
+/* Doubles every rank, so that none is subnormal. */
+static const uint32_t RANK_BIAS = 1U << 23;
+
+static inline uint32_t bits_of(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline void set_rank(queue *waiting, uint32_t index, uint32_t bits) {
+    bits = bits - bits % MAX_PENDING + index;
+    memcpy(&waiting->ranks[index], &bits, sizeof bits);
+}
+
+static inline void push(queue *waiting, const node *at, uint32_t id, float far) {
+    waiting->nodes[waiting->count] = at;
+    waiting->ids[waiting->count] = id;
+    set_rank(waiting, waiting->count++, bits_of(far) + RANK_BIAS);
+}
+
+static inline uint32_t nearest_waiting(const queue *waiting) {
+    cld__floats best = cld__all_lanes(INFINITY);
+    for (uint32_t i = 0; i < waiting->count; i += SCANNED) {
+        best = cld__min_lanes(best, cld__min_of_sixteen(&waiting->ranks[i], 1));
+    }
+    return bits_of(cld__least_lane(best)) % MAX_PENDING;
+}
+
+/* Makes the ranks after the last infinite, as far as a scan can reach. */
+static inline void pad(queue *waiting) {
+    cld__floats infinite = cld__all_lanes(INFINITY);
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < SCANNED; i += CLD__LANES) {
+        memcpy(&waiting->ranks[waiting->count + i], &infinite, sizeof infinite);
+    }
+}
+
+static inline void take_out(queue *waiting, uint32_t index) {
+    uint32_t last = --waiting->count;
+    waiting->nodes[index] = waiting->nodes[last];
+    waiting->ids[index] = waiting->ids[last];
+    set_rank(waiting, index, bits_of(waiting->ranks[last]));
+    waiting->ranks[last] = INFINITY;
+}
+
+static inline void open_node(const node *at, const cld__probe *probe, const cld__visitor *visitor,
+                             queue *waiting) {
+    float far[WIDTH];
+    uint32_t met =
+        probe->kind == CLD__PATH ? meeting_path(at, probe, far) : meeting_around(at, probe, far);
+    /* A path meets few entries and will need most. Around a point, all are met at first. */
+    bool eager = probe->kind == CLD__PATH || probe->limit < INFINITY;
+    for (; met != 0; met &= met - 1) {
+        uint32_t index = (uint32_t)__builtin_ctz(met);
+        if (at->height > 0) {
+            push(waiting, eager ? fetch_child(at, index) : child_at(at, index), 0, far[index]);
+        } else {
+            push(waiting, NULL, at->ids[index], far[index]);
+            if (eager) {
+                cld__prefetch(cld__place_at(visitor->places, at->ids[index]), sizeof(cld__place));
+            }
+        }
+    }
+}
 
 static cld_status walk_in_order(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                                cld_work *work, cld__id_visitor *visit, void *user) {
-    waiting stack[MAX_PENDING];
-    size_t count = 0;
+                                cld_work *work, const cld__visitor *visitor) {
+    queue waiting;
+    waiting.count = 0;
     for (size_t i = 0; i < tree_count; i++) {
-        stack[count] = (waiting){(const node *)trees[i].root, 0, 0};
-        count += trees[i].root != NULL;
+        if (trees[i].root != NULL) {
+            push(&waiting, (const node *)trees[i].root, 0, 0);
+        }
     }
-    while (count > 0) {
-        waiting next = stack[--count];
-        if (next.far > probe->limit) {
-            continue;
+    pad(&waiting);
+    while (waiting.count > 0) {
+        CLD_TRY(cld__spend(work, waiting.count / RANKS_A_STEP));
+        bool in_order = waiting.count < BREADTH;
+        uint32_t index = in_order ? nearest_waiting(&waiting) : waiting.count - 1;
+        bool beyond = bits_of(waiting.ranks[index]) - index - RANK_BIAS > bits_of(probe->limit);
+        if (beyond && in_order) {
+            break;
         }
-        if (next.at == NULL) {
-            CLD_TRY(visit(user, &next.id, 1));
-            continue;
-        }
-        CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));
-        float far[WIDTH];
-        uint32_t met = probe->kind == CLD__PATH ? meeting_path(next.at, probe, far)
-                                                : meeting_around(next.at, probe, far);
-        /* An entry sinks below those that are nearer, though not far: the stack stays nearly
-         * sorted at a bounded cost. */
-        for (size_t floor = count; met != 0; met &= met - 1) {
-            uint32_t index = (uint32_t)__builtin_ctz(met);
-            size_t slot = count++;
-            for (; slot > floor && stack[slot - 1].far < far[index]; slot--) {
-                stack[slot] = stack[slot - 1];
-            }
-            stack[slot] = (waiting){next.at->height > 0 ? fetch_child(next.at, index) : NULL,
-                                    next.at->ids[index], far[index]};
+        const node *at = waiting.nodes[index];
+        uint32_t id = waiting.ids[index];
+        take_out(&waiting, index);
+        if (!beyond && at == NULL) {
+            CLD_TRY(visitor->visit(visitor->user, &id, 1));
+        } else if (!beyond) {
+            CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));
+            open_node(at, probe, visitor, &waiting);
+            pad(&waiting);
         }
     }
     return CLD_OK;
 }
 
 cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                     cld_work *work, cld__id_visitor *visit, void *user) {
-    return probe->kind == CLD__REGION
-               ? walk_region(trees, tree_count, probe->box, work, visit, user)
-               : walk_in_order(trees, tree_count, probe, work, visit, user);
+                     cld_work *work, const cld__visitor *visitor) {
+    return probe->kind == CLD__REGION ? walk_region(trees, tree_count, probe->box, work, visitor)
+                                      : walk_in_order(trees, tree_count, probe, work, visitor);
 }

@@ -2,13 +2,18 @@
 #ifndef CORE_WORLD_WALK_H
 #define CORE_WORLD_WALK_H
 
+#include "core/world/places.h"
 #include "core/world/tree.h"
 #include <collide/query.h>
 
 /* The most ids that a visitor is given at once, so that it can fetch their places side by side. */
 enum { CLD__WALK_BATCH = 48 };
 
-typedef cld_status cld__id_visitor(void *user, const uint32_t *ids, size_t count);
+typedef struct cld__visitor {
+    cld_status (*visit)(void *user, const uint32_t *ids, size_t count);
+    void *user;
+    const cld__places *places; /* that it will read, for prefetching */
+} cld__visitor;
 
 typedef enum cld__probe_kind {
     CLD__REGION, /* all that meets `box`, in no order */
@@ -36,6 +41,6 @@ void cld__probe_limit(cld__probe *probe, double limit);
 
 /* Stops at the first status other than CLD_OK, and returns it. There are at most 4 trees. */
 cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                     cld_work *work, cld__id_visitor *visit, void *user);
+                     cld_work *work, const cld__visitor *visitor);
 
 #endif

@@ -9,6 +9,7 @@
 typedef struct tree_audit {
     const cld__state *state; /* NULL for a tree of strays */
     size_t layer;
+    uint32_t shift;
 } tree_audit;
 
 static void audit_entry(const tree_audit *audit, cld__box entry, uint32_t id) {
@@ -38,7 +39,7 @@ static size_t audit_node(const tree_audit *audit, cld__tree_node *node, cld__spo
     for (uint32_t i = 0; i < node->count; i++) {
         cld__box entry = cld__tree_box(node, i);
         if (node->height == 0) {
-            cld__spot spot = {cld__curve_key(entry), node->ids[i]};
+            cld__spot spot = {cld__curve_key(entry, audit->shift), node->ids[i]};
             REQUIRE(!cld__spot_below(spot, low) && cld__spot_below(spot, high), "id %u", spot.id);
             audit_entry(audit, entry, spot.id);
             count++;
@@ -53,7 +54,8 @@ static size_t audit_node(const tree_audit *audit, cld__tree_node *node, cld__spo
     return count;
 }
 
-static size_t audit_tree(const cld__tree *tree, tree_audit audit) {
+static size_t audit_tree(const cld__tree *tree, const cld__state *state, size_t layer) {
+    tree_audit audit = {state, layer, tree->shift};
     size_t count = tree->root == NULL ? 0
                                       : audit_node(&audit, (cld__tree_node *)tree->root,
                                                    (cld__spot){0, 0}, (cld__spot){UINT64_MAX, 0});
@@ -101,7 +103,7 @@ static void audit_names(const cld__state *state) {
 static void audit_state(const cld__state *state) {
     size_t count = 0;
     for (size_t layer = 0; layer < CLD__LAYERS; layer++) {
-        count += audit_tree(&state->trees[layer], (tree_audit){state, layer});
+        count += audit_tree(&state->trees[layer], state, layer);
     }
     REQUIRE(count == state->table.count, "%zu in the trees", count);
     audit_names(state);
@@ -115,7 +117,7 @@ void audit_world(const cld_world *world) {
         const cld__frame *frame = cld__frame_at(history, i);
         REQUIRE(i == 0 || cld__frame_at(history, i - 1)->tick < frame->tick, "frame %u", i);
         audit_state(&frame->state);
-        audit_tree(&frame->strays.trees[0], (tree_audit){NULL, 0});
-        audit_tree(&frame->strays.trees[1], (tree_audit){NULL, 0});
+        audit_tree(&frame->strays.trees[0], NULL, 0);
+        audit_tree(&frame->strays.trees[1], NULL, 0);
     }
 }
