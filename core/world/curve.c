@@ -34,8 +34,10 @@ static uint64_t cell_of(float low, float high, int octave) {
     return ((uint64_t)(int64_t)((low + high) * cells_a_unit) + middle) % (2 * middle);
 }
 
+typedef uint64_t word_pair __attribute__((vector_size(16)));
+
 /* Moves bit i to bit 2i. */
-static uint64_t spread(uint64_t bits) {
+static word_pair spread(word_pair bits) {
     bits = (bits | bits << 16) & 0x0000ffff0000ffffU;
     bits = (bits | bits << 8) & 0x00ff00ff00ff00ffU;
     bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fU;
@@ -48,5 +50,7 @@ uint64_t cld__curve_key(cld__box box, uint32_t shift) {
     size_class = size_class < LAST_CLASS ? size_class : LAST_CLASS;
     int octave = LEAST_OCTAVE + (int)(size_class * CLASS_OCTAVES) - (int)shift;
     uint64_t x = cell_of(box.min_x, box.max_x, octave), y = cell_of(box.min_y, box.max_y, octave);
-    return (uint64_t)size_class << (2 * AXIS_BITS) | spread(y) << 1 | spread(x ^ y);
+    /* Each square's quarters are taken in a U, so that each is beside the one before. */
+    word_pair digits = spread((word_pair){y, x ^ y});
+    return (uint64_t)size_class << (2 * AXIS_BITS) | digits[0] << 1 | digits[1];
 }

@@ -1,52 +1,85 @@
 /* Replacing a world's present by another's, in two steps. */
 #include "core/world/world.h"
+#include <string.h>
+
+enum { AHEAD = 16 };
 
 struct cld_handover {
     cld_world *world;
     cld__state present;
 };
 
-static cld_status delete_absent(cld__state *changed, const cld_world *world,
-                                const cld__state *source) {
-    const cld__state *old = &world->present;
+/* Goes through a state in order of name, with the next few colliders on their way from memory. */
+typedef struct reader {
+    const cld__places *places;
     cld__cursor cursor;
-    cld__order_seek(&old->order, &old->places, "", &cursor);
-    for (uint32_t id = cld__cursor_next(&cursor); id != CLD__NO_ID;
-         id = cld__cursor_next(&cursor)) {
-        uint32_t unused = 0;
-        const char *name = cld__place_name(cld__place_at(&old->places, id));
-        if (cld__state_find(source, name, &unused) == NULL) {
-            CLD_TRY(cld__state_delete(changed, id, world->allocator));
-        }
+    uint32_t ids[AHEAD];
+    size_t next;
+} reader;
+
+static void advance(reader *from) {
+    uint32_t id = from->ids[from->next++ % AHEAD] = cld__cursor_next(&from->cursor);
+    cld__prefetch(cld__place_or_free(from->places, id), sizeof(cld__place));
+    const cld__place *soon =
+        cld__place_or_free(from->places, from->ids[(from->next + AHEAD / 2) % AHEAD]);
+    if (soon->record != NULL) {
+        __builtin_prefetch(cld__place_name(soon));
+        cld__prefetch(soon->shape, CLD__SHAPE_SPAN);
     }
-    return CLD_OK;
 }
 
-static bool is_already(const cld__place *place, const cld_collider *collider) {
-    return place != NULL && cld__same_pose(place->pose, collider->pose) &&
-           place->fit == collider->fit && cld__place_is_sensor(place) == collider->sensor &&
-           cld__record_matches(cld__place_record(place), collider);
+static void start(reader *from, const cld__state *state) {
+    *from = (reader){.places = &state->places};
+    cld__order_seek(&state->order, &state->places, "", &from->cursor);
+    for (size_t i = 0; i < AHEAD; i++) {
+        advance(from);
+    }
 }
 
-static cld_status put_different(cld__state *changed, const cld_world *world,
-                                const cld__state *source) {
-    cld__cursor cursor;
-    cld__order_seek(&source->order, &source->places, "", &cursor);
-    for (uint32_t id = cld__cursor_next(&cursor); id != CLD__NO_ID;
-         id = cld__cursor_next(&cursor)) {
-        uint32_t unused = 0;
-        cld_collider wanted = cld__place_collider(cld__place_at(&source->places, id));
-        if (!is_already(cld__state_find(changed, wanted.name, &unused), &wanted)) {
-            CLD_TRY(cld__state_put(changed, &wanted, world->allocator, NULL));
-        }
+/* After the last, a free place. */
+static const cld__place *current(const reader *from) {
+    return cld__place_or_free(from->places, from->ids[from->next % AHEAD]);
+}
+
+/* Below 0 for a name that only the first has, above 0 for one that only the second has. */
+static int compare_names(const cld__place *a, const cld__place *b) {
+    if (a->record == NULL || b->record == NULL) {
+        return a->record == NULL ? 1 : -1;
     }
-    return CLD_OK;
+    return strcmp(cld__place_name(a), cld__place_name(b));
+}
+
+static cld_status put_if_different(cld_handover *handover, const cld__place *old,
+                                   const cld__place *new) {
+    cld_collider wanted = cld__place_collider(new);
+    bool same = old != NULL && cld__same_pose(old->pose, wanted.pose) && old->fit == wanted.fit &&
+                cld__place_is_sensor(old) == wanted.sensor &&
+                cld__record_matches(cld__place_record(old), &wanted);
+    return same ? CLD_OK
+                : cld__state_put(&handover->present, &wanted, handover->world->allocator, NULL);
 }
 
 /* History follows a body by its id, so a world that has some keeps its own. */
 static cld_status apply_difference(cld_handover *handover, const cld__state *source) {
-    CLD_TRY(delete_absent(&handover->present, handover->world, source));
-    return put_different(&handover->present, handover->world, source);
+    reader old, new;
+    start(&old, &handover->world->present);
+    start(&new, source);
+    for (;;) {
+        const cld__place *was = current(&old), *is = current(&new);
+        if (was->record == NULL && is->record == NULL) {
+            return CLD_OK;
+        }
+        int order = compare_names(was, is);
+        CLD_TRY(order < 0 ? cld__state_delete(&handover->present, old.ids[old.next % AHEAD],
+                                              handover->world->allocator)
+                          : put_if_different(handover, order == 0 ? was : NULL, is));
+        if (order <= 0) {
+            advance(&old);
+        }
+        if (order >= 0) {
+            advance(&new);
+        }
+    }
 }
 
 cld_status cld_handover_prepare(cld_world *world, cld_world *source, cld_handover **handover) {

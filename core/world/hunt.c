@@ -36,7 +36,7 @@ cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool
 
 static uint64_t key_of(const cld_hit *hit, cld__ranking ranking) {
     if (ranking == CLD__BY_NAME) {
-        return cld__name_key(hit->name);
+        return cld__record_name_key(hit->name);
     }
     /* Doubles without a sign are in the order of their bits. */
     double measure = fabs(ranking == CLD__BY_T ? hit->t : hit->distance);

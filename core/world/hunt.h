@@ -29,7 +29,7 @@ cld_status cld__hunt_end(cld__hunt *hunt, cld_status status);
 /* Whether the collider passes the filter and is not `self`. */
 cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool *admitted);
 
-/* Never holds more than twice the hits that are wanted. */
+/* The name is a record's. Never holds more than twice the hits that are wanted. */
 cld_status cld__hunt_add(cld__hunt *hunt, const cld_hit *hit);
 
 /* A hit that ranks after this one doesn't matter. NULL while all do. */

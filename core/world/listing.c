@@ -3,7 +3,7 @@
 #include "core/world/motion.h"
 #include <string.h>
 
-enum { SEEK_STEPS = 40, NAME_STEPS = 4, PAIR_STEPS = 10 };
+enum { SEEK_STEPS = 40, NAME_STEPS = 4, PAIR_STEPS = 25 };
 
 static cld_status list_names(cld__hunt *hunt, const char *prefix, const char *after) {
     const cld__state *state = hunt->moment.state;

@@ -31,7 +31,8 @@ static void write_notes(cld__notes *notes, const cld_collider *collider) {
 
 cld__record *cld__record_create(const cld_collider *collider, cld_allocator *allocator) {
     size_t name_size = strlen(collider->name) + 1;
-    size_t head = offsetof(cld__record, name) + name_size;
+    size_t head =
+        offsetof(cld__record, name) + (name_size > sizeof(uint64_t) ? name_size : sizeof(uint64_t));
     head += -head % alignof(cld__notes);
     bool noted = collider->tags.count > 0 || collider->data != NULL;
     cld__record *record =

@@ -169,7 +169,7 @@ static void prefetch_move(const cld__state *state, const cld__place *place, cld_
     }
 }
 
-cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose,
+cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_work *work,
                            cld_allocator *allocator) {
     const cld__place *current = cld__place_at(&state->places, id);
     pose = cld__pose_flushed(pose);
@@ -188,6 +188,7 @@ cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose,
     cld__entry entry = {cld__box_around(bounds, state->origin), id,
                         cld__place_is_sensor(place) ? CLD__SENSOR_LAYER : state->active};
     if (!cld__box_holds(place->box, entry.box)) {
+        CLD_TRY(cld__spend(work, 2 * cld__tree_steps(&state->trees[entry.layer])));
         entry.box = cld__box_around(with_room(bounds, place->pose, pose), state->origin);
         CLD_TRY(reindex(state, place, entry, allocator));
     }

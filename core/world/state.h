@@ -43,7 +43,8 @@ typedef struct cld__entry {
 cld_status cld__state_put(cld__state *state, const cld_collider *collider, cld_allocator *allocator,
                           cld__entry *deferred);
 /* A collider that takes a small step is given a box that is likely to hold its next few too. */
-cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_allocator *allocator);
+cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_work *work,
+                           cld_allocator *allocator);
 cld_status cld__state_delete(cld__state *state, uint32_t id, cld_allocator *allocator);
 
 /* The collider at a place, pointing into its record. */

@@ -5,7 +5,7 @@
 #include "core/world/sensors.h"
 #include "core/world/world.h"
 
-enum { TICK_STEPS = 40, NAME_STEPS = 25, CHANGE_STEPS = 4, STRAY_STEPS = 15 };
+enum { TICK_STEPS = 40, NAME_STEPS = 25, CHANGE_STEPS = 4 };
 
 /* Every tick is then a double too. */
 static const int64_t TICK_LIMIT = (int64_t)1 << 53;
@@ -38,7 +38,7 @@ static cld_status apply_poses(ticking *job, const uint32_t *ids) {
             if (job->tick->poses[i].keep_angle) {
                 pose.angle = cld__place_at(&job->state.places, ids[i])->pose.angle;
             }
-            CLD_TRY(cld__state_move(&job->state, ids[i], pose, job->world->allocator));
+            CLD_TRY(cld__state_move(&job->state, ids[i], pose, job->work, job->world->allocator));
         }
     }
     return CLD_OK;
@@ -86,9 +86,9 @@ static cld_status follow(ticking *job, cld__change change) {
         cld__box box = cld__box_around(cld__swept_bounds(from, to), job->state.origin);
         strayed = !cld__box_holds(from->box, box);
         if (strayed) {
-            CLD_TRY(cld__spend(job->work, STRAY_STEPS));
-            CLD_TRY(cld__tree_insert(&job->strays.trees[cld__place_is_sensor(from)], box, change.id,
-                                     job->world->allocator));
+            cld__tree *strays = &job->strays.trees[cld__place_is_sensor(from)];
+            CLD_TRY(cld__spend(job->work, cld__tree_steps(strays)));
+            CLD_TRY(cld__tree_insert(strays, box, change.id, job->world->allocator));
         }
     }
     if (strayed != to->strayed) {

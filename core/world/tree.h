@@ -41,6 +41,14 @@ static inline cld__box cld__tree_box(const cld__tree_node *node, uint32_t index)
                       node->max_y[index]};
 }
 
+/* What an insertion or a removal costs. Levels cost more as they go down, being less often cached.
+ */
+static inline size_t cld__tree_steps(const cld__tree *tree) {
+    enum { LEAST_STEPS = 8 };
+    size_t height = tree->root != NULL ? ((const cld__tree_node *)tree->root)->height : 0;
+    return LEAST_STEPS + 2 * height * height;
+}
+
 cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
 /* After this, or after inserting it, removing that entry cannot fail until the tree is shared. */
 cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);

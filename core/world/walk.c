@@ -6,6 +6,7 @@ enum {
     WIDTH = CLD__TREE_WIDTH,
     NODE_STEPS = 3,
     CONE_STEPS = 8,
+    LONE_STEPS = 8, /* an id that is visited alone waits longer for memory than one in a batch */
     /* With fewer entries waiting, a walk takes them in the order that it likes. With more it goes
      * depth first, which adds less than a node's width for each level. */
     BREADTH = 608,
@@ -198,16 +199,22 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
         probe->kind == CLD__PATH ? meeting_path(at, probe, far) : meeting_around(at, probe, far);
     /* A path meets few entries and will need most. Around a point, all are met at first. */
     bool eager = probe->kind == CLD__PATH || probe->limit < INFINITY;
+    const cld__place *places[WIDTH];
+    uint32_t fetched = 0;
     for (; met != 0; met &= met - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(met);
         if (at->height > 0) {
             push(waiting, eager ? fetch_child(at, index) : child_at(at, index), 0, far[index]);
-        } else {
-            push(waiting, NULL, at->ids[index], far[index]);
-            if (eager) {
-                cld__prefetch(cld__place_at(visitor->places, at->ids[index]), sizeof(cld__place));
-            }
+            continue;
         }
+        push(waiting, NULL, at->ids[index], far[index]);
+        if (eager) {
+            places[fetched] = cld__place_at(visitor->places, at->ids[index]);
+            cld__prefetch(places[fetched++], sizeof(cld__place));
+        }
+    }
+    for (uint32_t i = 0; i < fetched; i++) {
+        cld__prefetch(places[i]->shape, CLD__SHAPE_SPAN);
     }
 }
 
@@ -233,6 +240,7 @@ static cld_status walk_in_order(const cld__tree *trees, size_t tree_count, const
         uint32_t id = waiting.ids[index];
         take_out(&waiting, index);
         if (!beyond && at == NULL) {
+            CLD_TRY(cld__spend(work, LONE_STEPS));
             CLD_TRY(visitor->visit(visitor->user, &id, 1));
         } else if (!beyond) {
             CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));

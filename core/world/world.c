@@ -42,7 +42,7 @@ cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose) {
     if (cld__state_find(&world->present, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
-    return cld__state_move(&world->present, id, pose, world->allocator);
+    return cld__state_move(&world->present, id, pose, NULL, world->allocator);
 }
 
 cld_status cld_world_delete(cld_world *world, const char *name) {
