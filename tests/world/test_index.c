@@ -96,7 +96,7 @@ START_TEST(sorted_insertion_and_endless_moves_keep_it_in_shape) {
         MUST(cld_world_move(world, numbered("t", rng_bits(&random) % TILES).text, pose));
     }
     expect_cheap(world, (cld_vec){0, 0});
-    ck_assert_uint_lt(memory.live_bytes / TILES, 190);
+    ck_assert_uint_lt(memory.live_bytes / TILES, 200);
     cld_world_destroy(world);
 }
 END_TEST

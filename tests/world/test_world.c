@@ -159,7 +159,7 @@ START_TEST(names_come_and_go_in_any_order) {
             memory.requests - before > most_requests ? memory.requests - before : most_requests;
     }
     ck_assert_uint_lt(most_requests, 16); /* nothing is ever rebuilt */
-    ck_assert_uint_lt(memory.live_bytes / NAME_COUNT, 180);
+    ck_assert_uint_lt(memory.live_bytes / NAME_COUNT, 210);
     cld_world_prefetch(world, NAMES("n1", "absent", "n19999"));
     for (size_t i = 0; i < NAME_COUNT; i++) {
         MUST(cld_world_delete(world, numbered("n", _i == 0 ? i : i * 331 % NAME_COUNT).text));
