@@ -21,10 +21,6 @@ cld_body cld_body_make(const cld_shape *shape, cld_pose pose, cld_fit fit) {
     return (cld_body){shape, pose, cld__turn(pose.angle), fit};
 }
 
-static double pose_padding(cld_vec center, double reach, double shifts) {
-    return POSE_ROUNDING * (vec_size(center) + reach + shifts);
-}
-
 /* The box around a posed box, cut down to that around its circle. */
 static cld_bounds posed_bounds(cld_circle circle, cld_vec half, cld_vec turn, double pad) {
     half = half_turned(half, turn);
@@ -35,9 +31,8 @@ static cld_bounds posed_bounds(cld_circle circle, cld_vec half, cld_vec turn, do
 cld_bounds cld_body_bounds(const cld_body *body) {
     const cld_shape *shape = body->shape;
     cld__frame frame = body_frame(body);
-    cld_vec center = shape_center(shape);
-    double pad = pose_padding(center, shape->reach, vec_size(frame.shift));
-    cld_circle circle = {frame_apply(&frame, center), shape->reach + pad};
+    double pad = body_padding(body);
+    cld_circle circle = body_circle(body);
     if (body->fit != CLD_FIT_CIRCLE || shape->type == CLD_CIRCLE) {
         return posed_bounds(circle, (cld_vec){shape->half_x, shape->half_y}, frame.turn, pad);
     }

@@ -40,6 +40,30 @@ static inline bool frame_keeps_axes(const cld__frame *frame) {
     return frame->turn.x == 0 || frame->turn.y == 0;
 }
 
+/* More than posing, or undoing it, can move a point within `reach` of `center`. */
+static inline double pose_padding(cld_vec center, double reach, double shifts) {
+    return POSE_ROUNDING * (vec_size(center) + reach + shifts);
+}
+
+static inline double body_padding(const cld_body *body) {
+    return pose_padding(shape_center(body->shape), body->shape->reach,
+                        vec_size(body_frame(body).shift));
+}
+
+/* A circle that holds the body's geometry and its hull. */
+static inline cld_circle body_circle(const cld_body *body) {
+    cld__frame frame = body_frame(body);
+    return (cld_circle){frame_apply(&frame, shape_center(body->shape)),
+                        body->shape->reach + body_padding(body)};
+}
+
+/* True only if the gap is surely above `margin`. */
+static inline bool circles_are_apart(cld_circle a, cld_circle b, double margin) {
+    cld_vec between = vec_sub(a.center, b.center);
+    double reach = (a.radius + b.radius + margin) * (1 + POSE_ROUNDING);
+    return vec_dot(between, between) > reach * reach;
+}
+
 /* The cosine and sine, exact at quarter turns. */
 cld_vec cld__turn(double angle);
 

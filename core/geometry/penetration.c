@@ -240,7 +240,9 @@ static cld_status offer_vertex(vertex_search *self, const cld__piece *edge, cld_
 }
 
 static cld_status offer_piece(cld__walk *walk, const cld__piece *piece) {
-    for (size_t i = 0; i < piece->count; i++) {
+    /* An edge of a ring leaves its end to the next. */
+    size_t count = figure_has_fill(piece->figure) ? 1 : piece->count;
+    for (size_t i = 0; i < count; i++) {
         CLD_TRY(offer_vertex((vertex_search *)walk, piece, piece->points[i]));
     }
     return CLD_OK;
@@ -304,6 +306,10 @@ static cld_status separate_pieces(const cld__figure *a, const cld__figure *b, cl
 
 cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
                            cld_contact *contact) {
+    cld__verdict verdict = cld__axes_verdict_of_bodies(a, b, work, contact);
+    if (verdict != VERDICT_UNSURE) {
+        return verdict == VERDICT_YES ? CLD_OK : CLD_NOT_FOUND;
+    }
     cld__fitted first;
     cld__fitted second;
     CLD_TRY(cld__fit(a, work, &first));

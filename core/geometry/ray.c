@@ -10,13 +10,17 @@ static double share_to(cld_vec from, cld_vec to, cld_vec point) {
 
 /* Walls that share a line or a vertex should give one t, so that ties are ties: hence the cases
  * that leave out an edge's length and direction, and the fixed order of its ends. */
-static cld__cast meet_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
+static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
     int side_a = cld__side(from, to, a);
     int side_b = cld__side(from, to, b);
     if (side_a == 0 && side_b == 0) {
-        return (cld__cast){true, lesser(share_to(from, to, a), share_to(from, to, b)),
+        return (cld__cast){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
+                           lesser(share_to(from, to, a), share_to(from, to, b)),
                            vec_unit(vec_negate(by))};
+    }
+    if (side_a == side_b || cld__side(a, b, from) == cld__side(a, b, to)) {
+        return (cld__cast){0};
     }
     double t = 0;
     if (a.x == b.x) {
@@ -65,30 +69,46 @@ static cld__cast meet_capsule(cld_vec a, cld_vec b, double radius, cld_vec from,
 static cld__cast cast_at_edge(const cld__ring *ring, size_t edge, cld_vec from, cld_vec to) {
     cld_vec start = ring->points[edge];
     cld_vec end = ring->points[next_around(edge, ring->count)];
-    if (!cld__segments_within(from, to, start, end, &ring->reach)) {
-        return (cld__cast){0};
-    }
     if (vec_equal(from, to)) {
-        return (cld__cast){true, 0, {1, 0}};
+        return (cld__cast){cld__segment_within(start, end, from, &ring->reach), 0, {1, 0}};
     }
     cld_vec a = vec_before(start, end) ? start : end;
     cld_vec b = vec_before(start, end) ? end : start;
     double radius = reach_sum(&ring->reach);
-    cld__cast cast =
-        radius > 0 ? meet_capsule(a, b, radius, from, to) : meet_bare_edge(a, b, from, to);
+    cld__cast cast = {0};
+    if (radius == 0) {
+        cast = cast_at_bare_edge(a, b, from, to);
+    } else if (cld__segments_within(from, to, a, b, &ring->reach)) {
+        cast = meet_capsule(a, b, radius, from, to);
+    }
     cast.t = clamp(cast.t, 0, 1);
     return cast;
 }
 
-static size_t ring_edge_count(const cld__ring *ring) {
-    return ring->count == 2 ? 1 : ring->count;
+/* A bit for each edge that is not plainly to one side of the ray's line. */
+static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to) {
+    cld_vec by = vec_sub(to, from);
+    double reach = reach_sum(&ring->reach) * (1 + POSE_ROUNDING);
+    uint64_t left = 0;
+    uint64_t right = 0;
+    for (size_t i = 0; i < ring->count; i++) {
+        cld_vec offset = vec_sub(ring->points[i], from);
+        double across = vec_cross(by, offset);
+        double doubt = vec_size(by) * (reach + PRODUCT_ROUNDING * vec_size(offset));
+        left |= (uint64_t)(across > doubt) << i;
+        right |= (uint64_t)(across < -doubt) << i;
+    }
+    size_t last = ring->count - 1;
+    left &= left >> 1 | (left & 1) << last;
+    right &= right >> 1 | (right & 1) << last;
+    return (ring->count == 2 ? 1 : UINT64_MAX >> (63 - last)) & ~(left | right);
 }
 
 cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to) {
     cld__cast first = {.t = INFINITY};
     cld_vec by = vec_sub(to, from);
-    for (size_t i = 0; i < ring_edge_count(ring); i++) {
-        cld__cast cast = cast_at_edge(ring, i, from, to);
+    for (uint64_t edges = edges_near_line(ring, from, to); edges != 0; edges &= edges - 1) {
+        cld__cast cast = cast_at_edge(ring, (size_t)__builtin_ctzll(edges), from, to);
         if (cast.hit &&
             (cast.t < first.t ||
              (cast.t == first.t && vec_dot(cast.normal, by) < vec_dot(first.normal, by)))) {
@@ -154,9 +174,10 @@ static cld_status offer(ray_search *self, const cld__piece *piece, cld__cast cas
 static cld_status cast_at_piece(cld__walk *walk, const cld__piece *piece) {
     ray_search *self = (ray_search *)walk;
     cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
-    CLD_TRY(cld__spend(walk->work, 2 + piece->count));
-    for (size_t i = 0; i < ring_edge_count(&ring); i++) {
-        cld__cast cast = cast_at_edge(&ring, i, self->from, self->to);
+    CLD_TRY(cld__spend(walk->work, 8 + piece->count / 4));
+    for (uint64_t edges = edges_near_line(&ring, self->from, self->to); edges != 0;
+         edges &= edges - 1) {
+        cld__cast cast = cast_at_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);
         if (cast.hit) {
             CLD_TRY(offer(self, piece, cast));
         }
@@ -214,13 +235,28 @@ cld_status cld__cast_at_figure(const cld__figure *figure, cld_vec from, cld_vec 
     return CLD_OK;
 }
 
+/* Most rays that meet a body's box pass it by, and its circle shows that soonest. */
+static bool passes_by(const cld_body *body, cld_vec from, cld_vec to) {
+    cld_circle circle = body_circle(body);
+    cld_vec by = vec_sub(to, from);
+    cld_vec offset = vec_sub(circle.center, from);
+    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_size(offset));
+    return body->fit <= CLD_FIT_HULL && fabs(vec_cross(by, offset)) > reach * vec_length(by);
+}
+
 cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t, cld_work *work,
                        cld_impact *impact) {
-    if (!query_point_is_valid(from) || !query_point_is_valid(to) || !(max_t >= 0)) {
+    shape_prefetch(body->shape);
+    if (!query_point_is_valid(from) || !query_point_is_valid(to) || !(max_t >= 0) ||
+        !body_is_valid(body)) {
         return CLD_INVALID;
     }
     from = vec_flush(from);
     to = vec_flush(to);
+    if (passes_by(body, from, to)) {
+        *impact = (cld_impact){0};
+        return cld__spend(work, 1);
+    }
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
     bool inside = false;

@@ -4,7 +4,7 @@
 
 #include "core/geometry/touch.h"
 
-/* All within `reach` of the edges of a ring. */
+/* All within `reach` of the edges of a ring of at most 64 points. */
 typedef struct cld__ring {
     const cld_vec *points;
     size_t count;

@@ -71,6 +71,15 @@ static inline cld_vec shape_center(const cld_shape *shape) {
     return vec_add(shape->points[0], (cld_vec){shape->center_x, shape->center_y});
 }
 
+/* Asks for all the cache lines of a small polygon at once, rather than one after another. */
+static inline void shape_prefetch(const cld_shape *shape) {
+    enum { LINE = 64, EIGHT_POINTS = sizeof(cld_shape) + 8 * sizeof(cld_vec) };
+    for (uintptr_t offset = 0; offset < EIGHT_POINTS + LINE - 1; offset += LINE) {
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be past the shape's end */
+        __builtin_prefetch((const void *)((uintptr_t)shape + offset));
+    }
+}
+
 static inline size_t grid_bytes(const cld_grid *grid) {
     return (grid->columns * grid->rows + 7) / 8;
 }

@@ -10,10 +10,29 @@ typedef struct meeting {
 } meeting;
 
 static bool are_far_apart(const cld__figure *a, const cld__figure *b, double margin) {
-    cld_vec between = vec_sub(a->circle.center, b->circle.center);
-    double reach = (a->circle.radius + b->circle.radius + margin) * (1 + POSE_ROUNDING);
-    return vec_dot(between, between) > reach * reach ||
+    return circles_are_apart(a->circle, b->circle, margin) ||
            !bounds_overlap(bounds_cover(a->bounds, margin), b->bounds);
+}
+
+static bool is_disc(const cld__figure *figure) {
+    return figure->count == 1 && !figure_is_loose(figure);
+}
+
+static cld__verdict judge_quickly(const cld__figure *a, const cld__figure *b, double margin) {
+    if (is_disc(a) && is_disc(b)) {
+        return (cld__verdict)cld__points_within(figure_vertex(a, 0), figure_vertex(b, 0),
+                                                &(cld__reach){a->radius, b->radius, margin});
+    }
+    if (are_far_apart(a, b, margin)) {
+        return VERDICT_NO;
+    }
+    if (!sides_fit_lanes(a->sides) || !sides_fit_lanes(b->sides)) {
+        return VERDICT_UNSURE;
+    }
+    cld__convex first = convex_of_figure(a);
+    cld__convex second = convex_of_figure(b);
+    cld__verdict verdict = cld__axes_verdict(&first, &second, NULL);
+    return verdict == VERDICT_NO && margin > 0 ? VERDICT_UNSURE : verdict;
 }
 
 static cld_status meet_pieces(cld__pairing *pairing, const cld__piece *a, const cld__piece *b) {
@@ -132,12 +151,8 @@ static cld_status touch_loosely(const cld__figure *a, const cld__figure *b, doub
 
 static cld_status touch_simple(const cld__figure *a, const cld__figure *b, double margin,
                                cld_work *work, bool *touch, cld__witness *witness) {
-    CLD_TRY(cld__spend(work, 2));
-    cld__verdict verdict = are_far_apart(a, b, margin) ? VERDICT_NO : VERDICT_UNSURE;
-    if (verdict == VERDICT_UNSURE && margin == 0 && axes_apply(a, b)) {
-        CLD_TRY(cld__spend(work, 3));
-        verdict = cld__axes_verdict(a, b);
-    }
+    CLD_TRY(cld__spend(work, 4));
+    cld__verdict verdict = judge_quickly(a, b, margin);
     if (verdict == VERDICT_NO || (verdict == VERDICT_YES && witness == NULL)) {
         *touch = verdict == VERDICT_YES;
         return CLD_OK;
@@ -221,6 +236,12 @@ cld_status cld_point_in(const cld_body *body, cld_vec point, double margin, cld_
 cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_work *work,
                        bool *collide) {
     CLD_TRY(check_margin(&margin));
+    cld__verdict verdict =
+        margin == 0 ? cld__axes_verdict_of_bodies(a, b, work, NULL) : VERDICT_UNSURE;
+    if (verdict != VERDICT_UNSURE) {
+        *collide = verdict == VERDICT_YES;
+        return CLD_OK;
+    }
     cld__fitted first;
     cld__fitted second;
     CLD_TRY(cld__fit(a, work, &first));
