@@ -1,6 +1,6 @@
 /* The library against the real daemon. */
 #include "tests/client/mock.h"
-#include "tests/client/scarce.h"
+#include "tests/support/scarcity.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -125,9 +125,9 @@ START_TEST(any_allocation_may_fail) {
     (void)snprintf(address, sizeof address, "127.0.0.1:%d", server.port);
     int nth = 0;
     for (bool failed = true; failed;) {
-        scarce_begin(++nth, _i == 1);
+        scarcity_begin(++nth, _i == 1);
         bool right = converse(address);
-        failed = scarce_end();
+        failed = scarcity_end();
         ck_assert_msg(right, "wrong replies when allocation %d failed", nth);
     }
     ck_assert_int_gt(nth, SCARCE_REQUESTS);
