@@ -3,11 +3,16 @@
 #define SERVER_HOST_LEVELS_H
 
 #include "server/host/host.h"
+#include "server/host/patch.h"
 
 typedef struct loaded_level {
     name_entry entry;
     level files;
     heap *memory;
+    size_t size; /* of the whole level, in bytes */
+    /* Where `before` is set, `files.world` was given up for its difference from that. */
+    cld_world *before;
+    patch changes;
     /* While it is being taken on: */
     hosted_world *world;
     bool world_is_new;
@@ -21,15 +26,19 @@ typedef struct level_set {
     host *home;
     bool report;
     name_set levels;
+    name_set previous; /* of what each world's files gave last time */
     size_t colliders, warnings;
 } level_set;
+
+/* On the loop, before reading again: lets the reading find what changed. */
+void levels_remember(level_set *set);
 
 bool levels_read(level_set *set, fault *why);
 
 /* Makes each level its world's, under what clients changed: in all worlds, or in none. */
 bool levels_adopt(level_set *set, fault *why);
 
-/* Call after either, whatever they gave. */
+/* On the loop, whatever the others gave. */
 void levels_free(level_set *set);
 
 /* An empty world that is not served until it has files. */

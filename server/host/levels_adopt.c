@@ -31,7 +31,8 @@ static cld_status apply_edit(const hosted_world *world, const edit *change, cld_
     return status == CLD_NOT_FOUND ? CLD_OK : status;
 }
 
-static cld_status merge(loaded_level *loaded) {
+/* The level, with clients' changes laid over it. */
+static cld_status merge_edits(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_status status =
         host_make_core_world(world->home, world->memory, loaded->files.world, 0, &loaded->merged);
@@ -39,8 +40,45 @@ static cld_status merge(loaded_level *loaded) {
          entry = name_set_next(entry)) {
         status = apply_edit(world, (const edit *)entry, loaded->merged);
     }
-    return status == CLD_OK ? cld_handover_prepare(world->live, loaded->merged, &loaded->handover)
-                            : status;
+    return status;
+}
+
+/* The same result from the other side: the live world, with the steps that no client overrode. */
+static cld_status merge_patch(loaded_level *loaded) {
+    hosted_world *world = loaded->world;
+    cld_status status =
+        host_make_core_world(world->home, loaded->memory, world->live, 0, &loaded->merged);
+    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+         step = step->next) {
+        cld_collider collider = step->collider;
+        const edit *change = edits_find(world, collider.name);
+        if (change == NULL || change->kind == EDIT_MOVED) {
+            collider.pose = change != NULL ? change->pose : collider.pose;
+            status = patch_apply_step(loaded->merged, &collider);
+        }
+    }
+    return status;
+}
+
+static cld_status rebuild_level(loaded_level *loaded) {
+    cld_status status = host_make_core_world(loaded->world->home, loaded->memory, loaded->before, 0,
+                                             &loaded->files.world);
+    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+         step = step->next) {
+        status = patch_apply_step(loaded->files.world, &step->collider);
+    }
+    return status;
+}
+
+static cld_status merge(loaded_level *loaded) {
+    bool patched = loaded->before != NULL;
+    cld_status status = patched ? rebuild_level(loaded) : CLD_OK;
+    if (status == CLD_OK) {
+        status = patched && !loaded->world_is_new ? merge_patch(loaded) : merge_edits(loaded);
+    }
+    return status == CLD_OK
+               ? cld_handover_prepare(loaded->world->live, loaded->merged, &loaded->handover)
+               : status;
 }
 
 static bool prepare(host *home, loaded_level *loaded, fault *why) {
@@ -68,7 +106,7 @@ static void commit(loaded_level *loaded) {
     loaded->files = old;
     world->shelved = false;
     world->permanent = true;
-    world->memory->limit = loaded->memory->limit - loaded->memory->used;
+    world->memory->limit = loaded->memory->limit - loaded->size;
 }
 
 static void cancel(loaded_level *loaded) {

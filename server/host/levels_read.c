@@ -15,13 +15,33 @@ static void take_note(void *user, level_note_kind kind, const char *text) {
     }
 }
 
-static loaded_level *add_level(level_set *set, const char *name) {
+static loaded_level *add_entry(name_set *levels, const char *name) {
     loaded_level *loaded = calloc(1, sizeof *loaded + strlen(name) + 1);
+    if (loaded != NULL) {
+        loaded->entry.name = memcpy(loaded->name, name, strlen(name) + 1);
+        name_set_add(levels, &loaded->entry);
+    }
+    return loaded;
+}
+
+/* A world that can't be remembered is only slower to reload. */
+void levels_remember(level_set *set) {
+    for (hosted_world *world = host_first(set->home, ""); world != NULL; world = host_next(world)) {
+        loaded_level *old =
+            world->files.world != NULL ? add_entry(&set->previous, world->name) : NULL;
+        cld_world_options copy = {.base = world->files.world,
+                                  .seed = {set->home->seed[0], set->home->seed[1]}};
+        if (old != NULL && cld_world_create(&copy, &old->files.world) != CLD_OK) {
+            return;
+        }
+    }
+}
+
+static loaded_level *add_level(level_set *set, const char *name) {
+    loaded_level *loaded = add_entry(&set->levels, name);
     if (loaded == NULL) {
         return NULL;
     }
-    loaded->entry.name = memcpy(loaded->name, name, strlen(name) + 1);
-    name_set_add(&set->levels, &loaded->entry);
     loaded->memory = heap_open(&set->home->pool, set->home->config->max_world_memory);
     bool made = loaded->memory != NULL && host_make_core_world(set->home, loaded->memory, NULL, 0,
                                                                &loaded->files.world) == CLD_OK;
@@ -59,7 +79,7 @@ static bool read_own_world(void *user, const char *path, const char *stem, fault
     return read_source(set, stem, path, why);
 }
 
-bool levels_read(level_set *set, fault *why) {
+static bool read_all(level_set *set, fault *why) {
     const settings *config = set->home->config;
     for (size_t i = 0; i < config->source_count; i++) {
         if (!read_source(set, config->sources[i].world, config->sources[i].path, why)) {
@@ -74,13 +94,43 @@ bool levels_read(level_set *set, fault *why) {
     return true;
 }
 
-void levels_free(level_set *set) {
-    while (set->levels.count > 0) {
-        loaded_level *loaded = (loaded_level *)name_set_from(&set->levels, "");
-        name_set_remove(&set->levels, &loaded->entry);
+static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
+    const loaded_level *old = (loaded_level *)name_set_find(&set->previous, loaded->name);
+    if (old != NULL && old->files.world != NULL &&
+        patch_find(&loaded->changes, old->files.world, loaded->files.world)) {
+        loaded->before = old->files.world;
+        cld_world_destroy(loaded->files.world);
+        loaded->files.world = NULL;
+    }
+}
+
+static void free_all(name_set *levels) {
+    while (levels->count > 0) {
+        loaded_level *loaded = (loaded_level *)name_set_from(levels, "");
+        name_set_remove(levels, &loaded->entry);
+        patch_free(&loaded->changes);
         cld_world_destroy(loaded->merged);
         cld_world_destroy(loaded->files.world);
         heap_close(loaded->memory);
         free(loaded);
     }
+}
+
+bool levels_read(level_set *set, fault *why) {
+    if (!read_all(set, why)) {
+        free_all(&set->levels);
+        return false;
+    }
+    for (name_entry *entry = name_set_from(&set->levels, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        loaded_level *loaded = (loaded_level *)entry;
+        loaded->size = loaded->memory->used;
+        reduce_to_patch(set, loaded);
+    }
+    return true;
+}
+
+void levels_free(level_set *set) {
+    free_all(&set->levels);
+    free_all(&set->previous);
 }

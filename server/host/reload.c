@@ -26,9 +26,6 @@ static reload_outcome conclude(reloader *loader) {
 static void read_files(uv_work_t *job) {
     reloader *loader = job->data;
     loader->read_whole = levels_read(&loader->set, &loader->why);
-    if (!loader->read_whole) {
-        levels_free(&loader->set);
-    }
 }
 
 static void start(reloader *loader);
@@ -52,6 +49,7 @@ static void finish(uv_work_t *job, int status) {
 static void start(reloader *loader) {
     LIST_SWAP(&loader->current, &loader->next, reload_waiter, links);
     loader->set = (level_set){.home = loader->home};
+    levels_remember(&loader->set);
     loader->job.data = loader;
     loader->asked_again = false;
     /* libuv refuses only a job that has no function to run. */
