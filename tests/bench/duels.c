@@ -101,7 +101,7 @@ void bench_pairs(const options *run) {
 static void index_duels(const options *run, layout kind, size_t count) {
     char *title =
         text_of("%s %s", count_cell(count).text, kind == UNIFORM ? "uniform" : "clustered");
-    contest game = {.run = run, .title = title, .probe_count = 15000};
+    contest game = {.run = run, .title = title, .probe_count = 10000};
     contest_start(&game, kind, count);
     duel(&game, TASK_REGION, "region", 4);
     duel(&game, TASK_RAY, "nearest ray hit", 2);

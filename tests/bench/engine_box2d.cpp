@@ -1,4 +1,5 @@
 // Box2D's tree and shapes alone, without the bodies and fixtures that a simulation needs.
+#include <algorithm>
 #include <box2d/box2d.h>
 #include <collide/base.h>
 #include <vector>
@@ -50,6 +51,21 @@ struct engine_state {
 
 namespace {
 
+// Box2D cannot rebuild a large tree, and makes a far better one from neighbours in turn than from
+// shapes in random order.
+void insert_by_halves(b2DynamicTree &tree, Body **first, Body **last, bool by_x) {
+    if (last - first == 1) {
+        (*first)->proxy = tree.CreateProxy((*first)->bounds(), *first);
+        return;
+    }
+    Body **middle = first + (last - first) / 2;
+    std::nth_element(first, middle, last, [by_x](const Body *a, const Body *b) {
+        return by_x ? a->transform.p.x < b->transform.p.x : a->transform.p.y < b->transform.p.y;
+    });
+    insert_by_halves(tree, first, middle, !by_x);
+    insert_by_halves(tree, middle, last, !by_x);
+}
+
 engine_state *build(const scene *world, bool indexed) {
     auto *state = new engine_state;
     state->bodies.resize(world->count);
@@ -65,7 +81,13 @@ engine_state *build(const scene *world, bool indexed) {
         body.shape.Set(corners, CORNERS);
         body.shape.m_radius = 0; // its skin would make it another shape
         body.transform.Set(vec({source.pose.x, source.pose.y}), float(source.pose.angle));
-        body.proxy = indexed ? state->tree.CreateProxy(body.bounds(), &body) : b2_nullNode;
+    }
+    if (indexed) {
+        std::vector<Body *> order;
+        for (Body &body : state->bodies) {
+            order.push_back(&body);
+        }
+        insert_by_halves(state->tree, order.data(), order.data() + order.size(), true);
     }
     return state;
 }
