@@ -16,7 +16,7 @@ enum {
     PLAYERS = 16,
     TICKS = 20, /* in each round */
     BRIEF_ROUNDS = 12,
-    /* What the second half of a soak may use above the peak of the first. */
+    /* The growth that still counts as flat: the heap fragments a little. */
     SLACK_PERCENT = 5,
     SLACK_BYTES = 512 << 10,
 };
@@ -135,21 +135,29 @@ static void run_round(load *state) {
     expect_replies(&state->lasting);
 }
 
+/* Compares means, since a compaction or a reload makes a passing peak. The first quarter of the
+ * time is left out, for the heap to settle. */
 static void soak(load *state, long seconds) {
-    long peaks[2] = {0};
+    enum { QUARTERS = 4 };
+    long sums[QUARTERS] = {0};
+    long samples[QUARTERS] = {0};
     time_t start = time(NULL);
     for (long elapsed = 0; elapsed < seconds; elapsed = time(NULL) - start) {
         for (int i = 0; i < BRIEF_ROUNDS; i++) {
             run_round(state);
         }
-        long memory = daemon_memory(&state->server);
-        long *peak = &peaks[2 * elapsed / seconds];
-        *peak = memory > *peak ? memory : *peak;
+        sums[QUARTERS * elapsed / seconds] += daemon_memory(&state->server);
+        samples[QUARTERS * elapsed / seconds]++;
     }
-    printf("%d rounds in %ld s; peak memory %ld KiB in the first half, %ld KiB in the second\n",
-           state->round, seconds, peaks[0] >> 10, peaks[1] >> 10);
-    ck_assert_msg(peaks[1] > 0, "too short a soak");
-    ck_assert_int_le(peaks[1], peaks[0] + peaks[0] / 100 * SLACK_PERCENT + SLACK_BYTES);
+    if (samples[1] == 0 || samples[3] == 0) {
+        ck_abort_msg("the soak is too short; raise SOAK_SECONDS");
+        return;
+    }
+    long early = sums[1] / samples[1];
+    long late = sums[3] / samples[3];
+    printf("%d rounds in %ld s; mean memory %ld KiB in the second quarter, %ld KiB in the last\n",
+           state->round, seconds, early >> 10, late >> 10);
+    ck_assert_int_le(late, early + early / 100 * SLACK_PERCENT + SLACK_BYTES);
 }
 
 START_TEST(reloads_under_a_mixed_load) {
