@@ -76,6 +76,30 @@ static void run(void *owner) {
     turns_join(self->order, &self->taker);
 }
 
+static void close_turns(turns *order, uv_loop_t *loop) {
+    turns_close(order);
+    uv_run(loop, UV_RUN_DEFAULT);
+    ck_assert_int_eq(uv_loop_close(loop), 0);
+}
+
+START_TEST(whoever_ran_on_arrival_waits_for_the_next_poll) {
+    uv_loop_t loop;
+    turns order;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    turns_open(&order, &loop, run);
+    runner only = {.taker.owner = &only, .order = &order, .cost = TURN_STEPS};
+    ck_assert(turns_may_skip_queue(&only.taker));
+    run(&only);
+    for (int round = 1; round <= 3; round++) {
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_eq(only.runs, round);
+    }
+    turns_leave(&order, &only.taker);
+    ck_assert(!turns_may_skip_queue(&only.taker));
+    close_turns(&order, &loop);
+}
+END_TEST
+
 START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
     enum { ROUNDS = 1000, DEAREST = 100 * TURN_STEPS };
     uv_loop_t loop;
@@ -94,13 +118,12 @@ START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
     }
     ck_assert_int_le(llabs(runners[0].spent - runners[2].spent), DEAREST);
     ck_assert_int_le(llabs(runners[1].spent - runners[2].spent), DEAREST / 10);
-    turns_close(&order);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    ck_assert_int_eq(uv_loop_close(&loop), 0);
+    close_turns(&order, &loop);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none);
+    tcase_add_test(tests, whoever_ran_on_arrival_waits_for_the_next_poll);
     tcase_add_test(tests, the_queue_shares_steps_equally_with_a_poll_after_each_turn);
 }
