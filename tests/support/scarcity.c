@@ -31,9 +31,11 @@ static bool refused(void) {
 void *real_malloc(size_t size) __asm__("__real_malloc");
 void *real_calloc(size_t items, size_t size) __asm__("__real_calloc");
 void *real_realloc(void *block, size_t size) __asm__("__real_realloc");
+char *real_strdup(const char *text) __asm__("__real_strdup");
 void *scarce_malloc(size_t size) __asm__("__wrap_malloc");
 void *scarce_calloc(size_t items, size_t size) __asm__("__wrap_calloc");
 void *scarce_realloc(void *block, size_t size) __asm__("__wrap_realloc");
+char *scarce_strdup(const char *text) __asm__("__wrap_strdup");
 
 void *scarce_malloc(size_t size) {
     return refused() ? NULL : real_malloc(size);
@@ -45,6 +47,10 @@ void *scarce_calloc(size_t items, size_t size) {
 
 void *scarce_realloc(void *block, size_t size) {
     return refused() ? NULL : real_realloc(block, size);
+}
+
+char *scarce_strdup(const char *text) {
+    return refused() ? NULL : real_strdup(text);
 }
 
 /* Check is linked statically and allocates in every assertion, so its two helpers are spared. */

@@ -1,5 +1,5 @@
-/* Makes the project's own malloc, calloc and realloc fail, on every thread. An area that uses this
- * links with $(SCARCITY). */
+/* Makes the project's own malloc, calloc, realloc and strdup fail, on every thread. An area that
+ * uses this links with $(SCARCITY). */
 #ifndef TESTS_SUPPORT_SCARCITY_H
 #define TESTS_SUPPORT_SCARCITY_H
 
