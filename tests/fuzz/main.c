@@ -30,8 +30,9 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv) {
         }
     }
     REQUIRE(chosen != NULL && "the first argument is --target=NAME");
-    REQUIRE(getenv("FUZZ_SANDBOX") != NULL);
-    sandbox = files_empty_folder(getenv("FUZZ_SANDBOX"));
+    const char *folder = getenv("FUZZ_SANDBOX");
+    REQUIRE(folder != NULL && strlen(folder) < sizeof sandbox.text);
+    memcpy(sandbox.text, folder, strlen(folder) + 1);
     return 0;
 }
 
