@@ -55,10 +55,13 @@ static inline cld_status cld__block_own(cld__block **link, cld_allocator *alloca
     return (*link)->references == 1 ? CLD_OK : cld__block_unshare(link, allocator);
 }
 
-/* Starts to fetch every cache line of `size` bytes. Inlined by force, as GCC takes a function that
- * only prefetches for one without effect, and drops calls to it. */
+/* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. Inlined by force, as
+ * GCC takes a function that only prefetches for one without effect, and drops calls to it. */
 __attribute__((always_inline)) static inline void cld__prefetch(const void *start, size_t size) {
     const char *bytes = start;
+    if (start == NULL) {
+        return;
+    }
 #pragma GCC unroll 12
     for (size_t offset = 0; offset < size - 1; offset += CLD__CACHE_LINE) {
         __builtin_prefetch(bytes + offset);

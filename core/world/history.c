@@ -7,9 +7,10 @@ void cld__strays_release(cld__strays *strays) {
 
 uint32_t cld__history_find(const cld__history *history, double at) {
     int64_t tick = (int64_t)floor(at);
-    int64_t age = cld__newest_frame(history)->tick - tick;
+    int64_t age = history->newest - tick;
     /* With no gaps this is the frame. Gaps can only make it a later one. */
     uint32_t low = age < history->count ? history->count - 1 - (uint32_t)age : 0;
+    cld__prefetch(cld__frame_at(history, low), 2 * sizeof(cld__frame));
     uint32_t high = cld__frame_at(history, low)->tick == tick ? low : history->count - 1;
     while (low < high) {
         uint32_t middle = (low + high + 1) / 2;
@@ -20,6 +21,15 @@ uint32_t cld__history_find(const cld__history *history, double at) {
         }
     }
     return low;
+}
+
+void cld__history_prefetch(const cld__history *history) {
+    if (history->count > history->window) {
+        const cld__frame *oldest = cld__frame_at(history, 0);
+        cld__prefetch(oldest->state.places.pages.root, sizeof(cld__radix_node));
+        cld__prefetch(oldest->state.trees[oldest->state.active].root, sizeof(cld__tree_branch));
+        __builtin_prefetch(oldest->strays.trees[0].root);
+    }
 }
 
 cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator) {
@@ -37,7 +47,9 @@ cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator)
         frames[i] = *cld__frame_at(history, i);
     }
     cld__free(allocator, history->frames, history->capacity * sizeof *frames);
-    *history = (cld__history){frames, capacity, 0, history->count, history->window};
+    history->frames = frames;
+    history->capacity = capacity;
+    history->start = 0;
     return CLD_OK;
 }
 
@@ -60,6 +72,9 @@ void cld__history_record(cld__history *history, int64_t tick, const cld__state *
     while (history->count > 1 && cld__frame_at(history, 1)->tick <= tick - history->window) {
         forget_oldest(history);
     }
+    int64_t first = cld__frame_at(history, 0)->tick;
+    history->oldest = first > tick - history->window ? first : tick - history->window;
+    history->newest = tick;
 }
 
 void cld__history_clear(cld__history *history) {

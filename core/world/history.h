@@ -21,7 +21,8 @@ typedef struct cld__frame {
 typedef struct cld__history {
     cld__frame *frames; /* a ring */
     uint32_t capacity, start, count;
-    uint32_t window; /* in ticks */
+    uint32_t window;        /* in ticks */
+    int64_t oldest, newest; /* the range that can be viewed, once there is a frame */
 } cld__history;
 
 /* Counted from the oldest. */
@@ -37,6 +38,9 @@ static inline cld__frame *cld__newest_frame(const cld__history *history) {
 
 /* The index of the last frame that is not after `at`, which is not before the first. */
 uint32_t cld__history_find(const cld__history *history, double at);
+
+/* Starts to fetch what the next record is likely to free, which has long gone cold. */
+void cld__history_prefetch(const cld__history *history);
 
 /* Makes sure that recording one more frame cannot fail. It may move the frames. */
 cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator);

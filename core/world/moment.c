@@ -2,13 +2,12 @@
 
 #include "core/world/motion.h"
 #include "core/world/world.h"
-#include <collide/tick.h>
 
 enum { FOUND_STEPS = 3 };
 
 static bool in_history(const cld_world *world, double at) {
-    int64_t oldest = 0, newest = 0;
-    return cld_world_ticks(world, &oldest, &newest) && at >= (double)oldest && at <= (double)newest;
+    return cld__has_ticked(world) && at >= (double)world->history.oldest &&
+           at <= (double)world->history.newest;
 }
 
 cld_view cld_world_now(const cld_world *world) {
@@ -42,6 +41,16 @@ bool cld__moment_of(const cld_view *view, cld__moment *moment) {
         moment->strays = &frame->strays;
     }
     return true;
+}
+
+void cld__moment_prefetch(const cld__moment *moment) {
+    const cld__block *tops[] = {moment->state->trees[moment->state->active].root,
+                                moment->state->places.pages.root,
+                                moment->later != NULL ? moment->later->places.pages.root : NULL,
+                                moment->strays != NULL ? moment->strays->trees[0].root : NULL};
+    for (size_t i = 0; i < sizeof tops / sizeof(void *); i++) {
+        cld__prefetch(tops[i], i == 0 ? sizeof(cld__tree_branch) : CLD__CACHE_LINE);
+    }
 }
 
 bool cld__moment_find(const cld__moment *moment, const char *name, cld__found *found) {

@@ -16,6 +16,9 @@ typedef struct cld__moment {
 /* False for a view outside the history. */
 bool cld__moment_of(const cld_view *view, cld__moment *moment);
 
+/* Starts to fetch the tops of the trees and arrays that a search for solids will read. */
+void cld__moment_prefetch(const cld__moment *moment);
+
 /* A collider at a moment. */
 typedef struct cld__found {
     uint32_t id;

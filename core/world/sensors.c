@@ -12,6 +12,7 @@ typedef struct sensing {
     cld__change subject;
     cld_work *work;
     cld_tick_report *report;
+    bool had_company; /* something of the other kind was near the subject on its way */
 } sensing;
 
 static cld__kinds other_kind(const cld__place *place) {
@@ -78,7 +79,8 @@ static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *
 }
 
 static cld_status try_exit_or_cross(void *user, const cld__found *found) {
-    const sensing *job = user;
+    sensing *job = user;
+    job->had_company = true;
     cld__change subject = job->subject, other = change_of(job, found->id);
     if (left_to_other(subject.earlier, other)) {
         return CLD_OK;
@@ -116,6 +118,15 @@ static cld_status sense_departure(sensing *job, const cld__moment *interval) {
     return cld__moment_walk(interval, other_kind(from), &probe, job->work, try_exit_or_cross, job);
 }
 
+/* The usual mover: still in its box, which no sensor was near, and no sensor has changed. */
+static bool stayed_clear(const sensing *job) {
+    cld__change subject = job->subject;
+    return !job->had_company && persists(subject) && !cld__place_is_sensor(subject.later) &&
+           cld__box_equal(subject.earlier->box, subject.later->box) &&
+           !cld__place_at(&job->later->places, subject.id)->strayed &&
+           job->earlier->trees[CLD__SENSOR_LAYER].root == job->later->trees[CLD__SENSOR_LAYER].root;
+}
+
 static cld_status sense_newcomer(void *user, const cld__found *found) {
     sensing *job = user;
     job->subject.later = found->place;
@@ -134,15 +145,16 @@ cld_status cld__sense_all(const cld__state *state, cld_work *work, cld_tick_repo
 
 cld_status cld__sense_changes(const cld__moment *interval, const cld__changes *changes,
                               cld_work *work, cld_tick_report *report) {
-    sensing job = {interval->state, interval->later, {0}, work, report};
+    sensing job = {interval->state, interval->later, {0}, work, report, false};
     bool had_sensors = job.earlier->trees[CLD__SENSOR_LAYER].count > 0;
     bool has_sensors = job.later->trees[CLD__SENSOR_LAYER].count > 0;
     for (size_t i = 0; (had_sensors || has_sensors) && i < changes->count; i++) {
         job.subject = changes->items[i];
+        job.had_company = false;
         if (had_sensors && job.subject.earlier->record != NULL) {
             CLD_TRY(sense_departure(&job, interval));
         }
-        if (has_sensors && job.subject.later->record != NULL) {
+        if (has_sensors && job.subject.later->record != NULL && !stayed_clear(&job)) {
             CLD_TRY(sense_arrival(&job));
         }
     }

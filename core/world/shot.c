@@ -1,9 +1,7 @@
 /* Judging a shot. Everything in it is a client's claim. */
 #include "core/world/sight.h"
 #include "core/world/world.h"
-#include <collide/hull.h>
 #include <collide/shot.h>
-#include <collide/tick.h>
 
 enum { SHOT_STEPS = 20 };
 
@@ -18,7 +16,7 @@ typedef struct trial {
     cld_verdict *verdict;
     cld__moment moment;
     cld__blockers blockers;
-    const cld__place *shooter; /* now; or NULL */
+    const cld__place *shooter; /* as it is now */
     const char *target_name;
     cld_body target;
     cld__trace trace;
@@ -62,16 +60,15 @@ static double doubt_along(cld_vec from, cld_vec to) {
     return length > 0 ? cld__lesser(SAME_PLACE * scale / length, 1) : 0;
 }
 
-static cld_status center_of(const cld_body *body, cld_work *work, cld_vec *center) {
-    cld_shape_type type = cld_shape_describe(body->shape).type;
-    if (type == CLD_POINT || type == CLD_CIRCLE || type == CLD_BOX) {
-        *center = (cld_vec){body->pose.x, body->pose.y};
-        return CLD_OK;
-    }
-    cld_outline outline;
-    CLD_TRY(cld_outline_of(body, 1, work, &outline));
-    *center = cld__vec_flushed(part_way(outline.bounds.min, outline.bounds.max, 0.5));
-    cld_outline_free(&outline);
+/* The corners of the tight bounds are the points of the fitted rectangle that are closest to the
+ * corners of any looser ones. */
+static cld_status center_of(cld_body body, cld_work *work, cld_vec *center) {
+    body.fit = CLD_FIT_RECT;
+    cld_bounds loose = cld__bounds_padded(cld_body_bounds(&body), 1);
+    cld_gap low, high;
+    CLD_TRY(cld_closest_point(&body, loose.min, NULL, work, &low));
+    CLD_TRY(cld_closest_point(&body, loose.max, NULL, work, &high));
+    *center = part_way(low.on_b, high.on_b, 0.5);
     return CLD_OK;
 }
 
@@ -85,7 +82,7 @@ static cld_status check_origin(const trial *job, bool *sound) {
     if (*sound) {
         cld_vec center;
         bool blocked = false;
-        CLD_TRY(center_of(&shooter, job->work, &center));
+        CLD_TRY(center_of(shooter, job->work, &center));
         CLD_TRY(cld__sight_blocked(&job->blockers, center, job->shot.from, &blocked));
         *sound = !blocked;
     }
@@ -195,17 +192,30 @@ static cld_status fire(trial *job) {
     return status;
 }
 
+/* Most bodies have the id now that they had then, and that spares a second look-up. */
+static bool find_then(const trial *job, const char *name, uint32_t id_now, cld__found *found) {
+    const cld__place *then = cld__place_or_free(&job->moment.state->places, id_now);
+    if (!cld__same_body(then, cld__place_or_free(&job->world->present.places, id_now))) {
+        return cld__moment_find(&job->moment, name, found);
+    }
+    *found = cld__moment_at(&job->moment, id_now, then);
+    return true;
+}
+
 /* Finds the shooter and the target, or gives the verdict its reason. */
 static bool identify(trial *job) {
     const cld_shot *shot = &job->shot;
     const cld__state *present = &job->world->present;
+    const char *names[] = {shot->target, shot->shooter};
+    uint32_t ids[] = {CLD__NO_ID, CLD__NO_ID};
+    cld__moment_prefetch(&job->moment);
+    cld__table_find_many(&present->table, &present->places, names, shot->shooter != NULL ? 2 : 1,
+                         ids);
     cld__found target, shooter;
-    bool there = cld__moment_find(&job->moment, shot->target, &target);
+    bool there = find_then(job, shot->target, ids[0], &target);
     job->verdict->gone =
         there && !cld__continuous(target.place, cld__place_at(&present->places, target.id));
-    uint32_t unused = 0;
-    job->shooter = shot->shooter != NULL ? cld__state_find(present, shot->shooter, &unused) : NULL;
-    if (shot->shooter != NULL && job->shooter == NULL) {
+    if (shot->shooter != NULL && ids[1] == CLD__NO_ID) {
         job->verdict->reason = CLD_NO_SHOOTER;
         return false;
     }
@@ -213,17 +223,18 @@ static bool identify(trial *job) {
         job->verdict->reason = CLD_NO_TARGET;
         return false;
     }
-    job->target_name = cld__place_name(target.place);
-    job->target = cld__moment_body(&job->moment, &target);
+    job->shooter = cld__place_or_free(&present->places, ids[1]);
     job->blockers.exempt[0] = target.id;
     job->blockers.exempt[1] =
-        cld__moment_find(&job->moment, shot->shooter, &shooter) ? shooter.id : CLD__NO_ID;
+        find_then(job, shot->shooter, ids[1], &shooter) ? shooter.id : CLD__NO_ID;
+    job->target_name = cld__place_name(target.place);
+    job->target = cld__moment_body(&job->moment, &target);
     return true;
 }
 
 static bool too_old(const cld_world *world, const cld_shot *shot) {
-    const cld__frame *newest = cld__newest_frame(&world->history);
-    return shot->rewind && newest != NULL && (double)newest->tick - shot->at > shot->max_rewind;
+    return shot->rewind && cld__has_ticked(world) &&
+           (double)world->history.newest - shot->at > shot->max_rewind;
 }
 
 cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot, cld_work *work,

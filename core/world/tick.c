@@ -24,10 +24,8 @@ bool cld_world_ticks(const cld_world *world, int64_t *oldest, int64_t *newest) {
     if (!cld__has_ticked(world)) {
         return false;
     }
-    *newest = cld__newest_frame(&world->history)->tick;
-    int64_t first = cld__frame_at(&world->history, 0)->tick;
-    int64_t edge = *newest - world->history.window;
-    *oldest = first > edge ? first : edge;
+    *oldest = world->history.oldest;
+    *newest = world->history.newest;
     return true;
 }
 
@@ -121,6 +119,7 @@ static cld_status prepare(ticking *job) {
         cld__state_settle(&job->state);
     }
     CLD_TRY(apply(job));
+    cld__history_prefetch(&job->world->history);
     CLD_TRY(last != NULL ? examine_changes(job, &last->state)
                          : cld__sense_all(&job->state, job->work, job->report));
     CLD_TRY(cld__report_seal(job->report, job->work));

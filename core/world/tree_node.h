@@ -31,12 +31,12 @@ static inline void cld__node_set_box(cld__tree_node *node, uint32_t index, cld__
 
 /* NULL when memory runs out. */
 cld__tree_node *cld__node_create(uint32_t height, cld_allocator *allocator);
-cld__box cld__node_bounds(const cld__tree_node *node);
+cld__box cld__node_bounds(const cld__tree_node *at);
 
 /* Takes over the caller's reference to the child. */
 void cld__node_adopt(cld__tree_node *branch, uint32_t index, cld__tree_node *child,
                      cld__spot start);
-void cld__node_remove(cld__tree_node *node, uint32_t index);
+void cld__node_remove(cld__tree_node *at, uint32_t index);
 
 /* Splits a full child. Entries that come `in_order` leave well-filled nodes behind them. */
 cld_status cld__node_split(cld__tree_node *parent, uint32_t index, uint32_t shift, bool in_order,
