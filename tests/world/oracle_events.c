@@ -35,11 +35,12 @@ static double travel(item from, item to) {
 }
 
 /* Sampling can only bracket the truth: a touch at any sample is a cross, and a cross needs a sample
- * that comes close. */
+ * that comes close. At the very end the earlier shapes are gone, so a touch there proves nothing.
+ */
 static void check_cross(const stage *set, couple from, couple to, bool reported) {
     double stride = (travel(from.sensor, to.sensor) + travel(from.solid, to.solid)) / SAMPLES;
     bool close = false;
-    for (int i = 0; stride > 0 && i <= SAMPLES && !close; i++) {
+    for (int i = 0; stride > 0 && i < SAMPLES + reported && !close; i++) {
         couple both = couple_between(from, to, (double)i / SAMPLES);
         cld_body sensor = item_body(&both.sensor), solid = item_body(&both.solid);
         MUST(cld_collide(&sensor, &solid, reported ? stride : 0, NULL, &close));

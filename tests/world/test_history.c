@@ -77,6 +77,18 @@ START_TEST(a_turning_arm_is_found_where_it_never_was_at_a_tick) {
 }
 END_TEST
 
+START_TEST(a_turn_at_the_largest_angle_can_be_searched) {
+    cld_world *world = new_world(NULL, 8, NULL);
+    put(world, "disc", circle(1), 0, 0);
+    for (int64_t number = 0; number < 8; number += 2) {
+        tick(world, (cld_tick){.number = number, POSES(AT("disc", 0, 0, 1e12))});
+        tick(world, (cld_tick){.number = number + 1, POSES(AT("disc", 0, 0, (double)number))});
+        ck_assert_str_eq(names_at(view_at(world, (double)number + 0.5), 0.5, 0), "disc");
+    }
+    cld_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_crouch_is_the_same_body_and_a_respawn_is_not) {
     cld_world *world = new_world(NULL, 8, NULL);
     put(world, "p", rect(1, 2), 0, 0);
@@ -147,6 +159,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_tick_applies_all_of_its_poses_or_none);
     tcase_add_loop_test(tests, a_gap_may_reach_back_beyond_the_window, 0, 2);
     tcase_add_test(tests, a_turning_arm_is_found_where_it_never_was_at_a_tick);
+    tcase_add_test(tests, a_turn_at_the_largest_angle_can_be_searched);
     tcase_add_test(tests, a_crouch_is_the_same_body_and_a_respawn_is_not);
     tcase_add_test(tests, a_tick_costs_what_changed);
     tcase_add_loop_test(tests, memory_stays_flat, 0, 3);
