@@ -22,7 +22,7 @@ __attribute__((always_inline)) static inline void json_key(buffer *out, const ch
     char *room = buffer_reserve(out, length + 3);
     if (room != NULL) {
         room[0] = '"';
-        memcpy(room + 1, key, length);
+        memcpy(room + 1, key, length + 1);
         room[length + 1] = '"';
         room[length + 2] = ':';
         out->length += length + 3;
