@@ -54,6 +54,15 @@ static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure
     return CLD_OK;
 }
 
+cld_status cld_body_extent(const cld_body *body, cld_work *work, cld_bounds *bounds) {
+    if (!body_is_valid(body)) {
+        return CLD_INVALID;
+    }
+    cld__figure figure;
+    cld__figure_of_body(&figure, body);
+    return tight_bounds(body->shape, &figure, work, bounds);
+}
+
 static cld_status fit_rect(const cld_shape *shape, cld_work *work, cld__fitted *fitted) {
     cld_bounds bounds;
     CLD_TRY(tight_bounds(shape, &fitted->figure, work, &bounds));

@@ -13,6 +13,9 @@ CLD_API cld_status cld_convex_hull(const cld_vec *points, size_t count, cld_work
 CLD_API cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *work,
                                         cld_circle *circle);
 
+/* The tight box around the body, whatever its fit: an outline's `bounds`, for less work. */
+CLD_API cld_status cld_body_extent(const cld_body *body, cld_work *work, cld_bounds *bounds);
+
 typedef struct cld_outline {
     cld_vec *hull; /* ordered as by cld_convex_hull */
     size_t count;
