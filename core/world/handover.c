@@ -1,85 +1,74 @@
 /* Replacing a world's present by another's, in two steps. */
 #include "core/world/world.h"
-#include <string.h>
-
-enum { AHEAD = 16 };
 
 struct cld_handover {
     cld_world *world;
     cld__state present;
 };
 
-/* Goes through a state in order of name, with the next few colliders on their way from memory. */
-typedef struct reader {
-    const cld__places *places;
-    cld__cursor cursor;
-    uint32_t ids[AHEAD];
-    size_t next;
-} reader;
+static const cld__place *place_of(const cld__changes *changes, size_t index) {
+    return changes->items[index].later;
+}
 
-static void advance(reader *from) {
-    uint32_t id = from->ids[from->next++ % AHEAD] = cld__cursor_next(&from->cursor);
-    cld__prefetch(cld__place_or_free(from->places, id), sizeof(cld__place));
-    const cld__place *soon =
-        cld__place_or_free(from->places, from->ids[(from->next + AHEAD / 2) % AHEAD]);
-    if (soon->record != NULL) {
-        __builtin_prefetch(cld__place_name(soon));
-        cld__prefetch(soon->shape, CLD__SHAPE_SPAN);
+static void prefetch_names(const cld__state *state, const cld__changes *changes, size_t start) {
+    const char *names[CLD__BATCH];
+    size_t count = 0;
+    for (size_t i = start; i < changes->count && i < start + CLD__BATCH; i++) {
+        if (place_of(changes, i)->record != NULL) {
+            names[count++] = cld__place_name(place_of(changes, i));
+        }
     }
+    cld__table_find_many(&state->table, &state->places, names, count, NULL);
 }
 
-static void start(reader *from, const cld__state *state) {
-    *from = (reader){.places = &state->places};
-    cld__order_seek(&state->order, &state->places, "", &from->cursor);
-    for (size_t i = 0; i < AHEAD; i++) {
-        advance(from);
-    }
+/* Is given a collider of one state, and the one of that name in the other, or NULL. */
+typedef cld_status mender(cld_handover *handover, uint32_t id, const cld__place *place,
+                          const cld__place *namesake);
+
+static cld_status delete_if_absent(cld_handover *handover, uint32_t id, const cld__place *place,
+                                   const cld__place *namesake) {
+    (void)place;
+    return namesake == NULL ? cld__state_delete(&handover->present, id, handover->world->allocator)
+                            : CLD_OK;
 }
 
-/* After the last, a free place. */
-static const cld__place *current(const reader *from) {
-    return cld__place_or_free(from->places, from->ids[from->next % AHEAD]);
-}
-
-/* Below 0 for a name that only the first has, above 0 for one that only the second has. */
-static int compare_names(const cld__place *a, const cld__place *b) {
-    if (a->record == NULL || b->record == NULL) {
-        return a->record == NULL ? 1 : -1;
-    }
-    return strcmp(cld__place_name(a), cld__place_name(b));
-}
-
-static cld_status put_if_different(cld_handover *handover, const cld__place *old,
-                                   const cld__place *new) {
-    cld_collider wanted = cld__place_collider(new);
-    bool same = old != NULL && cld__same_pose(old->pose, wanted.pose) && old->fit == wanted.fit &&
-                cld__place_is_sensor(old) == wanted.sensor &&
-                cld__record_matches(cld__place_record(old), &wanted);
+static cld_status put_if_different(cld_handover *handover, uint32_t id, const cld__place *place,
+                                   const cld__place *namesake) {
+    (void)id;
+    cld_collider wanted = cld__place_collider(place);
+    bool same = namesake != NULL && cld__same_pose(namesake->pose, wanted.pose) &&
+                namesake->fit == wanted.fit && cld__place_is_sensor(namesake) == wanted.sensor &&
+                cld__record_matches(cld__place_record(namesake), &wanted);
     return same ? CLD_OK
                 : cld__state_put(&handover->present, &wanted, handover->world->allocator, NULL);
 }
 
-/* History follows a body by its id, so a world that has some keeps its own. */
-static cld_status apply_difference(cld_handover *handover, const cld__state *source) {
-    reader old, new;
-    start(&old, &handover->world->present);
-    start(&new, source);
-    for (;;) {
-        const cld__place *was = current(&old), *is = current(&new);
-        if (was->record == NULL && is->record == NULL) {
-            return CLD_OK;
+/* Goes through the colliders of `state` that it doesn't share with `other`. */
+static cld_status mend_each(cld_handover *handover, const cld__state *state,
+                            const cld__state *other, mender *mend) {
+    cld_work work = {INT64_MAX, handover->world->allocator};
+    cld__changes changes = {0};
+    cld_status status = cld__places_compare(&other->places, &state->places, &work, &changes);
+    for (size_t i = 0; status == CLD_OK && i < changes.count; i++) {
+        if (i % CLD__BATCH == 0) {
+            prefetch_names(other, &changes, i);
         }
-        int order = compare_names(was, is);
-        CLD_TRY(order < 0 ? cld__state_delete(&handover->present, old.ids[old.next % AHEAD],
-                                              handover->world->allocator)
-                          : put_if_different(handover, order == 0 ? was : NULL, is));
-        if (order <= 0) {
-            advance(&old);
-        }
-        if (order >= 0) {
-            advance(&new);
+        const cld__place *place = place_of(&changes, i);
+        if (place->record != NULL) {
+            uint32_t unused = 0;
+            status = mend(handover, changes.items[i].id, place,
+                          cld__state_find(other, cld__place_name(place), &unused));
         }
     }
+    cld__free(work.scratch, changes.items, changes.capacity * sizeof *changes.items);
+    return status;
+}
+
+/* History follows a body by its id, so a world that has some keeps its own. */
+static cld_status apply_difference(cld_handover *handover, const cld__state *source) {
+    const cld__state *old = &handover->world->present;
+    CLD_TRY(mend_each(handover, old, source, delete_if_absent));
+    return mend_each(handover, source, old, put_if_different);
 }
 
 cld_status cld_handover_prepare(cld_world *world, cld_world *source, cld_handover **handover) {

@@ -30,6 +30,7 @@ typedef struct cld__place {
     uint8_t fit;
     uint8_t layer : 2;
     uint8_t compound : 1;
+    uint8_t stepped : 1; /* it has moved before, so its box is likely to have room */
     uint8_t strayed : 1; /* on the way here from the tick before, it left the box it had then */
 } cld__place;
 
@@ -121,7 +122,7 @@ typedef struct cld__changes {
     size_t count, capacity;
 } cld__changes;
 
-/* Adds the ids whose place has changed, in time that follows their number. */
+/* Adds the ids in `later`'s pages whose place has changed. Pages that are shared cost nothing. */
 cld_status cld__places_compare(const cld__places *earlier, const cld__places *later, cld_work *work,
                                cld__changes *changes);
 

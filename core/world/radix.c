@@ -57,8 +57,12 @@ static cld_status compare(cld__radix earlier, cld__radix later, uint32_t prefix,
 
 cld_status cld__radix_compare(const cld__radix *earlier, const cld__radix *later,
                               cld__radix_visitor *visit, void *user) {
-    if (later->root == NULL || later->root == earlier->root) {
+    cld__radix start = *earlier;
+    while (start.levels > later->levels && start.root != NULL) {
+        start = child_of(start, start.levels, 0);
+    }
+    if (later->root == NULL || later->root == start.root) {
         return CLD_OK;
     }
-    return compare(*earlier, *later, 0, visit, user);
+    return compare(start, *later, 0, visit, user);
 }

@@ -30,8 +30,8 @@ static inline cld__block *const *cld__radix_link(const cld__radix *radix, uint32
 cld_status cld__radix_own(cld__radix *radix, uint32_t index, cld_allocator *allocator,
                           cld__block ***link);
 
-/* Visits, in order, the indexes at which `later` has another block than the array that it grew
- * from. What they share is passed over whole. `earlier` may be NULL for the visitor. */
+/* Visits, in order, the indexes at which `later` has a block, and `earlier` hasn't the same.
+ * What they share is passed over whole. `earlier` may be NULL for the visitor. */
 typedef cld_status cld__radix_visitor(void *user, uint32_t index, const cld__block *earlier,
                                       const cld__block *later);
 cld_status cld__radix_compare(const cld__radix *earlier, const cld__radix *later,

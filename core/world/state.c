@@ -132,6 +132,7 @@ cld_status cld__state_put(cld__state *state, const cld_collider *collider, cld_a
         place->pose = body.pose;
         place->turn = body.turn;
         place->fit = (uint8_t)body.fit;
+        place->stepped = false;
         place->compound = cld_shape_describe(body.shape).type == CLD_COMPOUND;
     }
     if (deferred != NULL) {
@@ -163,7 +164,8 @@ static void prefetch_move(const cld__state *state, const cld__place *place, cld_
     const cld__tree *tree = &state->trees[place->layer];
     cld__box box = place->box;
     float x = (float)(pose.x - place->pose.x), y = (float)(pose.y - place->pose.y);
-    if (tree->count >= CACHED && fabsf(x) + fabsf(y) > (box.max_x - box.min_x) / 2) {
+    if (tree->count >= CACHED &&
+        (!place->stepped || fabsf(x) + fabsf(y) > (box.max_x - box.min_x) / 2)) {
         cld__tree_prefetch(tree, box,
                            (cld__box){box.min_x + x, box.min_y + y, box.max_x + x, box.max_y + y});
     }
@@ -192,6 +194,7 @@ cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_wo
         entry.box = cld__box_around(with_room(bounds, place->pose, pose), state->origin);
         CLD_TRY(reindex(state, place, entry, allocator));
     }
+    place->stepped = true;
     place->pose = pose;
     place->turn = body.turn;
     return CLD_OK;

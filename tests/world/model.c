@@ -227,14 +227,19 @@ static cld_status tick_once(twin *pair, cld_work *work) {
 static cld_status hand_over(twin *pair) {
     stage *set = pair->stage;
     snapshot next = pair->now;
-    cld_world *source = new_world(NULL, 0, NULL);
+    bool copied = one_in(set, 2);
+    cld_world *source = new_world(copied ? pair->world : NULL, 0, NULL);
     for (size_t i = 0; i < set->name_count; i++) {
-        if (one_in(set, 6)) {
+        bool changed = one_in(set, copied ? 20 : 3);
+        if (changed && one_in(set, 2)) {
             model_put(set, &next.items[i], random_collider(set, i));
-        } else if (one_in(set, 6)) {
+        } else if (changed) {
             next.items[i].live = false;
+            cld_world_delete(source, set->names[i].text);
         }
-        MUST(cld_world_put(source, &next.items[i].collider, next.items[i].live, NULL));
+        if (next.items[i].live && (changed || !copied)) {
+            MUST(cld_world_put(source, &next.items[i].collider, 1, NULL));
+        }
     }
     cld_handover *handover = NULL;
     cld_status status = cld_handover_prepare(pair->world, source, &handover);

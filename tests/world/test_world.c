@@ -119,7 +119,7 @@ START_TEST(matches_share_their_level) {
 }
 END_TEST
 
-START_TEST(a_world_that_never_ticked_takes_a_handover_whole) {
+START_TEST(a_handover_changes_only_what_differs) {
     test_allocator memory = test_allocator_make();
     cld_world *world = new_world(NULL, 8, &memory), *source = new_world(NULL, 0, NULL);
     put(world, "old", circle(1), 0, 0);
@@ -141,6 +141,19 @@ START_TEST(a_world_that_never_ticked_takes_a_handover_whole) {
     cld_handover_commit(handover);
     ck_assert_uint_eq(memory.live_bytes, before);
     cld_world_destroy(source);
+
+    /* A source far smaller than the world, and then one far larger. */
+    for (size_t count = 3; count < 9000; count *= 2000) {
+        source = new_world(NULL, 0, NULL);
+        put_level(source, count, (cld_vec){0, 0});
+        MUST(cld_handover_prepare(world, source, &handover));
+        cld_handover_commit(handover);
+        ck_assert_uint_eq(cld_world_count(world), count);
+        ck_assert_double_eq(pose_of(cld_world_now(world), "tile-2").x,
+                            pose_of(cld_world_now(source), "tile-2").x);
+        audit_world(world);
+        cld_world_destroy(source);
+    }
     cld_world_destroy(world);
 }
 END_TEST
@@ -217,7 +230,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, what_a_world_gave_out_can_be_put_back);
     tcase_add_test(tests, a_long_chain_of_bases_costs_what_each_changed);
     tcase_add_test(tests, matches_share_their_level);
-    tcase_add_test(tests, a_world_that_never_ticked_takes_a_handover_whole);
+    tcase_add_test(tests, a_handover_changes_only_what_differs);
     tcase_add_loop_test(tests, names_come_and_go_in_any_order, 0, 2);
     tcase_add_test(tests, a_page_of_names_costs_its_own_length);
     tcase_add_test(tests, the_hash_is_siphash_1_3);

@@ -50,7 +50,8 @@ CLD_API cld_status cld_world_delete(cld_world *world, const char *name);
 
 /* Replacing a world's present by another's, in two steps, so that several worlds can change all or
  * none. The difference enters history as puts and deletes. A world that has never ticked takes the
- * source in constant time. Neither world may change between the steps. */
+ * source in constant time; otherwise the time follows what the two don't share. Neither world may
+ * change between the steps. */
 typedef struct cld_handover cld_handover;
 CLD_API cld_status cld_handover_prepare(cld_world *world, cld_world *source,
                                         cld_handover **handover);
