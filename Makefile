@@ -15,7 +15,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
 INCLUDES := -I. -Icore/include -Iclient/include -I$(BUILD)/generated
 LANGUAGE := -std=c11 -D_GNU_SOURCE $(INCLUDES)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
-	-fPIC -fvisibility=hidden -MMD -MP
+	-fPIC -fvisibility=hidden -fno-semantic-interposition -MMD -MP
 LINK = $(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
 
 SERVER_MODULES := libuv libcjson zlib libzstd expat libpng libsystemd
@@ -27,6 +27,9 @@ BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libcjson-dev libbsd-dev zl
 NEED := .make/need-packages
 # Installing comes first, so a target that may install builds in a make of its own.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
+
+# A short line stands for each long command, unless V=1.
+brief = $(if $(V),,@echo '  $(1)'; )
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CORE_OBJECTS := $(call objects,$(wildcard core/*.c core/*/*.c))
@@ -40,16 +43,16 @@ all: $(BUILD)/collided $(BUILD)/libcollide.a
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	$(call brief,CC $<)$(COMPILE) -c $< -o $@
 
 $(BUILD)/libcollide.a: $(CORE_OBJECTS)
 $(BUILD)/libserver.a: $(SERVER_OBJECTS)
 $(BUILD)/%.a:
 	@mkdir -p $(@D) && rm -f $@
-	$(AR) rcs $@ $^
+	$(call brief,AR $@)$(AR) rcs $@ $^
 
 $(BUILD)/collided: $(call objects,server/main.c) $(BUILD)/libserver.a $(BUILD)/libcollide.a
-	$(LINK) $^ $(SERVER_LIBS) -o $@
+	$(call brief,LINK $@)$(LINK) $^ $(SERVER_LIBS) -o $@
 
 run:
 	@$(NEED) $(BUILD_PACKAGES) netcat-openbsd
@@ -59,5 +62,6 @@ run:
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard client/client.mk) tests/tests.mk $(wildcard client/*/*.mk tests/*/*.mk docs/examples/*.mk .make/*.mk)
+include client/client.mk tests/tests.mk
+include $(wildcard client/*/*.mk tests/*/*.mk docs/examples/*.mk .make/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

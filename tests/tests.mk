@@ -8,8 +8,7 @@ SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit
 
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 test_name = $(subst /test_,/,$(1:tests/%.c=%))
-CHOSEN_TESTS := $(filter $(addsuffix %,$(or $(ONLY),%)) $(if $(ONLY),,%), \
-	$(call test_name,$(TEST_SOURCES)))
+CHOSEN_TESTS := $(filter $(or $(addsuffix %,$(ONLY)),%),$(call test_name,$(TEST_SOURCES)))
 helpers = $(call objects,$(filter-out $(TEST_SOURCES),$(wildcard tests/$(1)/*.c)))
 
 .PHONY: test suites
@@ -21,6 +20,7 @@ test:
 	@+$(if $(ONLY),,$(if $(EXTRA_TESTS),$(SUBMAKE) -O $(EXTRA_TESTS)))
 
 suites: $(addprefix suite/,$(CHOSEN_TESTS))
+	$(if $^,,$(error no suite's AREA/NAME begins with $(ONLY)))
 
 $(BUILD)/libsupport.a: $(call helpers,support)
 
@@ -30,7 +30,7 @@ define suite_rules
 $(BUILD)/tests/$(1): $(call objects,tests/$(subst /,/test_,$(1)).c) $(call helpers,$(2)) \
 		$(BUILD)/libsupport.a $(BUILD)/libserver.a $(BUILD)/libcollide.a $$$$(NEEDS_$(2))
 	@mkdir -p $$(@D)
-	$$(LINK) $$(filter %.o,$$^) -Wl,--start-group $$(filter %.a,$$^) -Wl,--end-group \
+	$$(call brief,LINK $$@)$$(LINK) $$(filter %.o,$$^) -Wl,--start-group $$(filter %.a,$$^) -Wl,--end-group \
 		$$(LINK_$(2)) $$(TEST_LIBS) -o $$@
 .PHONY: suite/$(1)
 suite/$(1): $(BUILD)/tests/$(1)
