@@ -1,6 +1,7 @@
 /* Judging a shot. Everything in it is a client's claim. */
 #include "core/world/sight.h"
 #include "core/world/world.h"
+#include <collide/hull.h>
 #include <collide/shot.h>
 
 enum { SHOT_STEPS = 20 };
@@ -60,18 +61,6 @@ static double doubt_along(cld_vec from, cld_vec to) {
     return length > 0 ? cld__lesser(SAME_PLACE * scale / length, 1) : 0;
 }
 
-/* The corners of the tight bounds are the points of the fitted rectangle that are closest to the
- * corners of any looser ones. */
-static cld_status center_of(cld_body body, cld_work *work, cld_vec *center) {
-    body.fit = CLD_FIT_RECT;
-    cld_bounds loose = cld__bounds_padded(cld_body_bounds(&body), 1);
-    cld_gap low, high;
-    CLD_TRY(cld_closest_point(&body, loose.min, NULL, work, &low));
-    CLD_TRY(cld_closest_point(&body, loose.max, NULL, work, &high));
-    *center = part_way(low.on_b, high.on_b, 0.5);
-    return CLD_OK;
-}
-
 static cld_status check_origin(const trial *job, bool *sound) {
     *sound = true;
     if (job->shot.reach == INFINITY) {
@@ -80,9 +69,10 @@ static cld_status check_origin(const trial *job, bool *sound) {
     cld_body shooter = cld__place_body(job->shooter);
     CLD_TRY(cld_point_in(&shooter, job->shot.from, job->shot.reach, job->work, sound));
     if (*sound) {
-        cld_vec center;
+        cld_bounds bounds;
         bool blocked = false;
-        CLD_TRY(center_of(shooter, job->work, &center));
+        CLD_TRY(cld_body_extent(&shooter, job->work, &bounds));
+        cld_vec center = part_way(bounds.min, bounds.max, 0.5);
         CLD_TRY(cld__sight_blocked(&job->blockers, center, job->shot.from, &blocked));
         *sound = !blocked;
     }
