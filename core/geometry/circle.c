@@ -145,6 +145,9 @@ static cld_status round_outwards(const cld__cloud *cloud, const basis *best, cld
 }
 
 cld_status cld__enclose(const cld__cloud *cloud, cld_work *work, cld_circle *circle) {
+    if (cloud->point_count == 0 && cloud->disc_count == 0) {
+        return CLD_INVALID;
+    }
     cld_circle first = cloud->point_count > 0 ? (cld_circle){cloud->points[0], 0} : cloud->discs[0];
     basis current = {.discs = {first}, .count = 1, .radius = first.radius};
     basis best = current;

@@ -66,7 +66,9 @@ cld_status cld__subtract_pieces(const cld__piece *a, const cld__piece *b, cld_wo
                                     .radius_a = a->radius};
     cld__subtract_hulls(hull_a, cld__small_hull(a->points, a->count, hull_a), hull_b,
                         cld__small_hull(b->points, b->count, hull_b), difference);
-    return cld__spend(work, 2 + 2 * (a->count + b->count));
+    return cld__spend(work,
+                      2 + 2 * (a->count + b->count) +
+                          2 * cld__side_steps(a->points[0], a->points[a->count - 1], b->points[0]));
 }
 
 cld_vec cld__face_contact(const cld__difference *difference, size_t face, double along,
@@ -95,7 +97,7 @@ static bool is_beside_face(const cld__difference *difference, size_t face, cld_v
 /* Very near a vertex, rounding can put the point outside the fan between its two normals. */
 static cld__foot foot_at_vertex(const cld__difference *difference, size_t vertex, cld_vec point) {
     cld_vec spoke = vec_sub(point, difference->vertices[vertex]);
-    size_t before = (vertex + difference->count - 1) % difference->count;
+    size_t before = (vertex > 0 ? vertex : difference->count) - 1;
     cld_vec normal = vec_unit(spoke);
     cld_vec first = difference->faces[before].normal;
     cld_vec last = difference->faces[vertex].normal;

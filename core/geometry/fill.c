@@ -94,7 +94,7 @@ typedef struct exact_count {
 static cld_status count_exactly(cld__walk *walk, const cld__piece *edge) {
     ((exact_count *)walk)->odd ^=
         cld__passes_right_of(edge->points[0], edge->points[1], walk->box.min);
-    return CLD_OK;
+    return cld__spend(walk->work, cld__side_steps(edge->points[0], edge->points[1], walk->box.min));
 }
 
 cld_status cld__fill_holds(const cld__figure *figure, cld_vec point, cld_work *work, bool *holds) {

@@ -177,7 +177,8 @@ bool cld__hull_surrounds(const cld_vec *hull, size_t count, cld_vec point) {
 }
 
 static bool is_ordinary(double value) {
-    return (fabs(value) <= CLD_MAX_NUMBER) & ((fabs(value) >= CLD_MIN_NUMBER) | (value == 0));
+    return (fabs(value) <= CLD_MAX_NUMBER) &
+           ((fabs(value) >= CLD_MIN_NUMBER) | ((value == 0) & !signbit(value)));
 }
 
 cld_status cld__check_points(const cld_vec *points, size_t count, cld_work *work, bool *tiny) {

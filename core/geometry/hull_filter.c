@@ -65,7 +65,7 @@ cld_status cld__drop_interior(const cld_vec *points, size_t count, cld_work *wor
         *kept_count = count;
         return CLD_OK;
     }
-    cld_vec sample[MOST_SAMPLED];
+    cld_vec sample[MOST_SAMPLED] = {0};
     size_t sampled = count / POINTS_PER_SAMPLE;
     sampled = sampled < MOST_SAMPLED ? sampled : MOST_SAMPLED;
     for (size_t i = 0; i < sampled; i++) {

@@ -38,11 +38,14 @@ static cld_vec common_point(const cld_vec a[2], double radius_a, const cld_vec b
 }
 
 static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__piece *other,
-                         const cld__reach *reach, cld_vec *point) {
+                         const cld__reach *reach, cld_vec *point, size_t *steps) {
     for (size_t i = 0; i < piece_edge_count(other); i++) {
         cld_vec ends[2] = {other->points[i], piece_edge_end(other, i)};
-        if (bounds_overlap(near, bounds_between(ends[0], ends[1])) &&
-            cld__segments_within(edge[0], edge[1], ends[0], ends[1], reach)) {
+        if (!bounds_overlap(near, bounds_between(ends[0], ends[1]))) {
+            continue;
+        }
+        *steps += (reach_sum(reach) > 0 ? 4 : 1) + 2 * cld__side_steps(edge[0], edge[1], ends[0]);
+        if (cld__segments_within(edge[0], edge[1], ends[0], ends[1], reach)) {
             if (point != NULL) {
                 *point = common_point(edge, reach->first, ends, reach->second);
             }
@@ -65,8 +68,9 @@ cld_status cld__pieces_touch(const cld__piece *a, const cld__piece *b, double ma
         cld_vec edge[2] = {a->points[i], piece_edge_end(a, i)};
         cld_bounds near = bounds_cover(bounds_between(edge[0], edge[1]), reach_sum(&reach));
         if (bounds_overlap(near, b->bounds)) {
-            CLD_TRY(cld__spend(work, reach_sum(&reach) > 0 ? 2 * b->count : b->count));
-            *touch = edge_touches(edge, near, b, &reach, point);
+            size_t steps = b->count / 4;
+            *touch = edge_touches(edge, near, b, &reach, point, &steps);
+            CLD_TRY(cld__spend(work, steps));
         }
     }
     return CLD_OK;

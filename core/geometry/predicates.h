@@ -26,6 +26,14 @@ static inline int cld__side(cld_vec a, cld_vec b, cld_vec point) {
     return cld__cross_sign(a, b, a, point);
 }
 
+/* The extra steps of work if cld__side will need long arithmetic, as it may all along a line. */
+static inline size_t cld__side_steps(cld_vec a, cld_vec b, cld_vec point) {
+    enum { LONG_ARITHMETIC_STEPS = 16 };
+    double left = (b.x - a.x) * (point.y - a.y);
+    double right = (b.y - a.y) * (point.x - a.x);
+    return fabs(left - right) < 2 * PRODUCT_ROUNDING * fabs(left) ? LONG_ARITHMETIC_STEPS : 0;
+}
+
 /* Whether the edge crosses the ray from the point towards +x, for the even-odd rule. */
 static inline bool cld__passes_right_of(cld_vec a, cld_vec b, cld_vec point) {
     return (a.y > point.y) != (b.y > point.y) && (cld__side(a, b, point) > 0) == (b.y > a.y);

@@ -98,7 +98,7 @@ static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to)
         left |= (uint64_t)(across > doubt) << i;
         right |= (uint64_t)(across < -doubt) << i;
     }
-    size_t last = ring->count - 1;
+    size_t last = (ring->count - 1) % 64;
     left &= left >> 1 | (left & 1) << last;
     right &= right >> 1 | (right & 1) << last;
     return (ring->count == 2 ? 1 : UINT64_MAX >> (63 - last)) & ~(left | right);
@@ -174,7 +174,9 @@ static cld_status offer(ray_search *self, const cld__piece *piece, cld__cast cas
 static cld_status cast_at_piece(cld__walk *walk, const cld__piece *piece) {
     ray_search *self = (ray_search *)walk;
     cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
-    CLD_TRY(cld__spend(walk->work, 8 + piece->count / 4));
+    CLD_TRY(
+        cld__spend(walk->work, 8 + piece->count / 4 +
+                                   4 * cld__side_steps(self->from, self->to, piece->points[0])));
     for (uint64_t edges = edges_near_line(&ring, self->from, self->to); edges != 0;
          edges &= edges - 1) {
         cld__cast cast = cast_at_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);

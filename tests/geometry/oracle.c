@@ -2,11 +2,20 @@
 
 #include <gmp.h>
 
+/* Rationals are static and made once: under the sanitizers, allocation would take all the time. */
+static void prepare(mpq_ptr *values) {
+    for (; *values != NULL; values++) {
+        if (mpz_size(mpq_denref(*values)) == 0) {
+            mpq_init(*values);
+        }
+    }
+}
+
 /* (b - a) . (d - c) */
 static void exact_dot(mpq_t result, cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
     const double terms[2][4] = {{b.x, a.x, d.x, c.x}, {b.y, a.y, d.y, c.y}};
-    mpq_t values[4];
-    mpq_inits(values[0], values[1], values[2], values[3], NULL);
+    static mpq_t values[4];
+    prepare((mpq_ptr[]){values[0], values[1], values[2], values[3], NULL});
     mpq_set_ui(result, 0, 1);
     for (size_t axis = 0; axis < 2; axis++) {
         for (size_t i = 0; i < 4; i++) {
@@ -17,7 +26,6 @@ static void exact_dot(mpq_t result, cld_vec a, cld_vec b, cld_vec c, cld_vec d) 
         mpq_mul(values[0], values[0], values[2]);
         mpq_add(result, result, values[0]);
     }
-    mpq_clears(values[0], values[1], values[2], values[3], NULL);
 }
 
 int oracle_side(cld_vec a, cld_vec b, cld_vec point) {
@@ -27,18 +35,17 @@ int oracle_side(cld_vec a, cld_vec b, cld_vec point) {
     if (fabsl(left - right) > 1e-6 * fabsl(left)) {
         return left > right ? 1 : -1;
     }
-    mpq_t cross;
-    mpq_init(cross);
+    static mpq_t cross;
+    prepare((mpq_ptr[]){cross, NULL});
     exact_dot(cross, a, b, (cld_vec){a.y, -a.x}, (cld_vec){point.y, -point.x});
     int side = mpq_sgn(cross);
-    mpq_clear(cross);
     return side;
 }
 
 static bool is_within_sum(const mpq_t squared, double first, double second, double third) {
-    mpq_t sum;
-    mpq_t term;
-    mpq_inits(sum, term, NULL);
+    static mpq_t sum;
+    static mpq_t term;
+    prepare((mpq_ptr[]){sum, term, NULL});
     const double terms[] = {first, second, third};
     for (size_t i = 0; i < COUNT(terms); i++) {
         mpq_set_d(term, terms[i]);
@@ -46,24 +53,22 @@ static bool is_within_sum(const mpq_t squared, double first, double second, doub
     }
     mpq_mul(term, sum, sum);
     bool near = mpq_sgn(sum) >= 0 && mpq_cmp(squared, term) <= 0;
-    mpq_clears(sum, term, NULL);
     return near;
 }
 
 bool oracle_circle_holds(cld_circle outer, cld_vec center, double radius) {
-    mpq_t squared;
-    mpq_init(squared);
+    static mpq_t squared;
+    prepare((mpq_ptr[]){squared, NULL});
     exact_dot(squared, outer.center, center, outer.center, center);
     bool inside = is_within_sum(squared, outer.radius, -radius, 0);
-    mpq_clear(squared);
     return inside;
 }
 
 static bool point_within(cld_vec point, double radius, const model_edge *edge, double margin) {
-    mpq_t along;
-    mpq_t length;
-    mpq_t squared;
-    mpq_inits(along, length, squared, NULL);
+    static mpq_t along;
+    static mpq_t length;
+    static mpq_t squared;
+    prepare((mpq_ptr[]){along, length, squared, NULL});
     exact_dot(along, edge->a, point, edge->a, edge->b);
     exact_dot(length, edge->a, edge->b, edge->a, edge->b);
     cld_vec end = mpq_cmp(along, length) >= 0 ? edge->b : edge->a;
@@ -74,7 +79,6 @@ static bool point_within(cld_vec point, double radius, const model_edge *edge, d
         mpq_sub(squared, squared, along);
     }
     bool near = is_within_sum(squared, radius, edge->radius, margin);
-    mpq_clears(along, length, squared, NULL);
     return near;
 }
 

@@ -51,7 +51,9 @@ static cld_status ask(int query, const cld_body *a, const cld_body *b, cld_work 
         status = cld_shape_create(&def, work->scratch, work, &copy);
         break;
     }
-    *answer = yes + gap.distance + contact.depth + impact.t + outline.area + (copy != NULL);
+    *answer = yes + gap.distance + contact.depth + impact.t + outline.area + (copy != NULL) +
+              vec_size(gap.on_b) + vec_size(contact.point) + vec_size(impact.point) +
+              vec_size(contact.normal) + vec_size(impact.normal);
     cld_outline_free(&outline);
     cld_shape_release(copy);
     return status == CLD_NOT_FOUND ? CLD_OK : status;
@@ -92,6 +94,22 @@ static void check_memory(scene *stage, int seed) {
 
 START_TEST(any_allocation_may_fail) {
     for_scenes(400, false, check_memory);
+}
+END_TEST
+
+static void check_extremes(scene *stage, int seed) {
+    cld_body a;
+    cld_body b;
+    make_pair(stage, seed, &a, &b);
+    for (int query = 0; query < QUERIES; query++) {
+        double answer = 0;
+        cld_status status = ask(query, &a, &b, &(cld_work){10000000, NULL}, &answer);
+        REQUIRE(status == CLD_OK && isfinite(answer), "seed %d, query %d", seed, query);
+    }
+}
+
+START_TEST(answers_are_finite_at_the_ends_of_the_range) {
+    for_scenes(1500, true, check_extremes);
 }
 END_TEST
 
@@ -158,9 +176,10 @@ END_TEST
 START_TEST(the_way_out_of_a_layer_is_sought_nearby) {
     cld_body layer = at(tiles(200, 200), 0, 0);
     for (int i = 0; i < 40; i++) {
-        double depth = 0;
-        int64_t steps = steps_for(8, layer, at(box(1, 1), 60 + i * 1.7, 198.7), &depth);
-        REQUIRE(steps < 40000 && fabs(depth - 1.8) < 1e-9, "place %d", i);
+        cld_body buried = at(box(1, 1), 60 + i * 1.7, 198.7);
+        cld_contact contact;
+        MUST(cld_penetration(&layer, &buried, &(cld_work){40000, NULL}, &contact));
+        ASSERT_NEAR(contact.depth, 1.8);
     }
 }
 END_TEST
@@ -193,5 +212,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, large_pairs_are_not_quadratic);
     tcase_add_test(tests, a_small_question_reads_little_of_a_large_shape);
     tcase_add_test(tests, the_way_out_of_a_layer_is_sought_nearby);
+    tcase_add_test(tests, answers_are_finite_at_the_ends_of_the_range);
     tcase_add_test(tests, the_portable_path_gives_the_same_numbers);
 }
