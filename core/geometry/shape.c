@@ -268,7 +268,7 @@ cld_shape_def cld_shape_describe(const cld_shape *shape) {
 }
 
 static bool same_bytes(const void *a, const void *b, size_t size) {
-    return size == 0 || memcmp(a, b, size) == 0;
+    return a == NULL || b == NULL ? a == b : memcmp(a, b, size) == 0;
 }
 
 static bool same_part(const cld_part *a, const cld_part *b) {

@@ -224,6 +224,24 @@ static cld_status stop_at_touch(cld__pairing *pairing, const cld__piece *still,
     return CLD_OK;
 }
 
+/* The tip of a narrow notch looks like a seam from close by, but opens up along the wall that was
+ * hit. Looking this many skins along it finds notches down to a tenth of a degree. */
+enum { NOTCH_LENGTH = 1024 };
+
+static cld_status is_on_seam(const cld__sweep *sweep, const cld__figure *figure, cld_vec point,
+                             bool *seam) {
+    double skin = sweep->pairing.slack;
+    cld_work *work = sweep->pairing.work;
+    CLD_TRY(cld__is_buried(figure, point, skin, work, seam));
+    cld_vec normal =
+        figure == sweep->still ? sweep->impact.normal : vec_negate(sweep->impact.normal);
+    for (int way = -1; way <= 1 && *seam && sweep->impact.hit; way += 2) {
+        cld_vec along = vec_step(point, vec_left(normal), way * NOTCH_LENGTH * skin);
+        CLD_TRY(cld__touch_point(figure, vec_step(along, normal, skin), skin / 4, work, seam));
+    }
+    return CLD_OK;
+}
+
 /* Overlaps that no pair of pieces shows: in a fill, or, for a mover that is stopped, on a seam. */
 static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *inside) {
     cld_work *work = sweep->pairing.work;
@@ -232,7 +250,7 @@ static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *in
     for (int side = 0; side < 2 && stopped && !*inside; side++) {
         const cld__figure *figure = side == 0 ? sweep->still : sweep->mover;
         if (figure_is_composite(figure)) {
-            CLD_TRY(cld__is_buried(figure, point, sweep->pairing.slack, work, inside));
+            CLD_TRY(is_on_seam(sweep, figure, point, inside));
         }
     }
     return CLD_OK;

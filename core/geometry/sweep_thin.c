@@ -9,12 +9,17 @@ typedef struct needle {
     double length; /* of the path */
     cld__tolerance tolerance;
     double leeway;
+    bool has_tail; /* it is an edge, so even with its tip on a line it has a side */
 } needle;
 
 static needle needle_from(const cld__sweep *sweep, const cld__encounter *pair, cld_vec tip,
                           bool backwards) {
-    return (needle){tip, backwards ? vec_negate(sweep->ahead) : sweep->ahead, sweep->length,
-                    pair->tolerance, sweep->sight ? 2 * pair->tolerance.noise : 0};
+    return (needle){tip,
+                    backwards ? vec_negate(sweep->ahead) : sweep->ahead,
+                    sweep->length,
+                    pair->tolerance,
+                    sweep->sight ? 2 * pair->tolerance.noise : 0,
+                    false};
 }
 
 /* Whether the path is deep in the fill half-way from `at` to the next edge that it meets. */
@@ -166,8 +171,9 @@ static bool is_bare_edge(const cld__piece *piece) {
  * the needle a little way into something solid, but not past a bare edge. */
 static bool is_on_the_way(const needle *path, const cld__piece *piece, brush contact) {
     bool bare = is_bare_edge(piece);
+    double start = bare ? path->leeway : path->tolerance.skin;
     return contact.sides != SIDE_BOTH &&
-           contact.last > (bare ? path->leeway : path->tolerance.skin) &&
+           contact.last > (path->has_tail ? -path->tolerance.skin : start) &&
            contact.first < path->length - (bare ? path->leeway : path->tolerance.skin / 2);
 }
 
@@ -236,6 +242,7 @@ static bool find_tip(const cld__piece *piece, needle *path) {
         if (fabs(vec_cross(path->ahead, offset)) + piece->radius > path->tolerance.skin) {
             return false;
         }
+        path->has_tail = path->has_tail || vec_size(offset) > 4 * path->tolerance.skin;
         path->tip = vec_dot(path->ahead, offset) > 0 ? piece->points[i] : path->tip;
     }
     return true;

@@ -46,6 +46,7 @@ static bool is_within_sum(const mpq_t squared, double first, double second, doub
     static mpq_t sum;
     static mpq_t term;
     prepare((mpq_ptr[]){sum, term, NULL});
+    mpq_set_ui(sum, 0, 1);
     const double terms[] = {first, second, third};
     for (size_t i = 0; i < COUNT(terms); i++) {
         mpq_set_d(term, terms[i]);

@@ -94,6 +94,22 @@ START_TEST(nothing_slips_through_a_vertex_or_seam) {
 }
 END_TEST
 
+START_TEST(an_edge_with_its_tip_on_a_vertex_has_a_side) {
+    cld_body wire = at(polyline(POINTS({0, -1}, {0, 0}, {0, 1})), 0, 0);
+    assert_stopped(at(polyline(POINTS({-1, 0}, {0, 0})), 0, 0), (cld_vec){3, 0}, wire, 0);
+}
+END_TEST
+
+START_TEST(the_tip_of_a_narrow_notch_is_not_inside) {
+    cld_body notch =
+        at(compound(PARTS({rect(20, -1), {-10, 0, 0}, NULL}, {box(20, 2), {0, 1, -0.02}, NULL})), 0,
+           0);
+    cld_body mover = at(dot(), -9, 0);
+    mover = moved(mover, (cld_vec){15, 0}, sweep(mover, (cld_vec){15, 0}, notch).t);
+    assert_stopped(mover, (cld_vec){1, 0}, notch, 0);
+}
+END_TEST
+
 START_TEST(touching_does_not_block_sight) {
     const cld_shape *shapes[] = {rect(4, -4),
                                  room(),
@@ -297,6 +313,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_corridor_of_the_very_same_width);
     tcase_add_test(tests, a_fast_disc_stops_at_a_wire);
     tcase_add_loop_test(tests, nothing_slips_through_a_vertex_or_seam, 0, 6);
+    tcase_add_test(tests, an_edge_with_its_tip_on_a_vertex_has_a_side);
+    tcase_add_test(tests, the_tip_of_a_narrow_notch_is_not_inside);
     tcase_add_test(tests, touching_does_not_block_sight);
     tcase_add_test(tests, starting_wholly_inside);
     tcase_add_test(tests, a_seam_gives_the_normal_of_the_floor);
