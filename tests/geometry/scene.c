@@ -127,7 +127,8 @@ static cld_shape *any_compound(scene *stage) {
     for (size_t i = 0; i < count; i++) {
         cld_vec place = lattice_point(stage);
         cld_shape *shape =
-            scene_shape(stage, roll(stage, many ? CLD_RECT : CLD_POINT, many ? CLD_BOX : CLD_MASK));
+            scene_shape(stage, (cld_shape_type)roll(stage, many ? CLD_RECT : CLD_POINT,
+                                                    many ? CLD_BOX : CLD_MASK));
         double angle = any_angle(stage, true);
         parts[i] = (cld_part){shape, {place.x, place.y, angle}, labels[roll(stage, 0, 2)]};
     }
@@ -166,8 +167,10 @@ cld_body scene_place(scene *stage, const cld_shape *shape) {
 }
 
 cld_body scene_body(scene *stage, model *result) {
-    cld_body body = scene_place(stage, scene_shape(stage, roll(stage, CLD_POINT, CLD_COMPOUND)));
-    cld_body fit = fitted(body, roll(stage, 0, 1) * roll(stage, CLD_FIT_EXACT, CLD_FIT_RECT));
+    cld_body body = scene_place(
+        stage, scene_shape(stage, (cld_shape_type)roll(stage, CLD_POINT, CLD_COMPOUND)));
+    cld_body fit =
+        fitted(body, (cld_fit)(roll(stage, 0, 1) * roll(stage, CLD_FIT_EXACT, CLD_FIT_RECT)));
     if (model_of(result, fit)) {
         return fit;
     }

@@ -8,7 +8,7 @@
 #include <collide/query.h>
 #include <math.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#define COUNT(array) (sizeof(array) / sizeof(__typeof__((array)[0])))
 /* A list of points and its length, as two arguments. */
 #define POINTS(...) (cld_vec[]){__VA_ARGS__}, COUNT(((cld_vec[]){__VA_ARGS__}))
 #define PARTS(...) (cld_part[]){__VA_ARGS__}, COUNT(((cld_part[]){__VA_ARGS__}))

@@ -124,8 +124,8 @@ static void check_level(scene *stage, int seed) {
     cld_body level = scene_place(stage, levels[seed % 4]);
     model_of(&outline, level);
     cld_vec place = scene_point_near(stage, &outline);
-    cld_body mover =
-        scene_place(stage, scene_shape(stage, rng_int(&stage->random, CLD_POINT, CLD_MASK)));
+    cld_body mover = scene_place(
+        stage, scene_shape(stage, (cld_shape_type)rng_int(&stage->random, CLD_POINT, CLD_MASK)));
     mover = moved(turned(mover.shape, place.x, place.y, mover.pose.angle), scene_motion(stage), 1);
     REQUIRE(resolve(level, &mover, 40, 1e-4 * unit) <= 40, "seed %d: it never comes out", seed);
     if (within(level, mover, 0)) {

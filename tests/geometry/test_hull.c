@@ -7,11 +7,13 @@
 enum { MOST = 3000 };
 
 static void assert_hull(const cld_vec *points, size_t count, const cld_vec *expected, size_t size) {
-    cld_vec vertices[16];
+    cld_vec vertices[16] = {0};
     size_t found = 0;
     MUST(cld_convex_hull(points, count, NULL, vertices, &found));
     ck_assert_uint_eq(found, size);
-    ck_assert_mem_eq(vertices, expected, size * sizeof *expected);
+    for (size_t i = 0; i < size; i++) {
+        ck_assert(vec_equal(vertices[i], expected[i]));
+    }
 }
 
 START_TEST(hulls_with_no_area_or_collinear_points) {

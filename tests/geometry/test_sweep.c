@@ -218,7 +218,7 @@ static void check_slide(scene *stage, int seed) {
     cld_vec along = start.turn;
     cld_vec down = {along.y * unit, -along.x * unit};
     cld_body mover = moved(moved(start, along, 20 * unit), down, -20);
-    mover.shape = scene_shape(stage, rng_int(&stage->random, CLD_POINT, CLD_MASK));
+    mover.shape = scene_shape(stage, (cld_shape_type)rng_int(&stage->random, CLD_POINT, CLD_MASK));
     mover =
         turned(mover.shape, mover.pose.x, mover.pose.y, stage->angle + (seed % 3 == 0 ? 0.3 : 0));
     cld_vec fall = {40 * down.x, 40 * down.y};
@@ -253,8 +253,8 @@ END_TEST
 static void check_wander(scene *stage, int seed) {
     static model outline;
     cld_body body = scene_body(stage, &outline);
-    cld_body mover =
-        scene_place(stage, scene_shape(stage, rng_int(&stage->random, CLD_POINT, CLD_POLYGON)));
+    cld_body mover = scene_place(
+        stage, scene_shape(stage, (cld_shape_type)rng_int(&stage->random, CLD_POINT, CLD_POLYGON)));
     for (int i = 0; i < 30 && (i > 0 || !within(body, mover, 0)); i++) {
         cld_vec by = scene_motion(stage);
         by.x += (body.pose.x - mover.pose.x) * (i % 2);
