@@ -32,6 +32,19 @@ class AsyncTest(ServerTest, unittest.IsolatedAsyncioTestCase):
         self.assertEqual(verdict.result()["reason"], "hit")
         self.assertRaises(CollidedError, client.ping)
 
+    async def test_a_call_can_be_made_a_task(self):
+        client = self.connect()
+        self.assertEqual((await asyncio.create_task(client.put("a", BALL)))["count"], 1)
+        await self.fails("unknown-collider", asyncio.create_task(client.get("b")))
+        for turns in range(2):
+            task = asyncio.create_task(client.ping())
+            if turns:
+                await asyncio.sleep(0)
+            task.cancel()
+            with self.assertRaises(asyncio.CancelledError):
+                await task
+        self.assertIn("a", (await client.list())["names"])
+
     async def test_a_pipeline_larger_than_every_buffer(self):
         client = self.connect(timeout=120)
         await client.put("big", {**BALL, "data": "x" * 4000})
@@ -42,7 +55,7 @@ class AsyncTest(ServerTest, unittest.IsolatedAsyncioTestCase):
         start = self.guarded_daemon()
         daemon = start()
         await self.fails("unauthorized", self.connect(daemon, token="wrong").ping())
-        client = self.connect(daemon, token=TOKEN)
+        client = self.connect(daemon, token=f"{TOKEN}\n")
         await asyncio.gather(client.world_create("m"), client.use("m"))
         daemon.stop()
         await self.fails("connection-lost", client.ping())

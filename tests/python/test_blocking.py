@@ -84,6 +84,11 @@ class BlockingTest(ServerTest):
             ids = list(pool.map(lambda i: client.call("ping", id=i)["id"], range(400)))
         self.assertEqual(ids, list(range(400)))
 
+    def test_a_request_that_is_too_large_does_not_swallow_the_next(self):
+        client = self.connect(self.start(Daemon("--max-line", "4096")))
+        self.fails("too-large", client.put, "big", {**BALL, "data": "x" * (16 << 20)})
+        self.assertEqual(client.put("a", BALL)["count"], 1)
+
     def test_a_reconnect_restores_token_and_world(self):
         start = self.guarded_daemon()
         daemon = start()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
 
 from .errors import CollidedError
@@ -14,6 +14,19 @@ from .wire import DEFAULT_ADDRESS, DEFAULT_TIMEOUT, Reply, ReplyReader, Request,
 T = TypeVar("T")
 
 _Callback = Callable[[Reply | CollidedError], None]
+
+
+class Answer(asyncio.Future[T], Coroutine[Any, Any, T]):
+    """The future of a reply. It is a coroutine too, since `create_task` takes nothing else."""
+
+    def send(self, value: None) -> Any:
+        return next(self.__await__())
+
+    def throw(self, error: Any, *_: Any) -> Any:
+        raise error
+
+    def close(self) -> None:
+        self.cancel()
 
 
 class _Connection(asyncio.Protocol):
@@ -158,12 +171,12 @@ class AsyncClient(Operations):
         if self._connection:
             self._connection.fail(self._session.closed())
 
-    def _submit(self, request: Request[T]) -> asyncio.Future[T]:
+    def _submit(self, request: Request[T]) -> Answer[T]:
         if self._closed:
             raise self._session.closed()
         if not self._connection or self._connection.failure:
             self._connection = _Connection(self._session)
-        future: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
+        future: Answer[Any] = Answer()
 
         def done(outcome: Reply | CollidedError) -> None:
             self._session.settle(request, isinstance(outcome, dict))

@@ -39,6 +39,7 @@ class _Connection:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._reader = ReplyReader()
+        self._mid_line = False
         try:
             self._socket = self._open(session.endpoint, session.timeout)
         except OSError as error:
@@ -67,8 +68,11 @@ class _Connection:
         self._socket.close()
 
     def is_stale(self) -> bool:
-        """Between requests, anything to read means that the daemon has hung up."""
-        return bool(self._selector.select(0))
+        """Between requests, anything to read means that the daemon has hung up.
+
+        A line that is too large is refused before its end, and would swallow the next request.
+        """
+        return self._mid_line or bool(self._selector.select(0))
 
     def exchange(self, lines: bytes, count: int) -> Iterator[Reply]:
         """Reads while it writes, since the daemon stops reading from a client that doesn't."""
@@ -76,6 +80,7 @@ class _Connection:
         last_reply = time.monotonic()
         while count:
             unsent = self._send(unsent)
+            self._mid_line = bool(unsent)
             for reply in self._reader.feed(self._receive(last_reply, bool(unsent))):
                 yield reply
                 last_reply = time.monotonic()

@@ -10,9 +10,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 from .wire import Request
 
 if TYPE_CHECKING:
-    import asyncio
-
-    from .asynchronous import AsyncClient
+    from .asynchronous import Answer, AsyncClient
     from .blocking import Client, Pending, Pipeline
 
 P = ParamSpec("P")
@@ -44,7 +42,7 @@ class operation(Generic[P, T]):
         ...
 
     @overload
-    def __get__(self, owner: AsyncClient, kind: type) -> Callable[P, asyncio.Future[T]]:
+    def __get__(self, owner: AsyncClient, kind: type) -> Callable[P, Answer[T]]:
         ...
 
     def __get__(self, owner: Submitter, kind: type) -> Any:

@@ -12,6 +12,8 @@ Reply = dict[str, Any]
 
 DEFAULT_ADDRESS = "127.0.0.1:7421"
 DEFAULT_TIMEOUT = 10.0
+# The daemon trims its token file, so the text of that file is a token too.
+_SPACES = " \t\r\n"
 
 # These name their own world or need none, so they work while the client's does not exist.
 _WORLDLESS = {
@@ -110,7 +112,7 @@ class Session:
         self.address = address
         self.endpoint = _parse_address(address)
         self.timeout = timeout
-        self._token = token
+        self._token = token and token.strip(_SPACES)
         self._world = world
         self._unanswered_uses: list[Request[Any]] = []
 
