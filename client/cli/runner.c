@@ -14,7 +14,7 @@ static void record(runner *run, outcome result) {
 }
 
 static bool is_cut_off(const collide_value *reply) {
-    static const char *const codes[] = {"cannot-connect", "connection-lost", "timeout", "bad-reply",
+    static const char *const codes[] = {"connect-failed", "connection-lost", "timeout", "bad-reply",
                                         "no-memory"};
     bool found = false;
     for (size_t i = 0; !collide_ok(reply) && i < sizeof codes / sizeof *codes; i++) {

@@ -67,7 +67,7 @@ static void fail_to_connect(collide__link *link) {
     char text[MESSAGE_SIZE];
     const collide__dialer *dialer = &link->dialer;
     bool absent = dialer->error == ECONNREFUSED || dialer->error == ENOENT;
-    fail(link, "cannot-connect", "cannot connect to",
+    fail(link, "connect-failed", "cannot connect to",
          dialer->problem != NULL ? dialer->problem : strerror_r(dialer->error, text, sizeof text),
          absent ? "; is collided running there?" : "");
 }

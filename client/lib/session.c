@@ -2,24 +2,36 @@
 
 #include "client/lib/value.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define WORLD_KEY "\"world\":"
+#define TOKEN_PADDING " \t\r\n"
 enum { LONGEST_FIRST_LINE = 1024 }; /* a proxy looks at only a few kilobytes */
 
-static bool remember(collide_value **tree, const char *key, const char *text) {
+static bool remember(collide_value **tree, const char *key, const char *text, int length) {
     if (text == NULL) {
         return true;
     }
     collide__draft draft = {0};
-    collide__format(&draft, "{%s:%s}", key, text);
+    collide__format(&draft, "{%s:%.*s}", key, length, text);
     *tree = draft.text.failed ? NULL : collide__parse(draft.text.data, draft.text.length, NULL);
     collide__release(&draft.text);
     return collide_get(*tree, key) != NULL;
 }
 
 bool collide__session_start(collide__session *session, const char *token, const char *world) {
-    return remember(&session->auth, "token", token) && remember(&session->use, "world", world);
+    /* The daemon trims its token file, so the text of that file is a token too. */
+    int length = 0;
+    if (token != NULL) {
+        token += strspn(token, TOKEN_PADDING);
+        length = (int)strnlen(token, INT_MAX);
+        while (length > 0 && strchr(TOKEN_PADDING, token[length - 1]) != NULL) {
+            length--;
+        }
+    }
+    return remember(&session->auth, "token", token, length) &&
+           remember(&session->use, "world", world, -1);
 }
 
 void collide__session_release(collide__session *session) {

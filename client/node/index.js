@@ -52,7 +52,8 @@ class Client {
     parseAddress(address);
     this.#address = address;
     this.#timeout = timeout;
-    this.#token = token ?? undefined;
+    // The daemon trims its token file, so the text of that file is a token too.
+    this.#token = token?.toString().replace(/^[ \t\r\n]+|[ \t\r\n]+$/g, "");
     this.#world = world ?? undefined;
   }
 

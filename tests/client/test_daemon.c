@@ -70,7 +70,7 @@ START_TEST(token_and_world_outlive_a_restart) {
     (void)snprintf(at.address, sizeof at.address, "unix:%s/socket", folder);
     file_holding("a long enough secret\n", token);
     collide_client *client =
-        mock_client(&at, (collide_options){.token = "a long enough secret", .world = "match"});
+        mock_client(&at, (collide_options){.token = " a long enough secret\r\n", .world = "match"});
     const char *put = "{\"op\":\"put\",\"name\":\"a\",\"collider\":{\"radius\":1}}";
 
     for (int start = 0; start < 2; start++) {
@@ -90,7 +90,7 @@ START_TEST(token_and_world_outlive_a_restart) {
         collide_close(guesser);
         daemon_stop(&server);
     }
-    expect_code(collide_call(client, "{'op':'ping'}"), "cannot-connect");
+    expect_code(collide_call(client, "{'op':'ping'}"), "connect-failed");
     collide_close(client);
     ck_assert_int_eq(rmdir(folder), 0);
 }

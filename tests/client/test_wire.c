@@ -209,13 +209,13 @@ START_TEST(addresses_are_checked) {
         client = collide_open(&(collide_options){.address = bad[i]});
         collide_value *reply = collide_call(client, PING);
         ck_assert_ptr_nonnull(strstr(collide_error_message(reply), "HOST:PORT"));
-        expect_code(reply, "cannot-connect");
+        expect_code(reply, "connect-failed");
         collide_close(client);
     }
     server = mock_listen(AF_INET);
     ck_assert_int_eq(shutdown(server.listener, SHUT_RDWR), 0);
     client = mock_client(&server, (collide_options){0});
-    expect_code(collide_call(client, PING), "cannot-connect");
+    expect_code(collide_call(client, PING), "connect-failed");
     collide_close(client);
 }
 END_TEST

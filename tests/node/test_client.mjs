@@ -89,6 +89,7 @@ test("a reconnect restores token and world", async (t) => {
   const start = () => startDaemon(t, `unix:${folder}/socket`, "--token-file", `${folder}/token`);
   const daemon = await start();
   await assert.rejects(connect({ address: daemon.address, token: "no" }), { code: "unauthorized" });
+  await open(t, daemon, { token: `${token}\r\n` }).ping();
   const client = open(t, daemon);
   await client.auth({ token });
   await client.worldCreate({ world: "m" });

@@ -10,7 +10,7 @@
  * a reply too, with the request's `id`, "ok":false and one of these codes:
  *
  *     bad-request, bad-json   it was not sent: a NaN, say, or not one JSON object
- *     cannot-connect          it was not sent
+ *     connect-failed          it was not sent
  *     connection-lost, timeout, bad-reply, no-memory
  *                             the daemon may or may not have carried it out
  *
@@ -39,7 +39,7 @@ typedef struct collide_value collide_value; /* a reply, or a part of one */
 /* Zero, for any field, means its default. The strings are copied. */
 typedef struct collide_options {
     const char *address; /* HOST:PORT, [V6]:PORT or unix:PATH */
-    const char *token;
+    const char *token;   /* white space around it is dropped */
     /* For requests that name no world; it need not exist yet. A `use` request replaces it, as an
      * `auth` request does the token. */
     const char *world;
