@@ -238,8 +238,8 @@ static bool describe_feature(source *file, const cJSON *json, name_set *names, f
     if (!can_name(name)) {
         return true;
     }
-    item->name = name->valuestring;
-    if (cJSON_IsNumber(name)) {
+    item->name = cJSON_IsString(name) ? name->valuestring : json_long_integer(name);
+    if (item->name == NULL) {
         char digits[NUMBER_MAX_LENGTH];
         int length = (int)number_format(name->valuedouble, digits);
         item->name = source_printf(file, "%.*s", length, digits);

@@ -123,23 +123,43 @@ typedef struct position {
     int line;
 } position;
 
-static void pass_token(position *place) {
+/* Gives where the token began. */
+static const char *pass_token(position *place) {
     for (; is_separator(*place->at) || is_closer(*place->at); place->at++) {
         place->line += *place->at == '\n';
     }
-    place->at = is_opener(*place->at) ? place->at + 1 : skip_scalar(place->at);
+    const char *token = place->at;
+    place->at = is_opener(*token) ? token + 1 : skip_scalar(token);
+    return token;
 }
 
-/* cJSON keeps no positions, so the tree and the text are walked side by side. */
-static void mark_lines(cJSON *value, position *place) {
-    pass_token(place);
+/* cJSON keeps neither positions nor digits, so the tree and the text are walked side by side. */
+static bool annotate(cJSON *value, position *place, arena *memory) {
+    const char *token = pass_token(place);
     value->valueint = place->line;
     if (value->string != NULL) {
-        pass_token(place);
+        token = pass_token(place);
+    }
+    size_t length = (size_t)(place->at - token);
+    if (value->type == cJSON_Number && json_may_be_rounded(value->valuedouble) &&
+        strspn(token, "-0123456789") == length) {
+        value->valuestring = arena_copy(memory, token, length);
+        return value->valuestring != NULL;
     }
     for (cJSON *child = value->child; child != NULL; child = child->next) {
-        mark_lines(child, place);
+        if (!annotate(child, place, memory)) {
+            return false;
+        }
     }
+    return true;
+}
+
+static cJSON *finish(cJSON *root, position start, arena *memory, fault *why) {
+    if (root == NULL || !annotate(root, &start, memory)) {
+        fault_from_status(why, CLD_NO_MEMORY);
+        return NULL;
+    }
+    return root;
 }
 
 cJSON *json_parse_document(const char *text, size_t length, arena *memory, fault *why) {
@@ -147,20 +167,7 @@ cJSON *json_parse_document(const char *text, size_t length, arena *memory, fault
         return NULL;
     }
     const char *at = text;
-    cJSON *root = parse_in_pieces(&at, memory);
-    if (root == NULL) {
-        fault_from_status(why, CLD_NO_MEMORY);
-        return NULL;
-    }
-    mark_lines(root, &(position){.at = text, .line = 1});
-    return root;
-}
-
-static void clear_lines(cJSON *value) {
-    for (; value != NULL; value = value->next) {
-        value->valueint = 0;
-        clear_lines(value->child);
-    }
+    return finish(parse_in_pieces(&at, memory), (position){.at = text, .line = 1}, memory, why);
 }
 
 cJSON *json_parse_line(const char *text, size_t length, arena *memory, fault *why) {
@@ -168,10 +175,5 @@ cJSON *json_parse_line(const char *text, size_t length, arena *memory, fault *wh
     if (root != NULL || !json_check_syntax(text, length, JSON_MAX_DEPTH, why)) {
         return root;
     }
-    root = run_cjson(text, text + length, memory);
-    if (root == NULL) {
-        fault_from_status(why, CLD_NO_MEMORY);
-    }
-    clear_lines(root);
-    return root;
+    return finish(run_cjson(text, text + length, memory), (position){.at = text}, memory, why);
 }

@@ -24,4 +24,10 @@ static inline int json_line(const cJSON *value) {
     return value->valueint;
 }
 
+/* The digits, as written, of an integer too large for a double to be trusted with, such as a 64-bit
+ * id. NULL for any other value. */
+static inline const char *json_long_integer(const cJSON *value) {
+    return value->type == cJSON_Number ? value->valuestring : NULL;
+}
+
 #endif

@@ -77,7 +77,9 @@ __attribute__((always_inline)) static inline char *scan_value(char *at, cJSON *v
     default:
         value->type = cJSON_Number;
         const char *end = number_scan(at, &value->valuedouble);
-        return end != NULL && end - at <= JSON_MAX_NUMBER_LENGTH ? at + (end - at) : NULL;
+        bool plain = end != NULL && end - at <= JSON_MAX_NUMBER_LENGTH &&
+                     !json_may_be_rounded(value->valuedouble);
+        return plain ? at + (end - at) : NULL;
     }
 }
 

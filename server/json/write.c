@@ -4,6 +4,7 @@
 
 #include "server/base/number.h"
 #include "server/base/text.h"
+#include "server/json/parse.h"
 
 /* How many bytes at the start are ASCII that needs no escape. */
 static size_t plain_length(const char *text) {
@@ -113,6 +114,8 @@ void json_write_tree(buffer *out, const cJSON *value) {
         write_children(out, value);
     } else if (cJSON_IsString(value)) {
         json_write_string(out, value->valuestring);
+    } else if (json_long_integer(value) != NULL) {
+        buffer_add_text(out, json_long_integer(value));
     } else if (cJSON_IsNumber(value) && value->valuedouble == 0 && signbit(value->valuedouble)) {
         buffer_add_text(out, "-0.0");
     } else if (cJSON_IsNumber(value)) {

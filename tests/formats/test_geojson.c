@@ -87,7 +87,17 @@ START_TEST(a_bad_geometry_is_refused_with_its_cause) {
 }
 END_TEST
 
+START_TEST(long_ids_keep_their_digits) {
+    load(write_features("{'id':617700169958293503,'properties':{'cell':-9007199254740993}," POINT
+                        "},"
+                        "{'id':617700169958293504," POINT "}"));
+    ck_assert_str_eq(all_names(), "617700169958293503 617700169958293504");
+    expect_data("617700169958293503", "{'cell':-9007199254740993}");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, long_ids_keep_their_digits);
     tcase_add_test(tests, features_become_colliders);
     tcase_add_test(tests, names_come_from_id_then_name_then_place);
     tcase_add_test(tests, a_bare_feature_or_geometry_is_read);

@@ -21,7 +21,9 @@ static void require_same(const cJSON *ours, const cJSON *theirs) {
     for (; ours != NULL && theirs != NULL; ours = ours->next, theirs = theirs->next) {
         REQUIRE(ours->type == theirs->type);
         REQUIRE(same_text(ours->string, theirs->string));
-        REQUIRE(same_text(ours->valuestring, theirs->valuestring));
+        const char *digits = json_long_integer(ours);
+        REQUIRE(digits != NULL ? strtod(digits, NULL) == theirs->valuedouble
+                               : same_text(ours->valuestring, theirs->valuestring));
         REQUIRE(same_double(ours->valuedouble, theirs->valuedouble));
         require_same(ours->child, theirs->child);
     }
