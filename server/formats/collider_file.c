@@ -4,8 +4,7 @@
 
 enum { FILE_VERSION = 1 };
 
-/* About 20 seconds' worth: ample for the largest file of polygons, but the end of one whose few
- * ragged rows of text ask for masks of billions of cells. */
+/* About 20 seconds' worth: ample for the largest file of polygons. */
 #define MAX_STEPS 2000000000
 
 typedef struct collider_file {
@@ -14,6 +13,7 @@ typedef struct collider_file {
     const char *name; /* of the collider being read */
     bool single;      /* it is the whole file, and has the file's keys among its own */
     size_t masks;
+    size_t cells; /* of the masks written as rows */
     cld_work work;
 } collider_file;
 
@@ -39,9 +39,26 @@ static bool read_image(void *user, const char *image, int threshold, arena *memo
            (png_mask_read(reading->file, path, threshold, grid) || blame_file(why, path));
 }
 
+/* Padding short rows is a kind of decompression: a little text can ask for billions of cells. */
+static bool admit_rows(void *user, const cld_grid *grid) {
+    collider_file *reading = user;
+    reading->cells += grid->columns * grid->rows;
+    if (reading->cells > MAX_FILE_BYTES) {
+        return FAIL(reading->file->why, FAULT_BAD_FILE,
+                    "with each row as long as its mask's longest, the file is larger than the "
+                    "limit of %d MiB; split the masks",
+                    MAX_FILE_BYTES / MIB);
+    }
+    size_t blocks = 0;
+    return source_spend_blocks(reading->file, grid, &blocks);
+}
+
 static bool read_collider(collider_file *reading, const cJSON *json, const char *name) {
     source *file = reading->file;
-    file_hooks hooks = {.unknown_key = warn_of_key, .read_image = read_image, .user = reading};
+    file_hooks hooks = {.unknown_key = warn_of_key,
+                        .read_image = read_image,
+                        .admit_rows = admit_rows,
+                        .user = reading};
     collider_reader reader = source_reader(file, &hooks);
     cld_collider collider = {0};
     reader.work = &reading->work;

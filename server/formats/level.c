@@ -52,9 +52,16 @@ static file_role role_of(const char *path) {
     return ROLE_UNKNOWN;
 }
 
+/* People keep the schema beside the collider files whose `$schema` names it. */
+static bool is_schema(const cJSON *root) {
+    const char *dialect = cJSON_GetStringValue(field(root, "$schema"));
+    return dialect != NULL && strstr(dialect, "://json-schema.org/") != NULL &&
+           field(root, "definitions") != NULL;
+}
+
 static bool is_support(const cJSON *root) {
     document_kind kind = document_kind_of(root);
-    return kind == DOCUMENT_TILESET || kind == DOCUMENT_TEMPLATE;
+    return kind == DOCUMENT_TILESET || kind == DOCUMENT_TEMPLATE || is_schema(root);
 }
 
 static bool is_folder(const char *path) {
@@ -131,6 +138,20 @@ static bool each_entry(const char *folder, entry_visitor *visit, void *user, fau
     return going;
 }
 
+/* Judges a folder's entry by its name, and warns of one that is neither a level nor part of one. */
+static bool may_hold_level(source *file) {
+    file_role role = role_of(file->path);
+    if (is_folder(file->path)) {
+        note_warning(&file->notes, 0, "skipped: folders inside a folder are not read");
+        return false;
+    }
+    if (role == ROLE_UNKNOWN) {
+        note_warning(&file->notes, 0,
+                     "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
+    }
+    return role == ROLE_LEVEL || role == ROLE_EITHER;
+}
+
 typedef struct folder_load {
     const level_options *options;
     level *into;
@@ -139,16 +160,7 @@ typedef struct folder_load {
 static bool load_entry(void *user, const char *path, fault *why) {
     const folder_load *load = user;
     source file = source_open(path, load->options, load->into, why);
-    file_role role = role_of(path);
-    bool loaded = true;
-    if (is_folder(path)) {
-        note_warning(&file.notes, 0, "skipped: folders inside a folder are not read");
-    } else if (role == ROLE_UNKNOWN) {
-        note_warning(&file.notes, 0,
-                     "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
-    } else if (role != ROLE_SUPPORT) {
-        loaded = load_file(&file, true);
-    }
+    bool loaded = !may_hold_level(&file) || load_file(&file, true);
     source_close(&file);
     return loaded || blame_file(why, path);
 }
@@ -170,8 +182,10 @@ bool level_load(const char *path, const level_options *options, level *into, fau
 }
 
 typedef struct folder_visit {
+    const level_options *options;
     level_file_visitor *visit;
     void *user;
+    bool found;
 } folder_visit;
 
 /* A file that can't be read counts as a level: loading it will say what is wrong. */
@@ -185,18 +199,24 @@ static bool holds_level(const char *path) {
 }
 
 static bool visit_entry(void *user, const char *path, fault *why) {
-    const folder_visit *walk = user;
-    file_role role = role_of(path);
-    if (is_folder(path) || !(role == ROLE_LEVEL || (role == ROLE_EITHER && holds_level(path)))) {
-        return true;
+    folder_visit *walk = user;
+    source file = source_open(path, walk->options, NULL, why);
+    bool going = true;
+    if (may_hold_level(&file) && (role_of(path) == ROLE_LEVEL || holds_level(path))) {
+        const char *stem = source_stem(&file);
+        going = stem != NULL && walk->visit(walk->user, path, stem, why);
+        walk->found = true;
     }
-    source file = source_open(path, NULL, NULL, why);
-    const char *stem = source_stem(&file);
-    bool going = stem != NULL && walk->visit(walk->user, path, stem, why);
     source_close(&file);
     return going;
 }
 
-bool level_each_file(const char *folder, level_file_visitor *visit, void *user, fault *why) {
-    return each_entry(folder, visit_entry, &(folder_visit){visit, user}, why);
+bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,
+                     void *user, fault *why) {
+    folder_visit walk = {.options = options, .visit = visit, .user = user};
+    bool visited = each_entry(folder, visit_entry, &walk, why);
+    if (visited && !walk.found) {
+        note_warning(&(notes){.path = folder, .options = options}, 0, "the folder has no level");
+    }
+    return visited;
 }

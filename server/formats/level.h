@@ -28,8 +28,9 @@ typedef struct level {
 bool level_load(const char *path, const level_options *options, level *into, fault *why);
 
 /* Visits the level files of a folder in byte order, passing over hidden files, tilesets, templates
- * and images. Stops when the visitor fails. */
+ * and images, and warning of what else it skips. Stops when the visitor fails. */
 typedef bool level_file_visitor(void *user, const char *path, const char *stem, fault *why);
-bool level_each_file(const char *folder, level_file_visitor *visit, void *user, fault *why);
+bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,
+                     void *user, fault *why);
 
 #endif

@@ -127,16 +127,9 @@ static bool decode(decoder *image) {
     return read_header(image) && read_pixels(image);
 }
 
-static cld_status count_block(void *user, cld_block block) {
-    (void)block;
-    ++*(size_t *)user;
-    return CLD_OK;
-}
-
-/* A few kilobytes of PNG can hold a chessboard that merges into millions of rectangles. */
 static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
     size_t blocks = 0;
-    if (!succeeded(cld_grid_merge(grid, NULL, count_block, &blocks), file->why)) {
+    if (!source_spend_blocks(file, grid, &blocks)) {
         return false;
     }
     if (blocks == 0) {
@@ -145,7 +138,7 @@ static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
                     "threshold",
                     threshold);
     }
-    return source_spend(file, blocks, BYTES_PER_PART);
+    return true;
 }
 
 bool png_mask_read(source *file, const char *path, int threshold, cld_grid *grid) {

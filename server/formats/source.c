@@ -99,6 +99,18 @@ bool source_spend(source *file, size_t count, size_t size) {
     return true;
 }
 
+static cld_status count_block(void *user, cld_block block) {
+    (void)block;
+    ++*(size_t *)user;
+    return CLD_OK;
+}
+
+bool source_spend_blocks(source *file, const cld_grid *grid, size_t *blocks) {
+    *blocks = 0;
+    return succeeded(cld_grid_merge(grid, NULL, count_block, blocks), file->why) &&
+           source_spend(file, *blocks, BYTES_PER_PART);
+}
+
 name_uses *source_tally(source *file, name_set *set, const char *name) {
     name_uses *fresh = source_alloc(file, 1, sizeof *fresh);
     if (fresh == NULL) {

@@ -51,6 +51,8 @@ const char *source_path_beside(source *file, const char *from, const char *name)
 /* Accounts for memory that the file's size doesn't bound: a few bytes can place a huge template or
  * a tile of many shapes over and over. Fails once the total is more than any real level needs. */
 bool source_spend(source *file, size_t count, size_t size);
+/* The same for the rectangles that a mask merges into: a chessboard makes millions. */
+bool source_spend_blocks(source *file, const cld_grid *grid, size_t *blocks);
 
 typedef struct name_uses {
     name_entry entry;

@@ -200,10 +200,9 @@ static bool add_tile_layer(importer *import, const listed_layer *listed) {
 static const char *reason_to_skip(const tiled_layer *layer, const tiled_object *object) {
     const tiled_tile *tile = object->cell.tile;
     if (object->figure == FIGURE_TILE && tile->shape_count == 0 && !tile->properties.solid &&
-        !layer->properties.solid) {
-        return object->properties.solid
-                   ? "its tile is not solid; put that property on the tile or the layer"
-                   : "its tile is not solid";
+        !layer->properties.solid && !object->properties.solid) {
+        return "its tile is not solid; give the object, its tile or its layer a bool property "
+               "\"solid\"";
     }
     return tiled_lacks_geometry(object);
 }

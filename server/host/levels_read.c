@@ -86,8 +86,9 @@ static bool read_all(level_set *set, fault *why) {
             return false;
         }
     }
+    level_options options = {.note = take_note, .user = set};
     for (size_t i = 0; i < config->world_folders.count; i++) {
-        if (!level_each_file(config->world_folders.items[i], read_own_world, set, why)) {
+        if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, why)) {
             return false;
         }
     }

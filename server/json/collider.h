@@ -16,6 +16,8 @@ typedef struct file_hooks {
     /* Reads a mask's `image`: cells with an alpha of at least `threshold` are solid. */
     bool (*read_image)(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
                        fault *why);
+    /* May refuse a mask's `rows`, before a shape is built of them. */
+    bool (*admit_rows)(void *user, const cld_grid *grid);
     void *user;
 } file_hooks;
 

@@ -8,7 +8,7 @@ enum {
     MAX_ALPHA = 255,
     /* Short rows are padded, so a little text can ask for many cells; they count as work. */
     CELLS_PER_STEP = 4,
-    MAX_CELLS = 1 << 30,
+    MAX_CELLS = 1 << 28,
 };
 
 static size_t count_characters(const char *text) {
@@ -107,7 +107,8 @@ bool mask_read(const collider_reader *reader, const shape_object *object, cld_sh
     if (members[KEY_THRESHOLD] != NULL) {
         return REFUSE(&values, object->json, "\"threshold\" is for an \"image\"; remove it");
     }
-    return read_rows(reader, members[KEY_ROWS], &def->grid);
+    return read_rows(reader, members[KEY_ROWS], &def->grid) &&
+           (reader->file == NULL || reader->file->admit_rows(reader->file->user, &def->grid));
 }
 
 void mask_write_rows(buffer *out, const cld_grid *grid) {

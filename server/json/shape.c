@@ -46,6 +46,7 @@ value_reader shape_value_reader(const collider_reader *reader) {
         .code = FAULT_BAD_SHAPE,
         .unknown_key = reader->file != NULL ? reader->file->unknown_key : NULL,
         .user = reader->file != NULL ? reader->file->user : NULL,
+        .quoted_numbers = reader->file != NULL,
     };
 }
 

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "server/base/buffer.h"
+#include "server/base/number.h"
 #include "server/base/suggest.h"
 #include "server/base/text.h"
 
@@ -131,25 +132,35 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
     return true;
 }
 
-__attribute__((cold, noinline)) static bool refuse_number(const value_reader *reader,
-                                                          const cJSON *json, const char *key) {
+/* For a value that is no plain number. */
+__attribute__((cold, noinline)) static bool
+read_quoted_number(const value_reader *reader, const cJSON *json, const char *key, double *number) {
     if (json->type == cJSON_NULL) {
         return REFUSE(reader, json,
                       QUOTED " has null for a number, which is how NaN is written; give a finite "
                              "number, or leave an optional one out",
                       key);
     }
-    if (json->type != cJSON_Number) {
-        return refuse_type(reader, json, key, "a number");
-    }
-    return REFUSE(reader, json, QUOTED " must be finite and at most 1e12 in size", key);
+    const char *end = reader->quoted_numbers && json->type == cJSON_String
+                          ? number_scan(json->valuestring, number)
+                          : NULL;
+    return (end != NULL && *end == '\0') || refuse_type(reader, json, key, "a number");
+}
+
+static bool read_double(const value_reader *reader, const cJSON *json, const char *key,
+                        double *number) {
+    *number = json->valuedouble;
+    return json->type == cJSON_Number || read_quoted_number(reader, json, key, number);
 }
 
 bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number) {
-    double size = fabs(json->valuedouble);
-    *number = size < CLD_MIN_NUMBER ? 0 : json->valuedouble;
-    return (json->type == cJSON_Number && size <= CLD_MAX_NUMBER) ||
-           refuse_number(reader, json, key);
+    if (!read_double(reader, json, key, number)) {
+        return false;
+    }
+    double size = fabs(*number);
+    *number = size < CLD_MIN_NUMBER ? 0 : *number;
+    return size <= CLD_MAX_NUMBER ||
+           REFUSE(reader, json, QUOTED " must be finite and at most 1e12 in size", key);
 }
 
 bool read_optional_number(const value_reader *reader, const cJSON *json, const char *key,
@@ -164,9 +175,8 @@ bool read_length(const value_reader *reader, const cJSON *json, const char *key,
 
 bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double least,
                   double most, double *integer) {
-    *integer = json->valuedouble;
-    if (json->type != cJSON_Number) {
-        return refuse_number(reader, json, key);
+    if (!read_double(reader, json, key, integer)) {
+        return false;
     }
     return (*integer >= least && *integer <= most && *integer == (double)(int64_t)*integer) ||
            REFUSE(reader, json, QUOTED " must be a whole number from %.0f to %.0f", key, least,

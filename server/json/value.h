@@ -13,6 +13,7 @@ typedef struct value_reader {
     /* Hears of unknown keys. Without it they are errors. */
     void (*unknown_key)(void *user, const cJSON *member);
     void *user;
+    bool quoted_numbers; /* "12" is read as 12, as files from spreadsheets and forms need */
 } value_reader;
 
 /* Sets the fault, with the reader's code and the value's line, and is false. */

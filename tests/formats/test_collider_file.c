@@ -8,6 +8,7 @@ static const char *const same_world[] = {
     "{'colliders':[{'name':'wall','type':'RECT','width':2,'height':1}],'version':1}",
     "[{'height':1,'width':2,'name':'wall'}]",
     "{'type':'Rect','width':2,'height':1}",
+    "{'type':'polygon','x':'1','points':[['-1','0'],{'x':'1.0','y':'1e0'}]}",
     "{'$schema':'x','version':1,'name':'wall','width':2,'height':1}",
 };
 
@@ -89,7 +90,8 @@ static const char *const refusals[][2] = {
     {" \r\n", "the file is empty"},
     {"{'colliders':{\n'a':{'radius':1},}}", "line 2, column"},
     {"{'colliders':{\n// none\n}}", "comment"},
-    {"{'colliders':{'a':{'radius':'1'}}}", "must be a number"},
+    {"{'colliders':{'a':{'radius':'1,5'}}}", "must be a number"},
+    {"{'colliders':{'a':{'radius':'1e13'}}}", "at most 1e12"},
     {"{'colliders':{'a':{'radius':1", "line 1, column"},
 };
 
@@ -98,7 +100,29 @@ START_TEST(a_bad_file_is_refused_with_its_cause) {
 }
 END_TEST
 
+/* A square mask in little text: one long row, and empty ones below it. */
+static const char *ragged_mask(size_t side) {
+    buffer rows = {0};
+    buffer_printf(&rows, "'%*s'", (int)side, "#");
+    for (size_t row = 1; row < side; row++) {
+        buffer_add_text(&rows, ",''");
+    }
+    const char *mask = scratch_text("{'type':'mask','rows':[%s]}", buffer_text(&rows));
+    buffer_free(&rows);
+    return mask;
+}
+
+START_TEST(padded_rows_count_towards_the_size_of_the_file) {
+    const char *mask = ragged_mask(12000);
+    expect_refusal(
+        write_text("two.json", scratch_text("{'colliders':{'a':%s,'b':%s}}", mask, mask)),
+        "collider 'b': with each row as long as");
+    expect_refusal(write_text("one.json", ragged_mask(16385)), "cells; split the mask");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, padded_rows_count_towards_the_size_of_the_file);
     tcase_add_loop_test(tests, every_form_gives_the_same_world, 0, COUNT_OF(same_world));
     tcase_add_test(tests, a_pygrr_model_collides_as_its_hull);
     tcase_add_test(tests, point_and_polygon_are_told_from_geojson);

@@ -100,6 +100,7 @@ static const char *write_folder(void) {
     write_text("f/old-set.json", "{'tilewidth':16,'tileheight':16}");
     write_text("f/set.xml", "<tileset/>");
     write_text("f/crate.json", "{'type':'template','object':{}}");
+    write_text("f/schema.json", "{'$schema':'http://json-schema.org/schema#','definitions':{}}");
     write_text("f/notes.txt", "broken");
     write_text("f/more.json/c.json", "{'radius':1}");
     return scratch_path("f");
@@ -140,17 +141,18 @@ START_TEST(each_file_visits_levels_in_byte_order) {
     buffer stems = {0};
     const char *folder = write_folder();
     write_text("f/broken.json", "{");
-    ck_assert(level_each_file(folder, list_stem, &stems, &load_fault));
+    ck_assert(level_each_file(folder, &load_options, list_stem, &stems, &load_fault));
     ck_assert_str_eq(buffer_text(&stems), "Z a.b b broken ");
 
     write_text("f/stop.tmj", "");
     write_text("f/unreached.tmj", "");
     buffer_rewind(&stems, 0);
-    ck_assert(!level_each_file(folder, list_stem, &stems, &load_fault));
+    ck_assert(!level_each_file(folder, &load_options, list_stem, &stems, &load_fault));
     ck_assert_str_eq(buffer_text(&stems), "Z a.b b broken stop ");
     ck_assert_int_eq(load_fault.code, FAULT_EXISTS);
 
-    ck_assert(!level_each_file(scratch_path("f/b.json"), list_stem, &stems, &load_fault));
+    ck_assert(
+        !level_each_file(scratch_path("f/b.json"), &load_options, list_stem, &stems, &load_fault));
     ck_assert_ptr_nonnull(strstr(load_fault.message, "b.json: cannot list the folder"));
     buffer_free(&stems);
 }

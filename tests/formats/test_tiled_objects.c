@@ -162,18 +162,28 @@ START_TEST(a_sensor_is_marked_on_the_object_its_layer_or_a_group) {
 }
 END_TEST
 
+START_TEST(a_tile_object_can_be_solid_by_itself) {
+    write_text("crate.tj", "{'type':'template','tileset':{'firstgid':1},"
+                           "'object':{'gid':1," TRUE_PROPERTY("Collides") "}}");
+    load(write_map(TILESET, object_layer("{'name':'rock','gid':3,'y':16,'width':32," SOLID "},"
+                                         "{'name':'crate','template':'crate.tj'},"
+                                         "{'name':'grass','gid':3}")));
+    ck_assert_str_eq(all_names(), "crate rock");
+    expect_bounds("rock", 0, 0, 32, 16);
+}
+END_TEST
+
 START_TEST(what_is_no_collider_is_named_in_a_warning) {
     load(write_map(
         TILESET, scratch_text("{'type':'imagelayer','name':'sky'},%s",
                               object_layer("{'name':'sign','text':{'text':'Hi'}},{'id':8,'gid':3},"
-                                           "{'name':'bare','polygon':[]},"
-                                           "{'name':'hopeful','gid':3," SOLID "}"))));
+                                           "{'name':'bare','polygon':[]}"))));
     ck_assert_str_eq(all_names(), "");
     expect_note(LEVEL_WARNING, "image layer 'sky' is skipped");
     expect_note(LEVEL_WARNING, "object 'sign' is skipped: text");
     expect_note(LEVEL_WARNING, "object 'things/8' is skipped: its tile is not solid");
     expect_note(LEVEL_WARNING, "object 'bare' is skipped: it has no points");
-    expect_note(LEVEL_WARNING, "put that property on the tile or the layer");
+    expect_note(LEVEL_WARNING, "give the object, its tile or its layer a bool property");
     expect_note(LEVEL_WARNING, "the map gives no collider; to make a tile layer solid");
 }
 END_TEST
@@ -208,6 +218,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_name_is_kept_only_when_nothing_else_has_it);
     tcase_add_test(tests, tags_are_the_layer_and_the_class);
     tcase_add_test(tests, a_sensor_is_marked_on_the_object_its_layer_or_a_group);
+    tcase_add_test(tests, a_tile_object_can_be_solid_by_itself);
     tcase_add_test(tests, what_is_no_collider_is_named_in_a_warning);
     tcase_add_test(tests, a_solid_layer_makes_its_tile_objects_solid);
     tcase_add_test(tests, offsets_add_up_through_hidden_groups);
