@@ -271,7 +271,7 @@ static void on_events(uv_poll_t *poll, int status, int events) {
     if ((events & UV_WRITABLE) != 0) {
         client->blocked = false;
     }
-    if (can_run(client) && turns_may_skip_queue(&client->taker)) {
+    if (can_run(client) && turns_may_skip_queue(&client->clients->order, &client->taker)) {
         run_lines(client);
     }
     settle(client, readable && !wanted);

@@ -16,7 +16,7 @@ static void serve_queue(uv_check_t *after_poll) {
         allowance -= (int64_t)(taker->due - order->clock);
         taker = TAILQ_FIRST(&order->queue);
     }
-    order->allowance = 0;
+    order->allowance = order->spent = 0;
     order->round++;
 }
 
@@ -75,6 +75,7 @@ void turns_charge(turns *order, turn_taker *taker, int64_t steps) {
     taker->due = order->clock + (uint64_t)steps;
     taker->round = order->round;
     taker->greedy = steps >= TURN_STEPS;
+    order->spent += steps;
     if (!taker->greedy) {
         order->allowance += steps;
     }

@@ -12,6 +12,10 @@
 /* About a millisecond: enough for a deep pipeline of ordinary requests to share one write. */
 enum { TURN_STEPS = 100000 };
 
+/* Once this much has run on arrival, the rest of a poll's arrivals queue too. Else a crowd with one
+ * costly request each would keep timers, signals and the watchdog waiting for all of them. */
+enum { ROUND_STEPS = 100 * TURN_STEPS };
+
 /* All zeros, but for `owner`, is one that has spent nothing. */
 typedef struct turn_taker {
     TAILQ_ENTRY(turn_taker) in_queue;
@@ -28,6 +32,7 @@ typedef struct turns {
     void (*run)(void *owner);
     uint64_t clock; /* in steps */
     uint64_t round;
+    int64_t spent;     /* by all, this round */
     int64_t allowance; /* the queue may spend what the others did this round, and one turn more */
 } turns;
 
@@ -36,8 +41,8 @@ void turns_open(turns *order, uv_loop_t *loop, void (*run)(void *owner));
 /* The memory must last until the loop has turned once more. */
 void turns_close(turns *order);
 
-static inline bool turns_may_skip_queue(const turn_taker *taker) {
-    return !taker->queued && !taker->greedy;
+static inline bool turns_may_skip_queue(const turns *order, const turn_taker *taker) {
+    return !taker->queued && !taker->greedy && order->spent < ROUND_STEPS;
 }
 
 /* Both do nothing if it is already so. */

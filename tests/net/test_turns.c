@@ -88,14 +88,40 @@ START_TEST(whoever_ran_on_arrival_waits_for_the_next_poll) {
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     turns_open(&order, &loop, run);
     runner only = {.taker.owner = &only, .order = &order, .cost = TURN_STEPS};
-    ck_assert(turns_may_skip_queue(&only.taker));
+    ck_assert(turns_may_skip_queue(&order, &only.taker));
     run(&only);
     for (int round = 1; round <= 3; round++) {
         uv_run(&loop, UV_RUN_ONCE);
         ck_assert_int_eq(only.runs, round);
     }
     turns_leave(&order, &only.taker);
-    ck_assert(!turns_may_skip_queue(&only.taker));
+    ck_assert(!turns_may_skip_queue(&order, &only.taker));
+    close_turns(&order, &loop);
+}
+END_TEST
+
+START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
+    enum { CROWD = 50, AT_ONCE = 4 };
+    uv_loop_t loop;
+    turns order;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    turns_open(&order, &loop, run);
+    runner crowd[CROWD];
+    for (runner *each = crowd; each < crowd + CROWD; each++) {
+        *each = (runner){.taker.owner = each, .order = &order, .cost = ROUND_STEPS / AT_ONCE};
+        if (turns_may_skip_queue(&order, &each->taker)) {
+            run(each);
+        } else {
+            turns_join(&order, &each->taker);
+        }
+        ck_assert_int_eq(each->runs, each < crowd + AT_ONCE);
+    }
+    for (int next = AT_ONCE; next < CROWD; next++) {
+        ck_assert_int_eq(crowd[next].runs, 0);
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_eq(crowd[next].runs, 1);
+        ck_assert(turns_may_skip_queue(&order, &(turn_taker){0}));
+    }
     close_turns(&order, &loop);
 }
 END_TEST
@@ -125,5 +151,6 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none);
     tcase_add_test(tests, whoever_ran_on_arrival_waits_for_the_next_poll);
+    tcase_add_test(tests, a_crowd_that_arrives_together_leaves_the_loop_turning);
     tcase_add_test(tests, the_queue_shares_steps_equally_with_a_poll_after_each_turn);
 }
