@@ -14,7 +14,7 @@
 enum {
     /* With this much unsent, nothing more is run or read until the peer catches up. */
     MAX_BACKLOG = 1 << 20,
-    STRANGER_MAX_BACKLOG = 4 << 10, /* so that strangers can't crowd others out of memory */
+    STRANGER_MAX_BACKLOG = 4 << 10, /* an unauthorized client needs no more */
     STRANGER_SECONDS = 10,
     /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
      * stop sending, and give the peer this long to close first. */
@@ -39,7 +39,6 @@ struct connection {
     int socket;
     int watched; /* the events being polled for */
     phase phase;
-    bool stranger;
     bool ended;   /* the peer will send no more */
     bool blocked; /* the socket was full at the last send */
     framer input;
@@ -84,7 +83,7 @@ void connection_close(connection *client) {
 }
 
 static bool has_room(const connection *client) {
-    size_t most = client->stranger ? STRANGER_MAX_BACKLOG : MAX_BACKLOG;
+    size_t most = client->member.stranger ? STRANGER_MAX_BACKLOG : MAX_BACKLOG;
     return client->phase == PHASE_OPEN && outbox_unsent(&client->output) < most;
 }
 
@@ -122,7 +121,7 @@ static void refuse(connection *client, const fault *why) {
 
 static void refuse_long_line(connection *client) {
     fault why;
-    if (client->stranger) {
+    if (client->member.stranger) {
         fault_format(&why, FAULT_TOO_LARGE,
                      "a line before \"auth\" is at most %d bytes; connect again, and send \"auth\" "
                      "first",
@@ -137,8 +136,8 @@ static void refuse_long_line(connection *client) {
 }
 
 static void follow_session(connection *client, session_next next) {
-    if (client->stranger && !session_is_stranger(client->talk)) {
-        client->stranger = false;
+    if (client->member.stranger && !session_is_stranger(client->talk)) {
+        client->member.stranger = false;
         uv_timer_stop(&client->deadline);
     }
     switch (next) {
@@ -166,8 +165,8 @@ static void run_lines(connection *client) {
         request_line lines[SESSION_BATCH];
         bool too_long = false;
         /* A stranger's lines go one by one, since any of them may lift the limit for the next. */
-        size_t limit = client->stranger ? STRANGER_MAX_LINE : clients->limits.max_line;
-        size_t most = client->stranger ? 1 : SESSION_BATCH;
+        size_t limit = client->member.stranger ? STRANGER_MAX_LINE : clients->limits.max_line;
+        size_t most = client->member.stranger ? 1 : SESSION_BATCH;
         size_t count = framer_peek(&client->input, limit, lines, most, &too_long);
         if (too_long) {
             refuse_long_line(client);
@@ -361,7 +360,7 @@ void connection_open(pool *clients, int socket) {
         explain_busy(clients, full, &client->output.replies);
         start_draining(client);
     } else if (session_is_stranger(client->talk)) {
-        client->stranger = true;
+        client->member.stranger = true;
         uv_timer_start(&client->deadline, on_deadline, STRANGER_SECONDS * UINT64_C(1000), 0);
     }
     /* The first request has often arrived already, and need not wait out another's turn. */

@@ -19,15 +19,20 @@ void pool_close(pool *clients) {
 }
 
 /* Whoever has sat on the most memory for the longest: size alone would pick a client that is busy
- * reading a large reply, and time alone one that holds half a short line. */
+ * reading a large reply, and time alone one that holds half a short line. Strangers go first, or
+ * a crowd with no token, each holding little, could have every real client closed. */
 static pool_member *worst_hoarder(const pool *clients, const pool_member *spared) {
     pool_member *worst = NULL;
     double worst_score = 0;
     uint64_t now = uv_now(clients->loop);
     for (pool_member *member = LIST_FIRST(&clients->members); member != NULL;
          member = LIST_NEXT(member, in_pool)) {
+        if (member == spared || member->held == 0) {
+            continue;
+        }
         double score = (double)member->held * (double)(now - member->last_served + 1);
-        if (member != spared && score > worst_score) {
+        if (worst == NULL ||
+            (member->stranger == worst->stranger ? score > worst_score : member->stranger)) {
             worst = member;
             worst_score = score;
         }
@@ -41,8 +46,9 @@ void pool_hold(pool *clients, pool_member *member, size_t bytes) {
     member->held = bytes;
     /* One that is over the limit by itself is not helped by closing the rest. */
     size_t limit = clients->limits.max_buffers;
-    while (grew && clients->held - (bytes > limit ? bytes : 0) > limit) {
-        pool_member *worst = worst_hoarder(clients, member);
+    pool_member *worst = NULL;
+    while (grew && clients->held - (bytes > limit ? bytes : 0) > limit &&
+           (worst = worst_hoarder(clients, member)) != NULL) {
         if (pool_may_warn(clients, &clients->next_memory_warning)) {
             log_warning("closing connections that leave replies unread or requests unfinished: "
                         "together they hold more than %zu bytes (--max-buffers)",

@@ -24,6 +24,7 @@ typedef struct pool_member {
     connection *client;
     size_t held;          /* bytes of buffer */
     uint64_t last_served; /* loop time at which a line last ran, or the peer took some bytes */
+    bool stranger;        /* it has yet to give a required token */
 } pool_member;
 
 typedef struct pool {

@@ -185,6 +185,30 @@ START_TEST(hoarders_are_bounded_together) {
 }
 END_TEST
 
+START_TEST(strangers_cannot_crowd_out_a_client_with_a_token) {
+    enum { COUNT = 100 };
+    const char *auth = JSON({"op" : "auth", "token" : "token"});
+    fixture f = fixture_start(
+        ARGS("--max-buffers", "256K", "--token-file", scratch_write("token", "token")));
+    assert_ok(&f.client, auth);
+    test_peer member = peer_connect(f.server.port);
+    assert_ok(&member, auth);
+    peer_send_text(&member, padded_ping(50000));
+    let_run(&f, 10);
+    test_peer strangers[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        strangers[i] = peer_connect(f.server.port);
+        peer_send_text(&strangers[i], padded_ping(4000));
+        let_run(&f, 2);
+    }
+    daemon_await_log(&f.server, "--max-buffers");
+    assert_ok(&member, "");
+    peer_close(&member);
+    close_all(strangers, COUNT);
+    fixture_finish(&f);
+}
+END_TEST
+
 START_TEST(one_request_may_exceed_the_shared_limit) {
     fixture f = fixture_start(ARGS("--max-buffers", "1K"));
     put_big(&f.client, 3 << 20);
@@ -201,5 +225,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, large_buffers_are_given_back);
     tcase_add_test(tests, a_client_that_never_reads_is_not_read);
     tcase_add_loop_test(tests, hoarders_are_bounded_together, 0, 2);
+    tcase_add_test(tests, strangers_cannot_crowd_out_a_client_with_a_token);
     tcase_add_test(tests, one_request_may_exceed_the_shared_limit);
 }
