@@ -84,8 +84,9 @@ START_TEST(a_world_always_goes_to_one_instance) {
         long instance = route(&f, auth_line(world));
         shares[instance]++;
 
-        /* Written another way, arriving in pieces, and followed by a half-close. */
+        /* After blank lines, written another way, in pieces, and followed by a half-close. */
         test_peer client = peer_connect(f.port);
+        peer_send_text(&client, "\n \t\r\n");
         peer_send_text(&client, "{ \"wor");
         usleep(2000);
         peer_send_text(&client, scratch_text("ld\": \"m\\u0061tch-%d\", \"op\": \"auth\", "
