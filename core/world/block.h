@@ -55,9 +55,8 @@ static inline cld_status cld__block_own(cld__block **link, cld_allocator *alloca
     return (*link)->references == 1 ? CLD_OK : cld__block_unshare(link, allocator);
 }
 
-/* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. Inlined by force, as
- * GCC takes a function that only prefetches for one without effect, and drops calls to it. */
-__attribute__((always_inline)) static inline void cld__prefetch(const void *start, size_t size) {
+/* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. */
+static inline void cld__prefetch(const void *start, size_t size) {
     const char *bytes = start;
     if (start == NULL) {
         return;
@@ -67,6 +66,8 @@ __attribute__((always_inline)) static inline void cld__prefetch(const void *star
         __builtin_prefetch(bytes + offset);
     }
     __builtin_prefetch(bytes + size - 1);
+    /* GCC takes a function that only prefetches for one without effect, and drops calls to it. */
+    __asm__ volatile("");
 }
 
 #endif
