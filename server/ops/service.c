@@ -52,6 +52,14 @@ static bool open_state(service *daemon, fault *why) {
     return home->state != NULL;
 }
 
+/* The loop's time stood still during the load, and none of that was a world's idle time. */
+static void start_clocks(host *home) {
+    uv_update_time(home->loop);
+    for (hosted_world *world = host_first(home, ""); world != NULL; world = host_next(world)) {
+        host_renew(world);
+    }
+}
+
 service *service_open(const settings *config, uv_loop_t *loop, fault *why) {
     service *daemon = calloc(1, sizeof *daemon);
     if (daemon == NULL) {
@@ -67,6 +75,7 @@ service *service_open(const settings *config, uv_loop_t *loop, fault *why) {
         service_close(daemon);
         return NULL;
     }
+    start_clocks(home);
     describe_worlds(home, LOG_LEVEL_INFO);
     return daemon;
 }
