@@ -180,6 +180,9 @@ static void run_lines(connection *client) {
             client->member.last_served = uv_now(clients->loop);
         }
     }
+    if (session_end_turn(client->talk)) {
+        follow_session(client, SESSION_HELD);
+    }
     turns_charge(&clients->order, &client->taker, TURN_STEPS - turn.steps);
 }
 

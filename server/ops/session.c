@@ -179,12 +179,21 @@ session_next session_run(session *client, const request_line *lines, size_t coun
     turn->lines_run = done;
     arena_reset(&daemon->memory);
 
-    if (daemon->home.commits == commits || !daemon->home.config->fsync_always) {
-        return next;
+    client->unsynced |= daemon->home.commits != commits && daemon->home.config->fsync_always;
+    if (next == SESSION_CLOSE && session_end_turn(client)) {
+        client->closing = true;
+        return SESSION_HELD;
     }
-    client->closing = next == SESSION_CLOSE;
-    client->awaited_commit = store_sync(daemon->home.state);
+    return next;
+}
+
+bool session_end_turn(session *client) {
+    if (!client->unsynced) {
+        return false;
+    }
+    client->unsynced = false;
+    client->awaited_commit = store_sync(client->daemon->home.state);
     client->syncing = true;
-    LIST_INSERT_HEAD(&daemon->syncing, client, sync_links);
-    return SESSION_HELD;
+    LIST_INSERT_HEAD(&client->daemon->syncing, client, sync_links);
+    return true;
 }

@@ -43,6 +43,9 @@ typedef struct session_turn {
 session_next session_run(session *client, const request_line *lines, size_t count,
                          session_turn *turn);
 
+/* Call before sending a turn's replies. True stands for SESSION_HELD: they wait for a sync. */
+bool session_end_turn(session *client);
+
 /* Whether a token is required and has not been given. */
 bool session_is_stranger(const session *client);
 

@@ -38,6 +38,7 @@ struct session {
     access_level auth_outcome;
 
     LIST_ENTRY(session) sync_links;
+    bool unsynced; /* this turn has changes that must be on disk before their replies go */
     bool syncing;
     bool closing; /* once the held replies have been sent */
     uint64_t awaited_commit;

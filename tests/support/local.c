@@ -53,7 +53,8 @@ void local_run(local_service *self, const request_line *lines, size_t count) {
         session_next next = session_run(self->client, lines + done, batch, &turn);
         done += turn.lines_run;
         self->closed = next == SESSION_CLOSE;
-        self->waiting = next == SESSION_PENDING || next == SESSION_HELD;
+        self->waiting =
+            session_end_turn(self->client) || next == SESSION_PENDING || next == SESSION_HELD;
         while (self->waiting) {
             uv_run(&self->loop, UV_RUN_ONCE);
         }
