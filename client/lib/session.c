@@ -100,7 +100,9 @@ bool collide__session_write(collide__session *session, const collide_value *requ
     size_t start = out->length;
     const collide_value *world = current_world(session);
     const collide_value *own = world != NULL ? collide_get(request, "world") : NULL;
-    if (world != NULL && (own == NULL || own->type == COLLIDE_NULL)) {
+    /* These must name their world: one that forgot to would otherwise drop the client's own. */
+    bool about_a_world = is_op(request, "world-drop") || is_op(request, "world-create");
+    if (world != NULL && !about_a_world && (own == NULL || own->type == COLLIDE_NULL)) {
         add_with_world(out, request, own, world);
     } else {
         collide__add(out, request->json, request->json_length);

@@ -80,6 +80,7 @@ START_TEST(token_and_world_outlive_a_restart) {
         collide_send_json(client, put, strlen(put));
         expect_code(collide_receive(client), "unknown-world");
         expect_code(collide_call(client, "{'op':'world-create','world':'match'}"), "");
+        expect_code(collide_call(client, "{'op':'world-drop'}"), "bad-request");
         collide_send_json(client, put, strlen(put));
         expect_code(collide_receive(client), "");
         expect_json(collide_call(client, "{'op':'list','world':'default'}"),
