@@ -2,6 +2,7 @@
 
 #include "server/ops/handlers.h"
 #include "server/ops/lookup.h"
+#include "server/ops/nul.h"
 #include "server/ops/reply.h"
 
 enum {
@@ -128,6 +129,9 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
         json = json_parse_line(line.text, line.length, call.values.memory, &call.why);
     }
     const cJSON *id = json != NULL ? find_member(json, "id") : NULL;
+    if (json == NULL && call.why.code == FAULT_BAD_REQUEST) {
+        id = nul_explain(line, call.values.memory, &call.why);
+    }
     size_t start = out->length;
     reply_begin(out, id != NULL && field_is_id(id) ? id : NULL);
     size_t begun = out->length;

@@ -24,6 +24,20 @@ static bool read_named(request *call, const char *name, const cJSON *json, cld_c
     return true;
 }
 
+/* A match's players are alike, and one shape for all of them also stays in the cache. */
+static void share_shape(cld_collider *colliders, size_t newest) {
+    enum { LOOK_BACK = 4 };
+    cld_shape **own = &colliders[newest].shape;
+    for (size_t back = 1; back <= LOOK_BACK && back <= newest; back++) {
+        cld_shape *earlier = colliders[newest - back].shape;
+        if (cld_shape_equal(earlier, *own)) {
+            cld_shape_release(*own);
+            *own = cld_shape_retain(earlier);
+            return;
+        }
+    }
+}
+
 /* Even after a failure, `count` colliders have shapes to release. */
 static bool read_colliders(request *call, cld_collider **colliders, size_t *count) {
     bool many = has(call, FIELD_COLLIDERS);
@@ -45,7 +59,7 @@ static bool read_colliders(request *call, cld_collider **colliders, size_t *coun
         if (!read_named(call, member->string, member, *colliders + *count)) {
             return false;
         }
-        ++*count;
+        share_shape(*colliders, (*count)++);
     }
     return true;
 }
