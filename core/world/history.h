@@ -5,7 +5,7 @@
 #include "core/world/state.h"
 
 /* The bodies that left their boxes on the way from one tick to the next, each in a box that holds
- * all of its way: solids, then sensors. */
+ * all of its way: solids, then sensors. Their ids are marked CLD__STRAY. */
 typedef struct cld__strays {
     cld__tree trees[2];
 } cld__strays;

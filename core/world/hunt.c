@@ -23,7 +23,13 @@ cld_status cld__hunt_begin(cld__hunt *hunt, const cld_search *search, cld__ranki
     hunt->wanted = search->limit + (tell_of_more && search->limit < SIZE_MAX);
     hunt->full = false;
     CLD_TRY(cld__sieve_open(&hunt->sieve, &search->filter, search->work));
-    return cld__moment_of(&search->view, &hunt->moment) ? CLD_OK : CLD_OUT_OF_HISTORY;
+    if (!cld__moment_of(&search->view, &hunt->moment)) {
+        return CLD_OUT_OF_HISTORY;
+    }
+    if (search->view.past) {
+        cld__moment_prefetch(&hunt->moment);
+    }
+    return CLD_OK;
 }
 
 cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool *admitted) {

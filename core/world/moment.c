@@ -43,19 +43,58 @@ bool cld__moment_of(const cld_view *view, cld__moment *moment) {
     return true;
 }
 
-void cld__moment_prefetch(const cld__moment *moment) {
-    const cld__block *tops[] = {moment->state->trees[moment->state->active].root,
-                                moment->state->places.pages.root,
-                                moment->later != NULL ? moment->later->places.pages.root : NULL,
-                                moment->strays != NULL ? moment->strays->trees[0].root : NULL};
-    for (size_t i = 0; i < sizeof tops / sizeof(void *); i++) {
-        cld__prefetch(tops[i], i == 0 ? sizeof(cld__tree_branch) : CLD__CACHE_LINE);
+static const cld__places *later_places(const cld__moment *moment) {
+    return moment->later != NULL ? &moment->later->places : NULL;
+}
+
+static void add_root(cld__roots *roots, const cld__block *root) {
+    if (root != NULL) {
+        roots->nodes[roots->count++] = (const cld__tree_node *)root;
     }
 }
 
+static void list_roots(const cld__moment *moment, cld__kinds kinds, cld__roots *roots) {
+    const cld__state *state = moment->state;
+    roots->count = 0;
+    if ((kinds & CLD__SOLIDS) != 0) {
+        add_root(roots, state->trees[0].root);
+        add_root(roots, state->trees[1].root);
+        add_root(roots, state->backlog);
+        add_root(roots, moment->strays != NULL ? moment->strays->trees[0].root : NULL);
+    }
+    if ((kinds & CLD__SENSORS) != 0) {
+        add_root(roots, state->trees[CLD__SENSOR_LAYER].root);
+        add_root(roots, moment->strays != NULL ? moment->strays->trees[1].root : NULL);
+    }
+}
+
+static void prefetch_places(const cld__moment *moment) {
+    cld__prefetch(moment->state->places.pages.root, sizeof(cld__radix_node));
+    if (moment->later != NULL) {
+        cld__prefetch(moment->later->places.pages.root, sizeof(cld__radix_node));
+    }
+}
+
+void cld__moment_prefetch(const cld__moment *moment) {
+    cld__roots roots;
+    list_roots(moment, CLD__SOLIDS, &roots);
+    for (size_t i = 0; i < roots.count; i++) {
+        cld__prefetch(roots.nodes[i], sizeof(cld__tree_branch));
+    }
+    prefetch_places(moment);
+}
+
 bool cld__moment_find(const cld__moment *moment, const char *name, cld__found *found) {
+    if (name == NULL) {
+        return false;
+    }
+    const cld__state *state = moment->state;
+    if (moment->later != NULL) {
+        prefetch_places(moment);
+    }
     uint32_t id = 0;
-    const cld__place *place = name != NULL ? cld__state_find(moment->state, name, &id) : NULL;
+    const cld__place *place =
+        cld__table_find(&state->table, &state->places, later_places(moment), name, &id);
     if (place != NULL) {
         *found = cld__moment_at(moment, id, place);
     }
@@ -70,11 +109,18 @@ cld_body cld__moment_body(const cld__moment *moment, const cld__found *found) {
 
 typedef struct walker {
     const cld__moment *moment;
-    bool among_strays;
     cld_work *work;
     cld__found_visitor *visit;
     void *user;
 } walker;
+
+/* A collider may have entries in a tree, in the backlog and among the strays. The last counts. */
+static bool is_current(const cld__moment *moment, const cld__found *found, uint32_t entry) {
+    if (cld__has_strayed(found)) {
+        return (entry & CLD__STRAY) != 0;
+    }
+    return !cld__backlog_has(moment->state->backlog, found->id) || (entry & CLD__WAITING) != 0;
+}
 
 /* Goes over the batch once for each load that needs the one before, so that the misses overlap. */
 static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
@@ -83,39 +129,27 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
     CLD_TRY(cld__spend(walk->work, count * FOUND_STEPS));
     const cld__place *places[CLD__WALK_BATCH];
     for (size_t i = 0; i < count; i++) {
-        places[i] = cld__place_at(&moment->state->places, ids[i]);
-        cld__prefetch(places[i], sizeof(cld__place));
-        if (moment->later != NULL) {
-            cld__prefetch(cld__place_at(&moment->later->places, ids[i]), sizeof(cld__place));
-        }
+        places[i] =
+            cld__place_fetch(&moment->state->places, later_places(moment), ids[i] & CLD__ID_MASK);
     }
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(cld__place_name(places[i]));
         cld__prefetch(places[i]->shape, CLD__SHAPE_SPAN);
     }
     for (size_t i = 0; i < count; i++) {
-        cld__found found = cld__moment_at(moment, ids[i], places[i]);
-        if (cld__has_strayed(&found) == walk->among_strays) {
+        cld__found found = cld__moment_at(moment, ids[i] & CLD__ID_MASK, places[i]);
+        if (is_current(moment, &found, ids[i])) {
             CLD_TRY(walk->visit(walk->user, &found));
         }
     }
     return CLD_OK;
 }
 
-/* The trees that hold those kinds, of a list in which the sensors' comes last. */
-static cld_status walk_trees(walker *walk, const cld__tree *trees, size_t count, cld__kinds kinds,
-                             const cld__probe *probe) {
-    size_t first = (kinds & CLD__SOLIDS) != 0 ? 0 : count - 1;
-    size_t end = (kinds & CLD__SENSORS) != 0 ? count : count - 1;
-    cld__visitor visitor = {visit_ids, walk, &walk->moment->state->places};
-    return cld__walk(trees + first, end - first, probe, walk->work, &visitor);
-}
-
 cld_status cld__moment_walk(const cld__moment *moment, cld__kinds kinds, const cld__probe *probe,
                             cld_work *work, cld__found_visitor *visit, void *user) {
-    walker walk = {moment, false, work, visit, user};
-    CLD_TRY(walk_trees(&walk, moment->state->trees, CLD__LAYERS, kinds, probe));
-    walk.among_strays = true;
-    return moment->strays != NULL ? walk_trees(&walk, moment->strays->trees, 2, kinds, probe)
-                                  : CLD_OK;
+    walker walk = {moment, work, visit, user};
+    cld__visitor visitor = {visit_ids, &walk, &moment->state->places, later_places(moment)};
+    cld__roots roots;
+    list_roots(moment, kinds, &roots);
+    return cld__walk(&roots, probe, work, &visitor);
 }

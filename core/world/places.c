@@ -29,7 +29,7 @@ cld_status cld__place_claim(cld__places *places, cld_allocator *allocator, uint3
     bool inherited = places->first_free == places->first_inherited;
     bool reused = !inherited || places->free_count > places->count / 2;
     *id = reused ? places->first_free - 1 : places->count;
-    CLD_TRY(*id != CLD__NO_ID ? cld__place_own(places, *id, allocator, place) : CLD_NO_MEMORY);
+    CLD_TRY(*id <= CLD__ID_MASK ? cld__place_own(places, *id, allocator, place) : CLD_NO_MEMORY);
     if (reused) {
         places->first_free = (*place)->next_free;
         places->first_inherited = inherited ? places->first_free : places->first_inherited;

@@ -9,6 +9,11 @@
 
 #define CLD__NO_ID UINT32_MAX
 
+/* An index entry that stands in for a collider's usual one has a mark above its id. */
+#define CLD__WAITING (1U << 31) /* in the backlog */
+#define CLD__STRAY (1U << 30)   /* among a tick's strays */
+#define CLD__ID_MASK (CLD__STRAY - 1)
+
 /* Which spatial index holds a collider. Solids have two, so that those that move can keep out of
  * the one that is shared with a level and with the past. */
 enum { CLD__SOLID_LAYERS = 2, CLD__SENSOR_LAYER = 2, CLD__LAYERS = 3 };
@@ -22,7 +27,7 @@ typedef struct cld__place {
     cld_pose pose;
     cld_vec turn;
     union {
-        cld__box box; /* as entered in the index */
+        cld__box box; /* as entered in the index, or in its backlog */
         uint32_t next_free;
     };
     uint32_t life;  /* counts the bodies that have had this id */
@@ -30,7 +35,6 @@ typedef struct cld__place {
     uint8_t fit;
     uint8_t layer : 2;
     uint8_t compound : 1;
-    uint8_t stepped : 1; /* it has moved before, so its box is likely to have room */
     uint8_t strayed : 1; /* on the way here from the tick before, it left the box it had then */
 } cld__place;
 
@@ -52,6 +56,17 @@ static inline const cld__place *cld__place_at(const cld__places *places, uint32_
     const cld__page *page =
         (const cld__page *)*cld__radix_link(&places->pages, id / CLD__PAGE_LINKS);
     return &page->places[id % CLD__PAGE_LINKS];
+}
+
+/* As cld__place_at, and starts to fetch it, with the id's place in `later` unless that is NULL. */
+static inline const cld__place *cld__place_fetch(const cld__places *places,
+                                                 const cld__places *later, uint32_t id) {
+    const cld__place *place = cld__place_at(places, id);
+    cld__prefetch(place, sizeof *place);
+    if (later != NULL) {
+        cld__prefetch(cld__place_at(later, id), sizeof *place);
+    }
+    return place;
 }
 
 static inline const cld__record *cld__place_record(const cld__place *place) {

@@ -6,12 +6,16 @@
  * and has a margin of as many again, but at most MARGIN_SIZES, for a change of course. */
 static const double LEAD_MOVES = 12, LEAD_SIZES = 2, MARGIN_SIZES = 0.375;
 
-enum { ROOTS = 3 + CLD__LAYERS };
+enum { ROOTS = 4 + CLD__LAYERS };
+
+/* A tree with fewer entries is likely to be in the cache, so its moves gain nothing by waiting. */
+enum { LARGE_TREE = 2048 };
 
 static void list_roots(const cld__state *state, cld__block *roots[ROOTS]) {
     *roots++ = state->places.pages.root;
     *roots++ = state->table.buckets.root;
     *roots++ = state->order.root;
+    *roots++ = state->backlog;
     for (size_t i = 0; i < CLD__LAYERS; i++) {
         *roots++ = state->trees[i].root;
     }
@@ -56,16 +60,28 @@ cld_collider cld__place_collider(const cld__place *place) {
                           .data = notes->data};
 }
 
+/* Makes sure that the id's tree has it in its place's box. */
+static cld_status catch_up(cld__state *state, uint32_t id, cld_allocator *allocator) {
+    return cld__backlog_has(state->backlog, id)
+               ? cld__backlog_clear(&state->backlog, state->trees, allocator)
+               : CLD_OK;
+}
+
 /* Moves an owned place's entry in the trees. */
 static cld_status reindex(cld__state *state, cld__place *place, cld__entry entry,
                           cld_allocator *allocator) {
     cld__tree *from = &state->trees[place->layer], *to = &state->trees[entry.layer];
+    CLD_TRY(catch_up(state, entry.id, allocator));
     if (from != to) {
         CLD_TRY(cld__tree_own(from, place->box, entry.id, allocator));
         CLD_TRY(cld__tree_insert(to, entry.box, entry.id, allocator));
         CLD_TRY(cld__tree_remove(from, place->box, entry.id, allocator));
+    } else if (from->count >= LARGE_TREE && !cld__place_is_sensor(place)) {
+        CLD_TRY(cld__backlog_add(&state->backlog, state->trees, place->layer, place->box, entry.box,
+                                 entry.id, allocator));
     } else {
-        CLD_TRY(cld__tree_move(from, place->box, entry.box, entry.id, allocator));
+        cld__tree_move move = cld__tree_plan(from, place->box, entry.box, entry.id);
+        CLD_TRY(cld__tree_make(&move, allocator));
     }
     place->box = entry.box;
     place->layer = entry.layer & 3U;
@@ -132,7 +148,6 @@ cld_status cld__state_put(cld__state *state, const cld_collider *collider, cld_a
         place->pose = body.pose;
         place->turn = body.turn;
         place->fit = (uint8_t)body.fit;
-        place->stepped = false;
         place->compound = cld_shape_describe(body.shape).type == CLD_COMPOUND;
     }
     if (deferred != NULL) {
@@ -157,20 +172,6 @@ static cld_bounds with_room(cld_bounds bounds, cld_pose from, cld_pose to) {
     return cld__bounds_padded(bounds, cld__lesser(unrest, MARGIN_SIZES * size));
 }
 
-/* The new box needs the shape, which is still on its way from memory. A guess needs only the place.
- */
-static void prefetch_move(const cld__state *state, const cld__place *place, cld_pose pose) {
-    enum { CACHED = 4096 }; /* a tree with fewer entries is likely to be at hand */
-    const cld__tree *tree = &state->trees[place->layer];
-    cld__box box = place->box;
-    float x = (float)(pose.x - place->pose.x), y = (float)(pose.y - place->pose.y);
-    if (tree->count >= CACHED &&
-        (!place->stepped || fabsf(x) + fabsf(y) > (box.max_x - box.min_x) / 2)) {
-        cld__tree_prefetch(tree, box,
-                           (cld__box){box.min_x + x, box.min_y + y, box.max_x + x, box.max_y + y});
-    }
-}
-
 cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_work *work,
                            cld_allocator *allocator) {
     const cld__place *current = cld__place_at(&state->places, id);
@@ -178,7 +179,6 @@ cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_wo
     if (cld__same_pose(current->pose, pose)) {
         return CLD_OK;
     }
-    prefetch_move(state, current, pose);
     cld__place *place = NULL;
     CLD_TRY(cld__place_own(&state->places, id, allocator, &place));
     cld_body body = cld__place_body(place);
@@ -194,7 +194,6 @@ cld_status cld__state_move(cld__state *state, uint32_t id, cld_pose pose, cld_wo
         entry.box = cld__box_around(with_room(bounds, place->pose, pose), state->origin);
         CLD_TRY(reindex(state, place, entry, allocator));
     }
-    place->stepped = true;
     place->pose = pose;
     place->turn = body.turn;
     return CLD_OK;
@@ -205,6 +204,7 @@ cld_status cld__state_delete(cld__state *state, uint32_t id, cld_allocator *allo
     CLD_TRY(cld__place_own(&state->places, id, allocator, &place));
     const char *name = cld__place_name(place);
     cld__tree *tree = &state->trees[place->layer];
+    CLD_TRY(catch_up(state, id, allocator));
     CLD_TRY(cld__table_own(&state->table, name, allocator));
     CLD_TRY(cld__tree_own(tree, place->box, id, allocator));
     /* The last that can fail. */

@@ -4,6 +4,7 @@
 #ifndef CORE_WORLD_STATE_H
 #define CORE_WORLD_STATE_H
 
+#include "core/world/backlog.h"
 #include "core/world/order.h"
 #include "core/world/table.h"
 #include "core/world/tree.h"
@@ -12,6 +13,7 @@ typedef struct cld__state {
     cld__places places;
     cld__table table;
     cld__tree trees[CLD__LAYERS];
+    cld__block *backlog; /* a cld__backlog, or NULL */
     cld__order order;
     cld_vec origin; /* that the trees' boxes are measured from */
     uint8_t active; /* the layer for solids that are put or moved */
@@ -29,7 +31,7 @@ void cld__state_settle(cld__state *state);
 
 static inline const cld__place *cld__state_find(const cld__state *state, const char *name,
                                                 uint32_t *id) {
-    return cld__table_find(&state->table, &state->places, name, id);
+    return cld__table_find(&state->table, &state->places, NULL, name, id);
 }
 
 /* A new collider's entry in a spatial index. */

@@ -64,11 +64,10 @@ static inline uint32_t next_match(const bucket *list, uint32_t hash, uint32_t st
 }
 
 static const cld__place *search(bucket *list, uint32_t hash, const cld__places *places,
-                                const char *name, uint32_t *id) {
+                                const cld__places *later, const char *name, uint32_t *id) {
     for (uint32_t i = next_match(list, hash, 0); i < list->count;
          i = next_match(list, hash, i + 1)) {
-        const cld__place *place = cld__place_at(places, *id_in(list, i));
-        cld__prefetch(place, sizeof *place);
+        const cld__place *place = cld__place_fetch(places, later, *id_in(list, i));
         cld__prefetch(place->shape, CLD__SHAPE_SPAN);
         if (strcmp(cld__place_name(place), name) == 0) {
             *id = *id_in(list, i);
@@ -80,7 +79,7 @@ static const cld__place *search(bucket *list, uint32_t hash, const cld__places *
 }
 
 const cld__place *cld__table_find(const cld__table *table, const cld__places *places,
-                                  const char *name, uint32_t *id) {
+                                  const cld__places *later, const char *name, uint32_t *id) {
     if (table->count == 0) {
         *id = CLD__NO_ID;
         return NULL;
@@ -88,7 +87,7 @@ const cld__place *cld__table_find(const cld__table *table, const cld__places *pl
     uint32_t hash = hash_of(table, name);
     bucket *list = (bucket *)*link_for(table, hash);
     cld__prefetch(list, BUCKET_SPAN);
-    return search(list, hash, places, name, id);
+    return search(list, hash, places, later, name, id);
 }
 
 /* One name on its way through the loads of a look-up, each of which needs the one before. */
@@ -120,8 +119,7 @@ static void fetch_places(const cld__places *places, size_t count, lookup *batch)
     for (size_t i = 0; i < count; i++) {
         batch[i].place = NULL;
         if (batch[i].id != CLD__NO_ID) {
-            batch[i].place = cld__place_at(places, batch[i].id);
-            cld__prefetch(batch[i].place, sizeof(cld__place));
+            batch[i].place = cld__place_fetch(places, NULL, batch[i].id);
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -132,21 +130,35 @@ static void fetch_places(const cld__places *places, size_t count, lookup *batch)
     }
 }
 
-void cld__table_find_many(const cld__table *table, const cld__places *places,
-                          const char *const *names, size_t count, uint32_t *ids) {
-    if (table->count == 0) {
-        for (size_t i = 0; ids != NULL && i < count; i++) {
-            ids[i] = CLD__NO_ID;
-        }
+static void fetch_all(const cld__table *table, const cld__places *places, const char *const *names,
+                      size_t count, lookup *batch) {
+    if (table->count > 0) {
+        fetch_buckets(table, names, count, batch);
+        fetch_places(places, count, batch);
         return;
     }
+    for (size_t i = 0; i < count; i++) {
+        batch[i] = (lookup){.id = CLD__NO_ID};
+    }
+}
+
+void cld__table_guess_many(const cld__table *table, const cld__places *places,
+                           const char *const *names, size_t count, uint32_t *ids) {
     lookup batch[CLD__BATCH];
-    fetch_buckets(table, names, count, batch);
-    fetch_places(places, count, batch);
+    fetch_all(table, places, names, count, batch);
+    for (size_t i = 0; ids != NULL && i < count; i++) {
+        ids[i] = batch[i].id;
+    }
+}
+
+void cld__table_find_many(const cld__table *table, const cld__places *places,
+                          const char *const *names, size_t count, uint32_t *ids) {
+    lookup batch[CLD__BATCH];
+    fetch_all(table, places, names, count, batch);
     for (size_t i = 0; ids != NULL && i < count; i++) {
         ids[i] = batch[i].id;
         if (batch[i].place != NULL && strcmp(cld__place_name(batch[i].place), names[i]) != 0) {
-            search(batch[i].list, batch[i].hash, places, names[i], &ids[i]);
+            search(batch[i].list, batch[i].hash, places, NULL, names[i], &ids[i]);
         }
     }
 }

@@ -14,14 +14,18 @@ typedef struct cld__table {
     uint64_t seed[2];
 } cld__table;
 
-/* The place of that name, or NULL. */
+/* The place of that name, or NULL. Its place in `later`, unless that is NULL, is fetched too. */
 const cld__place *cld__table_find(const cld__table *table, const cld__places *places,
-                                  const char *name, uint32_t *id);
+                                  const cld__places *later, const char *name, uint32_t *id);
 
 /* Starts to fetch the place, record and shape of each name, side by side. Unless `ids` is NULL it
  * also finds them, with CLD__NO_ID for a name that is missing. */
 void cld__table_find_many(const cld__table *table, const cld__places *places,
                           const char *const *names, size_t count, uint32_t *ids);
+
+/* The same without waiting to compare the names, so an id may be that of another with its hash. */
+void cld__table_guess_many(const cld__table *table, const cld__places *places,
+                           const char *const *names, size_t count, uint32_t *ids);
 
 cld_status cld__table_insert(cld__table *table, const char *name, uint32_t id,
                              cld_allocator *allocator);

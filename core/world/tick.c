@@ -86,7 +86,7 @@ static cld_status follow(ticking *job, cld__change change) {
         if (strayed) {
             cld__tree *strays = &job->strays.trees[cld__place_is_sensor(from)];
             CLD_TRY(cld__spend(job->work, cld__tree_steps(strays)));
-            CLD_TRY(cld__tree_insert(strays, box, change.id, job->world->allocator));
+            CLD_TRY(cld__tree_insert(strays, box, change.id | CLD__STRAY, job->world->allocator));
         }
     }
     if (strayed != to->strayed) {

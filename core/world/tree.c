@@ -1,7 +1,6 @@
 #include "core/world/tree.h"
 
 #include "core/world/curve.h"
-#include "core/world/simd.h"
 #include "core/world/tree_node.h"
 
 enum {
@@ -20,11 +19,11 @@ typedef struct route {
 
 static inline uint32_t child_for(node *branch, cld__spot spot) {
     const uint64_t *keys = cld__branch_of(branch)->keys;
-    uint32_t index = 0;
-#pragma GCC unroll 16
-    for (uint32_t i = 1; i < WIDTH; i++) {
-        index += keys[i] <= spot.key;
-    }
+    _Static_assert(WIDTH == 16, "four quarters of four");
+    uint32_t index =
+        4 * (uint32_t)((keys[4] <= spot.key) + (keys[8] <= spot.key) + (keys[12] <= spot.key));
+    index += (uint32_t)((keys[index + 1] <= spot.key) + (keys[index + 2] <= spot.key) +
+                        (keys[index + 3] <= spot.key));
     while (keys[index] == spot.key && index > 0 && branch->ids[index] > spot.id) {
         index--;
     }
@@ -116,12 +115,7 @@ cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocat
 }
 
 static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
-    uint32_t matches = 0;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
-        matches |= cld__equal_lanes(&leaf->ids[i], id) << i;
-    }
-    return (uint32_t)__builtin_ctz(matches);
+    return (uint32_t)__builtin_ctz(cld__leaf_matches(leaf, id));
 }
 
 /* Brings the route up to date with its leaf, as far up as anything changes. */
@@ -183,21 +177,26 @@ static bool is_intact(const cld__tree *tree, const route *way) {
     return intact;
 }
 
-cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
-                          cld_allocator *allocator) {
-    cld__spot old = {cld__curve_key(from, tree->shift), id},
-              new = {cld__curve_key(to, tree->shift), id};
+cld__tree_move cld__tree_plan(cld__tree *tree, cld__box from, cld__box to, uint32_t id) {
+    return (cld__tree_move){tree, cld__curve_key(from, tree->shift),
+                            cld__curve_key(to, tree->shift), to, id};
+}
+
+cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator) {
+    cld__tree *tree = move->tree;
+    uint32_t id = move->id;
+    cld__spot old = {move->from_key, id}, new = {move->to_key, id};
     route way;
     CLD_TRY(own_route(tree, old, allocator, &way));
     if (leads_to(&way, new)) {
-        cld__node_set_box(way.nodes[0], index_in_leaf(way.nodes[0], id), to);
+        cld__node_set_box(way.nodes[0], index_in_leaf(way.nodes[0], id), move->to);
         repair(&way, allocator);
         lower_root(tree);
         return CLD_OK;
     }
     /* Inserting can fail, so it comes first. It goes to another leaf, and leaves the route owned.
      */
-    CLD_TRY(insert(tree, to, new, allocator));
+    CLD_TRY(insert(tree, move->to, new, allocator));
     if (!is_intact(tree, &way)) {
         CLD_TRY(own_route(tree, old, allocator, &way));
     }
@@ -205,12 +204,21 @@ cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t 
     return CLD_OK;
 }
 
-void cld__tree_prefetch(const cld__tree *tree, cld__box from, cld__box to) {
-    cld__spot old = {cld__curve_key(from, tree->shift), 0},
-              new = {cld__curve_key(to, tree->shift), 0};
-    node *leaving = (node *)tree->root, *arriving = leaving;
-    for (uint32_t height = leaving->height; height > 0; height--) {
-        leaving = fetch_child(leaving, child_for(leaving, old), height);
-        arriving = fetch_child(arriving, child_for(arriving, new), height);
+void cld__tree_prefetch(const cld__tree_move *moves, size_t count) {
+    node *ends[WIDTH][2];
+    uint32_t heights[WIDTH], top = 0;
+    for (size_t i = 0; i < count; i++) {
+        ends[i][0] = ends[i][1] = (node *)moves[i].tree->root;
+        heights[i] = ends[i][0]->height;
+        top = heights[i] > top ? heights[i] : top;
+    }
+    for (uint32_t height = top; height > 0; height--) {
+        for (size_t i = 0; i < count; i++) {
+            cld__spot spots[2] = {{moves[i].from_key, moves[i].id}, {moves[i].to_key, moves[i].id}};
+            for (size_t end = 0; end < 2 && height <= heights[i]; end++) {
+                ends[i][end] =
+                    fetch_child(ends[i][end], child_for(ends[i][end], spots[end]), height);
+            }
+        }
     }
 }

@@ -6,6 +6,7 @@
 
 #include "core/world/block.h"
 #include "core/world/box.h"
+#include "core/world/simd.h"
 
 enum {
     CLD__TREE_WIDTH = CLD__NARROW_LINKS,
@@ -41,6 +42,16 @@ static inline cld__box cld__tree_box(const cld__tree_node *node, uint32_t index)
                       node->max_y[index]};
 }
 
+/* One bit for each entry of a leaf that has this id. */
+static inline uint32_t cld__leaf_matches(const cld__tree_node *leaf, uint32_t id) {
+    uint32_t matches = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < CLD__TREE_WIDTH; i += CLD__LANES) {
+        matches |= cld__equal_lanes(&leaf->ids[i], id) << i;
+    }
+    return matches & ((1U << leaf->count) - 1);
+}
+
 /* What an insertion or a removal costs. Levels cost more as they go down, being less often cached.
  */
 static inline size_t cld__tree_steps(const cld__tree *tree) {
@@ -53,10 +64,18 @@ cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allo
 /* After this, or after inserting it, removing that entry cannot fail until the tree is shared. */
 cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
 cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
-cld_status cld__tree_move(cld__tree *tree, cld__box from, cld__box to, uint32_t id,
-                          cld_allocator *allocator);
 
-/* Starts to fetch both ends of a move in a tree that isn't empty. `to` may be a guess. */
-void cld__tree_prefetch(const cld__tree *tree, cld__box from, cld__box to);
+/* An entry's move within its tree. */
+typedef struct cld__tree_move {
+    cld__tree *tree;
+    uint64_t from_key, to_key;
+    cld__box to;
+    uint32_t id;
+} cld__tree_move;
+
+cld__tree_move cld__tree_plan(cld__tree *tree, cld__box from, cld__box to, uint32_t id);
+/* Starts to fetch both ends of at most CLD__TREE_WIDTH moves, side by side. */
+void cld__tree_prefetch(const cld__tree_move *moves, size_t count);
+cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator);
 
 #endif

@@ -38,9 +38,8 @@ static void move_tail(node *from, uint32_t start, node *to) {
     from->count = start;
 }
 
-node *cld__node_create(uint32_t height, cld_allocator *allocator) {
-    node *made = height > 0 ? cld__block_create(allocator, CLD__NARROW, sizeof(cld__tree_branch))
-                            : cld__block_create(allocator, CLD__PLAIN, sizeof(node));
+static node *create(cld__block_kind kind, size_t size, uint32_t height, cld_allocator *allocator) {
+    node *made = cld__block_create(allocator, kind, size);
     if (made != NULL) {
         made->height = height;
         for (uint32_t i = 0; i < WIDTH; i++) {
@@ -48,6 +47,15 @@ node *cld__node_create(uint32_t height, cld_allocator *allocator) {
         }
     }
     return made;
+}
+
+node *cld__leaf_create(size_t size, cld_allocator *allocator) {
+    return create(CLD__PLAIN, size, 0, allocator);
+}
+
+node *cld__node_create(uint32_t height, cld_allocator *allocator) {
+    return height > 0 ? create(CLD__NARROW, sizeof(cld__tree_branch), height, allocator)
+                      : cld__leaf_create(sizeof(node), allocator);
 }
 
 /* The least of the values, each times `sign`. */

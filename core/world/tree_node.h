@@ -31,6 +31,8 @@ static inline void cld__node_set_box(cld__tree_node *node, uint32_t index, cld__
 
 /* NULL when memory runs out. */
 cld__tree_node *cld__node_create(uint32_t height, cld_allocator *allocator);
+/* The same for a leaf at the start of a block of that size. */
+cld__tree_node *cld__leaf_create(size_t size, cld_allocator *allocator);
 cld__box cld__node_bounds(const cld__tree_node *at);
 
 /* Takes over the caller's reference to the child. */

@@ -23,7 +23,8 @@ bool cld_view_get(const cld_view *view, const char *name, cld_collider *collider
 bool cld_view_body(const cld_view *view, const char *name, cld_body *body) {
     if (!view->past && name != NULL) {
         uint32_t id = 0;
-        const cld__place *place = cld__state_find(&view->world->present, name, &id);
+        const cld__place *place =
+            cld__hints_find(view->world->hints, &view->world->present, name, &id);
         if (place != NULL) {
             *body = cld__place_body(place);
         }

@@ -47,13 +47,12 @@ static inline uint32_t meeting_region(const node *at, cld__box box) {
     return met;
 }
 
-static cld_status walk_region(const cld__tree *trees, size_t tree_count, cld__box box,
-                              cld_work *work, const cld__visitor *visitor) {
+static cld_status walk_region(const cld__roots *roots, cld__box box, cld_work *work,
+                              const cld__visitor *visitor) {
     const node *pending[MAX_PENDING];
     size_t head = 0, tail = 0;
-    for (size_t i = 0; i < tree_count; i++) {
-        pending[tail] = (const node *)trees[i].root;
-        tail += trees[i].root != NULL;
+    for (; tail < roots->count; tail++) {
+        pending[tail] = roots->nodes[tail];
     }
     uint32_t ids[CLD__WALK_BATCH];
     size_t id_count = 0;
@@ -209,8 +208,8 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
         }
         push(waiting, NULL, at->ids[index], far[index]);
         if (eager) {
-            places[fetched] = cld__place_at(visitor->places, at->ids[index]);
-            cld__prefetch(places[fetched++], sizeof(cld__place));
+            places[fetched++] =
+                cld__place_fetch(visitor->places, visitor->later, at->ids[index] & CLD__ID_MASK);
         }
     }
     for (uint32_t i = 0; i < fetched; i++) {
@@ -218,14 +217,12 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
     }
 }
 
-static cld_status walk_in_order(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                                cld_work *work, const cld__visitor *visitor) {
+static cld_status walk_in_order(const cld__roots *roots, const cld__probe *probe, cld_work *work,
+                                const cld__visitor *visitor) {
     queue waiting;
     waiting.count = 0;
-    for (size_t i = 0; i < tree_count; i++) {
-        if (trees[i].root != NULL) {
-            push(&waiting, (const node *)trees[i].root, 0, 0);
-        }
+    for (size_t i = 0; i < roots->count; i++) {
+        push(&waiting, roots->nodes[i], 0, 0);
     }
     pad(&waiting);
     while (waiting.count > 0) {
@@ -251,8 +248,8 @@ static cld_status walk_in_order(const cld__tree *trees, size_t tree_count, const
     return CLD_OK;
 }
 
-cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                     cld_work *work, const cld__visitor *visitor) {
-    return probe->kind == CLD__REGION ? walk_region(trees, tree_count, probe->box, work, visitor)
-                                      : walk_in_order(trees, tree_count, probe, work, visitor);
+cld_status cld__walk(const cld__roots *roots, const cld__probe *probe, cld_work *work,
+                     const cld__visitor *visitor) {
+    return probe->kind == CLD__REGION ? walk_region(roots, probe->box, work, visitor)
+                                      : walk_in_order(roots, probe, work, visitor);
 }

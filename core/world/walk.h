@@ -12,7 +12,7 @@ enum { CLD__WALK_BATCH = 48 };
 typedef struct cld__visitor {
     cld_status (*visit)(void *user, const uint32_t *ids, size_t count);
     void *user;
-    const cld__places *places; /* that it will read, for prefetching */
+    const cld__places *places, *later; /* that it will read, for prefetching; `later` may be NULL */
 } cld__visitor;
 
 typedef enum cld__probe_kind {
@@ -39,8 +39,14 @@ cld__probe cld__probe_around(cld_vec point, const cld_cone *cone, cld_vec origin
  * it during the walk. */
 void cld__probe_limit(cld__probe *probe, double limit);
 
-/* Stops at the first status other than CLD_OK, and returns it. There are at most 4 trees. */
-cld_status cld__walk(const cld__tree *trees, size_t tree_count, const cld__probe *probe,
-                     cld_work *work, const cld__visitor *visitor);
+/* The trees to search as one. */
+typedef struct cld__roots {
+    const cld__tree_node *nodes[2 * CLD__LAYERS];
+    size_t count;
+} cld__roots;
+
+/* Stops at the first status other than CLD_OK, and returns it. Ids are given with their marks. */
+cld_status cld__walk(const cld__roots *roots, const cld__probe *probe, cld_work *work,
+                     const cld__visitor *visitor);
 
 #endif

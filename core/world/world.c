@@ -26,6 +26,7 @@ void cld_world_destroy(cld_world *world) {
         cld__history_free(&world->history, world->allocator);
         cld__state_release(&world->present);
         cld__roll_free(&world->roll, world->allocator);
+        cld__free(world->allocator, world->hints, sizeof *world->hints);
         cld__free(world->allocator, world, sizeof *world);
     }
 }
@@ -39,7 +40,7 @@ cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose) {
         return CLD_INVALID;
     }
     uint32_t id = 0;
-    if (cld__state_find(&world->present, name, &id) == NULL) {
+    if (cld__hints_find(world->hints, &world->present, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
     return cld__state_move(&world->present, id, pose, NULL, world->allocator);
@@ -50,16 +51,21 @@ cld_status cld_world_delete(cld_world *world, const char *name) {
         return CLD_INVALID;
     }
     uint32_t id = 0;
-    if (cld__state_find(&world->present, name, &id) == NULL) {
+    if (cld__hints_find(world->hints, &world->present, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
     return cld__state_delete(&world->present, id, world->allocator);
 }
 
-void cld_world_prefetch(const cld_world *world, cld_names names) {
+void cld_world_prefetch(cld_world *world, cld_names names) {
+    if (world->hints == NULL) {
+        world->hints = cld__allocate(world->allocator, sizeof *world->hints);
+        if (world->hints != NULL) {
+            *world->hints = (cld__hints){0};
+        }
+    }
     for (size_t start = 0; start < names.count; start += CLD__BATCH) {
         size_t count = names.count - start < CLD__BATCH ? names.count - start : CLD__BATCH;
-        cld__table_find_many(&world->present.table, &world->present.places, names.items + start,
-                             count, NULL);
+        cld__hints_take(world->hints, &world->present, names.items + start, count);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
+#include "core/world/hints.h"
 #include "core/world/history.h"
 #include "core/world/roll.h"
 
@@ -9,6 +10,7 @@ struct cld_world {
     cld__state present;
     cld__history history;
     cld__roll roll;
+    cld__hints *hints; /* NULL until they are first needed */
     cld_allocator *allocator;
 };
 

@@ -12,8 +12,23 @@ typedef struct tree_audit {
     uint32_t shift;
 } tree_audit;
 
+/* The box that searches go by, for a tree's entry. */
+static cld__box current_box(const tree_audit *audit, cld__box entry, uint32_t id) {
+    const cld__backlog *backlog = (const cld__backlog *)audit->state->backlog;
+    uint32_t matches = backlog != NULL ? cld__leaf_matches(&backlog->leaf, id | CLD__WAITING) : 0;
+    if (matches == 0) {
+        return entry;
+    }
+    uint32_t index = (uint32_t)__builtin_ctz(matches);
+    REQUIRE(matches == 1U << index && backlog->layers[index] == audit->layer &&
+                cld__box_equal(backlog->entered[index], entry),
+            "waiting id %u", id);
+    return cld__tree_box(&backlog->leaf, index);
+}
+
 static void audit_entry(const tree_audit *audit, cld__box entry, uint32_t id) {
     if (audit->state != NULL) {
+        entry = current_box(audit, entry, id);
         const cld__place *place = cld__place_or_free(&audit->state->places, id);
         REQUIRE(place->record != NULL && place->layer == audit->layer, "id %u", id);
         REQUIRE(cld__box_equal(place->box, entry), "id %u", id);

@@ -213,6 +213,30 @@ START_TEST(a_page_of_names_costs_its_own_length) {
 }
 END_TEST
 
+START_TEST(a_stale_hint_changes_no_answer) {
+    cld_world *world = new_world(NULL, 0, NULL);
+    char name[] = "ann";
+    cld_world_prefetch(world, NAMES(name));
+    put(world, "ann", circle(1), 1, 0);
+    put(world, "bob", circle(1), 2, 0);
+    cld_view now = cld_world_now(world);
+    cld_body body;
+    ck_assert(cld_view_body(&now, name, &body) && body.pose.x == 1);
+    cld_world_prefetch(world, NAMES("absent", name));
+    ck_assert(cld_view_body(&now, name, &body) && body.pose.x == 1);
+    memcpy(name, "bob", sizeof name);
+    ck_assert(cld_view_body(&now, name, &body) && body.pose.x == 2);
+    cld_world_prefetch(world, NAMES(name));
+    MUST(cld_world_delete(world, name));
+    ck_assert(!cld_view_body(&now, name, &body));
+    put(world, "cy", circle(1), 3, 0); /* takes the id */
+    ck_assert_int_eq(cld_world_move(world, name, (cld_pose){0}), CLD_NOT_FOUND);
+    put(world, "bob", circle(1), 4, 0);
+    ck_assert(cld_view_body(&now, name, &body) && body.pose.x == 4);
+    cld_world_destroy(world);
+}
+END_TEST
+
 /* What CPython 3.11 gives for hash(b"...") with PYTHONHASHSEED=0, which is a key of zeros. */
 START_TEST(the_hash_is_siphash_1_3) {
     const uint64_t zeros[2] = {0, 0}, other[2] = {0, 1};
@@ -233,5 +257,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_handover_changes_only_what_differs);
     tcase_add_loop_test(tests, names_come_and_go_in_any_order, 0, 2);
     tcase_add_test(tests, a_page_of_names_costs_its_own_length);
+    tcase_add_test(tests, a_stale_hint_changes_no_answer);
     tcase_add_test(tests, the_hash_is_siphash_1_3);
 }

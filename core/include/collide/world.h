@@ -80,7 +80,9 @@ typedef bool cld_collider_visitor(void *user, const cld_collider *collider);
 CLD_API cld_status cld_view_each(const cld_view *view, const char *from, cld_work *work,
                                  cld_collider_visitor *visit, void *user);
 
-/* A hint that these names are about to be used: fetches them into the cache side by side. */
-CLD_API void cld_world_prefetch(const cld_world *world, cld_names names);
+/* A hint that these names are about to be used: fetches them into the cache side by side. Up to 32
+ * of them are then found without a search by cld_view_body, cld_world_move and cld_world_delete, if
+ * those are given the same pointers. No result depends on it, and the names need not outlive it. */
+CLD_API void cld_world_prefetch(cld_world *world, cld_names names);
 
 #endif
