@@ -250,7 +250,7 @@ static cld_status search_outwards(contact_search *self) {
 }
 
 cld_status cld__deepest_contact(const cld__figure *a, const cld__figure *b, cld_work *work,
-                                cld_contact *contact) {
+                                cld_contact *contact, double *least) {
     contact_search search = {.pairing = {.work = work, .on_pieces = find_deepest},
                              .a = a,
                              .b = b,
@@ -265,5 +265,6 @@ cld_status cld__deepest_contact(const cld__figure *a, const cld__figure *b, cld_
         CLD_TRY(search_outwards(&search));
     }
     *contact = search.best;
+    *least = needed ? search.deepest : search.best.depth;
     return CLD_OK;
 }

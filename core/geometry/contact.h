@@ -4,8 +4,9 @@
 
 #include "core/geometry/touch.h"
 
-/* `contact` comes with a point in both figures, and gets its depth, normal and parts. */
+/* `contact` comes with a point in both figures, and gets its depth, normal and parts. No move
+ * shorter than `least` parts them. */
 cld_status cld__deepest_contact(const cld__figure *a, const cld__figure *b, cld_work *work,
-                                cld_contact *contact);
+                                cld_contact *contact, double *least);
 
 #endif

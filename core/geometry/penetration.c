@@ -2,6 +2,7 @@
 #include "core/geometry/axes.h"
 #include "core/geometry/contact.h"
 #include "core/geometry/difference.h"
+#include "core/geometry/escape.h"
 
 static void take_foot(cld__foot foot, cld_contact *contact) {
     contact->depth = greater(-foot.distance, 0);
@@ -73,9 +74,14 @@ cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
         return CLD_NOT_FOUND;
     }
     cld_contact found = {0, {1, 0}, where.point, where.part_a, where.part_b};
-    bool convex = figure_is_convex(&first.figure) && figure_is_convex(&second.figure);
-    CLD_TRY((convex ? separate_convex : cld__deepest_contact)(&first.figure, &second.figure, work,
-                                                              &found));
+    if (figure_is_convex(&first.figure) && figure_is_convex(&second.figure)) {
+        CLD_TRY(separate_convex(&first.figure, &second.figure, work, &found));
+    } else {
+        double least = 0;
+        CLD_TRY(cld__deepest_contact(&first.figure, &second.figure, work, &found, &least));
+        CLD_TRY(cld__prefer_escape(&(cld__overlap){a, b, &first.figure, &second.figure, least},
+                                   work, &found));
+    }
     *contact = found;
     return CLD_OK;
 }

@@ -151,6 +151,26 @@ START_TEST(fine_outlines_part_in_a_few_moves) {
 }
 END_TEST
 
+START_TEST(a_slight_push_into_a_corner_is_a_slight_contact) {
+    const cld_shape *cells = mask(1, ROWS("####", "#..#", "#..#", "####"));
+    const cld_shape *movers[] = {box(0.8, 0.6),
+                                 polygon(POINTS({0, 0.3}, {-0.4, -0.3}, {0, 0}, {0.4, -0.3}))};
+    const double pushes[] = {1e-9, 1e-3, 0.05};
+    for (int step = 0; step < 100; step++) {
+        double angle = step / 16.0, push = pushes[step % 3];
+        cld_vec home = {1.4 - push, 1.3 - push};
+        cld_body walls = turned(cells, 0, 0, angle);
+        cld_body start = turned(movers[_i], cos(angle) * home.x - sin(angle) * home.y,
+                                sin(angle) * home.x + cos(angle) * home.y, angle);
+        REQUIRE(contact_of(start, walls).depth < 2 * push, "step %d", step);
+        cld_body end = start;
+        REQUIRE(resolve(walls, &end, 6, 1e-10) <= 6, "step %d", step);
+        REQUIRE(hypot(end.pose.x - start.pose.x, end.pose.y - start.pose.y) < 3 * push, "step %d",
+                step);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, convex_pairs);
     tcase_add_test(tests, a_concave_room);
@@ -159,4 +179,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, parts_are_named);
     tcase_add_test(tests, moving_and_asking_again_ends);
     tcase_add_test(tests, fine_outlines_part_in_a_few_moves);
+    tcase_add_loop_test(tests, a_slight_push_into_a_corner_is_a_slight_contact, 0, 2);
 }
