@@ -106,7 +106,7 @@ static cld_status seed(gatherer *self, const cld__figure *figure) {
     }
     if (annex->hull != NULL && !annex->round) {
         CLD_TRY(add_vertices(self, figure, annex->hull->points, annex->hull->count));
-    } else if (annex->hull == NULL && annex->tree.count > FEW_POINTS) {
+    } else if ((annex->hull == NULL || figure->hull_of == NULL) && annex->tree.count > FEW_POINTS) {
         self->walk =
             (cld__walk){.limit = INFINITY, .work = self->walk.work, .on_figure = add_anchor};
         CLD_TRY(cld__walk_figure(&self->walk, figure));

@@ -251,6 +251,10 @@ static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *in
         const cld__figure *figure = side == 0 ? sweep->still : sweep->mover;
         if (figure_is_composite(figure)) {
             CLD_TRY(is_on_seam(sweep, figure, point, inside));
+            if (!*inside && sweep->impact.hit) {
+                /* The first point may be where the seam comes out to the surface. */
+                CLD_TRY(is_on_seam(sweep, figure, sweep->impact.point, inside));
+            }
         }
     }
     return CLD_OK;

@@ -152,10 +152,28 @@ START_TEST(enclosing_circles_are_the_smallest) {
 }
 END_TEST
 
+START_TEST(discs_deep_inside_a_compound_cost_little) {
+    enum { SIDE = 100, DISCS = SIDE * SIDE };
+    static cld_part parts[DISCS];
+    cld_shape *disc = circle(1);
+    for (int i = 0; i < DISCS; i++) {
+        int row = i / SIDE;
+        parts[i] = (cld_part){.shape = disc, .pose = {3 * (i % SIDE), 3 * row, 0}};
+    }
+    cld_body field = at(compound(parts, DISCS), 0, 0);
+    cld_work work = {.steps = (int64_t)30 * DISCS};
+    cld_outline outline;
+    MUST(cld_outline_of(&field, 1, &work, &outline));
+    ck_assert(outline.bounds.min.x == -1 && outline.bounds.max.y == 3 * SIDE - 2);
+    cld_outline_free(&outline);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, hulls_with_no_area_or_collinear_points);
     tcase_add_test(tests, circles_are_exact_where_they_can_be);
     tcase_add_test(tests, an_outline_of_several_bodies);
     tcase_add_test(tests, every_method_gives_the_same_hull);
     tcase_add_test(tests, enclosing_circles_are_the_smallest);
+    tcase_add_test(tests, discs_deep_inside_a_compound_cost_little);
 }

@@ -308,6 +308,13 @@ START_TEST(a_thick_ray_grazes_exactly) {
 }
 END_TEST
 
+START_TEST(an_edge_that_reaches_into_a_seam_starts_inside) {
+    cld_body cells = at(mask(1, ROWS("#..", "###", "##.")), 0, 0);
+    ck_assert(sweep(at(box(4, 0), -1, 2), (cld_vec){0, 4}, cells).inside);
+    ck_assert(!sweep(at(box(4, 0), -2, 2), (cld_vec){0, 4}, cells).hit);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, sliding_leaving_and_arriving_are_free);
     tcase_add_test(tests, a_corridor_of_the_very_same_width);
@@ -322,4 +329,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, wandering_never_ends_inside);
     tcase_add_test(tests, tiny_steps_and_long_falls_do_not_sink);
     tcase_add_test(tests, a_thick_ray_grazes_exactly);
+    tcase_add_test(tests, an_edge_that_reaches_into_a_seam_starts_inside);
 }
