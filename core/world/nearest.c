@@ -49,7 +49,7 @@ static cld_status look_at_each(const nearest *job, const cld__sieve *sieve, cld_
         blockers.exempt[1] = id_of(&hunt->moment, hit->name);
         bool blocked = false;
         CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, cld__vec_flushed(hit->point),
-                                   &blocked));
+                                   false, &blocked));
         hit->visible = !blocked;
     }
     return CLD_OK;

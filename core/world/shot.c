@@ -73,7 +73,7 @@ static cld_status check_origin(const trial *job, bool *sound) {
         bool blocked = false;
         CLD_TRY(cld_body_extent(&shooter, job->work, &bounds));
         cld_vec center = part_way(bounds.min, bounds.max, 0.5);
-        CLD_TRY(cld__sight_blocked(&job->blockers, center, job->shot.from, &blocked));
+        CLD_TRY(cld__sight_blocked(&job->blockers, center, job->shot.from, true, &blocked));
         *sound = !blocked;
     }
     return CLD_OK;

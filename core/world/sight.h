@@ -11,8 +11,10 @@ typedef struct cld__blockers {
     cld_work *work;
 } cld__blockers;
 
-/* Whether the line enters or crosses a blocker. Touching one doesn't count. */
-cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
+/* Whether the line enters or crosses the blockers, taken together. Touching them doesn't count.
+ * With `strict`, `to` is a claim rather than a rounded result, and may not be even a hair past one.
+ */
+cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to, bool strict,
                               bool *blocked);
 
 /* The first blocker that the trace touches, up to `max_t`. Its name is NULL if there is none. */

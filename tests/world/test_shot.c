@@ -211,6 +211,69 @@ START_TEST(shots_at_the_edge_of_the_range_of_numbers_are_judged) {
 }
 END_TEST
 
+static void put_wall(const char *name, cld_shape *shape, double x, double y) {
+    put_collider(
+        world,
+        (cld_collider){.name = name, .shape = shape, .pose = {x, y, 0}, .tags = NAMES("wall")});
+}
+
+static bool sees_you(void) {
+    cld_search search = {.view.world = world,
+                         .filter = {.without = NAMES("wall"), .ignore = NAMES("me")},
+                         .limit = 1};
+    cld_hits hits;
+    MUST(cld_search_nearest(&search, &(cld_nearby){.within = INFINITY, .blockers = NAMES("wall")},
+                            &hits));
+    bool visible = hits.count == 1 && hits.items[0].visible;
+    ck_assert_str_eq(names_of(&hits), "you");
+    return visible;
+}
+
+START_TEST(nothing_slips_between_blockers_that_meet) {
+    const cld_vec notched[] = {{-9, 0}, {9, 0}, {9, -2}, {0, -1}, {-9, -2}};
+    cld_shape *above[] = {rect(1, 1), rect(1, 1), segment((cld_vec){0, 0}, (cld_vec){0, 5}),
+                          segment((cld_vec){0, 0}, (cld_vec){1, 5})};
+    cld_shape *below[] = {rect(1, -1), rect(-1, -1), segment((cld_vec){0, 0}, (cld_vec){0, -5}),
+                          shape_of((cld_shape_def){.type = CLD_POLYGON,
+                                                   .points = notched,
+                                                   .point_count = COUNT(notched)})};
+    shot.from = (cld_vec){6, 0};
+    shot.to.y = 1;
+    shot.reach = 9;
+    put_wall("above", cld_shape_retain(above[_i]), 3, 0);
+    ck_assert(judge() == CLD_HIT && sees_you());
+    put_wall("below", cld_shape_retain(below[_i]), 3, 0);
+    ck_assert(!sees_you());
+    for (int power = -20; power < 0; power++) {
+        shot.from.y = pow(10, power);
+        ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+        shot.from.y = -shot.from.y;
+        ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+    }
+    /* Touching one here and the other there is no seam. */
+    MUST(cld_world_move(world, "below", (cld_pose){-8, 0, 0}));
+    ck_assert(sees_you());
+    for (size_t i = 0; i < COUNT(above); i++) {
+        cld_shape_release(above[i]);
+        cld_shape_release(below[i]);
+    }
+}
+END_TEST
+
+START_TEST(an_origin_a_hair_past_a_thin_wall_is_bad) {
+    put_sheet("wall", 2);
+    shot.reach = 2;
+    shot.from.x = 2;
+    ck_assert_int_eq(judge(), CLD_BLOCKED);
+    for (int power = -51; power < 0; power++) {
+        shot.from.x = 2 + ldexp(1, power);
+        ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+        shot.from.x = 2 - ldexp(1, power);
+        ck_assert_int_eq(judge(), CLD_BLOCKED);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_hit_comes_with_its_evidence);
@@ -223,4 +286,6 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
+    tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, 4);
+    tcase_add_test(tests, an_origin_a_hair_past_a_thin_wall_is_bad);
 }

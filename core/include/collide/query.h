@@ -76,6 +76,14 @@ CLD_API cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *
 CLD_API cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_work *work,
                                     bool *blocks);
 
+/* Whether the line slips between bodies that meet: along a seam, or through a joint. Each alone
+ * is only touched, but together they are in the way. */
+CLD_API cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec from,
+                                         cld_vec to, cld_work *work, bool *blocks);
+
+/* The most that a line of sight can go into the body and still count as touching it. */
+CLD_API double cld_sight_tolerance(const cld_body *body, cld_vec from);
+
 /* The directions within `spread` radians (0 or more) either side of `angle`. */
 typedef struct cld_cone {
     double angle, spread;
