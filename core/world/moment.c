@@ -133,8 +133,7 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
             cld__place_fetch(&moment->state->places, later_places(moment), ids[i] & CLD__ID_MASK);
     }
     for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(cld__place_name(places[i]));
-        cld__prefetch(places[i]->shape, CLD__SHAPE_SPAN);
+        cld__place_fetch_parts(places[i]);
     }
     for (size_t i = 0; i < count; i++) {
         cld__found found = cld__moment_at(moment, ids[i] & CLD__ID_MASK, places[i]);

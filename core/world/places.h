@@ -58,6 +58,12 @@ static inline const cld__place *cld__place_at(const cld__places *places, uint32_
     return &page->places[id % CLD__PAGE_LINKS];
 }
 
+/* Its header says whether the place is shared, which a change must know. */
+static inline const cld__page *cld__page_of(const cld__place *place, uint32_t id) {
+    return (const cld__page *)((const char *)(place - id % CLD__PAGE_LINKS) -
+                               offsetof(cld__page, places));
+}
+
 /* As cld__place_at, and starts to fetch it, with the id's place in `later` unless that is NULL. */
 static inline const cld__place *cld__place_fetch(const cld__places *places,
                                                  const cld__places *later, uint32_t id) {
@@ -75,6 +81,13 @@ static inline const cld__record *cld__place_record(const cld__place *place) {
 
 static inline const char *cld__place_name(const cld__place *place) {
     return cld__place_record(place)->name;
+}
+
+/* Starts to fetch the name and the shape. Comparing names reads a whole vector of each. */
+static inline void cld__place_fetch_parts(const cld__place *place) {
+    enum { NAME_SPAN = 32 };
+    cld__prefetch(cld__place_name(place), NAME_SPAN);
+    cld__prefetch(place->shape, CLD__SHAPE_SPAN);
 }
 
 static inline bool cld__place_is_sensor(const cld__place *place) {

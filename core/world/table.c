@@ -68,7 +68,8 @@ static const cld__place *search(bucket *list, uint32_t hash, const cld__places *
     for (uint32_t i = next_match(list, hash, 0); i < list->count;
          i = next_match(list, hash, i + 1)) {
         const cld__place *place = cld__place_fetch(places, later, *id_in(list, i));
-        cld__prefetch(place->shape, CLD__SHAPE_SPAN);
+        __builtin_prefetch(cld__page_of(place, *id_in(list, i)));
+        cld__place_fetch_parts(place);
         if (strcmp(cld__place_name(place), name) == 0) {
             *id = *id_in(list, i);
             return place;
@@ -120,12 +121,12 @@ static void fetch_places(const cld__places *places, size_t count, lookup *batch)
         batch[i].place = NULL;
         if (batch[i].id != CLD__NO_ID) {
             batch[i].place = cld__place_fetch(places, NULL, batch[i].id);
+            __builtin_prefetch(cld__page_of(batch[i].place, batch[i].id));
         }
     }
     for (size_t i = 0; i < count; i++) {
         if (batch[i].place != NULL) {
-            __builtin_prefetch(cld__place_name(batch[i].place));
-            cld__prefetch(batch[i].place->shape, CLD__SHAPE_SPAN);
+            cld__place_fetch_parts(batch[i].place);
         }
     }
 }

@@ -196,12 +196,16 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
     float far[WIDTH];
     uint32_t met =
         probe->kind == CLD__PATH ? meeting_path(at, probe, far) : meeting_around(at, probe, far);
-    /* A path meets few entries and will need most. Around a point, all are met at first. */
-    bool eager = probe->kind == CLD__PATH || probe->limit < INFINITY;
+    /* A path meets few entries and will need most. Around a point, all are met at first, and those
+     * up to twice as far as the nearest are the likely ones. */
+    float likely = probe->kind == CLD__PATH || probe->limit < INFINITY
+                       ? INFINITY
+                       : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
     const cld__place *places[WIDTH];
     uint32_t fetched = 0;
     for (; met != 0; met &= met - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(met);
+        bool eager = far[index] <= likely;
         if (at->height > 0) {
             push(waiting, eager ? fetch_child(at, index) : child_at(at, index), 0, far[index]);
             continue;
@@ -213,7 +217,7 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
         }
     }
     for (uint32_t i = 0; i < fetched; i++) {
-        cld__prefetch(places[i]->shape, CLD__SHAPE_SPAN);
+        cld__place_fetch_parts(places[i]);
     }
 }
 
