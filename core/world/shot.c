@@ -91,6 +91,47 @@ static cld_status closest_approach(const trial *job, cld_gap *gap) {
     return status;
 }
 
+static cld_body ball_at_origin(const trial *job, const cld_shape *ball) {
+    return cld_body_make(ball, (cld_pose){job->shot.from.x, job->shot.from.y, 0}, CLD_FIT_EXACT);
+}
+
+/* A ball of this radius along the shot's path, to its first touch of the target. */
+static cld_status roll_ball(const trial *job, double radius, cld_impact *impact) {
+    cld_shape *ball = NULL;
+    CLD_TRY(cld_shape_create(&(cld_shape_def){.type = CLD_CIRCLE, .radius = radius},
+                             cld__scratch(job->work), job->work, &ball));
+    cld_body body = ball_at_origin(job, ball);
+    cld_status status =
+        cld_sweep(&body, job->trace.by, &job->target, CLD_STOP_AT_TOUCH, 1, job->work, impact);
+    cld_shape_release(ball);
+    return status;
+}
+
+/* Along a flat side, or past two corners, many places are equally close. The first is the contact,
+ * or a wall that the shot reaches only afterwards would block it. */
+static cld_status take_first_approach(const trial *job, cld_gap *gap) {
+    cld_vec from = job->shot.from, to = job->shot.to;
+    double length = distance_between(from, to);
+    double doubt = doubt_along(from, to) * length;
+    if (length == 0 || !cld__vec_valid(job->trace.by) ||
+        !cld__length_valid(gap->distance + doubt)) {
+        return CLD_OK;
+    }
+    cld_impact first;
+    CLD_TRY(roll_ball(job, gap->distance + doubt, &first));
+    /* The ball is too big by the doubt, so it meets even a lone closest point this much early. */
+    cld_bounds bounds = cld_body_bounds(&job->target);
+    double early = 4 * sqrt(doubt * (gap->distance + distance_between(bounds.min, bounds.max)));
+    if (!first.hit || first.t * length + early >= distance_between(from, gap->on_a)) {
+        return CLD_OK;
+    }
+    double along =
+        (first.point.x - from.x) * job->trace.by.x + (first.point.y - from.y) * job->trace.by.y;
+    cld_vec abreast =
+        part_way(from, to, first.inside ? 0 : cld__greater(along / length / length, 0));
+    return cld_closest_point(&job->target, abreast, NULL, job->work, gap);
+}
+
 static contact contact_by_margin(const trial *job, const cld_gap *gap) {
     const cld_shot *shot = &job->shot;
     double length = distance_between(shot->from, shot->to);
@@ -119,6 +160,7 @@ static cld_status find_contact(const trial *job, contact *met) {
     CLD_TRY(closest_approach(job, &gap));
     double distance = cld__greater(gap.distance - job->shot.radius, 0);
     if (!at_self && job->shot.margin > 0 && distance <= job->shot.margin) {
+        CLD_TRY(take_first_approach(job, &gap));
         *met = contact_by_margin(job, &gap);
     } else {
         job->verdict->distance = distance;
@@ -172,8 +214,7 @@ static cld_status fire(trial *job) {
     cld_shape *ball = NULL;
     CLD_TRY(cld_shape_create(&(cld_shape_def){.type = CLD_CIRCLE, .radius = job->shot.radius},
                              cld__scratch(job->work), job->work, &ball));
-    cld_body projectile =
-        cld_body_make(ball, (cld_pose){job->shot.from.x, job->shot.from.y, 0}, CLD_FIT_EXACT);
+    cld_body projectile = ball_at_origin(job, ball);
     job->trace.mover = &projectile;
     job->trace.stop = CLD_STOP_AT_TOUCH;
     cld_status status = follow(job);

@@ -274,6 +274,20 @@ START_TEST(an_origin_a_hair_past_a_thin_wall_is_bad) {
 }
 END_TEST
 
+START_TEST(of_equally_close_approaches_the_first_counts) {
+    put(world, "post", rect(0.2, 5), 10.9, 1.1);
+    double side = _i == 0 ? -1 : 1;
+    shot.from = (cld_vec){11 + 10 * side, 1.25};
+    shot.to = (cld_vec){11 - 10 * side, 1.25};
+    shot.margin = 0.5;
+    shot.range = 9.5;
+    ck_assert_int_eq(judge(), CLD_HIT);
+    ck_assert_double_eq_tol(verdict.hit.t, 0.45, 1e-12);
+    shot.from.x = 11 + side / 2;
+    ck_assert(judge() == CLD_HIT && verdict.hit.t == 0);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, a_hit_comes_with_its_evidence);
@@ -288,4 +302,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
     tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, 4);
     tcase_add_test(tests, an_origin_a_hair_past_a_thin_wall_is_bad);
+    tcase_add_loop_test(tests, of_equally_close_approaches_the_first_counts, 0, 2);
 }
