@@ -229,6 +229,8 @@ static bool sees_you(void) {
     return visible;
 }
 
+enum { WAYS_TO_MEET = 4 };
+
 START_TEST(nothing_slips_between_blockers_that_meet) {
     const cld_vec notched[] = {{-9, 0}, {9, 0}, {9, -2}, {0, -1}, {-9, -2}};
     cld_shape *above[] = {rect(1, 1), rect(1, 1), segment((cld_vec){0, 0}, (cld_vec){0, 5}),
@@ -253,7 +255,7 @@ START_TEST(nothing_slips_between_blockers_that_meet) {
     /* Touching one here and the other there is no seam. */
     MUST(cld_world_move(world, "below", (cld_pose){-8, 0, 0}));
     ck_assert(sees_you());
-    for (size_t i = 0; i < COUNT(above); i++) {
+    for (size_t i = 0; i < WAYS_TO_MEET; i++) {
         cld_shape_release(above[i]);
         cld_shape_release(below[i]);
     }
@@ -300,7 +302,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
-    tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, 4);
+    tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, WAYS_TO_MEET);
     tcase_add_test(tests, an_origin_a_hair_past_a_thin_wall_is_bad);
     tcase_add_loop_test(tests, of_equally_close_approaches_the_first_counts, 0, 2);
 }
