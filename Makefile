@@ -16,7 +16,7 @@ INCLUDES := -I. -Icore/include -Iclient/include -I$(BUILD)/generated
 LANGUAGE := -std=c11 -D_GNU_SOURCE $(INCLUDES)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
 	-fPIC -fvisibility=hidden -fno-semantic-interposition -MMD -MP
-LINK = $(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
+LINK = $(call brief,LINK $@)$(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
 
 SERVER_MODULES := libuv libcjson zlib libzstd expat libpng libsystemd
 SERVER_LIBS = $(shell pkg-config --libs $(SERVER_MODULES)) -lm -pthread
@@ -52,7 +52,7 @@ $(BUILD)/%.a:
 	$(call brief,AR $@)$(AR) rcs $@ $^
 
 $(BUILD)/collided: $(call objects,server/main.c) $(BUILD)/libserver.a $(BUILD)/libcollide.a
-	$(call brief,LINK $@)$(LINK) $^ $(SERVER_LIBS) -o $@
+	$(LINK) $^ $(SERVER_LIBS) -o $@
 
 run:
 	@$(NEED) $(BUILD_PACKAGES) netcat-openbsd

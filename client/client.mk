@@ -14,9 +14,9 @@ $(BUILD)/collide: $(call objects,$(wildcard client/cli/*.c)) $(BUILD)/libcollide
 # The command's arguments and help come from the daemon's table, embedded as a list of bytes.
 $(BUILD)/generated/operations.json: $(BUILD)/collided
 	@mkdir -p $(@D)
-	$< --operations >$@
+	@$< --operations >$@
 
 $(BUILD)/generated/operations.inc: $(BUILD)/generated/operations.json
-	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+	@od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(call objects,client/cli/table.c): $(BUILD)/generated/operations.inc

@@ -30,7 +30,7 @@ define suite_rules
 $(BUILD)/tests/$(1): $(call objects,tests/$(subst /,/test_,$(1)).c) $(call helpers,$(2)) \
 		$(BUILD)/libsupport.a $(BUILD)/libserver.a $(BUILD)/libcollide.a $$$$(NEEDS_$(2))
 	@mkdir -p $$(@D)
-	$$(call brief,LINK $$@)$$(LINK) $$(filter %.o,$$^) -Wl,--start-group $$(filter %.a,$$^) -Wl,--end-group \
+	$$(LINK) $$(filter %.o,$$^) -Wl,--start-group $$(filter %.a,$$^) -Wl,--end-group \
 		$$(LINK_$(2)) $$(TEST_LIBS) -o $$@
 .PHONY: suite/$(1)
 suite/$(1): $(BUILD)/tests/$(1)

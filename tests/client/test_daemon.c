@@ -1,6 +1,7 @@
 /* The library against the real daemon. */
 #include "tests/client/mock.h"
 #include "tests/support/scarcity.h"
+#include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
 #include <stdio.h>
@@ -64,10 +65,9 @@ START_TEST(names_and_numbers_come_back_as_they_went) {
 END_TEST
 
 START_TEST(token_and_world_outlive_a_restart) {
-    char folder[] = "/tmp/collide-XXXXXX", token[ADDRESS_SIZE];
-    ck_assert_ptr_nonnull(mkdtemp(folder));
+    char token[ADDRESS_SIZE];
     mock at = {0};
-    (void)snprintf(at.address, sizeof at.address, "unix:%s/socket", folder);
+    (void)snprintf(at.address, sizeof at.address, "unix:%s", scratch_path("socket"));
     file_holding("a long enough secret\n", token);
     collide_client *client =
         mock_client(&at, (collide_options){.token = " a long enough secret\r\n", .world = "match"});
@@ -93,7 +93,6 @@ START_TEST(token_and_world_outlive_a_restart) {
     }
     expect_code(collide_call(client, "{'op':'ping'}"), "connect-failed");
     collide_close(client);
-    ck_assert_int_eq(rmdir(folder), 0);
 }
 END_TEST
 
