@@ -3,6 +3,7 @@
 #include "core/geometry/touch.h"
 
 #include "core/geometry/axes.h"
+#include "core/geometry/disc.h"
 
 typedef struct meeting {
     cld__pairing pairing;
@@ -238,6 +239,9 @@ cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_
     CLD_TRY(check_margin(&margin));
     cld__verdict verdict =
         margin == 0 ? cld__axes_verdict_of_bodies(a, b, work, NULL) : VERDICT_UNSURE;
+    if (verdict == VERDICT_UNSURE) {
+        verdict = cld__disc_verdict(a, b, margin, work);
+    }
     if (verdict != VERDICT_UNSURE) {
         *collide = verdict == VERDICT_YES;
         return CLD_OK;

@@ -56,6 +56,25 @@ START_TEST(pairs) {
 }
 END_TEST
 
+/* Margins close in on the true distance from both sides, through the quick test's doubt. */
+static void check_disc(scene *stage, int seed) {
+    cld_body disc = scene_place(stage, scene_shape(stage, CLD_CIRCLE));
+    cld_body polygon = scene_place(stage, scene_shape(stage, seed % 2 ? CLD_POLYGON : CLD_BOX));
+    model_of(&first, disc);
+    model_of(&second, polygon);
+    double distance = oracle_distance(&first, &second);
+    for (int bits = 1; bits <= 56; bits += 5) {
+        double margin = margin_near(stage, distance * (1 + ldexp(bits % 2 ? -1 : 1, -bits)));
+        REQUIRE(within(disc, polygon, margin) == oracle_within(&first, &second, margin),
+                "seed %d, %d bits", seed, bits);
+    }
+}
+
+START_TEST(discs_beside_polygons) {
+    for_scenes(600, true, check_disc);
+}
+END_TEST
+
 static void check_rays(scene *stage, int seed) {
     cld_body body = scene_body(stage, &first);
     for (int i = 0; i < 6; i++) {
@@ -151,6 +170,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, points);
     tcase_add_test(tests, pairs);
+    tcase_add_test(tests, discs_beside_polygons);
     tcase_add_test(tests, rays);
     tcase_add_test(tests, outlines);
     tcase_add_test(tests, generated_fits);
