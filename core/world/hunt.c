@@ -4,8 +4,11 @@
 
 enum {
     HIT_STEPS = 3,
-    FEW_HITS = 32, /* sorted without scratch memory */
+    FEW_HITS = 32,     /* sorted without scratch memory */
+    COUNTED_HITS = 20, /* sorted faster by comparing every pair */
 };
+
+_Static_assert(COUNTED_HITS <= FEW_HITS, "counting has no scratch memory to free");
 
 void cld_hits_free(cld_hits *hits) {
     cld__free(hits->allocator, hits->items, hits->capacity * sizeof *hits->items);
@@ -76,6 +79,25 @@ static void rearrange(cld_hit *items, cld__ranked *ranks, size_t count) {
     }
 }
 
+/* Counts the keys below each, which leaves no branch to mispredict. Gives up if two are equal. */
+static bool sort_by_counting(cld_hit *items, const cld__ranked *ranks, size_t count) {
+    cld_hit sorted[COUNTED_HITS];
+    uint32_t taken = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t below = 0;
+        for (size_t j = 0; j < count; j++) {
+            below += ranks[j].key < ranks[i].key;
+        }
+        sorted[below] = items[i];
+        taken |= 1U << below;
+    }
+    if (taken != (1U << count) - 1) {
+        return false;
+    }
+    memcpy(items, sorted, count * sizeof *items);
+    return true;
+}
+
 static cld_status sort_hits(const cld__hunt *hunt) {
     cld_hit *items = hunt->hits->items;
     size_t count = hunt->hits->count;
@@ -89,6 +111,9 @@ static cld_status sort_hits(const cld__hunt *hunt) {
     }
     for (size_t i = 0; i < count; i++) {
         ranks[i] = (cld__ranked){key_of(&items[i], hunt->ranking), &items[i]};
+    }
+    if (count <= COUNTED_HITS && sort_by_counting(items, ranks, count)) {
+        return cld__spend(hunt->work, count * cld__halvings(count));
     }
     cld_status status = cld__sort(ranks, count, compare_hits, hunt->work);
     if (status == CLD_OK) {
