@@ -18,7 +18,7 @@ static void prefetch_names(const cld__state *state, const cld__changes *changes,
             names[count++] = cld__place_name(place_of(changes, i));
         }
     }
-    cld__table_find_many(&state->table, &state->places, names, count, NULL);
+    cld__table_guess_many(&state->table, &state->places, names, count, NULL);
 }
 
 /* Is given a collider of one state, and the one of that name in the other, or NULL. */

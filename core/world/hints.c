@@ -1,6 +1,7 @@
 #include "core/world/hints.h"
 
 #include "core/world/simd.h"
+#include <string.h>
 
 static uint32_t address_of(const char *name) {
     return (uint32_t)(uintptr_t)name;

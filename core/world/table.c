@@ -156,7 +156,7 @@ void cld__table_find_many(const cld__table *table, const cld__places *places,
                           const char *const *names, size_t count, uint32_t *ids) {
     lookup batch[CLD__BATCH];
     fetch_all(table, places, names, count, batch);
-    for (size_t i = 0; ids != NULL && i < count; i++) {
+    for (size_t i = 0; i < count; i++) {
         ids[i] = batch[i].id;
         if (batch[i].place != NULL && strcmp(cld__place_name(batch[i].place), names[i]) != 0) {
             search(batch[i].list, batch[i].hash, places, NULL, names[i], &ids[i]);

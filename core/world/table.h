@@ -18,12 +18,13 @@ typedef struct cld__table {
 const cld__place *cld__table_find(const cld__table *table, const cld__places *places,
                                   const cld__places *later, const char *name, uint32_t *id);
 
-/* Starts to fetch the place, record and shape of each name, side by side. Unless `ids` is NULL it
- * also finds them, with CLD__NO_ID for a name that is missing. */
+/* Finds the names side by side, with CLD__NO_ID for one that is missing, and starts to fetch their
+ * shapes. */
 void cld__table_find_many(const cld__table *table, const cld__places *places,
                           const char *const *names, size_t count, uint32_t *ids);
 
-/* The same without waiting to compare the names, so an id may be that of another with its hash. */
+/* The same without waiting to compare the names, so an id may be that of another with its hash.
+ * `ids` may be NULL. */
 void cld__table_guess_many(const cld__table *table, const cld__places *places,
                            const char *const *names, size_t count, uint32_t *ids);
 
