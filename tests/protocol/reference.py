@@ -2,14 +2,19 @@
 
 import json
 import sys
+import textwrap
 from typing import Any
 
-INTRODUCTION = """# Operations
+INTRODUCTION = """# Operation reference
 
 Every operation and its fields, as `help` gives them; `make reference` writes this page from the
 daemon's own table. Each request may also have an `id` and a `world`. [The protocol](protocol.md)
 says what the answers mean. The examples work in order against `docs/examples/demo.json`.
 """
+
+
+def wrap(prose: str) -> str:
+    return textwrap.fill(prose, width=100, break_on_hyphens=False)
 
 
 def section(operation: dict[str, Any]) -> str:
@@ -21,14 +26,14 @@ def section(operation: dict[str, Any]) -> str:
             required = ", required" if field["required"] else ""
             lines.append(f"| `{field['name']}` | {field['type']}{required} | {field['about']} |")
         lines.append("")
-    lines += [f"Reply: {operation['reply']}.", "", "```json", operation["example"], "```", ""]
+    lines += [wrap(f"Reply: {operation['reply']}."), "", "```json", operation["example"], "```", ""]
     return "\n".join(lines)
 
 
 def main() -> None:
     operations = json.load(sys.stdin)["operations"]
     links = " · ".join(f"[{each['name']}](#{each['name']})" for each in operations)
-    sys.stdout.write("\n".join([INTRODUCTION, links + "\n", *map(section, operations)]))
+    sys.stdout.write("\n".join([INTRODUCTION, wrap(links) + "\n", *map(section, operations)]))
 
 
 if __name__ == "__main__":

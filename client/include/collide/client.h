@@ -40,8 +40,8 @@ typedef struct collide_value collide_value; /* a reply, or a part of one */
 typedef struct collide_options {
     const char *address; /* HOST:PORT, [V6]:PORT or unix:PATH */
     const char *token;   /* white space around it is dropped */
-    /* For requests that name no world; it need not exist yet. A `use` request replaces it, as an
-     * `auth` request does the token. */
+    /* For requests that name no world, `world-create` and `world-drop` aside; it need not exist
+     * yet. A `use` request replaces it, as an `auth` request does the token. */
     const char *world;
     /* How long the daemon may keep the oldest request waiting in silence; negative for ever. */
     int timeout_ms;
