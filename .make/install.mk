@@ -23,14 +23,13 @@ $(call public_forms,libcollide-client): $(CLIENT_OBJECTS)
 $(BUILD)/lib/%.so.$(VERSION):
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-soname,$*.so.$(MAJOR) $^ -Wl,--as-needed -lm -o $@
-	ln -sf $(@F) $(@D)/$*.so.$(MAJOR) && ln -sf $(@F) $(@D)/$*.so
+	@ln -sf $(@F) $(@D)/$*.so.$(MAJOR) && ln -sf $(@F) $(@D)/$*.so
 
 # Joined into one object, so that the internal names can be made local.
 $(BUILD)/lib/%.a:
 	@mkdir -p $(@D) && rm -f $@
-	$(CC) $(CFLAGS) -r -nostdlib $^ -o $(@:.a=.o)
-	$(OBJCOPY) --localize-hidden $(@:.a=.o)
-	$(AR) rcs $@ $(@:.a=.o) && rm $(@:.a=.o)
+	$(call brief,AR $@)$(CC) $(CFLAGS) -r -nostdlib $^ -o $(@:.a=.o) && \
+		$(OBJCOPY) --localize-hidden $(@:.a=.o) && $(AR) rcs $@ $(@:.a=.o) && rm $(@:.a=.o)
 
 install: all
 install uninstall:
