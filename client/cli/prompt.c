@@ -10,7 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define NEEDS_ESCAPE SPACES "\\'\"[{"
 enum { HISTORY_LINES = 1000, LIST_WIDTH = 80, ESCAPED_SIZE = 1024 };

@@ -38,7 +38,7 @@ static void refuse(runner *run, const char *code, const char *problem, output_st
     record(run, show_failure(code, problem, style, run->line));
 }
 
-void runner_refuse(runner *run, const char *problem) {
+static void refuse_line(runner *run, const char *problem) {
     refuse(run, "bad-request", problem, run->style);
 }
 
@@ -86,7 +86,7 @@ void runner_line(runner *run, const char *line) {
     if (split.items == NULL) {
         refuse(run, "no-memory", "there is no memory for this line", run->style);
     } else if (split.unclosed) {
-        runner_refuse(run, "a quote or a bracket is not closed");
+        refuse_line(run, "a quote or a bracket is not closed");
     } else {
         runner_words(run, split.items, split.count);
     }
@@ -106,7 +106,7 @@ static void run_lines(runner *run, collide__bytes *input, bool ended) {
         start += length + (end != NULL);
         run->line++;
         if (strlen(line) < length) {
-            runner_refuse(run, "the line holds a NUL byte; save the file as UTF-8");
+            refuse_line(run, "the line holds a NUL byte; save the file as UTF-8");
         } else {
             runner_line(run, run->line == 1 ? skip_byte_order_mark(line) : line);
         }

@@ -25,7 +25,6 @@ typedef struct runner {
 /* Each may leave its reply for runner_finish to print. */
 void runner_words(runner *run, char *const *items, size_t count);
 void runner_line(runner *run, const char *line);
-void runner_refuse(runner *run, const char *problem);
 
 void runner_finish(runner *run);
 

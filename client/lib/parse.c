@@ -1,3 +1,4 @@
+/* JSON text into the tree of value.h. */
 #include "client/lib/value.h"
 
 #include <stdint.h>

@@ -4,8 +4,10 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "server/json/syntax.h"
+
 static char *skip_space(char *at) {
-    while (*at == ' ' || *at == '\n' || *at == '\r' || *at == '\t') {
+    while (json_is_space(*at)) {
         at++;
     }
     return at;

@@ -1,3 +1,4 @@
+/* The second half of a load: making a level_set the worlds' own, under what clients changed. */
 #include <string.h>
 
 #include "server/base/log.h"

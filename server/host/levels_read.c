@@ -1,3 +1,4 @@
+/* The first half of a load: reading every world's files into a level_set. */
 #include <stdlib.h>
 #include <string.h>
 

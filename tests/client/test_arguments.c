@@ -1,11 +1,10 @@
 /* What collide sends for a command, and what it prints for a reply, seen through a mock. */
 #include "tests/client/mock.h"
 #include "tests/client/shell.h"
+#include "tests/support/macros.h"
 #include "tests/support/suite.h"
 
 #include <cjson/cJSON.h>
-
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
 static mock server;
 

@@ -5,8 +5,6 @@
 #include "tests/support/suite.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static collide_client *client_of(const test_daemon *server, collide_options options) {
     mock at = {0};

@@ -1,6 +1,7 @@
 /* The library against a peer that the test scripts, byte by byte. */
 #include "tests/client/mock.h"
 #include "tests/support/suite.h"
+#include "tests/support/talk.h"
 
 #include <math.h>
 #include <poll.h>
@@ -8,7 +9,6 @@
 #include <unistd.h>
 
 #define OK "{\"ok\":true}"
-#define PING "{\"op\":\"ping\"}"
 #define REFUSAL(code) "{\"ok\":false,\"error\":{\"code\":\"" code "\",\"message\":\"no\"}}"
 
 static mock server;

@@ -3,9 +3,9 @@
 #include <collide/hull.h>
 #include <collide/query.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "server/json/collider.h"
+#include "tests/support/files.h"
 
 level loaded;
 level_options load_options;
@@ -26,8 +26,7 @@ const char *write_text(const char *name, const char *text) {
 
 const char *write_bytes(const char *name, const void *bytes, size_t length) {
     const char *path = scratch_write(name, "");
-    FILE *file = fopen(path, "we");
-    ck_assert(file != NULL && fwrite(bytes, 1, length, file) == length && fclose(file) == 0);
+    files_write(scratch_path("."), name, bytes, length);
     return path;
 }
 

@@ -4,10 +4,10 @@
 #define TESTS_FORMATS_LOADING_H
 
 #include "server/formats/level.h"
+#include "tests/support/macros.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define FIXTURES "tests/formats/fixtures/"
 
 extern level loaded;

@@ -123,11 +123,11 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, padded_rows_count_towards_the_size_of_the_file);
-    tcase_add_loop_test(tests, every_form_gives_the_same_world, 0, COUNT_OF(same_world));
+    tcase_add_loop_test(tests, every_form_gives_the_same_world, 0, COUNT(same_world));
     tcase_add_test(tests, a_pygrr_model_collides_as_its_hull);
     tcase_add_test(tests, point_and_polygon_are_told_from_geojson);
     tcase_add_test(tests, unknown_keys_are_warnings);
     tcase_add_test(tests, a_flood_of_warnings_is_summed_up);
     tcase_add_test(tests, an_empty_file_of_colliders_warns);
-    tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, COUNT(refusals));
 }

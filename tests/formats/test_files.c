@@ -44,7 +44,7 @@ START_TEST(any_encoding_and_line_end_gives_the_same_world) {
         saved = scratch_text(*at == '\n' ? "%s\r%c" : "%s%c", saved, *at);
     }
     static const char *const encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE"};
-    for (int i = 0; i < COUNT_OF(encodings); i++) {
+    for (size_t i = 0; i < COUNT(encodings); i++) {
         write_encoded(name, saved, encodings[i]);
         load(scratch_path("d\xC3\xA9j\xC3\xA0 vu"));
         ck_assert_str_eq(world_text(), clean);
@@ -185,8 +185,7 @@ START_TEST(a_file_cut_anywhere_is_refused) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, any_encoding_and_line_end_gives_the_same_world, 0,
-                        COUNT_OF(samples));
+    tcase_add_loop_test(tests, any_encoding_and_line_end_gives_the_same_world, 0, COUNT(samples));
     tcase_add_test(tests, other_encodings_are_named);
     tcase_add_test(tests, xml_may_declare_latin_1);
     tcase_add_test(tests, what_is_no_file_is_refused_without_waiting);
@@ -195,6 +194,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_empty_folder_warns);
     tcase_add_test(tests, names_are_distinct_across_files);
     tcase_add_test(tests, each_file_visits_levels_in_byte_order);
-    tcase_add_loop_test(tests, running_out_of_memory_leaks_nothing, 0, COUNT_OF(fixtures));
-    tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 0, COUNT_OF(fixtures));
+    tcase_add_loop_test(tests, running_out_of_memory_leaks_nothing, 0, COUNT(fixtures));
+    tcase_add_loop_test(tests, a_file_cut_anywhere_is_refused, 0, COUNT(fixtures));
 }

@@ -102,7 +102,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, names_come_from_id_then_name_then_place);
     tcase_add_test(tests, a_bare_feature_or_geometry_is_read);
     tcase_add_loop_test(tests, an_empty_geometry_is_skipped_with_a_warning, 0,
-                        COUNT_OF(empty_geometries));
+                        COUNT(empty_geometries));
     tcase_add_test(tests, empty_pieces_are_counted);
-    tcase_add_loop_test(tests, a_bad_geometry_is_refused_with_its_cause, 0, COUNT_OF(refusals));
+    tcase_add_loop_test(tests, a_bad_geometry_is_refused_with_its_cause, 0, COUNT(refusals));
 }

@@ -75,7 +75,7 @@ static buffer plain_image(void) {
 START_TEST(every_kind_of_png_gives_the_same_mask) {
     /* Narrow and low images leave some passes of the interlacing empty. */
     static const int sizes[][2] = {{13, 11}, {1, 9}, {9, 1}, {3, 2}};
-    for (int i = 0; i < 2 * COUNT_OF(sizes); i++) {
+    for (int i = 0; i < 2 * (int)COUNT(sizes); i++) {
         int columns = sizes[i / 2][0];
         int rows = sizes[i / 2][1];
         load(write_mask(encode(kinds[_i], i % 2, columns, rows), ",'cell':2"));
@@ -107,7 +107,7 @@ END_TEST
 
 START_TEST(a_claimed_huge_size_is_refused) {
     static const uint32_t sides[] = {8193, 100000, INT32_MAX};
-    for (int i = 0; i < COUNT_OF(sides); i++) {
+    for (size_t i = 0; i < COUNT(sides); i++) {
         buffer image = plain_image();
         uint32_t size[] = {htobe32(sides[i]), htobe32(sides[i])};
         memcpy(image.bytes + IHDR_WIDTH, size, sizeof size);
@@ -122,14 +122,14 @@ END_TEST
 
 START_TEST(damage_anywhere_is_refused) {
     for (size_t at = 0;; at++) {
-        buffer cut = encode(kinds[COUNT_OF(kinds) - 1], 0, 5, 5);
+        buffer cut = encode(kinds[COUNT(kinds) - 1], 0, 5, 5);
         if (at == cut.length) {
             buffer_free(&cut);
             break;
         }
         cut.length = at;
         expect_refusal(write_mask(cut, ""), at < 8 ? "not a PNG" : "cut short");
-        buffer changed = encode(kinds[COUNT_OF(kinds) - 1], 0, 5, 5);
+        buffer changed = encode(kinds[COUNT(kinds) - 1], 0, 5, 5);
         changed.bytes[at] ^= 4;
         expect_refusal(write_mask(changed, ""), "rock.png: ");
     }
@@ -143,7 +143,7 @@ START_TEST(a_missing_image_is_named) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_kind_of_png_gives_the_same_mask, 0, COUNT_OF(kinds));
+    tcase_add_loop_test(tests, every_kind_of_png_gives_the_same_mask, 0, COUNT(kinds));
     tcase_add_test(tests, the_threshold_is_the_least_solid_alpha);
     tcase_add_test(tests, an_opaque_image_is_all_solid_and_warns);
     tcase_add_test(tests, a_claimed_huge_size_is_refused);

@@ -241,7 +241,7 @@ START_TEST(each_limit_stops_the_picture_cleanly) {
                        .frame = _i == 0 ? NULL : &(cld_bounds){{-9, -9}, {30, 9}},
                        .shot = &(svg_shot){.from = {-9, 2}, .to = {9, 2}, .radius = 0.5}};
     static const fault_code codes[] = {FAULT_TOO_COSTLY, FAULT_TOO_LARGE, FAULT_OUT_OF_MEMORY};
-    for (int limit = 0; limit < COUNT_OF(codes); limit++) {
+    for (size_t limit = 0; limit < COUNT(codes); limit++) {
         size_t tries = 0;
         for (bool drawn = false; !drawn; tries++) {
             test_allocator memory = test_allocator_make();
@@ -263,7 +263,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, y_goes_up_unless_the_level_says_down);
     tcase_add_test(tests, a_collider_shows_what_it_collides_as);
     tcase_add_test(tests, names_stay_text);
-    tcase_add_loop_test(tests, a_world_of_any_size_fills_the_picture, 0, COUNT_OF(squares));
+    tcase_add_loop_test(tests, a_world_of_any_size_fills_the_picture, 0, COUNT(squares));
     tcase_add_test(tests, a_point_or_nothing_is_a_picture_too);
     tcase_add_test(tests, a_close_up_leaves_out_the_rest_and_cuts_huge_shapes_short);
     tcase_add_test(tests, a_close_up_finds_the_parts_of_a_turned_compound);

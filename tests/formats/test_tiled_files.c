@@ -158,7 +158,7 @@ END_TEST
 
 START_TEST(other_orientations_are_refused_by_name) {
     static const char *const orientations[] = {"isometric", "staggered", "hexagonal"};
-    for (int i = 0; i < COUNT_OF(orientations); i++) {
+    for (size_t i = 0; i < COUNT(orientations); i++) {
         const char *cause = scratch_text("the map is %s", orientations[i]);
         expect_refusal(
             write_text("a.tmx", scratch_text("<map orientation='%s'/>", orientations[i])), cause);
@@ -285,20 +285,20 @@ START_TEST(only_the_tiles_of_layers_are_packed) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, every_compression_gives_the_same_layer, 0, COUNT_OF(encoded));
-    tcase_add_loop_test(tests, data_of_the_wrong_length_is_refused, 0, COUNT_OF(encoded));
+    tcase_add_loop_test(tests, every_compression_gives_the_same_layer, 0, COUNT(encoded));
+    tcase_add_loop_test(tests, data_of_the_wrong_length_is_refused, 0, COUNT(encoded));
     tcase_add_test(tests, a_compression_bomb_is_not_unpacked);
-    tcase_add_loop_test(tests, xml_holds_tiles_in_several_ways, 0, COUNT_OF(xml_data));
+    tcase_add_loop_test(tests, xml_holds_tiles_in_several_ways, 0, COUNT(xml_data));
     tcase_add_test(tests, an_infinite_layer_may_be_blank);
     tcase_add_test(tests, xml_and_json_give_the_same_world);
     tcase_add_test(tests, templates_are_filled_in_with_their_own_tilesets);
     tcase_add_test(tests, a_linked_file_at_fault_is_named);
     tcase_add_test(tests, a_template_that_includes_itself_is_refused);
     tcase_add_test(tests, other_orientations_are_refused_by_name);
-    tcase_add_loop_test(tests, a_bad_layer_is_refused_with_its_cause, 0, COUNT_OF(bad_layers));
-    tcase_add_loop_test(tests, a_bad_map_is_refused_with_its_cause, 0, COUNT_OF(bad_files));
+    tcase_add_loop_test(tests, a_bad_layer_is_refused_with_its_cause, 0, COUNT(bad_layers));
+    tcase_add_loop_test(tests, a_bad_map_is_refused_with_its_cause, 0, COUNT(bad_files));
     tcase_add_test(tests, endless_nesting_is_refused);
     tcase_add_test(tests, endless_repeats_are_refused);
     tcase_add_test(tests, a_file_cannot_expand_without_bound);
-    tcase_add_loop_test(tests, only_the_tiles_of_layers_are_packed, 0, COUNT_OF(packings));
+    tcase_add_loop_test(tests, only_the_tiles_of_layers_are_packed, 0, COUNT(packings));
 }

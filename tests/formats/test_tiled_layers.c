@@ -205,7 +205,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, full_cells_merge_and_other_tiles_give_their_shapes);
-    tcase_add_loop_test(tests, a_tile_or_its_layer_is_marked_solid, 0, COUNT_OF(solid_marks));
+    tcase_add_loop_test(tests, a_tile_or_its_layer_is_marked_solid, 0, COUNT(solid_marks));
     tcase_add_test(tests, the_solid_option_names_a_layer);
     tcase_add_test(tests, layers_that_share_a_name_are_numbered);
     tcase_add_loop_test(tests, flips_apply_diagonal_first_and_the_hexagonal_bit_is_ignored, 0, 16);

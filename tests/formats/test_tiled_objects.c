@@ -207,12 +207,11 @@ START_TEST(offsets_add_up_through_hidden_groups) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, each_figure_is_anchored_and_turned_as_in_tiled, 0,
-                        COUNT_OF(figures));
+    tcase_add_loop_test(tests, each_figure_is_anchored_and_turned_as_in_tiled, 0, COUNT(figures));
     tcase_add_test(tests, rotation_is_the_angle_and_quarter_turns_are_exact);
     tcase_add_test(tests, an_ellipse_is_within_a_thousandth_of_its_longer_radius);
     tcase_add_test(tests, a_self_crossing_polygon_is_filled_even_odd);
-    tcase_add_loop_test(tests, tile_objects_follow_objectalignment, 0, COUNT_OF(alignments));
+    tcase_add_loop_test(tests, tile_objects_follow_objectalignment, 0, COUNT(alignments));
     tcase_add_test(tests, tile_objects_scale_the_offset_and_may_keep_their_aspect);
     tcase_add_test(tests, round_collision_shapes_stay_round_unless_stretched);
     tcase_add_test(tests, a_name_is_kept_only_when_nothing_else_has_it);

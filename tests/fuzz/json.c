@@ -1,6 +1,5 @@
 /* The fast paths against what they stand in for: cJSON, strtod and printf. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "server/base/number.h"

@@ -1,3 +1,4 @@
+/* libFuzzer's entry points, and what the targets share. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,7 +1,6 @@
 /* The linker puts these in the place of the C library's, so that a file name from the fuzzer leads
  * nowhere outside the sandbox, and so that no run waits for the disk. */
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "tests/fuzz/fuzz.h"

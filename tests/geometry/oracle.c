@@ -28,7 +28,7 @@ static void exact_dot(mpq_t result, cld_vec a, cld_vec b, cld_vec c, cld_vec d) 
     }
 }
 
-int oracle_side(cld_vec a, cld_vec b, cld_vec point) {
+static int oracle_side(cld_vec a, cld_vec b, cld_vec point) {
     /* Cases that are plain by a wide margin would only slow the tests down. */
     long double left = ((long double)b.x - a.x) * ((long double)point.y - a.y);
     long double right = ((long double)b.y - a.y) * ((long double)point.x - a.x);

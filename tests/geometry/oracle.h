@@ -34,7 +34,6 @@ bool oracle_within(const model *a, const model *b, double margin);
 /* Rounded. */
 double oracle_distance(const model *a, const model *b);
 
-int oracle_side(cld_vec a, cld_vec b, cld_vec point);
 size_t oracle_hull(const cld_vec *points, size_t count, cld_vec *vertices);
 size_t oracle_model_hull(const model *source, cld_vec *vertices);
 bool oracle_circle_holds(cld_circle outer, cld_vec center, double radius);

@@ -2,26 +2,18 @@
 #ifndef TESTS_GEOMETRY_SHAPES_H
 #define TESTS_GEOMETRY_SHAPES_H
 
+#include "tests/support/macros.h"
 #include "tests/support/suite.h"
 
 #include <collide/hull.h>
 #include <collide/query.h>
 #include <math.h>
 
-#define COUNT(array) (sizeof(array) / sizeof(__typeof__((array)[0])))
 /* A list of points and its length, as two arguments. */
 #define POINTS(...) (cld_vec[]){__VA_ARGS__}, COUNT(((cld_vec[]){__VA_ARGS__}))
 #define PARTS(...) (cld_part[]){__VA_ARGS__}, COUNT(((cld_part[]){__VA_ARGS__}))
 #define ROWS(...) (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__}))
 
-/* Check's own assertions write to a pipe each time they pass, which is too slow for a loop. */
-#define REQUIRE(condition, ...)                                                                    \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            ck_abort_msg(__VA_ARGS__);                                                             \
-        }                                                                                          \
-    } while (0)
-#define MUST(call) REQUIRE((call) == CLD_OK, "%s failed", #call)
 #define ASSERT_NEAR(value, expected) ck_assert_double_eq_tol(value, expected, 1e-9)
 #define ASSERT_VEC(vec, expected_x, expected_y)                                                    \
     do {                                                                                           \

@@ -3,8 +3,7 @@
 #include "server/machine.h"
 #include "server/options.h"
 #include "tests/net/fixture.h"
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#include "tests/support/macros.h"
 
 static options parse(const char *const *arguments) {
     int count = 0;

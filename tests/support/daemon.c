@@ -14,13 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Check's own assertions write to a file each time they pass, which is too slow for every line. */
-#define REQUIRE(condition, ...)                                                                    \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            ck_abort_msg(__VA_ARGS__);                                                             \
-        }                                                                                          \
-    } while (0)
+#include "tests/support/macros.h"
 
 enum {
     PATIENCE_SECONDS = 120, /* only a hang should take this long */
