@@ -25,7 +25,7 @@ typedef struct cld__order {
 /* The id's place has its record during each of these. */
 cld_status cld__order_insert(cld__order *order, const cld__places *places, uint32_t id,
                              cld_allocator *allocator);
-/* Cannot fail straight after inserting that id. */
+/* After inserting it, removing that id cannot fail until the order is shared. */
 cld_status cld__order_remove(cld__order *order, const cld__places *places, uint32_t id,
                              cld_allocator *allocator);
 

@@ -10,6 +10,7 @@ enum {
     BYTES_A_STEP = 64,
     AHEAD = 8,       /* how many colliders early a batch prefetches */
     LEVEL_SIZE = 16, /* a first batch this large is taken to show where the world is */
+    FEW_SHARE = 8,   /* a batch this many times smaller than its world falls scattered in it */
 };
 
 /* Origins are multiples of this, so that most worlds have theirs at 0. */
@@ -117,8 +118,7 @@ static cld_status enter_along_curve(const batch *job, size_t count) {
 
 /* Each index is filled in its own order, which keeps its nodes in the cache and leaves them full.
  */
-static cld_status put_in_order(const batch *job, const cld_collider *colliders) {
-    CLD_TRY(sort_by_name(colliders, job->count, job->ranks, job->work));
+static cld_status put_in_order(const batch *job) {
     size_t added = 0;
     for (size_t i = 0; i < job->count; i++) {
         if (i + AHEAD < job->count) {
@@ -134,8 +134,8 @@ static cld_status put_in_order(const batch *job, const cld_collider *colliders) 
 }
 
 /* Works on a copy. The original also keeps alive whatever the colliders point to in it. */
-static cld_status put_batch(cld_world *world, const cld_collider *colliders, size_t count,
-                            cld_work *work) {
+static cld_status put_in_copy(cld_world *world, const cld_collider *colliders, cld__ranked *ranks,
+                              size_t count, cld_work *work) {
     cld__state changed = cld__state_share(&world->present);
     if (count >= LEVEL_SIZE && cld_world_count(world) == 0 && !cld__has_ticked(world)) {
         changed.origin = choose_origin(colliders, count);
@@ -143,18 +143,58 @@ static cld_status put_batch(cld_world *world, const cld_collider *colliders, siz
     batch job = {&changed,
                  world->allocator,
                  work,
-                 cld__ranked_create(count, work),
+                 ranks,
                  cld__allocate(cld__scratch(work), count * sizeof(cld__entry)),
                  count};
-    cld_status status =
-        job.ranks != NULL && job.entries != NULL ? put_in_order(&job, colliders) : CLD_NO_MEMORY;
+    cld_status status = job.entries != NULL ? put_in_order(&job) : CLD_NO_MEMORY;
     cld__free(cld__scratch(work), job.entries, count * sizeof(cld__entry));
-    cld__ranked_free(job.ranks, count, work);
     if (status == CLD_OK) {
         cld__state_replace(&world->present, changed);
     } else {
         cld__state_release(&changed);
     }
+    return status;
+}
+
+static bool all_new(const cld__state *state, const cld_collider *colliders, size_t count) {
+    uint32_t id = 0;
+    size_t fresh = 0;
+    while (fresh < count && cld__state_find(state, colliders[fresh].name, &id) == NULL) {
+        fresh++;
+    }
+    return fresh == count;
+}
+
+/* A copy of a large world would repeat a node of each index for each collider, and leave the heap
+ * full of holes. New names need none, as deleting what was just added cannot fail. */
+static cld_status add_in_place(cld_world *world, const cld__ranked *ranks, size_t count,
+                               cld_work *work) {
+    cld__state *state = &world->present;
+    CLD_TRY(cld__spend(work, count * cld__tree_steps(&state->trees[state->active])));
+    for (size_t added = 0; added < count; added++) {
+        cld_status status =
+            cld__state_put(state, collider_in(ranks[added]), world->allocator, NULL);
+        if (status != CLD_OK) {
+            while (added > 0) {
+                cld_world_delete(world, collider_in(ranks[--added])->name);
+            }
+            return status;
+        }
+    }
+    return CLD_OK;
+}
+
+static cld_status put_batch(cld_world *world, const cld_collider *colliders, size_t count,
+                            cld_work *work) {
+    cld__ranked *ranks = cld__ranked_create(count, work);
+    cld_status status = ranks != NULL ? sort_by_name(colliders, count, ranks, work) : CLD_NO_MEMORY;
+    if (status == CLD_OK) {
+        bool few = count <= cld_world_count(world) / FEW_SHARE;
+        status = few && all_new(&world->present, colliders, count)
+                     ? add_in_place(world, ranks, count, work)
+                     : put_in_copy(world, colliders, ranks, count, work);
+    }
+    cld__ranked_free(ranks, count, work);
     return status;
 }
 

@@ -133,6 +133,43 @@ START_TEST(the_past_costs_at_most_twice_the_present_when_everything_moves) {
 }
 END_TEST
 
+/* Such a batch is not put in a copy, so a failure has to take out again what was added. */
+START_TEST(a_small_batch_in_a_large_world_is_all_or_nothing) {
+    enum { LEVEL = 1500, BATCH = 150, ROUNDS = 2 };
+    test_allocator memory = test_allocator_make();
+    cld_world *world = new_world(NULL, 0, &memory);
+    put_level(world, LEVEL, (cld_vec){0, 0});
+    cld_shape *disc = circle(1);
+    rng random = {9};
+    for (size_t round = 0; round < ROUNDS; round++) {
+        label names[BATCH];
+        cld_collider batch[BATCH];
+        for (size_t i = 0; i < BATCH; i++) {
+            names[i] = numbered("tile-", (i * 10 + round) * 10000 + 9999); /* among the level's */
+            batch[i] = (cld_collider){.name = names[i].text, .shape = disc, .sensor = i % 9 == 0};
+            batch[i].pose.x = rng_real(&random, 0, 150);
+            batch[i].pose.y = rng_real(&random, 0, 150);
+        }
+        size_t failures = 0;
+        for (cld_status status = CLD_NO_MEMORY; status != CLD_OK; failures += status != CLD_OK) {
+            REQUIRE(status == CLD_NO_MEMORY && cld_world_count(world) == LEVEL + round * BATCH,
+                    "after %zu failures", failures);
+            cld_world *sharer = round > 0 ? new_world(world, 0, NULL) : NULL;
+            memory.fail_from = memory.requests + 1 + 3 * failures;
+            status = cld_world_put(world, batch, BATCH, NULL);
+            memory.fail_from = 0;
+            audit_world(world);
+            cld_world_destroy(sharer);
+        }
+        ck_assert_uint_gt(failures, BATCH / 3);
+        ck_assert_uint_eq(cld_world_count(world), LEVEL + (round + 1) * BATCH);
+    }
+    cld_shape_release(disc);
+    cld_world_destroy(world);
+    ck_assert_uint_eq(memory.live_bytes, 0);
+}
+END_TEST
+
 START_TEST(a_pile_is_bounded_by_the_limit_and_by_the_budget) {
     enum { PILE = 5000 };
     cld_world *world = new_world(NULL, 0, NULL);
@@ -209,6 +246,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, huge_shapes_and_far_clusters_dont_slow_the_rest);
     tcase_add_test(tests, sorted_insertion_and_endless_moves_keep_it_in_shape);
     tcase_add_test(tests, the_past_costs_at_most_twice_the_present_when_everything_moves);
+    tcase_add_test(tests, a_small_batch_in_a_large_world_is_all_or_nothing);
     tcase_add_test(tests, a_pile_is_bounded_by_the_limit_and_by_the_budget);
     tcase_add_test(tests, long_filters_are_paid_for_but_not_multiplied);
     tcase_add_test(tests, bad_numbers_are_refused);
