@@ -16,7 +16,7 @@
 
 /* Which spatial index holds a collider. Solids have two, so that those that move can keep out of
  * the one that is shared with a level and with the past. */
-enum { CLD__SOLID_LAYERS = 2, CLD__SENSOR_LAYER = 2, CLD__LAYERS = 3 };
+enum { CLD__SENSOR_LAYER = 2, CLD__LAYERS = 3 };
 
 /* The bytes of a shape that are worth prefetching: for a query, and for its bounds alone. */
 enum { CLD__SHAPE_SPAN = 176, CLD__SHAPE_HEAD = 64 };

@@ -1,3 +1,4 @@
+/* Making the probes of walk.h, with room for the rounding of floats. */
 #include "core/world/walk.h"
 
 /* Covers the few float roundings between a box and the share or distance computed from it. */

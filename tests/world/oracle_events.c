@@ -1,3 +1,4 @@
+/* The events that a tick should give, by brute force. */
 #include "tests/world/oracle.h"
 
 enum { SAMPLES = 16 };

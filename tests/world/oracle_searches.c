@@ -1,3 +1,4 @@
+/* The answers that searches and shots should give, by brute force. */
 #include "tests/world/oracle.h"
 
 enum { MOST_HITS = MODEL_NAMES * MODEL_NAMES / 2, MOST_IGNORED = 20 };

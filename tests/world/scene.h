@@ -3,6 +3,7 @@
 #define TESTS_WORLD_SCENE_H
 
 #include "tests/support/allocator.h"
+#include "tests/support/macros.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 #include <collide/collide.h>
@@ -11,17 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Check records every assertion that passes, which is too slow for inner loops. */
-#define REQUIRE(condition, ...)                                                                    \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            ck_abort_msg(__VA_ARGS__);                                                             \
-            abort();                                                                               \
-        }                                                                                          \
-    } while (0)
-#define MUST(call) REQUIRE((call) == CLD_OK, "failed: %s", #call)
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 #define NAMES(...)                                                                                 \
     ((cld_names){(const char *const[]){__VA_ARGS__}, COUNT(((const char *const[]){__VA_ARGS__}))})
 #define POSES(...)                                                                                 \
