@@ -16,7 +16,8 @@ static const double STRIDE_NEAR_END = 1.0 / 32, FINEST_STRIDE = 0x1p-30;
 
 enum { STRIDE_STEPS = 10 };
 
-double cld__turn_between(double from, double to) {
+/* In radians, at most a half turn either way. */
+static double turn_between(double from, double to) {
     double turn = to - from;
     return fabs(turn) <= M_PI ? turn : remainder(turn, 2 * M_PI);
 }
@@ -35,7 +36,7 @@ cld_body cld__body_between(const cld__place *from, cld_pose to, double share) {
     if (to.angle == from->pose.angle) {
         return body;
     }
-    double angle = from->pose.angle + cld__turn_between(from->pose.angle, to.angle) * share;
+    double angle = from->pose.angle + turn_between(from->pose.angle, to.angle) * share;
     body.pose.angle = cld__in_range(angle) ? angle : angle - copysign(2 * M_PI, angle);
     return cld_body_make(body.shape, body.pose, body.fit);
 }
@@ -51,7 +52,8 @@ static double swing_within(const cld_body *body, cld_bounds bounds) {
     return sqrt(x * x + y * y);
 }
 
-double cld__swing_of(const cld_body *body) {
+/* How far any point of the body, as it collides, can move for each radian that it turns. */
+static double swing_of(const cld_body *body) {
     cld_shape_type type = cld_shape_describe(body->shape).type;
     if (type == CLD_POINT || (type == CLD_CIRCLE && body->fit != CLD_FIT_HULL)) {
         return 0;
@@ -71,16 +73,16 @@ cld_bounds cld__swept_bounds(const cld__place *from, const cld__place *to) {
         return both;
     }
     /* A point at radius r accelerates by r turn^2, so it leaves its chord by an eighth of that. */
-    double turn = cld__turn_between(from->pose.angle, to->pose.angle);
+    double turn = turn_between(from->pose.angle, to->pose.angle);
     double slip = ROUNDING * (1 + fabs(from->pose.angle) + fabs(to->pose.angle));
     return cld__bounds_padded(both, swing_within(&start, first) * (turn * turn / 8 + slip));
 }
 
 /* The farthest that turning moves any point of the body, over the whole way. */
 static double swing_along(cld__way way) {
-    double turn = fabs(cld__turn_between(way.from->pose.angle, way.to->pose.angle));
+    double turn = fabs(turn_between(way.from->pose.angle, way.to->pose.angle));
     cld_body body = cld__place_body(way.from);
-    return turn > 0 ? turn * cld__swing_of(&body) : 0;
+    return turn > 0 ? turn * swing_of(&body) : 0;
 }
 
 typedef struct meeting {

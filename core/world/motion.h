@@ -5,17 +5,11 @@
 
 #include "core/world/places.h"
 
-/* In radians, at most a half turn either way. */
-double cld__turn_between(double from, double to);
-
 /* The body `share` (0 to 1) of the way from its place to a pose. */
 cld_body cld__body_between(const cld__place *from, cld_pose to, double share);
 
 /* The body's bounds, with room for the rounding of its pose. */
 cld_bounds cld__bounds_of(const cld_body *body);
-
-/* How far any point of the body, as it collides, can move for each radian that it turns. */
-double cld__swing_of(const cld_body *body);
 
 /* Holds the body all of the way. */
 cld_bounds cld__swept_bounds(const cld__place *from, const cld__place *to);

@@ -4,7 +4,6 @@
 #include "server/json/plain.h"
 #include "server/json/syntax.h"
 #include "server/ops/dispatch.h"
-#include "server/ops/lookup.h"
 #include "server/ops/reply.h"
 
 /* Only lines up to this long are parsed ahead, since a turn may end before they are run. */

@@ -1,3 +1,4 @@
+/* libcollide behind the interface that the peers have, through its public API alone. */
 #include <collide/collide.h>
 #include <math.h>
 #include <stdlib.h>

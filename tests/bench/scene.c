@@ -7,7 +7,7 @@
 enum { CLUSTER_SIZE = 1000 };
 static const double SPACING = 10, CLUSTER_SPREAD = 90, CLUSTER_ROOM = 4, STEP = 0.1;
 
-double three_decimals(double value) {
+static double three_decimals(double value) {
     return round(value * 1000) / 1000;
 }
 
@@ -25,7 +25,7 @@ static cld_vec anywhere(rng *random, double side) {
     return (cld_vec){three_decimals(x), three_decimals(rng_real(random, -side / 2, side / 2))};
 }
 
-size_t scene_pick(scene *world) {
+static size_t scene_pick(scene *world) {
     return rng_bits(&world->random) % world->count;
 }
 

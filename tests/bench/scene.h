@@ -36,8 +36,6 @@ typedef struct scene {
 scene scene_make(layout kind, size_t count, uint64_t seed);
 void scene_free(scene *world);
 
-double three_decimals(double value);
-size_t scene_pick(scene *world);
 /* A random place, where the items are. */
 cld_vec scene_place(scene *world);
 
