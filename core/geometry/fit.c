@@ -30,6 +30,24 @@ static cld_status extend(cld__walk *walk, const cld__piece *piece) {
     return CLD_OK;
 }
 
+static double rank_alike(cld__walk *walk, cld_bounds bounds) {
+    (void)walk, (void)bounds;
+    return 0;
+}
+
+/* Whether one look at every piece costs less than a search towards each side, as for a player. */
+static bool has_few_pieces(const cld__annex *annex) {
+    enum { FEW_PARTS = 8 };
+    if (annex == NULL) {
+        return true;
+    }
+    bool few = annex->part_count > 0 && annex->part_count <= FEW_PARTS;
+    for (size_t i = 0; few && i < annex->part_count; i++) {
+        few = !annex->parts[i].shape->annexed;
+    }
+    return few;
+}
+
 static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure, cld_work *work,
                                cld_bounds *bounds) {
     const cld__annex *annex = shape_annex(shape);
@@ -39,14 +57,15 @@ static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure
                                  figure_pose(figure, annex->box.max));
         return CLD_OK;
     }
+    bool few = has_few_pieces(annex);
     extent_search search = {.walk = {.limit = INFINITY,
                                      .every_point = true,
                                      .work = work,
-                                     .rank = rank_by_extent,
+                                     .rank = few ? rank_alike : rank_by_extent,
                                      .on_piece = extend},
                             .direction = {1, 0},
                             .found = {{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}}};
-    for (int side = 0; side < (annex != NULL ? 4 : 1); side++) {
+    for (int side = 0; side < (few ? 1 : 4); side++) {
         CLD_TRY(cld__walk_figure(&search.walk, figure));
         search.direction = vec_left(search.direction);
     }

@@ -27,20 +27,30 @@ static uint64_t power_of_five(int power) {
     return LOW[power % 8] * HIGH[power / 8];
 }
 
+/* Writes at least `least` digits, ending before `end`, and returns where they begin. */
+static char *write_digits(uint64_t digits, int least, char *end) {
+    char *at = end;
+    for (; digits > 0 || end - at < least; digits /= 100) {
+        unsigned pair = (unsigned)(digits % 100);
+        *--at = (char)('0' + pair % 10);
+        *--at = (char)('0' + pair / 10);
+    }
+    return at + (*at == '0' && end - at > least);
+}
+
 /* Writes digits / 10^decimals. */
 static size_t write_decimal(uint64_t digits, int decimals, char *text) {
-    char reversed[NUMBER_MAX_LENGTH];
-    char *end = reversed + sizeof reversed;
-    char *at = end;
-    for (int place = 0; digits > 0 || place <= decimals; place++) {
-        if (place == decimals && place > 0) {
-            *--at = '.';
-        }
-        *--at = (char)('0' + digits % 10);
-        digits /= 10;
+    char room[NUMBER_MAX_LENGTH];
+    char *end = room + sizeof room;
+    const char *start = write_digits(digits, decimals + 1, end);
+    size_t whole = (size_t)(end - start - decimals);
+    memcpy(text, start, whole);
+    if (decimals == 0) {
+        return whole;
     }
-    memcpy(text, at, (size_t)(end - at));
-    return (size_t)(end - at);
+    text[whole] = '.';
+    memcpy(text + whole + 1, start + whole, (size_t)decimals);
+    return whole + 1 + (size_t)decimals;
 }
 
 /* The decimals, in units of 10^-decimals, that read back as one double. */
