@@ -67,7 +67,7 @@ cld_status cld__subtract_pieces(const cld__piece *a, const cld__piece *b, cld_wo
     cld__subtract_hulls(hull_a, cld__small_hull(a->points, a->count, hull_a), hull_b,
                         cld__small_hull(b->points, b->count, hull_b), difference);
     return cld__spend(work,
-                      2 + 2 * (a->count + b->count) +
+                      2 + 3 * (a->count + b->count) +
                           2 * cld__side_steps(a->points[0], a->points[a->count - 1], b->points[0]));
 }
 

@@ -86,7 +86,7 @@ static cld_status visit_item(cld__walk *walk, const cld__figure *figure, size_t 
         return visit_edge(walk, figure, item, figure_vertex(figure, item),
                           figure_vertex(figure, figure_edge_end(figure, item)));
     }
-    CLD_TRY(cld__spend(walk->work, 2));
+    CLD_TRY(cld__spend(walk->work, 3));
     cld__figure member;
     cld_vec corners[4];
     if (figure->form == FORM_PARTS) {
@@ -132,6 +132,7 @@ static size_t open_branch(cld__walk *walk, const cld__figure *figure, const prob
 }
 
 static cld_status descend(cld__walk *walk, const cld__figure *figure) {
+    CLD_TRY(cld__spend(walk->work, 4));
     probe from = unpose_probe(walk, figure);
     branch pending[TREE_MOST_PENDING];
     pending[0] = (branch){.node = {figure->annex->tree.levels, 0}};
@@ -144,7 +145,7 @@ static cld_status descend(cld__walk *walk, const cld__figure *figure) {
         if (next.node.level == 0) {
             CLD_TRY(visit_leaf(walk, figure, next.node.index));
         } else {
-            CLD_TRY(cld__spend(walk->work, walk->rank != NULL ? 6 : 3));
+            CLD_TRY(cld__spend(walk->work, walk->rank != NULL ? 8 : 4));
             count += open_branch(walk, figure, &from, next.node, pending + count);
         }
     }

@@ -26,7 +26,7 @@ enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 240, MARGIN = 40 };
 #define NARROW_LETTER 0.58
 #define WIDE_LETTER 1.0
 
-enum { STEPS_PER_NUMBER = 6, STEPS_PER_ARC = 4 };
+enum { STEPS_PER_NUMBER = 7, STEPS_PER_ARC = 4 };
 
 cld_bounds svg_bounds_union(cld_bounds a, cld_bounds b) {
     return (cld_bounds){{fmin(a.min.x, b.min.x), fmin(a.min.y, b.min.y)},
