@@ -29,17 +29,23 @@ typedef struct league {
     match *matches;
     size_t count;
     int events;
+    bool pinging;      /* a ping stands in for each frame, to show the machine's own delays */
     double *latencies; /* of this trial, or NULL */
     size_t latency_count, waiting;
 } league;
 
 static void send_frame(league *all, match *game, double due) {
-    frame *next = &all->frames[++game->tick % FRAMES];
-    frame_set_tick(next, game->tick);
+    static const char PING[] = "{\"op\":\"ping\"}\n";
     game->waiting = true;
     game->due = due;
     game->length = 0;
     all->waiting++;
+    if (all->pinging) {
+        send_all(game->socket, PING, strlen(PING));
+        return;
+    }
+    frame *next = &all->frames[++game->tick % FRAMES];
+    frame_set_tick(next, game->tick);
     send_all(game->socket, next->text, next->length);
 }
 
@@ -55,7 +61,7 @@ static void read_replies(league *all, match *game) {
     game->length += receive_some(game->socket, game->replies + game->length,
                                  sizeof game->replies - 1 - game->length);
     game->replies[game->length] = '\0';
-    if (occurrences(game->replies, "\n") < LINES) {
+    if (occurrences(game->replies, "\n") < (all->pinging ? 1 : LINES)) {
         return;
     }
     game->waiting = false;
@@ -64,6 +70,9 @@ static void read_replies(league *all, match *game) {
         return; /* warming up: the first shots reach back before the first tick */
     }
     all->latencies[all->latency_count++] = wall_seconds() - game->due;
+    if (all->pinging) {
+        return;
+    }
     frame *sent = &all->frames[game->tick % FRAMES];
     int hits = occurrences(game->replies, "\"valid\":true");
     sent->hits = sent->hits < 0 ? hits : sent->hits;
@@ -142,6 +151,14 @@ static size_t play(league *all, size_t count, size_t frames) {
     return played;
 }
 
+static double ping_p99(league *all, size_t count, size_t frames) {
+    all->pinging = true;
+    all->latency_count = 0;
+    play(all, count, frames);
+    all->pinging = false;
+    return percentile(all->latencies, frames, 0.99);
+}
+
 static bool holds(const options *run, league *all, size_t count) {
     grow_league(all, count);
     size_t frames = count * RATE * (run->quick ? 1 : 3);
@@ -151,10 +168,11 @@ static bool holds(const options *run, league *all, size_t count) {
     size_t played = play(all, count, frames);
     cpu = cpu_seconds(all->daemon.pid) - cpu;
     double busy = cpu / (wall_seconds() - start), p99 = percentile(all->latencies, frames, 0.99);
-    printf("| %zu | %s | %s | %s | %s | %.0f%% |\n", count,
+    printf("| %zu | %s | %s | %s | %s | %.0f%% |", count,
            time_cell(percentile(all->latencies, frames, 0.5)).text, time_cell(p99).text,
            time_cell(all->latencies[frames - 1]).text, time_cell(cpu / (double)played).text,
            100 * busy);
+    printf(" %s |\n", time_cell(ping_p99(all, count, frames)).text);
     free(all->latencies);
     all->latencies = NULL;
     return p99 < LATENCY_GOAL;
@@ -175,7 +193,7 @@ static size_t most_matches(const options *run, league *all) {
 
 void bench_matches(const options *run) {
     print_table("Matches on one core: 64 players, 60 Hz, 10 shots a tick, 2,000 walls",
-                "matches | p50 | p99 | worst | server CPU a frame | busy");
+                "matches | p50 | p99 | worst | server CPU a frame | busy | p99 of pings instead");
     league *all = allocate(1, sizeof *all);
     all->daemon = start_level(run, LEVEL_SIZE);
     all->matches = allocate(MOST_MATCHES, sizeof(match));
