@@ -30,11 +30,12 @@ static uint64_t power_of_five(int power) {
 /* Writes at least `least` digits, ending before `end`, and returns where they begin. */
 static char *write_digits(uint64_t digits, int least, char *end) {
     char *at = end;
-    for (; digits > 0 || end - at < least; digits /= 100) {
+    do {
         unsigned pair = (unsigned)(digits % 100);
         *--at = (char)('0' + pair % 10);
         *--at = (char)('0' + pair / 10);
-    }
+        digits /= 100;
+    } while (digits > 0 || end - at < least);
     return at + (*at == '0' && end - at > least);
 }
 
