@@ -44,7 +44,7 @@ static cld_status count_indexed(crossing_count *count, const cld__figure *figure
     cld__node pending[TREE_MOST_PENDING];
     pending[0] = (cld__node){tree->levels, 0};
     for (size_t left = 1; left > 0;) {
-        CLD_TRY(cld__spend(work, 2));
+        CLD_TRY(cld__spend(work, 4));
         cld__node node = pending[--left];
         if (node.level == 0) {
             count_leaf(count, figure, node.index);
