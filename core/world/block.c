@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { FREE_STEPS = 20 }; /* for a block or a shape that has gone cold */
+
 static const size_t MAX_WORDS = ((size_t)1 << 28) - 1;
 
 typedef struct links {
@@ -37,10 +39,35 @@ void *cld__block_create(cld_allocator *allocator, cld__block_kind kind, size_t s
     return block;
 }
 
+static cld_shape *shape_in(const cld__block *record) {
+    return *(cld_shape *const *)(record + 1);
+}
+
+/* Either pays for freeing the block now, or puts it in the trash and gives true. */
+static bool postponed(cld__block *block, cld__disposal *disposal) {
+    cld_trash *trash = disposal->trash;
+    if (disposal->steps > 0) {
+        size_t parts =
+            block->kind == CLD__RECORD ? cld_shape_describe(shape_in(block)).part_count : 0;
+        disposal->steps -= (int64_t)(1 + parts) * FREE_STEPS;
+        return false;
+    }
+    void **items = cld__reserve(trash->allocator, trash->items, &trash->capacity, trash->count + 1,
+                                sizeof *items);
+    if (items != NULL) {
+        trash->items = items;
+        items[trash->count++] = block;
+    }
+    return items != NULL;
+}
+
 /* Recurses no deeper than the trees are high, and each has a fixed limit. */
-void cld__block_destroy(cld__block *block) {
+void cld__block_destroy(cld__block *block, cld__disposal *disposal) {
+    if (disposal != NULL && disposal->trash != NULL && postponed(block, disposal)) {
+        return;
+    }
     if (block->kind == CLD__RECORD) {
-        cld_shape_release(*(cld_shape **)(block + 1));
+        cld_shape_release(shape_in(block));
     }
     /* Counting down comes first, so that the cache misses on the children overlap. */
     links list = links_of(block);
@@ -58,9 +85,21 @@ void cld__block_destroy(cld__block *block) {
         cld__prefetch(inner.first - 1, inner.count * inner.stride + 1);
     }
     for (size_t i = 0; i < orphan_count; i++) {
-        cld__block_destroy(orphans[i]);
+        cld__block_destroy(orphans[i], disposal);
     }
     cld__free(block->allocator, block, cld__block_size(block));
+}
+
+bool cld_trash_empty(cld_trash *trash, int64_t steps) {
+    cld__disposal disposal = {trash, steps};
+    while (trash->count > 0 && disposal.steps > 0) {
+        cld__block_destroy(trash->items[--trash->count], &disposal);
+    }
+    if (trash->count == 0) {
+        cld__free(trash->allocator, trash->items, trash->capacity * sizeof *trash->items);
+        *trash = (cld_trash){.allocator = trash->allocator};
+    }
+    return trash->count == 0;
 }
 
 cld_status cld__block_unshare(cld__block **link, cld_allocator *allocator) {

@@ -4,6 +4,7 @@
 
 #include "core/support.h"
 #include <collide/shape.h>
+#include <collide/trash.h>
 
 /* A block's last bytes are its links: counted references to other blocks, or NULL. */
 typedef enum cld__block_kind {
@@ -29,9 +30,15 @@ typedef struct cld__block {
     uint32_t kind : 4;
 } cld__block;
 
+/* How much more one call may free, and where the rest goes. NULL stands for no limit. */
+typedef struct cld__disposal {
+    cld_trash *trash; /* or NULL, for no limit */
+    int64_t steps;
+} cld__disposal;
+
 /* Zeroed after its header, with one reference; or NULL. */
 void *cld__block_create(cld_allocator *allocator, cld__block_kind kind, size_t size);
-void cld__block_destroy(cld__block *block);
+void cld__block_destroy(cld__block *block, cld__disposal *disposal);
 cld_status cld__block_unshare(cld__block **link, cld_allocator *allocator);
 
 static inline size_t cld__block_size(const cld__block *block) {
@@ -44,10 +51,14 @@ static inline void cld__block_retain(cld__block *block) {
     }
 }
 
-static inline void cld__block_release(cld__block *block) {
+static inline void cld__block_discard(cld__block *block, cld__disposal *disposal) {
     if (block != NULL && --block->references == 0) {
-        cld__block_destroy(block);
+        cld__block_destroy(block, disposal);
     }
+}
+
+static inline void cld__block_release(cld__block *block) {
+    cld__block_discard(block, NULL);
 }
 
 /* Makes the linked block safe to change, given that the block which holds the link is. */

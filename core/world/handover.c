@@ -94,6 +94,6 @@ void cld_handover_commit(cld_handover *handover) {
 }
 
 void cld_handover_cancel(cld_handover *handover) {
-    cld__state_release(&handover->present);
+    cld__state_release(&handover->present, NULL);
     cld__free(handover->world->allocator, handover, sizeof *handover);
 }

@@ -151,7 +151,7 @@ static cld_status put_in_copy(cld_world *world, const cld_collider *colliders, c
     if (status == CLD_OK) {
         cld__state_replace(&world->present, changed);
     } else {
-        cld__state_release(&changed);
+        cld__state_release(&changed, NULL);
     }
     return status;
 }

@@ -30,16 +30,16 @@ cld__state cld__state_share(const cld__state *state) {
     return *state;
 }
 
-void cld__state_release(cld__state *state) {
+void cld__state_release(cld__state *state, cld__disposal *disposal) {
     cld__block *roots[ROOTS];
     list_roots(state, roots);
     for (size_t i = 0; i < ROOTS; i++) {
-        cld__block_release(roots[i]);
+        cld__block_discard(roots[i], disposal);
     }
 }
 
 void cld__state_replace(cld__state *state, cld__state other) {
-    cld__state_release(state);
+    cld__state_release(state, NULL);
     *state = other;
 }
 

@@ -136,16 +136,17 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     cld_status status = prepare(&job);
     cld__free(cld__scratch(work), job.changes.items, job.changes.capacity * sizeof(cld__change));
     if (status != CLD_OK) {
-        cld__state_release(&job.state);
-        cld__strays_release(&job.strays);
+        cld__state_release(&job.state, NULL);
+        cld__strays_release(&job.strays, NULL);
         report->event_count = 0;
         report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
         return status;
     }
+    cld__disposal disposal = {tick->trash, CLD_TRASH_STEPS};
     if (tick->reset) {
-        cld__history_clear(&world->history);
+        cld__history_clear(&world->history, &disposal);
     }
     cld__state_replace(&world->present, job.state);
-    cld__history_record(&world->history, tick->number, &world->present, job.strays);
+    cld__history_record(&world->history, tick->number, &world->present, job.strays, &disposal);
     return CLD_OK;
 }

@@ -9,6 +9,7 @@
 #include <collide/shape.h>
 #include <collide/shot.h>
 #include <collide/tick.h>
+#include <collide/trash.h>
 #include <collide/world.h>
 
 #endif

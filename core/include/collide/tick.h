@@ -17,6 +17,7 @@ typedef struct cld_tick {
     cld_names teleports; /* these jumped since the last tick, and are not interpolated */
     bool skip_missing;   /* pass over names that don't exist, instead of CLD_NOT_FOUND */
     bool reset;          /* first clear the clock, the history and what sensors hold */
+    cld_trash *trash;    /* for the history that a reset or a gap ends; may be NULL */
 } cld_tick;
 
 typedef enum cld_event_type { CLD_ENTER, CLD_EXIT, CLD_CROSS } cld_event_type;
