@@ -58,4 +58,9 @@ static inline bool succeeded(cld_status status, fault *why) {
     return false;
 }
 
+/* Charges the work, which may be NULL, and fails if that is more than it has left. */
+static inline bool afford(cld_work *work, size_t steps, fault *why) {
+    return work == NULL || (work->steps -= (int64_t)steps) >= 0 || succeeded(CLD_TOO_COSTLY, why);
+}
+
 #endif

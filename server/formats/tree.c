@@ -109,7 +109,8 @@ size_t tree_count(const cJSON *list) {
 bool tree_check_keys(const cJSON *value, bool deep, arena *memory, fault *why) {
     value_reader values = {.memory = memory, .why = why, .code = FAULT_BAD_FILE};
     if (cJSON_IsObject(value) &&
-        !check_distinct_keys(&values, value, value->string != NULL ? value->string : "an object")) {
+        !check_distinct_keys(&values, value, value->string != NULL ? value->string : "an object",
+                             NULL)) {
         return false;
     }
     for (const cJSON *item = value->child; deep && item != NULL; item = item->next) {

@@ -3,8 +3,11 @@
 #include "server/host/durable.h"
 #include "server/host/edits.h"
 
-/* What a name costs in the ordered set of edits. */
-enum { STEPS_PER_EDIT = 40 };
+enum {
+    STEPS_PER_EDIT = 100, /* to reserve one and to settle it */
+    STEPS_PER_LOOKUP = 25,
+    NAMES_AT_ONCE = 32, /* that cld_world_prefetch remembers */
+};
 
 /* A change is stored before it is applied, so one that could not be applied is taken back. */
 static bool applied(hosted_world *world, cld_status status, fault *why) {
@@ -23,18 +26,19 @@ static bool find_in_files(const hosted_world *world, const char *name, cld_colli
 }
 
 static bool is_in_files(const hosted_world *world, const char *name) {
-    cld_collider collider;
-    return find_in_files(world, name, &collider);
+    cld_view files = cld_world_now(world->files.world);
+    cld_body body;
+    return world->files.world != NULL && cld_view_body(&files, name, &body);
 }
 
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
                 fault *why) {
+    if (world->keeps_edits && !afford(work, count * STEPS_PER_EDIT, why)) {
+        return false;
+    }
     size_t reserved = 0;
     while (reserved < count && edits_reserve(world, colliders[reserved].name)) {
         reserved++;
-    }
-    if (world->keeps_edits && work != NULL) {
-        work->steps -= (int64_t)count * STEPS_PER_EDIT;
     }
     bool done = (reserved == count || FAIL_MEMORY(why)) &&
                 durable_put(world, colliders, count, why) &&
@@ -101,37 +105,68 @@ bool change_revert(hosted_world *world, const char *name, cld_work *work, fault 
     return true;
 }
 
-static void settle_placement(hosted_world *world, const char *name, bool ticked) {
+static void prefetch_placements(cld_world *world, const cld_tick *tick, size_t start) {
+    const char *names[NAMES_AT_ONCE];
+    size_t count = 0;
+    for (; count < NAMES_AT_ONCE && start + count < tick->pose_count; count++) {
+        names[count] = tick->poses[start + count].name;
+    }
+    cld_world_prefetch(world, (cld_names){names, count});
+}
+
+/* A door that a tick opened stays open through a reload, so it needs an edit. The first `*reserved`
+ * poses are to be settled, whatever the status. */
+static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, cld_work *work,
+                                     size_t *reserved) {
+    for (size_t i = 0; world->files.world != NULL && i < tick->pose_count; i++) {
+        if (i % NAMES_AT_ONCE == 0) {
+            prefetch_placements(world->files.world, tick, i);
+        }
+        bool from_files = is_in_files(world, tick->poses[i].name);
+        work->steps -= STEPS_PER_LOOKUP + (from_files ? STEPS_PER_EDIT : 0);
+        if (work->steps < 0) {
+            return CLD_TOO_COSTLY;
+        }
+        if (from_files && !edits_reserve(world, tick->poses[i].name)) {
+            return CLD_NO_MEMORY;
+        }
+        *reserved = from_files ? i + 1 : *reserved;
+    }
+    return CLD_OK;
+}
+
+static void settle_placements(hosted_world *world, const cld_tick *tick, size_t count,
+                              bool ticked) {
     cld_view now = cld_world_now(world->live);
-    cld_body body;
-    if (ticked && cld_view_body(&now, name, &body)) {
-        edits_note_move(world, name, body.pose);
-    } else {
-        edits_release(world, name);
+    for (size_t i = 0; i < count; i++) {
+        if (i % NAMES_AT_ONCE == 0) {
+            prefetch_placements(world->live, tick, i);
+        }
+        const char *name = tick->poses[i].name;
+        cld_body body;
+        if (ticked && cld_view_body(&now, name, &body)) {
+            edits_note_move(world, name, body.pose);
+        } else {
+            edits_release(world, name);
+        }
     }
 }
 
-cld_status change_tick(hosted_world *world, const cld_tick *tick, cld_work *work,
+cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
                        cld_tick_report *report) {
-    /* A door that a tick opened stays open through a reload. */
-    cld_status status = CLD_OK;
-    size_t checked = 0;
+    janitor *cleaner = &world->home->cleaner;
+    size_t reserved = 0;
     *report = (cld_tick_report){0};
-    for (size_t i = 0; world->files.world != NULL && i < tick->pose_count; i++) {
-        if (is_in_files(world, tick->poses[i].name)) {
-            status = edits_reserve(world, tick->poses[i].name) ? status : CLD_NO_MEMORY;
-            checked = i + 1;
-        }
-    }
+    cld_status status = reserve_placements(world, &tick, work, &reserved);
     if (status == CLD_OK) {
         /* A reset is how a world that is full of history gets its memory back. */
-        world->memory->lenient = tick->reset;
-        status = cld_world_tick(world->live, tick, work, report);
+        world->memory->lenient = tick.reset;
+        tick.trash = &cleaner->trash;
+        status = cld_world_tick(world->live, &tick, work, report);
         world->memory->lenient = false;
+        janitor_wake(cleaner);
     }
-    for (size_t i = 0; i < checked; i++) {
-        settle_placement(world, tick->poses[i].name, status == CLD_OK);
-    }
+    settle_placements(world, &tick, reserved, status == CLD_OK);
     return status;
 }
 

@@ -15,9 +15,8 @@ bool change_delete(hosted_world *world, const char *name, fault *why);
 
 bool change_revert(hosted_world *world, const char *name, cld_work *work, fault *why);
 
-/* As cld_world_tick; nothing is stored. */
-cld_status change_tick(hosted_world *world, const cld_tick *tick, cld_work *work,
-                       cld_tick_report *report);
+/* As cld_world_tick; nothing is stored, and the host's trash is used. */
+cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work, cld_tick_report *report);
 
 bool change_create_world(host *home, const world_plan *plan, cld_work *work, fault *why);
 bool change_drop_world(hosted_world *world, fault *why);

@@ -65,6 +65,7 @@ static hosted_world *new_entry(host *home, const world_plan *plan) {
     if (memory == NULL) {
         return NULL;
     }
+    janitor_make_room(&home->cleaner, memory);
     memory->lenient = plan->beyond_limits;
     hosted_world *world = heap_allocate(memory, world_size(plan->name));
     if (world == NULL) {
@@ -109,8 +110,8 @@ void host_remove(hosted_world *world) {
         uv_close((uv_handle_t *)world->expiry, free_timer);
     }
     edits_clear(world);
-    cld_world_destroy(world->live);
-    cld_world_destroy(world->files.world);
+    janitor_discard(&world->home->cleaner, world->live);
+    janitor_discard(&world->home->cleaner, world->files.world);
     heap *memory = world->memory;
     heap_free(memory, world, world_size(world->name));
     heap_close(memory);
@@ -142,7 +143,8 @@ static bool default_may_have_files(const settings *config) {
 }
 
 bool host_start(host *home, const settings *config, uv_loop_t *loop, fault *why) {
-    *home = (host){.config = config, .loop = loop, .pool.limit = config->max_memory};
+    *home = (host){
+        .config = config, .loop = loop, .pool.limit = config->max_memory, .cleaner.loop = loop};
     int error = uv_random(NULL, NULL, home->seed, sizeof home->seed, 0, NULL);
     if (error != 0) {
         return FAIL(why, FAULT_BUSY, "no random key for the name tables: %s", uv_strerror(error));
@@ -159,6 +161,7 @@ bool host_start(host *home, const settings *config, uv_loop_t *loop, fault *why)
 }
 
 void host_finish(host *home) {
+    janitor_stop(&home->cleaner);
     if (home->state != NULL) {
         store_close(home->state);
         home->state = NULL;

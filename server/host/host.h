@@ -7,13 +7,14 @@
 #include "server/base/names.h"
 #include "server/base/settings.h"
 #include "server/formats/level.h"
-#include "server/host/heap.h"
+#include "server/host/janitor.h"
 #include "server/store/store.h"
 
 typedef struct host {
     const settings *config;
     uv_loop_t *loop;
     memory_pool pool;
+    janitor cleaner;
     uint64_t seed[2];
     name_set worlds;
     uint64_t removals; /* a remembered world is still there while this stays the same */

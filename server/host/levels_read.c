@@ -106,13 +106,13 @@ static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
     }
 }
 
-static void free_all(name_set *levels) {
+static void free_all(name_set *levels, janitor *cleaner) {
     while (levels->count > 0) {
         loaded_level *loaded = (loaded_level *)name_set_from(levels, "");
         name_set_remove(levels, &loaded->entry);
         patch_free(&loaded->changes);
-        cld_world_destroy(loaded->merged);
-        cld_world_destroy(loaded->files.world);
+        janitor_discard(cleaner, loaded->merged);
+        janitor_discard(cleaner, loaded->files.world);
         heap_close(loaded->memory);
         free(loaded);
     }
@@ -120,7 +120,8 @@ static void free_all(name_set *levels) {
 
 bool levels_read(level_set *set, fault *why) {
     if (!read_all(set, why)) {
-        free_all(&set->levels);
+        janitor own = {0}; /* the host's belongs to the loop */
+        free_all(&set->levels, &own);
         return false;
     }
     for (name_entry *entry = name_set_from(&set->levels, ""); entry != NULL;
@@ -133,6 +134,6 @@ bool levels_read(level_set *set, fault *why) {
 }
 
 void levels_free(level_set *set) {
-    free_all(&set->levels);
-    free_all(&set->previous);
+    free_all(&set->levels, &set->home->cleaner);
+    free_all(&set->previous, &set->home->cleaner);
 }

@@ -20,18 +20,22 @@ bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit) {
     return known;
 }
 
-static bool check_data(const value_reader *values, const cJSON *json, int depth) {
+/* To check a value of "data", and to write it out. */
+enum { STEPS_PER_VALUE = 4 };
+
+static bool check_data(const value_reader *values, const cJSON *json, int depth, cld_work *work) {
     if (json->type == cJSON_Number && !isfinite(json->valuedouble)) {
         return REFUSE(values, json, "\"data\" holds a number too large for a double; quote it");
     }
     if ((json->type == cJSON_Object || json->type == cJSON_Array) && depth > MAX_DATA_DEPTH) {
         return REFUSE(values, json, "\"data\" is nested more than %d deep", MAX_DATA_DEPTH);
     }
-    if (json->type == cJSON_Object && !check_distinct_keys(values, json, "data")) {
+    if (!afford(work, STEPS_PER_VALUE, values->why) ||
+        (json->type == cJSON_Object && !check_distinct_keys(values, json, "data", work))) {
         return false;
     }
     for (const cJSON *child = json->child; child != NULL; child = child->next) {
-        if (!check_data(values, child, depth + 1)) {
+        if (!check_data(values, child, depth + 1, work)) {
             return false;
         }
     }
@@ -40,7 +44,7 @@ static bool check_data(const value_reader *values, const cJSON *json, int depth)
 
 const char *collider_read_data(const collider_reader *reader, const cJSON *json) {
     value_reader values = shape_value_reader(reader);
-    if (!check_data(&values, json, 1)) {
+    if (!check_data(&values, json, 1, reader->work)) {
         return NULL;
     }
     buffer text = {0};

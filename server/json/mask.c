@@ -33,8 +33,8 @@ static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_g
         grid->rows++;
     }
     size_t cells = grid->columns * grid->rows;
-    if (reader->work != NULL && (reader->work->steps -= (int64_t)(cells / CELLS_PER_STEP)) < 0) {
-        return succeeded(CLD_TOO_COSTLY, reader->why);
+    if (!afford(reader->work, cells / CELLS_PER_STEP, reader->why)) {
+        return false;
     }
     return cells <= MAX_CELLS ||
            REFUSE(&values, rows, "\"rows\" make more than %d cells; split the mask", MAX_CELLS);

@@ -114,8 +114,14 @@ static int compare_keys(const void *a, const void *b) {
     return strcmp(((const keyed_member *)a)->key, ((const keyed_member *)b)->key);
 }
 
-bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key) {
-    keyed_member *sorted = arena_array(reader->memory, count_children(object), sizeof *sorted);
+bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key,
+                         cld_work *work) {
+    enum { STEPS_PER_KEY = 35 }; /* to sort as many as a line can hold */
+    size_t keys = count_children(object);
+    if (!afford(work, keys * STEPS_PER_KEY, reader->why)) {
+        return false;
+    }
+    keyed_member *sorted = arena_array(reader->memory, keys, sizeof *sorted);
     if (sorted == NULL) {
         return FAIL_MEMORY(reader->why);
     }

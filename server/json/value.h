@@ -60,8 +60,9 @@ bool read_members(const value_reader *reader, const cJSON *json, const char *key
 bool pass_unknown(const value_reader *reader, const cJSON *member, const char *key, cld_names keys);
 /* Fails unless it is an object whose keys are names. */
 bool check_name_map(const value_reader *reader, const cJSON *json, const char *key);
-/* Fails if the object has a key twice. */
-bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key);
+/* Fails if the object has a key twice. `work` may be NULL. */
+bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key,
+                         cld_work *work);
 
 /* A coordinate or an angle. */
 bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number);

@@ -62,6 +62,9 @@ static bool enter_world(request *call) {
                     "\"base\"",
                     call->world->name);
     }
+    if (scope == SCOPE_CHANGES_WORLD) {
+        janitor_make_room(&call->world->home->cleaner, call->world->memory);
+    }
     call->view = cld_world_now(call->world->live);
     /* A shot's `at` can be too old, which is a verdict and comes before this error. */
     return !has(call, FIELD_AT) || call->op->run == op_validate_hit ||

@@ -43,7 +43,7 @@ static bool read_colliders(request *call, cld_collider **colliders, size_t *coun
     bool many = has(call, FIELD_COLLIDERS);
     const cJSON *json = call->args[many ? FIELD_COLLIDERS : FIELD_COLLIDER].json;
     if (many && (!check_name_map(&call->values, json, "colliders") ||
-                 !check_distinct_keys(&call->values, json, "colliders"))) {
+                 !check_distinct_keys(&call->values, json, "colliders", &call->work))) {
         return false;
     }
     *colliders =

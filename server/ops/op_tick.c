@@ -89,7 +89,7 @@ bool op_tick(request *call) {
         return false;
     }
     cld_tick_report report;
-    cld_status status = change_tick(call->world, &tick, &call->work, &report);
+    cld_status status = change_tick(call->world, tick, &call->work, &report);
     bool ticked = status == CLD_OK || refuse_tick(call, status, &report);
     if (ticked) {
         write_report(call->out, &report, tick.skip_missing);

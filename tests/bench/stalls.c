@@ -11,6 +11,7 @@
 #include "tests/bench/tiled.h"
 
 enum { LEVEL_SIZE = 100000, NEAR_MAX_LINE = 4150000, STALL_ROUNDS = 3 };
+enum { HUGE_SIZE = 1000000, BUSY_SIZE = 10000, LONG_HISTORY = 256 };
 static const double STALL_GOAL = 0.1, PATIENCE = 120;
 
 /* Each filler writes the list or the members that take a request up to the longest line. */
@@ -58,12 +59,20 @@ static void fill_mask(FILE *out, scene *level) {
     emit(out, "\"]");
 }
 
-static void fill_poses(FILE *out, scene *level) {
-    for (size_t i = 0; i < level->count; i++) {
+static void write_poses(FILE *out, scene *level, size_t count) {
+    for (size_t i = 0; i < count; i++) {
         cld_vec place = scene_place(level);
         emit(out, "%c\"%s\":[%.3f,%.3f]", i ? ',' : '{', level->items[i].name, place.x, place.y);
     }
     emit(out, "}");
+}
+
+static void fill_poses(FILE *out, scene *level) {
+    write_poses(out, level, level->count);
+}
+
+static void fill_some_poses(FILE *out, scene *level) {
+    write_poses(out, level, 40000);
 }
 
 static void fill_zeros(FILE *out, scene *level) {
@@ -72,6 +81,37 @@ static void fill_zeros(FILE *out, scene *level) {
         emit(out, i ? ",0" : "[0");
     }
     emit(out, "]");
+}
+
+static void ask(const server *daemon, char *line) {
+    must(collide_send_json(daemon->control, line, strlen(line)), "send");
+    must_succeed(collide_receive(daemon->control));
+    free(line);
+}
+
+typedef void maker(const server *daemon);
+
+static void make_huge_world(const server *daemon) {
+    scene huge = scene_make(UNIFORM, HUGE_SIZE, 1);
+    ask(daemon, text_of("{\"op\":\"world-create\",\"world\":\"huge\"}"));
+    put_scene(daemon, &huge, "huge");
+    scene_free(&huge);
+}
+
+static void make_long_history(const server *daemon) {
+    scene busy = scene_make(UNIFORM, BUSY_SIZE, 1);
+    put_scene(daemon, &busy, "busy");
+    for (int number = 1; number <= LONG_HISTORY; number++) {
+        char *line = NULL;
+        size_t length;
+        FILE *out = open_memstream(&line, &length);
+        emit(out, "{\"op\":\"tick\",\"world\":\"busy\",\"tick\":%d,\"poses\":", number);
+        fill_poses(out, &busy);
+        emit(out, "}");
+        must(fclose(out) == 0, "tick");
+        ask(daemon, line);
+    }
+    scene_free(&busy);
 }
 
 /* A request's members, with ' for ", and @ where the filler writes. */
@@ -110,7 +150,20 @@ static const burden burdens[] = {
     {"`reload` of the 100k and the map", "'op':'reload'", NULL},
     {"`tick` that moves all 100k", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
      fill_poses},
+    {"`tick` that moves 40k of them", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
+     fill_some_poses},
     {"`reload` after that tick", "'op':'reload'", NULL},
+};
+
+/* Each leaves the daemon much to free, which its maker provides before each try. */
+static const struct {
+    burden heavy;
+    maker *make;
+} clearances[] = {
+    {{"`world-drop` of 1M colliders", "'op':'world-drop','world':'huge'", NULL}, make_huge_world},
+    {{"`tick` that resets 256 ticks of 10k movers",
+      "'op':'tick','world':'busy','tick':0,'reset':true", NULL},
+     make_long_history},
 };
 
 static char *write_request(const burden *heavy, scene *level) {
@@ -167,8 +220,9 @@ typedef struct stall_times {
     series own, longest_ping, cpu_in_a_ping;
 } stall_times;
 
-/* Pings go on for a moment after the reply, to catch any clearing up. */
-static void time_stall(const server *daemon, exchange *heavy, exchange *ping, stall_times *times) {
+/* Pings go on for `linger` seconds after the reply, to catch any clearing up. */
+static void time_stall(const server *daemon, exchange *heavy, exchange *ping, double linger,
+                       stall_times *times) {
     double longest = 0, most_cpu = 0, end = INFINITY;
     while (wall_seconds() < end) {
         double cpu = cpu_seconds(daemon->pid);
@@ -176,7 +230,7 @@ static void time_stall(const server *daemon, exchange *heavy, exchange *ping, st
         do {
             if (isinf(end) && advance(heavy)) {
                 series_add(&times->own, wall_seconds() - heavy->start);
-                end = wall_seconds() + 0.02;
+                end = wall_seconds() + linger;
             }
         } while (!advance(ping));
         longest = fmax(longest, wall_seconds() - ping->start);
@@ -186,13 +240,16 @@ static void time_stall(const server *daemon, exchange *heavy, exchange *ping, st
     series_add(&times->cpu_in_a_ping, most_cpu);
 }
 
-static void print_stall(const server *daemon, const burden *heavy, scene *level) {
+static void print_stall(const server *daemon, const burden *heavy, maker *make, scene *level) {
     exchange request = {.socket = connect_to(daemon)}, ping = {.socket = connect_to(daemon)};
     stall_times times = {0};
     for (int round = 0; round < STALL_ROUNDS; round++) {
+        if (make != NULL) {
+            make(daemon);
+        }
         char *line = write_request(heavy, level);
         begin(&request, line);
-        time_stall(daemon, &request, &ping, &times);
+        time_stall(daemon, &request, &ping, make != NULL ? 1.5 : 0.02, &times);
         free(line);
     }
     const char *code = strstr(request.head, "\"code\":\"");
@@ -223,7 +280,12 @@ void bench_stalls(const options *run) {
 
     server daemon = start_collided(run, folder);
     for (size_t i = 0; i < COUNT(burdens); i++) {
-        print_stall(&daemon, &burdens[i], &level);
+        print_stall(&daemon, &burdens[i], NULL, &level);
+    }
+    ask(&daemon,
+        text_of("{\"op\":\"world-create\",\"world\":\"busy\",\"history\":%d}", LONG_HISTORY));
+    for (size_t i = 0; i < COUNT(clearances); i++) {
+        print_stall(&daemon, &clearances[i].heavy, clearances[i].make, &level);
     }
     stop_server(&daemon);
     scene_free(&level);

@@ -1,0 +1,29 @@
+/* Frees large worlds and histories between requests, a little at a time, so that dropping one
+ * doesn't hold up the others. Until then they still count against the memory limits. */
+#ifndef SERVER_HOST_JANITOR_H
+#define SERVER_HOST_JANITOR_H
+
+#include <collide/world.h>
+#include <uv.h>
+
+#include "server/host/heap.h"
+
+typedef struct janitor {
+    cld_trash trash;
+    uv_loop_t *loop; /* with NULL, everything is freed at once */
+    uv_idle_t *idle; /* only while there is trash */
+} janitor;
+
+/* Call after anything may have gone into the trash. */
+void janitor_wake(janitor *self);
+
+/* Accepts a NULL world. */
+void janitor_discard(janitor *self, cld_world *world);
+
+/* Frees trash until a request has room in `memory`, so that none is refused on its account. */
+void janitor_make_room(janitor *self, const heap *memory);
+
+/* Frees what is there, and from now on whatever it is given. */
+void janitor_stop(janitor *self);
+
+#endif
