@@ -138,11 +138,24 @@ static bool each_entry(const char *folder, entry_visitor *visit, void *user, fau
     return going;
 }
 
+static bool is_among(const char *path, cld_names others) {
+    struct stat own;
+    struct stat other;
+    bool among = false;
+    for (size_t i = 0; !among && i < others.count; i++) {
+        among = stat(path, &own) == 0 && stat(others.items[i], &other) == 0 &&
+                own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+    }
+    return among;
+}
+
 /* Judges a folder's entry by its name, and warns of one that is neither a level nor part of one. */
 static bool may_hold_level(source *file) {
     file_role role = role_of(file->path);
     if (is_folder(file->path)) {
-        note_warning(&file->notes, 0, "skipped: folders inside a folder are not read");
+        if (!is_among(file->path, file->options->world_folders)) {
+            note_warning(&file->notes, 0, "skipped: folders inside a folder are not read");
+        }
         return false;
     }
     if (role == ROLE_UNKNOWN) {

@@ -14,6 +14,7 @@ typedef enum level_note_kind {
 typedef struct level_options {
     cld_allocator *allocator; /* for shapes */
     cld_names solid_layers;
+    cld_names world_folders; /* read separately, so passing over one is no cause for a warning */
     void (*note)(void *user, level_note_kind kind, const char *text); /* names the file */
     void *user;
 } level_options;

@@ -57,6 +57,7 @@ static bool read_source(level_set *set, const char *world, const char *path, fau
     }
     level_options options = {.allocator = &loaded->memory->allocator,
                              .solid_layers = set->home->config->solid_layers,
+                             .world_folders = set->home->config->world_folders,
                              .note = take_note,
                              .user = set};
     size_t before = cld_world_count(loaded->files.world);
@@ -87,7 +88,8 @@ static bool read_all(level_set *set, fault *why) {
             return false;
         }
     }
-    level_options options = {.note = take_note, .user = set};
+    level_options options = {
+        .world_folders = config->world_folders, .note = take_note, .user = set};
     for (size_t i = 0; i < config->world_folders.count; i++) {
         if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, why)) {
             return false;

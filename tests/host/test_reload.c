@@ -108,6 +108,19 @@ START_TEST(reloads_and_a_restart_keep_what_clients_did) {
 }
 END_TEST
 
+START_TEST(a_folder_of_worlds_may_lie_among_the_default_levels) {
+    scratch_write("etc/maps/arena.json", "{\"colliders\":{\"a\":{\"radius\":1}}}");
+    scratch_write("etc/old/arena.json", "");
+    test_daemon server =
+        daemon_start(ARGS(scratch_path("etc"), "--worlds", scratch_path("etc/maps/")));
+    assert_has(daemon_log(&server), "world \"arena\": 1 collider");
+    assert_has(daemon_log(&server), "etc/old: skipped");
+    ck_assert_ptr_null(strstr(daemon_log(&server), "etc/maps: skipped"));
+    daemon_stop(&server);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, reloads_and_a_restart_keep_what_clients_did, 0, 2);
+    tcase_add_test(tests, a_folder_of_worlds_may_lie_among_the_default_levels);
 }
