@@ -44,12 +44,11 @@ static cld_shape *shape_in(const cld__block *record) {
 }
 
 /* Either pays for freeing the block now, or puts it in the trash and gives true. */
-static bool postponed(cld__block *block, cld__disposal *disposal) {
-    cld_trash *trash = disposal->trash;
-    if (disposal->steps > 0) {
+static bool postponed(cld__block *block, cld_trash *trash) {
+    if (trash->steps > 0) {
         size_t parts =
             block->kind == CLD__RECORD ? cld_shape_describe(shape_in(block)).part_count : 0;
-        disposal->steps -= (int64_t)(1 + parts) * FREE_STEPS;
+        trash->steps -= (int64_t)(1 + parts) * FREE_STEPS;
         return false;
     }
     void **items = cld__reserve(trash->allocator, trash->items, &trash->capacity, trash->count + 1,
@@ -62,8 +61,8 @@ static bool postponed(cld__block *block, cld__disposal *disposal) {
 }
 
 /* Recurses no deeper than the trees are high, and each has a fixed limit. */
-void cld__block_destroy(cld__block *block, cld__disposal *disposal) {
-    if (disposal != NULL && disposal->trash != NULL && postponed(block, disposal)) {
+void cld__block_destroy(cld__block *block, cld_trash *trash) {
+    if (trash != NULL && postponed(block, trash)) {
         return;
     }
     if (block->kind == CLD__RECORD) {
@@ -85,19 +84,19 @@ void cld__block_destroy(cld__block *block, cld__disposal *disposal) {
         cld__prefetch(inner.first - 1, inner.count * inner.stride + 1);
     }
     for (size_t i = 0; i < orphan_count; i++) {
-        cld__block_destroy(orphans[i], disposal);
+        cld__block_destroy(orphans[i], trash);
     }
     cld__free(block->allocator, block, cld__block_size(block));
 }
 
-bool cld_trash_empty(cld_trash *trash, int64_t steps) {
-    cld__disposal disposal = {trash, steps};
-    while (trash->count > 0 && disposal.steps > 0) {
-        cld__block_destroy(trash->items[--trash->count], &disposal);
+bool cld_trash_empty(cld_trash *trash) {
+    while (trash->count > 0 && trash->steps > 0) {
+        cld__block_destroy(trash->items[--trash->count], trash);
     }
     if (trash->count == 0) {
         cld__free(trash->allocator, trash->items, trash->capacity * sizeof *trash->items);
-        *trash = (cld_trash){.allocator = trash->allocator};
+        trash->items = NULL;
+        trash->capacity = 0;
     }
     return trash->count == 0;
 }

@@ -30,15 +30,10 @@ typedef struct cld__block {
     uint32_t kind : 4;
 } cld__block;
 
-/* How much more one call may free, and where the rest goes. NULL stands for no limit. */
-typedef struct cld__disposal {
-    cld_trash *trash; /* or NULL, for no limit */
-    int64_t steps;
-} cld__disposal;
-
 /* Zeroed after its header, with one reference; or NULL. */
 void *cld__block_create(cld_allocator *allocator, cld__block_kind kind, size_t size);
-void cld__block_destroy(cld__block *block, cld__disposal *disposal);
+/* Wherever a trash is asked for, NULL means that all is freed at once. */
+void cld__block_destroy(cld__block *block, cld_trash *trash);
 cld_status cld__block_unshare(cld__block **link, cld_allocator *allocator);
 
 static inline size_t cld__block_size(const cld__block *block) {
@@ -51,9 +46,9 @@ static inline void cld__block_retain(cld__block *block) {
     }
 }
 
-static inline void cld__block_discard(cld__block *block, cld__disposal *disposal) {
+static inline void cld__block_discard(cld__block *block, cld_trash *trash) {
     if (block != NULL && --block->references == 0) {
-        cld__block_destroy(block, disposal);
+        cld__block_destroy(block, trash);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "core/world/history.h"
 
-void cld__strays_release(cld__strays *strays, cld__disposal *disposal) {
-    cld__block_discard(strays->trees[0].root, disposal);
-    cld__block_discard(strays->trees[1].root, disposal);
+void cld__strays_release(cld__strays *strays, cld_trash *trash) {
+    cld__block_discard(strays->trees[0].root, trash);
+    cld__block_discard(strays->trees[1].root, trash);
 }
 
 uint32_t cld__history_find(const cld__history *history, double at) {
@@ -53,16 +53,16 @@ cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator)
     return CLD_OK;
 }
 
-static void forget_oldest(cld__history *history, cld__disposal *disposal) {
+static void forget_oldest(cld__history *history, cld_trash *trash) {
     cld__frame *oldest = cld__frame_at(history, 0);
-    cld__state_release(&oldest->state, disposal);
-    cld__strays_release(&oldest->strays, disposal);
+    cld__state_release(&oldest->state, trash);
+    cld__strays_release(&oldest->strays, trash);
     history->start = history->start + 1 < history->capacity ? history->start + 1 : 0;
     history->count--;
 }
 
 void cld__history_record(cld__history *history, int64_t tick, const cld__state *state,
-                         cld__strays strays, cld__disposal *disposal) {
+                         cld__strays strays, cld_trash *trash) {
     if (history->count > 0) {
         cld__newest_frame(history)->strays = strays;
     }
@@ -70,16 +70,16 @@ void cld__history_record(cld__history *history, int64_t tick, const cld__state *
         (cld__frame){.tick = tick, .state = cld__state_share(state)};
     /* After a gap, a frame from before the window still says what the window begins with. */
     while (history->count > 1 && cld__frame_at(history, 1)->tick <= tick - history->window) {
-        forget_oldest(history, disposal);
+        forget_oldest(history, trash);
     }
     int64_t first = cld__frame_at(history, 0)->tick;
     history->oldest = first > tick - history->window ? first : tick - history->window;
     history->newest = tick;
 }
 
-void cld__history_clear(cld__history *history, cld__disposal *disposal) {
+void cld__history_clear(cld__history *history, cld_trash *trash) {
     while (history->count > 0) {
-        forget_oldest(history, disposal);
+        forget_oldest(history, trash);
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct cld__strays {
     cld__tree trees[2];
 } cld__strays;
 
-void cld__strays_release(cld__strays *strays, cld__disposal *disposal);
+void cld__strays_release(cld__strays *strays, cld_trash *trash);
 
 typedef struct cld__frame {
     int64_t tick;
@@ -46,8 +46,8 @@ void cld__history_prefetch(const cld__history *history);
 cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator);
 /* Keeps the state, takes over the strays since the newest frame, and forgets what is too old. */
 void cld__history_record(cld__history *history, int64_t tick, const cld__state *state,
-                         cld__strays strays, cld__disposal *disposal);
-void cld__history_clear(cld__history *history, cld__disposal *disposal);
+                         cld__strays strays, cld_trash *trash);
+void cld__history_clear(cld__history *history, cld_trash *trash);
 /* Once it is clear. */
 void cld__history_free(cld__history *history, cld_allocator *allocator);
 

@@ -30,11 +30,11 @@ cld__state cld__state_share(const cld__state *state) {
     return *state;
 }
 
-void cld__state_release(cld__state *state, cld__disposal *disposal) {
+void cld__state_release(cld__state *state, cld_trash *trash) {
     cld__block *roots[ROOTS];
     list_roots(state, roots);
     for (size_t i = 0; i < ROOTS; i++) {
-        cld__block_discard(roots[i], disposal);
+        cld__block_discard(roots[i], trash);
     }
 }
 

@@ -21,7 +21,7 @@ typedef struct cld__state {
 
 /* A second reference to everything. Release each. */
 cld__state cld__state_share(const cld__state *state);
-void cld__state_release(cld__state *state, cld__disposal *disposal);
+void cld__state_release(cld__state *state, cld_trash *trash);
 /* Releases the state, and makes it `other`, whose references it takes over. */
 void cld__state_replace(cld__state *state, cld__state other);
 

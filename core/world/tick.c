@@ -142,11 +142,10 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
         report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
         return status;
     }
-    cld__disposal disposal = {tick->trash, CLD_TRASH_STEPS};
     if (tick->reset) {
-        cld__history_clear(&world->history, &disposal);
+        cld__history_clear(&world->history, tick->trash);
     }
     cld__state_replace(&world->present, job.state);
-    cld__history_record(&world->history, tick->number, &world->present, job.strays, &disposal);
+    cld__history_record(&world->history, tick->number, &world->present, job.strays, tick->trash);
     return CLD_OK;
 }

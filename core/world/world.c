@@ -27,10 +27,9 @@ void cld_world_destroy(cld_world *world) {
 
 void cld_world_discard(cld_world *world, cld_trash *trash) {
     if (world != NULL) {
-        cld__disposal disposal = {trash, CLD_TRASH_STEPS};
-        cld__history_clear(&world->history, &disposal);
+        cld__history_clear(&world->history, trash);
         cld__history_free(&world->history, world->allocator);
-        cld__state_release(&world->present, &disposal);
+        cld__state_release(&world->present, trash);
         cld__roll_free(&world->roll, world->allocator);
         cld__free(world->allocator, world->hints, sizeof *world->hints);
         cld__free(world->allocator, world, sizeof *world);

@@ -113,17 +113,21 @@ static size_t format_extreme(double value, char *text) {
     return (size_t)length;
 }
 
+bool number_is_extreme(double value) {
+    return value != 0 && !(fabs(value) >= LEAST_POSITIONAL && fabs(value) < 0x1p53);
+}
+
 size_t number_format(double value, char *text) {
     size_t sign = value < 0;
     text[0] = '-';
     double size = fabs(value);
-    if (size < 0x1p53 && size == (double)(int64_t)size) {
+    if (number_is_extreme(size)) {
+        return sign + format_extreme(size, text + sign);
+    }
+    if (size == (double)(int64_t)size) {
         return sign + write_decimal((uint64_t)size, 0, text + sign);
     }
-    if (size < 0x1p53 && size >= LEAST_POSITIONAL) {
-        return sign + format_fraction(size, text + sign);
-    }
-    return sign + format_extreme(size, text + sign);
+    return sign + format_fraction(size, text + sign);
 }
 
 /* digits / 10^decimals, rounded once. `digits` is above 0. */

@@ -60,11 +60,6 @@ heap *heap_open(memory_pool *pool, size_t limit) {
     return memory;
 }
 
-bool heap_has_room(const heap *memory, size_t bytes) {
-    size_t pooled = atomic_load_explicit(&memory->pool->used, memory_order_relaxed);
-    return memory->used + bytes <= memory->limit && pooled + bytes <= memory->pool->limit;
-}
-
 void heap_close(heap *memory) {
     if (memory != NULL) {
         memory->closed = true;

@@ -24,9 +24,6 @@ heap *heap_open(memory_pool *pool, size_t limit);
 /* Copies of a world may still hold its blocks, so a heap lasts until the last one is freed. */
 void heap_close(heap *memory);
 
-/* Whether that much more would be within its own limit and its pool's. */
-bool heap_has_room(const heap *memory, size_t bytes);
-
 static inline void *heap_allocate(heap *memory, size_t size) {
     return memory->allocator.resize(&memory->allocator, NULL, 0, size);
 }

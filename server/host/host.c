@@ -65,7 +65,6 @@ static hosted_world *new_entry(host *home, const world_plan *plan) {
     if (memory == NULL) {
         return NULL;
     }
-    janitor_make_room(&home->cleaner, memory);
     memory->lenient = plan->beyond_limits;
     hosted_world *world = heap_allocate(memory, world_size(plan->name));
     if (world == NULL) {
@@ -143,8 +142,10 @@ static bool default_may_have_files(const settings *config) {
 }
 
 bool host_start(host *home, const settings *config, uv_loop_t *loop, fault *why) {
-    *home = (host){
-        .config = config, .loop = loop, .pool.limit = config->max_memory, .cleaner.loop = loop};
+    *home = (host){.config = config,
+                   .loop = loop,
+                   .pool.limit = config->max_memory,
+                   .cleaner = janitor_make(loop)};
     int error = uv_random(NULL, NULL, home->seed, sizeof home->seed, 0, NULL);
     if (error != 0) {
         return FAIL(why, FAULT_BUSY, "no random key for the name tables: %s", uv_strerror(error));

@@ -7,6 +7,7 @@
 #include "server/base/names.h"
 #include "server/base/settings.h"
 #include "server/formats/level.h"
+#include "server/host/heap.h"
 #include "server/host/janitor.h"
 #include "server/store/store.h"
 

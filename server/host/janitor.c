@@ -3,23 +3,31 @@
 #include <stdlib.h>
 
 enum {
-    ROUND_STEPS = 25000, /* a quarter of a millisecond for each round of the loop */
-    ROOM = 64 << 20,     /* more than one request can keep, at the default limits */
+    SWEEP_STEPS = 25000, /* a quarter of a millisecond in each round of the loop */
+    /* What requests and timers may free between two sweeps, all together. Ordinary ticks stay well
+     * within it, so they add nothing to the trash while it is being swept. */
+    ALLOWANCE = 750000,
 };
+
+janitor janitor_make(uv_loop_t *loop) {
+    return (janitor){.trash.steps = ALLOWANCE, .loop = loop};
+}
 
 static void free_handle(uv_handle_t *idle) {
     free(idle);
 }
 
 static void sweep(janitor *self, int64_t steps) {
-    if (cld_trash_empty(&self->trash, steps) && self->idle != NULL) {
+    self->trash.steps = steps;
+    if (cld_trash_empty(&self->trash) && self->idle != NULL) {
         uv_close((uv_handle_t *)self->idle, free_handle);
         self->idle = NULL;
     }
+    self->trash.steps = ALLOWANCE;
 }
 
 static void on_idle(uv_idle_t *idle) {
-    sweep(idle->data, ROUND_STEPS);
+    sweep(idle->data, SWEEP_STEPS);
 }
 
 void janitor_wake(janitor *self) {
@@ -28,7 +36,7 @@ void janitor_wake(janitor *self) {
     }
     self->idle = self->loop != NULL ? malloc(sizeof *self->idle) : NULL;
     if (self->idle == NULL) {
-        sweep(self, INT64_MAX);
+        janitor_flush(self);
         return;
     }
     uv_idle_init(self->loop, self->idle);
@@ -41,13 +49,13 @@ void janitor_discard(janitor *self, cld_world *world) {
     janitor_wake(self);
 }
 
-void janitor_make_room(janitor *self, const heap *memory) {
-    while (self->trash.count > 0 && !heap_has_room(memory, ROOM)) {
-        sweep(self, ROUND_STEPS);
-    }
+bool janitor_flush(janitor *self) {
+    bool waiting = self->trash.count > 0;
+    sweep(self, INT64_MAX);
+    return waiting;
 }
 
 void janitor_stop(janitor *self) {
     self->loop = NULL;
-    sweep(self, INT64_MAX);
+    janitor_flush(self);
 }

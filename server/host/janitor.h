@@ -6,13 +6,13 @@
 #include <collide/world.h>
 #include <uv.h>
 
-#include "server/host/heap.h"
-
 typedef struct janitor {
     cld_trash trash;
     uv_loop_t *loop; /* with NULL, everything is freed at once */
     uv_idle_t *idle; /* only while there is trash */
 } janitor;
+
+janitor janitor_make(uv_loop_t *loop);
 
 /* Call after anything may have gone into the trash. */
 void janitor_wake(janitor *self);
@@ -20,8 +20,8 @@ void janitor_wake(janitor *self);
 /* Accepts a NULL world. */
 void janitor_discard(janitor *self, cld_world *world);
 
-/* Frees trash until a request has room in `memory`, so that none is refused on its account. */
-void janitor_make_room(janitor *self, const heap *memory);
+/* Frees all that is waiting, for when memory has run out. False if there was nothing. */
+bool janitor_flush(janitor *self);
 
 /* Frees what is there, and from now on whatever it is given. */
 void janitor_stop(janitor *self);

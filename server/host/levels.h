@@ -9,7 +9,8 @@ typedef struct loaded_level {
     name_entry entry;
     level files;
     heap *memory;
-    size_t size; /* of the whole level, in bytes */
+    size_t size;       /* of the whole level, in bytes */
+    size_t edit_count; /* of its world, among the `previous` */
     /* Where `before` is set, `files.world` was given up for its difference from that. */
     cld_world *before;
     patch changes;

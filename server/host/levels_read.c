@@ -35,6 +35,9 @@ void levels_remember(level_set *set) {
         if (old != NULL && cld_world_create(&copy, &old->files.world) != CLD_OK) {
             return;
         }
+        if (old != NULL) {
+            old->edit_count = world->edits.count;
+        }
     }
 }
 
@@ -101,7 +104,7 @@ static bool read_all(level_set *set, fault *why) {
 static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
     const loaded_level *old = (loaded_level *)name_set_find(&set->previous, loaded->name);
     if (old != NULL && old->files.world != NULL &&
-        patch_find(&loaded->changes, old->files.world, loaded->files.world)) {
+        patch_find(&loaded->changes, old->files.world, loaded->files.world, old->edit_count)) {
         loaded->before = old->files.world;
         cld_world_destroy(loaded->files.world);
         loaded->files.world = NULL;
@@ -122,7 +125,7 @@ static void free_all(name_set *levels, janitor *cleaner) {
 
 bool levels_read(level_set *set, fault *why) {
     if (!read_all(set, why)) {
-        janitor own = {0}; /* the host's belongs to the loop */
+        janitor own = janitor_make(NULL); /* the host's belongs to the loop */
         free_all(&set->levels, &own);
         return false;
     }

@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-/* A patch may hold this many colliders, and one in this many of the level's besides. */
+/* A patch may hold this many colliders, and one in this many of the level's besides. It also spares
+ * laying every edit over the level, and one of its steps costs about as much as two edits. */
 enum { FREE_STEPS = 256, LEVEL_SHARE = 16 };
 
 typedef struct comparison {
@@ -70,9 +71,10 @@ static bool compare(comparison *job, const cld_world *walked, const cld_world *o
     return cld_view_each(&view, "", NULL, visit, job) == CLD_OK && !job->failed;
 }
 
-bool patch_find(patch *changes, const cld_world *before, const cld_world *after) {
+bool patch_find(patch *changes, const cld_world *before, const cld_world *after,
+                size_t edit_count) {
     comparison job = {.changes = changes,
-                      .room = FREE_STEPS + cld_world_count(after) / LEVEL_SHARE};
+                      .room = FREE_STEPS + cld_world_count(after) / LEVEL_SHARE + edit_count / 2};
     bool found = compare(&job, after, before, add_if_changed) &&
                  compare(&job, before, after, add_if_removed);
     if (!found) {

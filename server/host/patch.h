@@ -19,8 +19,9 @@ typedef struct patch_step {
 } patch_step;
 
 /* Only reads the worlds, and outlasts them. False, leaving it empty, when so much differs that the
- * whole level is the better thing to take on, or memory runs out. */
-bool patch_find(patch *changes, const cld_world *before, const cld_world *after);
+ * whole level is the better thing to take on, with that many edits laid over it; or when memory
+ * runs out. */
+bool patch_find(patch *changes, const cld_world *before, const cld_world *after, size_t edit_count);
 
 /* Removing what isn't there is no error. */
 cld_status patch_apply_step(cld_world *world, const cld_collider *collider);

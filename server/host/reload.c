@@ -10,9 +10,9 @@ static void tell(struct reload_waiters *waiters, const reload_outcome *outcome) 
     }
 }
 
-static reload_outcome conclude(reloader *loader) {
+static reload_outcome conclude(reloader *loader, bool adopted) {
     level_set *set = &loader->set;
-    if (!loader->read_whole || !levels_adopt(set, &loader->why)) {
+    if (!adopted) {
         loader->failed++;
         log_error("reload failed, and nothing changed: %s", loader->why.message);
         return (reload_outcome){.failure = &loader->why};
@@ -29,12 +29,20 @@ static void read_files(uv_work_t *job) {
 }
 
 static void start(reloader *loader);
+static void begin_reading(reloader *loader);
 
 static void finish(uv_work_t *job, int status) {
     reloader *loader = job->data;
     (void)status; /* only says whether the job was cancelled, which it never is */
     if (loader->stopped == NULL) {
-        reload_outcome outcome = conclude(loader);
+        bool adopted = loader->read_whole && levels_adopt(&loader->set, &loader->why);
+        if (!adopted && loader->crowded && loader->why.code == FAULT_OUT_OF_MEMORY) {
+            levels_free(&loader->set);
+            janitor_flush(&loader->home->cleaner);
+            begin_reading(loader);
+            return;
+        }
+        reload_outcome outcome = conclude(loader, adopted);
         tell(&loader->current, &outcome);
     }
     levels_free(&loader->set);
@@ -46,14 +54,19 @@ static void finish(uv_work_t *job, int status) {
     }
 }
 
-static void start(reloader *loader) {
-    LIST_SWAP(&loader->current, &loader->next, reload_waiter, links);
+static void begin_reading(reloader *loader) {
     loader->set = (level_set){.home = loader->home};
     levels_remember(&loader->set);
     loader->job.data = loader;
-    loader->asked_again = false;
+    loader->crowded = loader->home->cleaner.trash.count > 0;
     /* libuv refuses only a job that has no function to run. */
     loader->running = uv_queue_work(loader->home->loop, &loader->job, read_files, finish) == 0;
+}
+
+static void start(reloader *loader) {
+    LIST_SWAP(&loader->current, &loader->next, reload_waiter, links);
+    loader->asked_again = false;
+    begin_reading(loader);
 }
 
 void reload_ask(reloader *loader, reload_waiter *waiter) {

@@ -24,6 +24,7 @@ typedef struct reloader {
     level_set set;
     fault why;
     bool running, read_whole, asked_again;
+    bool crowded; /* the run began with memory waiting to be freed */
     /* Files may change after a run has read them, so those who ask during it wait for the next. */
     LIST_HEAD(reload_waiters, reload_waiter) current, next;
     void (*stopped)(struct reloader *loader);

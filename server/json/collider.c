@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "server/base/number.h"
 #include "server/json/mask.h"
 #include "server/json/write.h"
 
@@ -21,7 +22,7 @@ bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit) {
 }
 
 /* To check a value of "data", and to write it out. */
-enum { STEPS_PER_VALUE = 4 };
+enum { STEPS_PER_VALUE = 4, STEPS_PER_EXTREME = 100 };
 
 static bool check_data(const value_reader *values, const cJSON *json, int depth, cld_work *work) {
     if (json->type == cJSON_Number && !isfinite(json->valuedouble)) {
@@ -30,7 +31,8 @@ static bool check_data(const value_reader *values, const cJSON *json, int depth,
     if ((json->type == cJSON_Object || json->type == cJSON_Array) && depth > MAX_DATA_DEPTH) {
         return REFUSE(values, json, "\"data\" is nested more than %d deep", MAX_DATA_DEPTH);
     }
-    if (!afford(work, STEPS_PER_VALUE, values->why) ||
+    bool extreme = json->type == cJSON_Number && number_is_extreme(json->valuedouble);
+    if (!afford(work, extreme ? STEPS_PER_EXTREME : STEPS_PER_VALUE, values->why) ||
         (json->type == cJSON_Object && !check_distinct_keys(values, json, "data", work))) {
         return false;
     }

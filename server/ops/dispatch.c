@@ -62,14 +62,27 @@ static bool enter_world(request *call) {
                     "\"base\"",
                     call->world->name);
     }
-    if (scope == SCOPE_CHANGES_WORLD) {
-        janitor_make_room(&call->world->home->cleaner, call->world->memory);
-    }
     call->view = cld_world_now(call->world->live);
     /* A shot's `at` can be too old, which is a verdict and comes before this error. */
     return !has(call, FIELD_AT) || call->op->run == op_validate_hit ||
            cld_world_at(call->world->live, call->args[FIELD_AT].number, &call->view) == CLD_OK ||
            refuse_moment(call);
+}
+
+/* A change that fails changes nothing, so one that found no room can be run again once there is. */
+static bool run_operation(request *call) {
+    size_t begun = call->out->length;
+    host *home = &call->client->daemon->home;
+    if (call->op->run(call)) {
+        return true;
+    }
+    if (call->why.code != FAULT_OUT_OF_MEMORY || !operation_writes(call->op) ||
+        !janitor_flush(&home->cleaner)) {
+        return false;
+    }
+    buffer_rewind(call->out, begun);
+    call->work.steps = home->config->max_work;
+    return call->op->run(call);
 }
 
 static bool run_counted(request *call, const cJSON *json, bool pipelined) {
@@ -80,7 +93,7 @@ static bool run_counted(request *call, const cJSON *json, bool pipelined) {
                       : count % SAMPLE_EVERY == 0        ? SAMPLE_EVERY
                                                          : 0;
     uint64_t start = weight > 0 ? uv_hrtime() : 0;
-    bool ran = request_read_arguments(call, json) && enter_world(call) && call->op->run(call);
+    bool ran = request_read_arguments(call, json) && enter_world(call) && run_operation(call);
     if (weight > 0) {
         latencies_add(&counts->times[index], uv_hrtime() - start, weight);
     }

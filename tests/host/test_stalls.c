@@ -1,11 +1,13 @@
 /* The host's own work is bounded too: it is charged to a request, or spread over the loop's rounds.
  * The service runs in this process, so its loop turns only when a test says. */
+#include <poll.h>
+
 #include "tests/support/local.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 #include "tests/support/talk.h"
 
-enum { LARGE = 40000, FEW = 1000 };
+enum { LARGE = 50000, FEW = 1000 };
 
 #define CREATE_BIG "{\"op\":\"world-create\",\"world\":\"big\"}"
 #define DROP_BIG "{\"op\":\"world-drop\",\"world\":\"big\"}"
@@ -26,6 +28,11 @@ static const char *put_circles(local_service *daemon, const char *world, int cou
                                           world, members(count, "{\"radius\":1}")));
 }
 
+static const char *write_level(int count) {
+    return scratch_write("level.json",
+                         scratch_text("{\"colliders\":%s}", members(count, "{\"radius\":1}")));
+}
+
 static long memory_used(local_service *daemon) {
     return number_after(local_ask(daemon, "{\"op\":\"stats\"}"), "\"used\":");
 }
@@ -41,17 +48,21 @@ static void fill_and_drop(local_service *daemon) {
     assert_has(local_ask(daemon, DROP_BIG), REPLY_OK);
 }
 
+static int rounds_until_idle(local_service *daemon) {
+    int rounds = 1;
+    while (uv_run(&daemon->loop, UV_RUN_NOWAIT) != 0) {
+        rounds++;
+    }
+    return rounds;
+}
+
 START_TEST(a_dropped_world_is_freed_over_many_rounds) {
     settings config = settings_default();
     local_service daemon;
     open_service(&daemon, &config);
     long empty = memory_used(&daemon);
     fill_and_drop(&daemon);
-    int rounds = 0;
-    for (bool more = true; more; rounds++) {
-        more = uv_run(&daemon.loop, UV_RUN_NOWAIT) != 0;
-    }
-    ck_assert_int_gt(rounds, 10);
+    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
     ck_assert_int_eq(memory_used(&daemon), empty);
 
     /* A stop frees what is still waiting, or the leak checker would say so. */
@@ -61,18 +72,94 @@ START_TEST(a_dropped_world_is_freed_over_many_rounds) {
 }
 END_TEST
 
+START_TEST(many_small_worlds_share_one_allowance) {
+    settings config = settings_default();
+    local_service daemon;
+    open_service(&daemon, &config);
+    long empty = memory_used(&daemon);
+    for (int i = 0; i < LARGE / FEW; i++) {
+        assert_has(local_ask(&daemon, CREATE_BIG), REPLY_OK);
+        assert_has(put_circles(&daemon, "big", FEW), REPLY_OK);
+        assert_has(local_ask(&daemon, DROP_BIG), REPLY_OK);
+        ck_assert(i > 0 || memory_used(&daemon) == empty);
+    }
+    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
+    ck_assert_int_eq(memory_used(&daemon), empty);
+    local_close(&daemon);
+}
+END_TEST
+
+START_TEST(a_history_that_is_reset_is_freed_over_many_rounds) {
+    settings config = settings_default();
+    local_service daemon;
+    open_service(&daemon, &config);
+    assert_has(local_ask(&daemon, "{\"op\":\"world-create\",\"world\":\"big\",\"history\":999}"),
+               REPLY_OK);
+    assert_has(put_circles(&daemon, "big", FEW), REPLY_OK);
+    const char *poses[] = {members(FEW, "[0,0]"), members(FEW, "[9,9]")};
+    for (int number = 0; number < 200; number++) {
+        assert_has(
+            local_ask(&daemon,
+                      scratch_text("{\"op\":\"tick\",\"world\":\"big\",\"tick\":%d,\"poses\":%s}",
+                                   number, poses[number % 2])),
+            REPLY_OK);
+    }
+    long full = memory_used(&daemon);
+    assert_has(local_ask(&daemon, "{\"op\":\"tick\",\"world\":\"big\",\"tick\":0,\"reset\":true}"),
+               REPLY_OK);
+    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
+    ck_assert_int_lt(memory_used(&daemon), full / 20);
+    local_close(&daemon);
+}
+END_TEST
+
+/* Closes it, and gives room for what it held and for little else. */
+static size_t tight_limit(local_service *daemon) {
+    size_t limit = (size_t)memory_used(daemon) * 21 / 20;
+    local_close(daemon);
+    return limit;
+}
+
 START_TEST(no_change_is_refused_for_memory_that_is_waiting_to_be_freed) {
     settings config = settings_default();
     local_service daemon;
     open_service(&daemon, &config);
     assert_has(put_circles(&daemon, "default", LARGE), REPLY_OK);
-    config.max_memory = (size_t)memory_used(&daemon) * 11 / 10;
-    local_close(&daemon);
-
+    config.max_memory = tight_limit(&daemon);
     open_service(&daemon, &config);
     fill_and_drop(&daemon);
+    ck_assert_str_eq(put_circles(&daemon, "default", LARGE),
+                     scratch_text("{\"ok\":true,\"count\":%d}\n", LARGE));
+    assert_has(local_ask(&daemon, CREATE_BIG), REPLY_OK);
+    assert_has(put_circles(&daemon, "big", LARGE), REPLY_CODE("out-of-memory"));
+    local_close(&daemon);
+}
+END_TEST
+
+static void count_call(void *calls) {
+    ++*(int *)calls;
+}
+
+START_TEST(nor_is_a_reload) {
+    settings config = settings_default();
+    config.sources = &(world_source){DEFAULT_WORLD, write_level(LARGE)};
+    config.source_count = 1;
+    local_service daemon;
+    open_service(&daemon, &config);
+    config.max_memory = tight_limit(&daemon);
+    write_level(1);
+    open_service(&daemon, &config);
     fill_and_drop(&daemon);
-    assert_has(put_circles(&daemon, "default", LARGE), REPLY_OK);
+    write_level(LARGE);
+
+    /* After one round the loop stands still, and so does the janitor, until the files are read. */
+    int calls = 0;
+    service_reload(daemon.daemon, count_call, &calls);
+    uv_run(&daemon.loop, UV_RUN_NOWAIT);
+    ck_assert_int_eq(poll(&(struct pollfd){uv_backend_fd(&daemon.loop), POLLIN, 0}, 1, -1), 1);
+    uv_run(&daemon.loop, UV_RUN_DEFAULT);
+    ck_assert_int_eq(calls, 1);
+    assert_has(local_ask(&daemon, "{\"op\":\"get\",\"name\":\"c9\"}"), REPLY_OK);
     local_close(&daemon);
 }
 END_TEST
@@ -85,9 +172,8 @@ static const char *move_all(local_service *daemon, const char *world) {
 
 /* A copy has no files, and so keeps no edits. */
 START_TEST(a_tick_pays_for_the_edits_that_it_keeps) {
-    const char *level = scratch_text("{\"colliders\":%s}", members(FEW, "{\"radius\":1}"));
     settings config = settings_default();
-    config.sources = &(world_source){DEFAULT_WORLD, scratch_write("level.json", level)};
+    config.sources = &(world_source){DEFAULT_WORLD, write_level(FEW)};
     config.source_count = 1;
     config.max_work = (int64_t)FEW * 100;
     local_service daemon;
@@ -103,7 +189,7 @@ START_TEST(a_tick_pays_for_the_edits_that_it_keeps) {
 }
 END_TEST
 
-START_TEST(many_keys_are_paid_for_before_they_are_compared) {
+START_TEST(keys_and_data_are_paid_for) {
     settings config = settings_default();
     config.max_work = (int64_t)FEW * 10;
     local_service daemon;
@@ -111,7 +197,9 @@ START_TEST(many_keys_are_paid_for_before_they_are_compared) {
     const char *requests[] = {
         scratch_text("{\"op\":\"put\",\"colliders\":%s}", members(FEW, "0")),
         scratch_text("{\"op\":\"put\",\"name\":\"a\",\"collider\":{\"radius\":1,\"data\":%s}}",
-                     members(FEW, "0"))};
+                     members(FEW, "0")),
+        scratch_text("{\"op\":\"put\",\"name\":\"a\",\"collider\":{\"radius\":1,\"data\":%s}}",
+                     members(FEW / 10, "1e300"))};
     assert_has(local_ask(&daemon, requests[_i]), REPLY_CODE("too-costly"));
     local_close(&daemon);
 }
@@ -119,7 +207,10 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_dropped_world_is_freed_over_many_rounds);
+    tcase_add_test(tests, many_small_worlds_share_one_allowance);
+    tcase_add_test(tests, a_history_that_is_reset_is_freed_over_many_rounds);
     tcase_add_test(tests, no_change_is_refused_for_memory_that_is_waiting_to_be_freed);
+    tcase_add_test(tests, nor_is_a_reload);
     tcase_add_test(tests, a_tick_pays_for_the_edits_that_it_keeps);
-    tcase_add_loop_test(tests, many_keys_are_paid_for_before_they_are_compared, 0, 2);
+    tcase_add_loop_test(tests, keys_and_data_are_paid_for, 0, 3);
 }

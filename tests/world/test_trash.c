@@ -10,12 +10,17 @@ static cld_world *new_level(test_allocator *memory) {
     return world;
 }
 
+static bool free_instalment(cld_trash *trash) {
+    trash->steps = INSTALMENT;
+    return cld_trash_empty(trash);
+}
+
 /* Every block costs many steps, so an instalment frees far fewer blocks than it has steps. */
 static void empty_by_instalments(cld_trash *trash, const test_allocator *memory) {
     ck_assert_uint_gt(trash->count, 0);
     for (bool empty = false; !empty;) {
         size_t before = memory->live_blocks;
-        empty = cld_trash_empty(trash, INSTALMENT);
+        empty = free_instalment(trash);
         REQUIRE(memory->live_blocks < before && before - memory->live_blocks < INSTALMENT / 4,
                 "from %zu blocks to %zu", before, memory->live_blocks);
     }
@@ -27,16 +32,16 @@ START_TEST(a_large_world_is_freed_in_instalments) {
     cld_trash trash = {.allocator = &list_memory.allocator};
     cld_world_discard(new_level(&memory), &trash);
     size_t left = memory.live_blocks;
-    ck_assert(!cld_trash_empty(&trash, 0));
+    ck_assert(!cld_trash_empty(&trash));
     ck_assert_uint_eq(memory.live_blocks, left);
     empty_by_instalments(&trash, &memory);
     ck_assert_uint_eq(memory.live_bytes + list_memory.live_bytes, 0);
 }
 END_TEST
 
-START_TEST(a_small_world_leaves_no_trash) {
+START_TEST(what_the_steps_cover_leaves_no_trash) {
     test_allocator memory = test_allocator_make();
-    cld_trash trash = {0};
+    cld_trash trash = {.steps = 100000};
     cld_world *world = new_world(NULL, 8, &memory);
     put_level(world, 1000, (cld_vec){0, 0});
     cld_world_discard(world, &trash);
@@ -47,10 +52,11 @@ END_TEST
 START_TEST(without_room_for_its_list_the_trash_frees_at_once) {
     test_allocator memory = test_allocator_make(), list_memory = test_allocator_make();
     list_memory.fail_from = 1 + (size_t)_i;
-    cld_trash trash = {.allocator = &list_memory.allocator};
+    cld_trash trash = {.steps = INSTALMENT, .allocator = &list_memory.allocator};
     cld_world_discard(new_level(&memory), &trash);
     ck_assert_uint_ge(list_memory.requests, list_memory.fail_from);
-    ck_assert(cld_trash_empty(&trash, INT64_MAX));
+    trash.steps = INT64_MAX;
+    ck_assert(cld_trash_empty(&trash));
     ck_assert_uint_eq(memory.live_bytes + list_memory.live_bytes, 0);
 }
 END_TEST
@@ -65,7 +71,7 @@ static void move_scattered(cld_world *world, size_t round) {
 /* The trash shares blocks with the present, which goes on changing. */
 START_TEST(a_reset_or_a_gap_leaves_the_history_in_the_trash) {
     test_allocator memory = test_allocator_make();
-    cld_trash trash = {0};
+    cld_trash trash = {.steps = INSTALMENT};
     cld_world *world = new_level(&memory);
     for (size_t round = 0; round < 500; round++) {
         move_scattered(world, round);
@@ -75,7 +81,7 @@ START_TEST(a_reset_or_a_gap_leaves_the_history_in_the_trash) {
     tick(world, (cld_tick){.number = 1000000, .reset = _i == 0, .trash = &trash});
     ck_assert_uint_gt(trash.count, 0);
     size_t round = 1000;
-    while (!cld_trash_empty(&trash, INSTALMENT)) {
+    while (!free_instalment(&trash)) {
         move_scattered(world, ++round);
     }
     audit_world(world);
@@ -88,7 +94,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_large_world_is_freed_in_instalments);
-    tcase_add_test(tests, a_small_world_leaves_no_trash);
+    tcase_add_test(tests, what_the_steps_cover_leaves_no_trash);
     tcase_add_loop_test(tests, without_room_for_its_list_the_trash_frees_at_once, 0, 2);
     tcase_add_loop_test(tests, a_reset_or_a_gap_leaves_the_history_in_the_trash, 0, 2);
 }

@@ -39,7 +39,7 @@ typedef struct cld_world_options {
 CLD_API cld_status cld_world_create(const cld_world_options *options, cld_world **world);
 /* Accepts NULL. */
 CLD_API void cld_world_destroy(cld_world *world);
-/* The same, leaving most of a large world in the trash, unless that is NULL. */
+/* The same, leaving in the trash, unless that is NULL, what its steps don't cover. */
 CLD_API void cld_world_discard(cld_world *world, cld_trash *trash);
 
 CLD_API size_t cld_world_count(const cld_world *world);
