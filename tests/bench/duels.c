@@ -19,11 +19,16 @@ typedef struct contest {
 double engine_time(const engine *kind, engine_state *state, task job, const probe *probes,
                    size_t count) {
     engine_task *ask = kind->tasks[job];
+    bool ahead = job == TASK_JUMPS && kind->look_ahead != NULL;
     double start = cpu_seconds(0);
     for (size_t i = 0; i < count; i++) {
+        if (ahead && i % PROBES_AHEAD == 0) {
+            kind->look_ahead(state, &probes[i],
+                             count - i < PROBES_AHEAD ? count - i : PROBES_AHEAD);
+        }
         ask(state, &probes[i], false);
     }
-    if (job == TASK_STEP || job == TASK_JUMP) {
+    if (task_moves(job)) {
         kind->tasks[TASK_REGION](state, probes, false);
     }
     return (cpu_seconds(0) - start) / (double)count;
@@ -66,7 +71,7 @@ static void duel(contest *game, task job, const char *what, double goal) {
         }
     }
     free(probes);
-    double mean = check_agreement(game, job == TASK_STEP || job == TASK_JUMP ? TASK_REGION : job);
+    double mean = check_agreement(game, task_moves(job) ? TASK_REGION : job);
     char *label = job == TASK_REGION ? text_of("%s: %s (%.1f hits)", game->title, what, mean)
                   : job == TASK_TOUCH
                       ? text_of("%s: %s (%.0f%% yes)", game->title, what, 100 * mean)
@@ -107,6 +112,7 @@ static void index_duels(const options *run, layout kind, size_t count) {
     duel(&game, TASK_RAY, "nearest ray hit", 2);
     duel(&game, TASK_STEP, "move a step", 0);
     duel(&game, TASK_JUMP, "move anywhere", 4);
+    duel(&game, TASK_JUMPS, "move anywhere, 32 names at a time", 0);
     duel(&game, TASK_REGION, "region, after the moves", 0);
     contest_end(&game);
     free(title);

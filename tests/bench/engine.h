@@ -19,6 +19,8 @@ typedef struct engine {
     engine_state *(*build)(const scene *world, bool indexed);
     void (*destroy)(engine_state *state);
     engine_task *tasks[TASK_COUNT];
+    /* NULL for the peers, which are handed their shapes and have no names to look up. */
+    void (*look_ahead)(engine_state *state, const probe *probes, size_t count);
 } engine;
 
 extern const engine core_engine, box2d_engine, chipmunk_engine;

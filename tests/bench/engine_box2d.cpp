@@ -178,5 +178,5 @@ double jump(engine_state *state, const probe *question, bool) {
 
 // Its floats are good to about 0.002 at the edge of the largest scene.
 const engine box2d_engine = {
-    "Box2D", 0.02, 0.02, build, destroy, {touch, depth, region, ray, step, jump},
+    "Box2D", 0.02, 0.02, build, destroy, {touch, depth, region, ray, step, jump, jump}, nullptr,
 };

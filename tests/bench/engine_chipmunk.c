@@ -133,5 +133,5 @@ const engine chipmunk_engine = {
     .near_ties = 0.001,
     .build = build,
     .destroy = destroy,
-    .tasks = {touch, depth, region, ray, move, move},
+    .tasks = {touch, depth, region, ray, move, move, move},
 };

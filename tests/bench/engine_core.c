@@ -128,6 +128,14 @@ static double move(engine_state *state, const probe *question, bool identify) {
     return 0;
 }
 
+static void look_ahead(engine_state *state, const probe *probes, size_t count) {
+    const char *names[PROBES_AHEAD];
+    for (size_t i = 0; i < count; i++) {
+        names[i] = probes[i].name;
+    }
+    cld_world_prefetch(state->world, (cld_names){names, count});
+}
+
 static double point(engine_state *state, const probe *question, bool identify) {
     (void)identify;
     cld_view view = search_for(state, question, 1).view;
@@ -179,5 +187,6 @@ const engine core_engine = {
     .name = "collided",
     .build = build,
     .destroy = destroy,
-    .tasks = {touch, depth, region, ray, move, move, point, sweep, nearest, shot, pairs},
+    .tasks = {touch, depth, region, ray, move, move, move, point, sweep, nearest, shot, pairs},
+    .look_ahead = look_ahead,
 };

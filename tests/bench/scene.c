@@ -132,7 +132,7 @@ probe scene_probe(scene *world, task kind) {
     } else if (kind == TASK_SHOT) {
         made.from = towards(center, heading, 2 * SPACING);
         made.to = towards(center, heading, -2 * SPACING);
-    } else if (kind == TASK_STEP || kind == TASK_JUMP) {
+    } else if (task_moves(kind)) {
         if (kind == TASK_STEP) {
             item_step(chosen);
         } else {

@@ -55,6 +55,7 @@ typedef enum task {
     TASK_RAY,     /* how far the ray from `from` to `to` gets */
     TASK_STEP,    /* move the item a short way, from `from` to `to` */
     TASK_JUMP,    /* move the item to `to`, which is anywhere */
+    TASK_JUMPS,   /* the same, after telling the engine of the next PROBES_AHEAD names */
     TASK_POINT,   /* whether `from` is in the item */
     TASK_SWEEP,   /* how far a circle gets along the ray */
     TASK_NEAREST, /* how far the nearest is from `from` */
@@ -62,6 +63,12 @@ typedef enum task {
     TASK_PAIRS,   /* how many pairs collide */
     TASK_COUNT,
 } task;
+
+enum { PROBES_AHEAD = 32 };
+
+static inline bool task_moves(task job) {
+    return job == TASK_STEP || job == TASK_JUMP || job == TASK_JUMPS;
+}
 
 typedef struct probe {
     uint32_t index; /* of the item, as is `name` */
