@@ -58,9 +58,13 @@ static inline bool succeeded(cld_status status, fault *why) {
     return false;
 }
 
-/* Charges the work, which may be NULL, and fails if that is more than it has left. */
+/* Charges the work, which may be NULL. CLD_TOO_COSTLY if that is more than it has left. */
+static inline cld_status spend_steps(cld_work *work, size_t steps) {
+    return work == NULL || (work->steps -= (int64_t)steps) >= 0 ? CLD_OK : CLD_TOO_COSTLY;
+}
+
 static inline bool afford(cld_work *work, size_t steps, fault *why) {
-    return work == NULL || (work->steps -= (int64_t)steps) >= 0 || succeeded(CLD_TOO_COSTLY, why);
+    return succeeded(spend_steps(work, steps), why);
 }
 
 #endif

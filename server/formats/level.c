@@ -140,13 +140,17 @@ static bool each_entry(const char *folder, entry_visitor *visit, void *user, fau
 
 static bool is_among(const char *path, cld_names others) {
     struct stat own;
-    struct stat other;
-    bool among = false;
-    for (size_t i = 0; !among && i < others.count; i++) {
-        among = stat(path, &own) == 0 && stat(others.items[i], &other) == 0 &&
-                own.st_dev == other.st_dev && own.st_ino == other.st_ino;
+    if (stat(path, &own) != 0) {
+        return false;
     }
-    return among;
+    for (size_t i = 0; i < others.count; i++) {
+        struct stat other;
+        if (stat(others.items[i], &other) == 0 && own.st_dev == other.st_dev &&
+            own.st_ino == other.st_ino) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Judges a folder's entry by its name, and warns of one that is neither a level nor part of one. */

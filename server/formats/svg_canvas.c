@@ -68,11 +68,7 @@ bool canvas_check(canvas *page, cld_status status) {
 }
 
 bool canvas_spend(canvas *page, size_t steps) {
-    if (page->work == NULL) {
-        return canvas_ok(page);
-    }
-    page->work->steps -= (int64_t)steps;
-    return canvas_check(page, page->work->steps < 0 ? CLD_TOO_COSTLY : CLD_OK);
+    return canvas_check(page, spend_steps(page->work, steps));
 }
 
 cld_shape *canvas_shape(canvas *page, cld_shape_def def) {

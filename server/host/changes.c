@@ -25,6 +25,7 @@ static bool find_in_files(const hosted_world *world, const char *name, cld_colli
     return cld_view_get(&files, name, collider);
 }
 
+/* Asks for the body alone, since that look-up can use what cld_world_prefetch found. */
 static bool is_in_files(const hosted_world *world, const char *name) {
     cld_view files = cld_world_now(world->files.world);
     cld_body body;
@@ -123,8 +124,7 @@ static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, 
             prefetch_placements(world->files.world, tick, i);
         }
         bool from_files = is_in_files(world, tick->poses[i].name);
-        work->steps -= STEPS_PER_LOOKUP + (from_files ? STEPS_PER_EDIT : 0);
-        if (work->steps < 0) {
+        if (spend_steps(work, STEPS_PER_LOOKUP + (from_files ? STEPS_PER_EDIT : 0)) != CLD_OK) {
             return CLD_TOO_COSTLY;
         }
         if (from_files && !edits_reserve(world, tick->poses[i].name)) {
@@ -139,7 +139,7 @@ static void settle_placements(hosted_world *world, const cld_tick *tick, size_t 
                               bool ticked) {
     cld_view now = cld_world_now(world->live);
     for (size_t i = 0; i < count; i++) {
-        if (i % NAMES_AT_ONCE == 0) {
+        if (ticked && i % NAMES_AT_ONCE == 0) {
             prefetch_placements(world->live, tick, i);
         }
         const char *name = tick->poses[i].name;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/base/handle.h"
 #include "server/base/log.h"
 #include "server/host/changes.h"
 #include "server/host/edits.h"
@@ -98,15 +99,11 @@ hosted_world *host_add(host *home, const world_plan *plan, fault *why) {
     return NULL;
 }
 
-static void free_timer(uv_handle_t *timer) {
-    free(timer);
-}
-
 void host_remove(hosted_world *world) {
     name_set_remove(&world->home->worlds, &world->entry);
     world->home->removals++;
     if (world->expiry != NULL) {
-        uv_close((uv_handle_t *)world->expiry, free_timer);
+        handle_discard((uv_handle_t *)world->expiry);
     }
     edits_clear(world);
     janitor_discard(&world->home->cleaner, world->live);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "server/base/handle.h"
+
 enum {
     SWEEP_STEPS = 25000, /* a quarter of a millisecond in each round of the loop */
     /* What requests and timers may free between two sweeps, all together. Ordinary ticks stay well
@@ -13,14 +15,10 @@ janitor janitor_make(uv_loop_t *loop) {
     return (janitor){.trash.steps = ALLOWANCE, .loop = loop};
 }
 
-static void free_handle(uv_handle_t *idle) {
-    free(idle);
-}
-
 static void sweep(janitor *self, int64_t steps) {
     self->trash.steps = steps;
     if (cld_trash_empty(&self->trash) && self->idle != NULL) {
-        uv_close((uv_handle_t *)self->idle, free_handle);
+        handle_discard((uv_handle_t *)self->idle);
         self->idle = NULL;
     }
     self->trash.steps = ALLOWANCE;

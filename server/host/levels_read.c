@@ -30,13 +30,14 @@ void levels_remember(level_set *set) {
     for (hosted_world *world = host_first(set->home, ""); world != NULL; world = host_next(world)) {
         loaded_level *old =
             world->files.world != NULL ? add_entry(&set->previous, world->name) : NULL;
+        if (old == NULL) {
+            continue;
+        }
+        old->edit_count = world->edits.count;
         cld_world_options copy = {.base = world->files.world,
                                   .seed = {set->home->seed[0], set->home->seed[1]}};
-        if (old != NULL && cld_world_create(&copy, &old->files.world) != CLD_OK) {
+        if (cld_world_create(&copy, &old->files.world) != CLD_OK) {
             return;
-        }
-        if (old != NULL) {
-            old->edit_count = world->edits.count;
         }
     }
 }
@@ -111,13 +112,13 @@ static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
     }
 }
 
-static void free_all(name_set *levels, janitor *cleaner) {
+static void free_all(name_set *levels, cld_trash *trash) {
     while (levels->count > 0) {
         loaded_level *loaded = (loaded_level *)name_set_from(levels, "");
         name_set_remove(levels, &loaded->entry);
         patch_free(&loaded->changes);
-        janitor_discard(cleaner, loaded->merged);
-        janitor_discard(cleaner, loaded->files.world);
+        cld_world_discard(loaded->merged, trash);
+        cld_world_discard(loaded->files.world, trash);
         heap_close(loaded->memory);
         free(loaded);
     }
@@ -125,8 +126,7 @@ static void free_all(name_set *levels, janitor *cleaner) {
 
 bool levels_read(level_set *set, fault *why) {
     if (!read_all(set, why)) {
-        janitor own = janitor_make(NULL); /* the host's belongs to the loop */
-        free_all(&set->levels, &own);
+        free_all(&set->levels, NULL); /* the host's trash belongs to the loop */
         return false;
     }
     for (name_entry *entry = name_set_from(&set->levels, ""); entry != NULL;
@@ -139,6 +139,8 @@ bool levels_read(level_set *set, fault *why) {
 }
 
 void levels_free(level_set *set) {
-    free_all(&set->levels, &set->home->cleaner);
-    free_all(&set->previous, &set->home->cleaner);
+    janitor *cleaner = &set->home->cleaner;
+    free_all(&set->levels, &cleaner->trash);
+    free_all(&set->previous, &cleaner->trash);
+    janitor_wake(cleaner);
 }

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "server/base/handle.h"
 #include "server/base/log.h"
 #include "server/ops/handlers.h"
 
@@ -57,12 +58,8 @@ static const char *grant(session *client, access_level access) {
     return access == ACCESS_WRITE ? ",\"access\":\"write\"" : ",\"access\":\"read\"";
 }
 
-static void free_timer(uv_handle_t *timer) {
-    free(timer);
-}
-
 static void withdraw_timer(session *client) {
-    uv_close((uv_handle_t *)client->auth_timer, free_timer);
+    handle_discard((uv_handle_t *)client->auth_timer);
 }
 
 static void answer(uv_timer_t *timer) {

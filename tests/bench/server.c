@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -200,6 +201,12 @@ void must_succeed(collide_value *reply) {
     collide_free(reply);
 }
 
+void must_answer(const server *daemon, char *line) {
+    must(collide_send_json(daemon->control, line, strlen(line)), "send");
+    must_succeed(collide_receive(daemon->control));
+    free(line);
+}
+
 void put_scene(const server *daemon, const scene *world, const char *world_name) {
     for (size_t first = 0; first < world->count; first += PUT_BATCH) {
         char *line = NULL;
@@ -208,8 +215,7 @@ void put_scene(const server *daemon, const scene *world, const char *world_name)
         emit(out, "{\"op\":\"put\",\"world\":\"%s\",\"colliders\":", world_name);
         scene_write(world, first, left < PUT_BATCH ? left : PUT_BATCH, out);
         emit(out, "}");
-        must(fclose(out) == 0 && collide_send_json(daemon->control, line, length), "put");
-        must_succeed(collide_receive(daemon->control));
-        free(line);
+        must(fclose(out) == 0, "put");
+        must_answer(daemon, line);
     }
 }

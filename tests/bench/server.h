@@ -36,6 +36,8 @@ size_t receive_some(int socket, char *bytes, size_t capacity);
 
 /* Frees the reply, and dies unless it is ok. */
 void must_succeed(collide_value *reply);
+/* Sends a request that is already JSON, frees it, and dies unless the reply is ok. */
+void must_answer(const server *daemon, char *line);
 void put_scene(const server *daemon, const scene *world, const char *world_name);
 
 #endif

@@ -83,17 +83,11 @@ static void fill_zeros(FILE *out, scene *level) {
     emit(out, "]");
 }
 
-static void ask(const server *daemon, char *line) {
-    must(collide_send_json(daemon->control, line, strlen(line)), "send");
-    must_succeed(collide_receive(daemon->control));
-    free(line);
-}
-
 typedef void maker(const server *daemon);
 
 static void make_huge_world(const server *daemon) {
     scene huge = scene_make(UNIFORM, HUGE_SIZE, 1);
-    ask(daemon, text_of("{\"op\":\"world-create\",\"world\":\"huge\"}"));
+    must_succeed(collide_call(daemon->control, "{'op':'world-create','world':'huge'}"));
     put_scene(daemon, &huge, "huge");
     scene_free(&huge);
 }
@@ -109,7 +103,7 @@ static void make_long_history(const server *daemon) {
         fill_poses(out, &busy);
         emit(out, "}");
         must(fclose(out) == 0, "tick");
-        ask(daemon, line);
+        must_answer(daemon, line);
     }
     scene_free(&busy);
 }
@@ -282,8 +276,8 @@ void bench_stalls(const options *run) {
     for (size_t i = 0; i < COUNT(burdens); i++) {
         print_stall(&daemon, &burdens[i], NULL, &level);
     }
-    ask(&daemon,
-        text_of("{\"op\":\"world-create\",\"world\":\"busy\",\"history\":%d}", LONG_HISTORY));
+    must_answer(&daemon, text_of("{\"op\":\"world-create\",\"world\":\"busy\",\"history\":%d}",
+                                 LONG_HISTORY));
     for (size_t i = 0; i < COUNT(clearances); i++) {
         print_stall(&daemon, &clearances[i].heavy, clearances[i].make, &level);
     }

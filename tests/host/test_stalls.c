@@ -42,9 +42,9 @@ static void open_service(local_service *daemon, const settings *config) {
     ck_assert_msg(local_open(daemon, config, &why), "%s", why.message);
 }
 
-static void fill_and_drop(local_service *daemon) {
+static void fill_and_drop(local_service *daemon, int count) {
     assert_has(local_ask(daemon, CREATE_BIG), REPLY_OK);
-    assert_has(put_circles(daemon, "big", LARGE), REPLY_OK);
+    assert_has(put_circles(daemon, "big", count), REPLY_OK);
     assert_has(local_ask(daemon, DROP_BIG), REPLY_OK);
 }
 
@@ -61,12 +61,12 @@ START_TEST(a_dropped_world_is_freed_over_many_rounds) {
     local_service daemon;
     open_service(&daemon, &config);
     long empty = memory_used(&daemon);
-    fill_and_drop(&daemon);
+    fill_and_drop(&daemon, LARGE);
     ck_assert_int_gt(rounds_until_idle(&daemon), 5);
     ck_assert_int_eq(memory_used(&daemon), empty);
 
     /* A stop frees what is still waiting, or the leak checker would say so. */
-    fill_and_drop(&daemon);
+    fill_and_drop(&daemon, LARGE);
     ck_assert_int_gt(memory_used(&daemon), empty);
     local_close(&daemon);
 }
@@ -78,9 +78,7 @@ START_TEST(many_small_worlds_share_one_allowance) {
     open_service(&daemon, &config);
     long empty = memory_used(&daemon);
     for (int i = 0; i < LARGE / FEW; i++) {
-        assert_has(local_ask(&daemon, CREATE_BIG), REPLY_OK);
-        assert_has(put_circles(&daemon, "big", FEW), REPLY_OK);
-        assert_has(local_ask(&daemon, DROP_BIG), REPLY_OK);
+        fill_and_drop(&daemon, FEW);
         ck_assert(i > 0 || memory_used(&daemon) == empty);
     }
     ck_assert_int_gt(rounds_until_idle(&daemon), 5);
@@ -127,7 +125,7 @@ START_TEST(no_change_is_refused_for_memory_that_is_waiting_to_be_freed) {
     assert_has(put_circles(&daemon, "default", LARGE), REPLY_OK);
     config.max_memory = tight_limit(&daemon);
     open_service(&daemon, &config);
-    fill_and_drop(&daemon);
+    fill_and_drop(&daemon, LARGE);
     ck_assert_str_eq(put_circles(&daemon, "default", LARGE),
                      scratch_text("{\"ok\":true,\"count\":%d}\n", LARGE));
     assert_has(local_ask(&daemon, CREATE_BIG), REPLY_OK);
@@ -149,7 +147,7 @@ START_TEST(nor_is_a_reload) {
     config.max_memory = tight_limit(&daemon);
     write_level(1);
     open_service(&daemon, &config);
-    fill_and_drop(&daemon);
+    fill_and_drop(&daemon, LARGE);
     write_level(LARGE);
 
     /* After one round the loop stands still, and so does the janitor, until the files are read. */
