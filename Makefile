@@ -32,7 +32,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS))
 brief = $(if $(V),,@echo '  $(1)'; )
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-CORE_OBJECTS := $(call objects,$(wildcard core/*.c core/*/*.c))
+CORE_OBJECTS := $(call objects,$(wildcard core/*/*.c))
 SERVER_OBJECTS := $(call objects,$(filter-out server/main.c,$(wildcard server/*.c server/*/*.c)))
 
 .PHONY: all run clean

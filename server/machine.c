@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "server/net/pool.h"
+#include "server/net/clients.h"
 
 /* For listeners, the loop, level files, the state folder, and connections being refused. */
 enum { OTHER_DESCRIPTORS = 64 + POOL_MAX_REFUSED };

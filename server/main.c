@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "server/base/log.h"
-#include "server/ops/service.h"
+#include "server/rpc/service.h"
 #include "server/serve.h"
 #include "server/tokens.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLIENT_CLI_COMPLETE_H
 #define CLIENT_CLI_COMPLETE_H
 
-#include "client/lib/bytes.h"
+#include "client/lib/buffer.h"
 
 #include <collide/client.h>
 

@@ -2,7 +2,7 @@
 #ifndef CLIENT_CLI_FILE_H
 #define CLIENT_CLI_FILE_H
 
-#include "client/lib/bytes.h"
+#include "client/lib/buffer.h"
 
 /* Reads what one read(2) gives onto the end of `out`. Gives the count, or -1 with errno set. */
 long file_read_some(int fd, collide__bytes *out);

@@ -2,7 +2,7 @@
 
 #include "client/cli/prometheus.h"
 #include "client/cli/table.h"
-#include "client/lib/tickets.h"
+#include "client/lib/pending.h"
 
 #include <string.h>
 #include <unistd.h>

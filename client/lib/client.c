@@ -1,5 +1,5 @@
 /* The calls that make requests and wait for replies. */
-#include "client/lib/link.h"
+#include "client/lib/connection.h"
 #include "client/lib/value.h"
 
 #include <errno.h>

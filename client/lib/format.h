@@ -2,7 +2,7 @@
 #ifndef CLIENT_LIB_FORMAT_H
 #define CLIENT_LIB_FORMAT_H
 
-#include "client/lib/bytes.h"
+#include "client/lib/buffer.h"
 
 #include <collide/client.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef CLIENT_LIB_NUMBER_H
 #define CLIENT_LIB_NUMBER_H
 
-#include "client/lib/bytes.h"
+#include "client/lib/buffer.h"
 
 /* As strtod in the C locale. */
 double collide__read_number(const char *text, char **end);

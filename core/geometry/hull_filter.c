@@ -1,6 +1,6 @@
 /* The interior-point filter. The hull of a sample is cut into columns, each with a box that is
  * surely inside it, so that one look-up dismisses most points. */
-#include "core/geometry/hull.h"
+#include "core/geometry/convex_hull.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef CORE_GEOMETRY_OUTLINE_H
 #define CORE_GEOMETRY_OUTLINE_H
 
-#include "core/geometry/walk.h"
+#include "core/geometry/shape_query.h"
 
 /* As cld_outline_of. */
 cld_status cld__outline(const cld__figure *figure, cld_work *work, cld_outline *outline);

@@ -1,6 +1,6 @@
 #include "core/geometry/predicates.h"
 
-#include "core/geometry/exact.h"
+#include "core/geometry/bigfloat.h"
 
 /* Bounds the relative error of a rounded length or squared length, and of a reach. */
 #define LENGTH_ROUNDING (8 * DBL_EPSILON)

@@ -2,7 +2,7 @@
 #ifndef CORE_GEOMETRY_PREDICATES_H
 #define CORE_GEOMETRY_PREDICATES_H
 
-#include "core/geometry/vec.h"
+#include "core/base/vec.h"
 
 /* Bounds the error of a sum of two products of differences, as a share of the products' sizes. */
 #define PRODUCT_ROUNDING (4 * DBL_EPSILON)

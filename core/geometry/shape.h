@@ -2,8 +2,8 @@
 #ifndef CORE_GEOMETRY_SHAPE_H
 #define CORE_GEOMETRY_SHAPE_H
 
-#include "core/geometry/hull.h"
-#include "core/geometry/tree.h"
+#include "core/geometry/convex_hull.h"
+#include "core/geometry/shape_bvh.h"
 
 /* What the queries tell apart. */
 typedef enum cld__form {

@@ -2,7 +2,7 @@
 #ifndef CORE_WORLD_HISTORY_H
 #define CORE_WORLD_HISTORY_H
 
-#include "core/world/state.h"
+#include "core/world/snapshot.h"
 
 /* The bodies that left their boxes on the way from one tick to the next, each in a box that holds
  * all of its way: solids, then sensors. Their ids are marked CLD__STRAY. */

@@ -1,6 +1,6 @@
 /* Checking colliders and putting them into a world, one or a whole level at a time. */
-#include "core/world/curve.h"
-#include "core/world/sort.h"
+#include "core/base/sort.h"
+#include "core/broadphase/bvh_key.h"
 #include "core/world/world.h"
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "core/world/sensors.h"
 
-#include "core/world/motion.h"
-#include "core/world/report.h"
+#include "core/world/interpolate.h"
+#include "core/world/tick_report.h"
 
 enum { SUBJECT_STEPS = 5 };
 

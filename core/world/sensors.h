@@ -3,7 +3,7 @@
 #ifndef CORE_WORLD_SENSORS_H
 #define CORE_WORLD_SENSORS_H
 
-#include "core/world/moment.h"
+#include "core/world/rewind.h"
 #include <collide/tick.h>
 
 /* At a first tick: everything that is in a sensor enters it. */

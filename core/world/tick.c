@@ -1,8 +1,8 @@
 /* A tick changes a copy of the present, which replaces it only once nothing more can fail. */
-#include "core/world/motion.h"
-#include "core/world/report.h"
-#include "core/world/roll.h"
+#include "core/world/interpolate.h"
 #include "core/world/sensors.h"
+#include "core/world/tick_names.h"
+#include "core/world/tick_report.h"
 #include "core/world/world.h"
 
 enum { TICK_STEPS = 40, NAME_STEPS = 25, CHANGE_STEPS = 4 };

@@ -1,5 +1,5 @@
 /* Colliders by name, now or in the past. */
-#include "core/world/moment.h"
+#include "core/world/rewind.h"
 #include "core/world/world.h"
 
 enum { SEEK_STEPS = 40, VISIT_STEPS = 4 };

@@ -2,9 +2,9 @@
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
-#include "core/world/hints.h"
 #include "core/world/history.h"
-#include "core/world/roll.h"
+#include "core/world/name_cache.h"
+#include "core/world/tick_names.h"
 
 struct cld_world {
     cld__state present;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 typedef enum buffer_state { BUFFER_OK, BUFFER_NO_MEMORY, BUFFER_OVER_LIMIT } buffer_state;
 

@@ -3,7 +3,7 @@
 #ifndef SERVER_BASE_LOG_H
 #define SERVER_BASE_LOG_H
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 typedef enum log_level {
     LOG_LEVEL_ERROR,

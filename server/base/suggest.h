@@ -2,7 +2,7 @@
 #ifndef SERVER_BASE_SUGGEST_H
 #define SERVER_BASE_SUGGEST_H
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 /* Start with `{.typed = word}`. */
 typedef struct suggestion {

@@ -1,10 +1,10 @@
 #include "server/host/restore.h"
 
 #include "server/base/log.h"
-#include "server/host/changes.h"
-#include "server/host/edits.h"
-#include "server/host/levels.h"
-#include "server/json/collider.h"
+#include "server/host/mutations.h"
+#include "server/host/overrides.h"
+#include "server/json/collider_json.h"
+#include "server/reload/level_set.h"
 
 static bool read_options(const cJSON *json, const value_reader *values, world_plan *plan,
                          bool *y_down) {

@@ -2,7 +2,7 @@
 #ifndef SERVER_HOST_RESTORE_H
 #define SERVER_HOST_RESTORE_H
 
-#include "server/host/host.h"
+#include "server/host/registry.h"
 
 /* No memory limit applies: what was stored opens whole. */
 bool restore_record(host *home, const record *change, fault *why);

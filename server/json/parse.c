@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/json/plain.h"
-#include "server/json/syntax.h"
+#include "server/json/parse_fast.h"
+#include "server/json/validate.h"
 
 /* Every cJSON parse writes a global, so threads take turns. A document goes to it in pieces of at
  * most this size, so that a request never waits long behind a level that is loading. */

@@ -7,7 +7,7 @@
 #include <cjson/cJSON.h>
 
 #include "server/base/arena.h"
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 enum { JSON_MAX_DEPTH = 32, JSON_MAX_FILE_DEPTH = 128 };
 

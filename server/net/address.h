@@ -6,7 +6,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 /* Either a Unix path, or a host and a port. */
 typedef struct address {

@@ -9,7 +9,7 @@
 
 #include "server/base/log.h"
 #include "server/net/framer.h"
-#include "server/net/outbox.h"
+#include "server/net/write_buffer.h"
 
 enum {
     /* With this much unsent, nothing more is run or read until the peer catches up. */

@@ -2,7 +2,7 @@
 #ifndef SERVER_NET_CONNECTION_H
 #define SERVER_NET_CONNECTION_H
 
-#include "server/net/pool.h"
+#include "server/net/clients.h"
 
 /* The longest line from a client that has yet to give a required token. */
 enum { STRANGER_MAX_LINE = 4096 };

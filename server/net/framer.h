@@ -2,7 +2,7 @@
 #ifndef SERVER_NET_FRAMER_H
 #define SERVER_NET_FRAMER_H
 
-#include "server/ops/session.h"
+#include "server/rpc/session.h"
 
 /* All zeros is a framer at the start of a stream. */
 typedef struct framer {

@@ -2,8 +2,8 @@
 #ifndef SERVER_NET_LISTENER_H
 #define SERVER_NET_LISTENER_H
 
+#include "server/net/clients.h"
 #include "server/net/endpoint.h"
-#include "server/net/pool.h"
 
 typedef struct listeners listeners;
 

@@ -2,7 +2,7 @@
 #ifndef SERVER_OPS_HANDLERS_H
 #define SERVER_OPS_HANDLERS_H
 
-#include "server/ops/request.h"
+#include "server/rpc/request.h"
 
 /* op_geometry.c */
 bool op_point_in(request *call);
@@ -37,7 +37,7 @@ bool op_render(request *call);
 bool op_reload(request *call);
 bool op_auth(request *call);
 
-/* op_about.c */
+/* op_info.c */
 bool op_ping(request *call);
 bool op_help(request *call);
 bool op_stats(request *call);

@@ -5,8 +5,8 @@
  */
 #include <stdlib.h>
 
-#include "server/base/handle.h"
 #include "server/base/log.h"
+#include "server/base/uv_util.h"
 #include "server/ops/handlers.h"
 
 enum {

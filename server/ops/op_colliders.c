@@ -1,7 +1,7 @@
 /* Colliders by name: put, move, get, delete and revert. */
-#include "server/host/changes.h"
+#include "server/host/mutations.h"
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
+#include "server/rpc/resolve.h"
 
 /* Reading a collider out of its tree, beside making its shape. */
 enum { STEPS_PER_COLLIDER = 30 };

@@ -2,8 +2,8 @@
 #include <collide/hull.h>
 
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
-#include "server/ops/reply.h"
+#include "server/rpc/reply.h"
+#include "server/rpc/resolve.h"
 
 static bool lookup_subject(request *call, cld_body *body) {
     return has(call, FIELD_NAME) ? lookup_body(call, &call->view, text_of(call, FIELD_NAME), body)

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "server/formats/svg.h"
 #include "server/ops/handlers.h"
+#include "server/render/svg.h"
 
 static bool read_shot(request *call, svg_shot *shot) {
     static const char *const KEYS[] = {"from", "to", "radius", "shooter"};

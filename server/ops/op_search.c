@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
-#include "server/ops/reply.h"
+#include "server/rpc/reply.h"
+#include "server/rpc/resolve.h"
 
 static cld_search search_of(request *call) {
     return (cld_search){.view = call->view,

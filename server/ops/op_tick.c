@@ -1,8 +1,8 @@
 #include <inttypes.h>
 
-#include "server/host/changes.h"
+#include "server/host/mutations.h"
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
+#include "server/rpc/resolve.h"
 
 static bool read_placement(const value_reader *values, const cJSON *json, cld_placement *place) {
     static const char *const KEYS[] = {"x", "y", "angle"};

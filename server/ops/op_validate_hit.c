@@ -1,6 +1,6 @@
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
-#include "server/ops/reply.h"
+#include "server/rpc/reply.h"
+#include "server/rpc/resolve.h"
 
 static cld_shot shot_of(const request *call) {
     cld_shot shot = cld_shot_make(text_of(call, FIELD_TARGET), call->args[FIELD_FROM].point,

@@ -1,10 +1,10 @@
 /* Making, choosing, listing and dropping worlds. */
 #include <stdlib.h>
 
-#include "server/host/changes.h"
+#include "server/host/mutations.h"
 #include "server/ops/handlers.h"
-#include "server/ops/lookup.h"
-#include "server/ops/reply.h"
+#include "server/rpc/reply.h"
+#include "server/rpc/resolve.h"
 
 bool op_world_create(request *call) {
     const char *base = text_of(call, FIELD_BASE);

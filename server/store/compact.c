@@ -1,6 +1,6 @@
 #include "server/store/compact.h"
 
-#include "server/store/image.h"
+#include "server/store/reader.h"
 #include "server/store/snapshot.h"
 
 static bool fold_into_snapshot(compaction *progress, const disk_folder *folder, fault *why) {

@@ -2,7 +2,7 @@
 #ifndef SERVER_STORE_DISK_H
 #define SERVER_STORE_DISK_H
 
-#include "server/store/codec.h"
+#include "server/store/format.h"
 
 #define SNAPSHOT "snapshot"
 #define JOURNAL "journal"

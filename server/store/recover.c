@@ -1,7 +1,7 @@
 #include "server/store/recover.h"
 
 #include "server/base/log.h"
-#include "server/store/image.h"
+#include "server/store/reader.h"
 #include "server/store/snapshot.h"
 
 enum { FIRST_GENERATION = 1 };

@@ -6,7 +6,7 @@
 #include <collide/base.h>
 #include <uv.h>
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 typedef enum record_type {
     RECORD_CREATE, /* a client made `world`, with `text` for its options; clears what it had */

@@ -3,7 +3,7 @@
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 
-#include "server/store/codec.h"
+#include "server/store/format.h"
 #include "tests/support/files.h"
 
 /* While `confined`, the only folder whose files can be opened. */

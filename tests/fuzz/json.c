@@ -4,8 +4,8 @@
 
 #include "server/base/number.h"
 #include "server/json/parse.h"
-#include "server/json/plain.h"
-#include "server/json/syntax.h"
+#include "server/json/parse_fast.h"
+#include "server/json/validate.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool same_double(double a, double b) {

@@ -4,8 +4,8 @@
 #include <zlib.h>
 
 #include "server/base/text.h"
-#include "server/formats/level.h"
-#include "server/json/collider.h"
+#include "server/import/level.h"
+#include "server/json/collider_json.h"
 #include "server/json/parse.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/allocator.h"

@@ -1,5 +1,5 @@
 /* Convex hulls and enclosing circles. */
-#include "core/geometry/hull.h"
+#include "core/geometry/convex_hull.h"
 #include "tests/geometry/scene.h"
 
 #include <string.h>

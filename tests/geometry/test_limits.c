@@ -1,5 +1,5 @@
 /* Running out of memory or of work, how work grows with size, and the vector path. */
-#include "core/geometry/axes.h"
+#include "core/narrowphase/separating_axis.h"
 #include "tests/geometry/scene.h"
 #include "tests/support/allocator.h"
 

@@ -1,5 +1,5 @@
 #include "server/json/parse.h"
-#include "server/json/value.h"
+#include "server/json/read.h"
 #include "server/json/write.h"
 #include "tests/support/suite.h"
 

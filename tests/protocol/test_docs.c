@@ -1,7 +1,7 @@
 /* Every exchange that the manual shows, played against the demo world. */
 #include <glob.h>
 
-#include "server/ops/table.h"
+#include "server/ops/op_table.h"
 #include "tests/protocol/transcript.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "server/json/value.h"
+#include "server/json/read.h"
 #include "tests/support/scratch.h"
 
 enum { MAX_ARGUMENTS = 16 };

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_LOCAL_H
 #define TESTS_SUPPORT_LOCAL_H
 
-#include "server/ops/session.h"
+#include "server/rpc/session.h"
 
 typedef struct local_service {
     uv_loop_t loop;

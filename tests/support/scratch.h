@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SCRATCH_H
 #define TESTS_SUPPORT_SCRATCH_H
 
-#include "server/base/fault.h"
+#include "server/base/error.h"
 
 /* The strings that these return last until the test ends. */
 const char *scratch_path(const char *name);

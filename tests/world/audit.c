@@ -1,8 +1,8 @@
 #include "tests/world/audit.h"
 
-#include "core/world/curve.h"
-#include "core/world/motion.h"
-#include "core/world/tree_node.h"
+#include "core/broadphase/bvh_key.h"
+#include "core/broadphase/bvh_node.h"
+#include "core/world/interpolate.h"
 #include "core/world/world.h"
 #include "tests/world/scene.h"
 

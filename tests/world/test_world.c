@@ -1,5 +1,5 @@
 /* Colliders by name, and worlds that share them. */
-#include "core/world/hash.h"
+#include "core/base/siphash.h"
 #include "tests/world/audit.h"
 #include "tests/world/scene.h"
 

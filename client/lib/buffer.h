@@ -1,0 +1,23 @@
+/* A growing run of bytes. A failure to grow is remembered, so writers check once, at the end. */
+#ifndef CLIENT_LIB_BUFFER_H
+#define CLIENT_LIB_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct collide__bytes {
+    char *data;
+    size_t length, capacity;
+    bool failed;
+} collide__bytes;
+
+/* Makes room for `more` bytes past the end. A refusal here is not remembered. */
+bool collide__reserve(collide__bytes *bytes, size_t more);
+void collide__add(collide__bytes *bytes, const char *data, size_t length);
+void collide__add_text(collide__bytes *bytes, const char *text);
+void collide__add_byte(collide__bytes *bytes, char byte);
+void collide__drop_front(collide__bytes *bytes, size_t count);
+/* Frees the memory, and leaves it empty and usable. */
+void collide__release(collide__bytes *bytes);
+
+#endif

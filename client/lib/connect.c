@@ -1,0 +1,120 @@
+#include "client/lib/connect.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#define UNIX_PREFIX "unix:"
+enum { MAX_PORT = 65535 };
+
+static int start(collide__dialer *dialer, const struct sockaddr *address, socklen_t length) {
+    int fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (fd < 0) {
+        dialer->error = errno;
+        return -1;
+    }
+    int on = 1;
+    bool ready = address->sa_family == AF_UNIX ||
+                 setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0;
+    if (ready && (connect(fd, address, length) == 0 || errno == EINPROGRESS || errno == EINTR)) {
+        return fd;
+    }
+    dialer->error = errno;
+    close(fd);
+    return -1;
+}
+
+static int dial_path(collide__dialer *dialer, const char *path) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    size_t length = strlen(path);
+    if (length == 0 || length >= sizeof address.sun_path) {
+        dialer->problem = "a socket's path has 1 to 107 bytes";
+        return -1;
+    }
+    memcpy(address.sun_path, path, length);
+    return start(dialer, (const struct sockaddr *)&address, sizeof address);
+}
+
+static bool is_port(const char *text) {
+    char *end = NULL;
+    long port = strtol(text, &end, 10);
+    return *text >= '0' && *text <= '9' && *end == '\0' && port > 0 && port <= MAX_PORT;
+}
+
+/* Gives the port, or NULL when the address has neither form. */
+static const char *split(const char *address, char host[NI_MAXHOST]) {
+    bool bracketed = *address == '[';
+    address += bracketed;
+    size_t length = strcspn(address, bracketed ? "]" : ":");
+    if (length == 0 || length >= NI_MAXHOST || address[length] == '\0') {
+        return NULL;
+    }
+    memcpy(host, address, length);
+    host[length] = '\0';
+    const char *colon = address + length + bracketed;
+    return *colon == ':' && is_port(colon + 1) ? colon + 1 : NULL;
+}
+
+static void forget(collide__dialer *dialer) {
+    if (dialer->found != NULL) {
+        freeaddrinfo(dialer->found);
+    }
+    dialer->found = dialer->next = NULL;
+}
+
+static const char *look_up(collide__dialer *dialer) {
+    char host[NI_MAXHOST];
+    const char *port = split(dialer->address, host);
+    if (port == NULL) {
+        return "an address is HOST:PORT, [V6]:PORT or unix:PATH, with a port from 1 to 65535";
+    }
+    struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
+    struct addrinfo *found = NULL;
+    int status = getaddrinfo(host, port, &hints, &found);
+    if (status != 0) {
+        return gai_strerror(status);
+    }
+    forget(dialer);
+    dialer->found = found;
+    return NULL;
+}
+
+int collide__dial(collide__dialer *dialer, bool refresh) {
+    if (strncmp(dialer->address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0) {
+        return dial_path(dialer, dialer->address + strlen(UNIX_PREFIX));
+    }
+    if (refresh || dialer->found == NULL) {
+        const char *problem = look_up(dialer);
+        dialer->problem = dialer->found == NULL ? problem : NULL;
+    }
+    dialer->next = dialer->found;
+    return collide__dial_next(dialer);
+}
+
+int collide__dial_next(collide__dialer *dialer) {
+    int fd = -1;
+    for (; fd < 0 && dialer->next != NULL; dialer->next = dialer->next->ai_next) {
+        fd = start(dialer, dialer->next->ai_addr, dialer->next->ai_addrlen);
+    }
+    return fd;
+}
+
+int collide__dial_result(int fd) {
+    if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, 0) <= 0) {
+        return EINPROGRESS;
+    }
+    int error = 0;
+    socklen_t length = sizeof error;
+    return getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &length) == 0 ? error : errno;
+}
+
+void collide__dialer_release(collide__dialer *dialer) {
+    forget(dialer);
+    free(dialer->address);
+}

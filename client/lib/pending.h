@@ -1,0 +1,38 @@
+/* The requests whose replies have not been taken, oldest first. */
+#ifndef CLIENT_LIB_PENDING_H
+#define CLIENT_LIB_PENDING_H
+
+#include <collide/client.h>
+#include <stdint.h>
+
+typedef struct collide__ticket {
+    collide_value *request; /* kept only while something in it is needed, such as its id */
+    collide_value *reply;   /* NULL until there is one */
+    uint64_t end;           /* where its line ends, among the connection's request bytes */
+} collide__ticket;
+
+typedef struct collide__tickets {
+    collide__ticket *ring;
+    size_t capacity; /* a power of two */
+    size_t first, count;
+    size_t answered; /* so many of the oldest are known to have replies */
+} collide__tickets;
+
+/* Makes room for one push. */
+bool collide__tickets_reserve(collide__tickets *tickets);
+void collide__tickets_push(collide__tickets *tickets, collide__ticket ticket);
+
+/* The oldest that has no reply, or NULL. */
+collide__ticket *collide__tickets_waiting(collide__tickets *tickets);
+
+/* Each removes a ticket and gives its reply, or gives NULL if it has none yet. */
+collide_value *collide__tickets_take_oldest(collide__tickets *tickets);
+collide_value *collide__tickets_take_newest(collide__tickets *tickets);
+
+void collide__tickets_release(collide__tickets *tickets);
+
+/* An error reply of the client's own making; `request` may be NULL. */
+collide_value *collide__failure(const collide_value *request, const char *code,
+                                const char *message);
+
+#endif

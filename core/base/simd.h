@@ -1,0 +1,72 @@
+/* Four lanes at a time: SSE2 where there is, and otherwise the compiler's generic vectors, which
+ * give the same bits. */
+#ifndef CORE_BASE_SIMD_H
+#define CORE_BASE_SIMD_H
+
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { CLD__LANES = 4 };
+
+typedef float cld__floats __attribute__((vector_size(16)));
+typedef int32_t cld__flags __attribute__((vector_size(16))); /* what a comparison gives */
+
+static inline cld__floats cld__load_lanes(const float *values) {
+    cld__floats lanes;
+    memcpy(&lanes, values, sizeof lanes);
+    return lanes;
+}
+
+static inline cld__floats cld__all_lanes(float value) {
+    return (cld__floats){value, value, value, value};
+}
+
+/* One bit a lane. */
+static inline uint32_t cld__lane_bits(cld__flags flags) {
+#ifdef __SSE2__
+    return (uint32_t)_mm_movemask_ps((__m128)flags);
+#else
+    return (uint32_t)((flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8));
+#endif
+}
+
+static inline cld__floats cld__min_lanes(cld__floats a, cld__floats b) {
+#ifdef __SSE2__
+    return _mm_min_ps(a, b);
+#else
+    return (cld__floats)(((cld__flags)a & (a < b)) | ((cld__flags)b & ~(a < b)));
+#endif
+}
+
+static inline cld__floats cld__max_lanes(cld__floats a, cld__floats b) {
+#ifdef __SSE2__
+    return _mm_max_ps(a, b);
+#else
+    return (cld__floats)(((cld__flags)a & (a > b)) | ((cld__flags)b & ~(a > b)));
+#endif
+}
+
+/* Lane by lane, the least of sixteen values, each times `sign`. */
+static inline cld__floats cld__min_of_sixteen(const float *values, float sign) {
+    return cld__min_lanes(
+        cld__min_lanes(cld__load_lanes(values) * sign, cld__load_lanes(values + 4) * sign),
+        cld__min_lanes(cld__load_lanes(values + 8) * sign, cld__load_lanes(values + 12) * sign));
+}
+
+static inline float cld__least_lane(cld__floats lanes) {
+    lanes = cld__min_lanes(lanes, (cld__floats){lanes[2], lanes[3], lanes[0], lanes[1]});
+    return lanes[0] < lanes[1] ? lanes[0] : lanes[1];
+}
+
+/* Which of four words equal `word`. */
+static inline uint32_t cld__equal_lanes(const uint32_t *words, uint32_t word) {
+    cld__flags lanes;
+    memcpy(&lanes, words, sizeof lanes);
+    return cld__lane_bits(lanes == (int32_t)word);
+}
+
+#endif

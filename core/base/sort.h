@@ -1,0 +1,32 @@
+/* Sorting by a 64-bit key, which settles most comparisons without touching the items. */
+#ifndef CORE_BASE_SORT_H
+#define CORE_BASE_SORT_H
+
+#include "core/base/support.h"
+
+typedef struct cld__ranked {
+    uint64_t key;
+    const void *item;
+} cld__ranked;
+
+/* Orders two items with equal keys, as strcmp does. */
+typedef int cld__tie_break(const void *a, const void *b);
+
+/* Stable, and O(n log n) on any input. Without `tie`, equal keys keep their order. */
+cld_status cld__sort(cld__ranked *items, size_t count, cld__tie_break *tie, cld_work *work);
+
+/* The name's first eight bytes, so that keys are in the order of their names. */
+uint64_t cld__name_key(const char *name);
+/* The tie-break for items that are names. */
+int cld__compare_names(const void *a, const void *b);
+
+/* Scratch memory for `count` items, above 0, or NULL. */
+cld__ranked *cld__ranked_create(size_t count, cld_work *work);
+void cld__ranked_free(cld__ranked *items, size_t count, cld_work *work);
+
+/* How many halvings bring `count` down to 0: the comparisons of a binary search. */
+static inline size_t cld__halvings(size_t count) {
+    return count > 0 ? (size_t)(64 - __builtin_clzll(count)) : 0;
+}
+
+#endif

@@ -1,0 +1,47 @@
+/* Memory, the work budget and the limits on numbers, as the inside of the library uses them. */
+#ifndef CORE_BASE_SUPPORT_H
+#define CORE_BASE_SUPPORT_H
+
+#include <collide/base.h>
+#include <math.h>
+
+/* Passes on any status other than CLD_OK. */
+#define CLD_TRY(call)                                                                              \
+    do {                                                                                           \
+        cld_status tried = (call);                                                                 \
+        if (tried != CLD_OK) {                                                                     \
+            return tried;                                                                          \
+        }                                                                                          \
+    } while (0)
+
+/* Uninitialised memory, or NULL. `size` is above 0. */
+void *cld__allocate(cld_allocator *allocator, size_t size);
+/* Accepts NULL. */
+void cld__free(cld_allocator *allocator, void *block, size_t size);
+
+/* Makes room for `count` items, at least doubling. Returns the list, or NULL and leaves it be. */
+void *cld__reserve(cld_allocator *allocator, void *items, size_t *capacity, size_t count,
+                   size_t item_size);
+
+static inline cld_allocator *cld__scratch(const cld_work *work) {
+    return work != NULL ? work->scratch : NULL;
+}
+
+static inline cld_status cld__spend(cld_work *work, size_t steps) {
+    if (work == NULL) {
+        return CLD_OK;
+    }
+    work->steps -= (int64_t)steps;
+    return work->steps >= 0 ? CLD_OK : CLD_TOO_COSTLY;
+}
+
+/* False for NaN. */
+static inline bool cld__in_range(double value) {
+    return fabs(value) <= CLD_MAX_NUMBER;
+}
+
+static inline double cld__flush_tiny(double value) {
+    return fabs(value) < CLD_MIN_NUMBER ? 0 : value;
+}
+
+#endif

@@ -1,0 +1,185 @@
+/* Rounded arithmetic on vectors and boxes. No operand is ever NaN. */
+#ifndef CORE_BASE_VEC_H
+#define CORE_BASE_VEC_H
+
+#include "core/base/support.h"
+
+#include <float.h>
+
+/* Times the size of the numbers involved, this covers the rounding of two poses and an inverse. */
+#define POSE_ROUNDING (16 * DBL_EPSILON)
+
+#define ORIGIN ((cld_vec){0, 0})
+
+/* Unlike fmin and fmax, these are one instruction. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double least, double most) {
+    return lesser(greater(value, least), most);
+}
+
+static inline size_t next_around(size_t index, size_t count) {
+    return index + 1 < count ? index + 1 : 0;
+}
+
+static inline cld_vec vec_add(cld_vec a, cld_vec b) {
+    return (cld_vec){a.x + b.x, a.y + b.y};
+}
+
+static inline cld_vec vec_sub(cld_vec a, cld_vec b) {
+    return (cld_vec){a.x - b.x, a.y - b.y};
+}
+
+static inline cld_vec vec_scale(cld_vec v, double factor) {
+    return (cld_vec){v.x * factor, v.y * factor};
+}
+
+static inline cld_vec vec_step(cld_vec from, cld_vec along, double amount) {
+    return vec_add(from, vec_scale(along, amount));
+}
+
+static inline cld_vec vec_middle(cld_vec a, cld_vec b) {
+    return vec_scale(vec_add(a, b), 0.5);
+}
+
+/* Subtracting from 0, here and below, keeps -0 out of results. */
+static inline cld_vec vec_negate(cld_vec v) {
+    return (cld_vec){0 - v.x, 0 - v.y};
+}
+
+static inline cld_vec vec_left(cld_vec v) {
+    return (cld_vec){0 - v.y, v.x};
+}
+
+static inline cld_vec vec_right(cld_vec v) {
+    return (cld_vec){v.y, 0 - v.x};
+}
+
+static inline double vec_dot(cld_vec a, cld_vec b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline double vec_cross(cld_vec a, cld_vec b) {
+    return a.x * b.y - a.y * b.x;
+}
+
+static inline double vec_length(cld_vec v) {
+    return sqrt(vec_dot(v, v));
+}
+
+/* At least the length, and cheaper. */
+static inline double vec_size(cld_vec v) {
+    return fabs(v.x) + fabs(v.y);
+}
+
+/* A vector with no length gives +x. */
+static inline cld_vec vec_unit(cld_vec v) {
+    double length = vec_length(v);
+    return length > 0 ? (cld_vec){v.x / length + 0, v.y / length + 0} : (cld_vec){1, 0};
+}
+
+/* The normal, or its opposite, whichever faces something that moves along `motion`. */
+static inline cld_vec vec_facing(cld_vec normal, cld_vec motion) {
+    return vec_dot(normal, motion) > 0 ? vec_negate(normal) : normal;
+}
+
+static inline bool vec_equal(cld_vec a, cld_vec b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+/* By x, then by y. */
+static inline bool vec_before(cld_vec a, cld_vec b) {
+    return (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
+}
+
+static inline bool vec_in_range(cld_vec v) {
+    return cld__in_range(v.x) && cld__in_range(v.y);
+}
+
+static inline cld_vec vec_flush(cld_vec v) {
+    return (cld_vec){cld__flush_tiny(v.x), cld__flush_tiny(v.y)};
+}
+
+static inline cld_vec nearest_on_segment(cld_vec point, cld_vec a, cld_vec b) {
+    cld_vec edge = vec_sub(b, a);
+    double along = vec_dot(vec_sub(point, a), edge);
+    double whole = vec_dot(edge, edge);
+    if (along <= 0) {
+        return a;
+    }
+    return along >= whole ? b : vec_step(a, edge, along / whole);
+}
+
+static inline cld_bounds bounds_none(void) {
+    return (cld_bounds){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+}
+
+static inline cld_bounds bounds_at(cld_vec point) {
+    return (cld_bounds){point, point};
+}
+
+static inline cld_bounds bounds_around(cld_vec center, cld_vec half) {
+    return (cld_bounds){vec_sub(center, half), vec_add(center, half)};
+}
+
+static inline cld_bounds bounds_join(cld_bounds a, cld_bounds b) {
+    return (cld_bounds){{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y)},
+                        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y)}};
+}
+
+static inline cld_bounds bounds_between(cld_vec a, cld_vec b) {
+    return bounds_join(bounds_at(a), bounds_at(b));
+}
+
+static inline cld_bounds bounds_of(const cld_vec *points, size_t count) {
+    cld_bounds bounds = bounds_none();
+    for (size_t i = 0; i < count; i++) {
+        bounds = bounds_join(bounds, bounds_at(points[i]));
+    }
+    return bounds;
+}
+
+static inline cld_bounds bounds_grow(cld_bounds bounds, double by) {
+    return (cld_bounds){{bounds.min.x - by, bounds.min.y - by},
+                        {bounds.max.x + by, bounds.max.y + by}};
+}
+
+static inline cld_vec bounds_center(cld_bounds bounds) {
+    return vec_middle(bounds.min, bounds.max);
+}
+
+static inline cld_vec bounds_half(cld_bounds bounds) {
+    return vec_scale(vec_sub(bounds.max, bounds.min), 0.5);
+}
+
+/* The size of the largest coordinate. */
+static inline double bounds_magnitude(cld_bounds bounds) {
+    return greater(greater(-bounds.min.x, bounds.max.x), greater(-bounds.min.y, bounds.max.y));
+}
+
+/* Grows by no less than `by`, whatever the rounding. */
+static inline cld_bounds bounds_cover(cld_bounds bounds, double by) {
+    return by > 0 ? bounds_grow(bounds, by + POSE_ROUNDING * (by + bounds_magnitude(bounds)))
+                  : bounds;
+}
+
+static inline bool bounds_overlap(cld_bounds a, cld_bounds b) {
+    return (a.min.x <= b.max.x) & (b.min.x <= a.max.x) & (a.min.y <= b.max.y) &
+           (b.min.y <= a.max.y);
+}
+
+/* Counter-clockwise from `min`. */
+static inline void bounds_corners(cld_bounds bounds, cld_vec corners[4]) {
+    corners[0] = bounds.min;
+    corners[1] = (cld_vec){bounds.max.x, bounds.min.y};
+    corners[2] = bounds.max;
+    corners[3] = (cld_vec){bounds.min.x, bounds.max.y};
+}
+
+#endif

@@ -1,0 +1,224 @@
+#include "core/broadphase/bvh.h"
+
+#include "core/broadphase/bvh_key.h"
+#include "core/broadphase/bvh_node.h"
+
+enum {
+    WIDTH = CLD__TREE_WIDTH,
+    SPARSE = 5, /* a node with fewer entries tries to join a neighbour */
+};
+
+typedef cld__tree_node node;
+
+/* The owned nodes from a leaf, at height 0, up to the root, and the entry taken in each. */
+typedef struct route {
+    node *nodes[CLD__TREE_LEVELS];
+    uint32_t indexes[CLD__TREE_LEVELS];
+    uint32_t height;
+} route;
+
+static inline uint32_t child_for(node *branch, cld__spot spot) {
+    const uint64_t *keys = cld__branch_of(branch)->keys;
+    _Static_assert(WIDTH == 16, "four quarters of four");
+    uint32_t index =
+        4 * (uint32_t)((keys[4] <= spot.key) + (keys[8] <= spot.key) + (keys[12] <= spot.key));
+    index += (uint32_t)((keys[index + 1] <= spot.key) + (keys[index + 2] <= spot.key) +
+                        (keys[index + 3] <= spot.key));
+    while (keys[index] == spot.key && index > 0 && branch->ids[index] > spot.id) {
+        index--;
+    }
+    return index;
+}
+
+/* Starts to fetch all of a child of a branch of that height. */
+static inline node *fetch_child(node *branch, uint32_t index, uint32_t height) {
+    node *child = cld__child_of(branch, index);
+    if (height > 1) {
+        cld__prefetch(cld__branch_of(child)->keys, sizeof(cld__tree_branch) - sizeof(node));
+    }
+    cld__prefetch(child, sizeof(node));
+    return child;
+}
+
+static inline cld_status own_child(node *branch, uint32_t index, uint32_t height,
+                                   cld_allocator *allocator) {
+    return fetch_child(branch, index, height)->block.references == 1
+               ? CLD_OK
+               : cld__block_unshare(&cld__branch_of(branch)->children[index], allocator);
+}
+
+/* Gives an owned root with room for one more entry. */
+static cld_status prepare_root(cld__tree *tree, cld_allocator *allocator) {
+    node *old = (node *)tree->root;
+    if (old != NULL && old->count < WIDTH) {
+        return cld__block_own(&tree->root, allocator);
+    }
+    uint32_t height = old != NULL ? old->height + 1 : 0;
+    node *root = height < CLD__TREE_LEVELS ? cld__node_create(height, allocator) : NULL;
+    if (root == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    if (old != NULL) {
+        cld__node_adopt(root, 0, old, (cld__spot){0, 0});
+    }
+    tree->root = &root->block;
+    return CLD_OK;
+}
+
+/* Full nodes are split on the way down, so that a failure leaves a whole tree. */
+static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allocator *allocator) {
+    CLD_TRY(prepare_root(tree, allocator));
+    node *at = (node *)tree->root;
+
+    for (uint32_t height = at->height; height > 0; height--) {
+        uint32_t index = child_for(at, spot);
+
+        CLD_TRY(own_child(at, index, height, allocator));
+        if (cld__child_of(at, index)->count == WIDTH) {
+            CLD_TRY(cld__node_split(at, index, tree->shift, tree->in_order, allocator));
+            index = child_for(at, spot);
+        }
+        cld__node_set_box(at, index, cld__box_union(cld__tree_box(at, index), box));
+        at = cld__child_of(at, index);
+    }
+    cld__node_set_box(at, at->count, box);
+    at->ids[at->count++] = spot.id;
+    tree->count++;
+    return CLD_OK;
+}
+
+cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    if (tree->root == NULL) {
+        tree->shift = (uint8_t)cld__curve_shift(box);
+    }
+    return insert(tree, box, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator);
+}
+
+static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allocator, route *way) {
+    CLD_TRY(cld__block_own(&tree->root, allocator));
+    node *at = (node *)tree->root;
+    way->height = at->height;
+    for (uint32_t height = way->height; height > 0; height--) {
+        uint32_t index = child_for(at, spot);
+        CLD_TRY(own_child(at, index, height, allocator));
+        way->nodes[height] = at;
+        way->indexes[height] = index;
+        at = cld__child_of(at, index);
+    }
+    way->nodes[0] = at;
+    return CLD_OK;
+}
+
+cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    route way;
+    return own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way);
+}
+
+static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
+    return (uint32_t)__builtin_ctz(cld__leaf_matches(leaf, id));
+}
+
+/* Brings the route up to date with its leaf, as far up as anything changes. */
+static void repair(const route *way, cld_allocator *allocator) {
+    for (uint32_t height = 1; height <= way->height; height++) {
+        node *parent = way->nodes[height];
+        const node *child = way->nodes[height - 1];
+        uint32_t index = way->indexes[height];
+        if (child->count == 0) {
+            cld__node_remove(parent, index);
+        } else if (child->count >= SPARSE || !cld__node_join(parent, index, allocator)) {
+            cld__box bounds = cld__node_bounds(child);
+            if (cld__box_equal(bounds, cld__tree_box(parent, index))) {
+                return;
+            }
+            cld__node_set_box(parent, index, bounds);
+        }
+    }
+}
+
+static void lower_root(cld__tree *tree) {
+    for (node *root = (node *)tree->root;
+         root != NULL && root->count <= (root->height > 0 ? 1U : 0U); root = (node *)tree->root) {
+        tree->root = root->count > 0 ? cld__branch_of(root)->children[0] : NULL;
+        cld__block_retain(tree->root);
+        cld__block_release(&root->block);
+    }
+}
+
+static void remove_at(cld__tree *tree, const route *way, uint32_t id, cld_allocator *allocator) {
+    cld__node_remove(way->nodes[0], index_in_leaf(way->nodes[0], id));
+    tree->count--;
+    repair(way, allocator);
+    lower_root(tree);
+}
+
+cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+    route way;
+    CLD_TRY(own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way));
+    remove_at(tree, &way, id, allocator);
+    return CLD_OK;
+}
+
+static bool leads_to(const route *way, cld__spot spot) {
+    for (uint32_t height = way->height; height > 0; height--) {
+        if (child_for(way->nodes[height], spot) != way->indexes[height]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether no split has moved any part of the route. */
+static bool is_intact(const cld__tree *tree, const route *way) {
+    bool intact = tree->root == &way->nodes[way->height]->block;
+    for (uint32_t height = way->height; height > 0; height--) {
+        intact &= cld__child_of(way->nodes[height], way->indexes[height]) == way->nodes[height - 1];
+    }
+    return intact;
+}
+
+cld__tree_move cld__tree_plan(cld__tree *tree, cld__box from, cld__box to, uint32_t id) {
+    return (cld__tree_move){tree, cld__curve_key(from, tree->shift),
+                            cld__curve_key(to, tree->shift), to, id};
+}
+
+cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator) {
+    cld__tree *tree = move->tree;
+    uint32_t id = move->id;
+    cld__spot old = {move->from_key, id}, new = {move->to_key, id};
+    route way;
+    CLD_TRY(own_route(tree, old, allocator, &way));
+    if (leads_to(&way, new)) {
+        cld__node_set_box(way.nodes[0], index_in_leaf(way.nodes[0], id), move->to);
+        repair(&way, allocator);
+        lower_root(tree);
+        return CLD_OK;
+    }
+    /* Inserting can fail, so it comes first. It goes to another leaf, and leaves the route owned.
+     */
+    CLD_TRY(insert(tree, move->to, new, allocator));
+    if (!is_intact(tree, &way)) {
+        CLD_TRY(own_route(tree, old, allocator, &way));
+    }
+    remove_at(tree, &way, id, allocator);
+    return CLD_OK;
+}
+
+void cld__tree_prefetch(const cld__tree_move *moves, size_t count) {
+    node *ends[WIDTH][2];
+    uint32_t heights[WIDTH], top = 0;
+    for (size_t i = 0; i < count; i++) {
+        ends[i][0] = ends[i][1] = (node *)moves[i].tree->root;
+        heights[i] = ends[i][0]->height;
+        top = heights[i] > top ? heights[i] : top;
+    }
+    for (uint32_t height = top; height > 0; height--) {
+        for (size_t i = 0; i < count; i++) {
+            cld__spot spots[2] = {{moves[i].from_key, moves[i].id}, {moves[i].to_key, moves[i].id}};
+            for (size_t end = 0; end < 2 && height <= heights[i]; end++) {
+                ends[i][end] =
+                    fetch_child(ends[i][end], child_for(ends[i][end], spots[end]), height);
+            }
+        }
+    }
+}

@@ -1,0 +1,259 @@
+#include "core/broadphase/bvh_query.h"
+
+#include "core/base/simd.h"
+
+enum {
+    WIDTH = CLD__TREE_WIDTH,
+    NODE_STEPS = 3,
+    CONE_STEPS = 8,
+    LONE_STEPS = 8, /* an id that is visited alone waits longer for memory than one in a batch */
+    /* With fewer entries waiting, a walk takes them in the order that it likes. With more it goes
+     * depth first, which adds less than a node's width for each level. */
+    BREADTH = 608,
+    MAX_PENDING = 1024,
+    RANKS_A_STEP = 128,
+};
+
+_Static_assert(BREADTH + WIDTH * (CLD__TREE_LEVELS + 1) <= MAX_PENDING, "room for any walk");
+
+/* Covers the roundings of the shares at which a path enters and leaves a box. */
+static const float EXIT_SLACK = 1 + 0x1p-19F;
+
+typedef cld__tree_node node;
+
+static inline const node *child_at(const node *branch, uint32_t index) {
+    return (const node *)((const cld__tree_branch *)branch)->children[index];
+}
+
+static inline const node *fetch_child(const node *branch, uint32_t index) {
+    const node *child = child_at(branch, index);
+    cld__prefetch(child, sizeof(node));
+    if (branch->height > 1) {
+        cld__prefetch(((const cld__tree_branch *)child)->children, WIDTH * sizeof(void *));
+    }
+    return child;
+}
+
+static inline uint32_t meeting_region(const node *at, cld__box box) {
+    uint32_t met = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        met |= cld__lane_bits((cld__load_lanes(&at->min_x[i]) <= box.max_x) &
+                              (cld__load_lanes(&at->max_x[i]) >= box.min_x) &
+                              (cld__load_lanes(&at->min_y[i]) <= box.max_y) &
+                              (cld__load_lanes(&at->max_y[i]) >= box.min_y))
+               << i;
+    }
+    return met;
+}
+
+static cld_status walk_region(const cld__roots *roots, cld__box box, cld_work *work,
+                              const cld__visitor *visitor) {
+    const node *pending[MAX_PENDING];
+    size_t head = 0, tail = 0;
+    for (; tail < roots->count; tail++) {
+        pending[tail] = roots->nodes[tail];
+    }
+    uint32_t ids[CLD__WALK_BATCH];
+    size_t id_count = 0;
+    while (head != tail) {
+        CLD_TRY(cld__spend(work, NODE_STEPS));
+        const node *at = pending[(tail - head < BREADTH ? head++ : --tail) % MAX_PENDING];
+        uint32_t met = meeting_region(at, box);
+        if (at->height > 0) {
+            for (; met != 0; met &= met - 1) {
+                pending[tail++ % MAX_PENDING] = fetch_child(at, (uint32_t)__builtin_ctz(met));
+            }
+            continue;
+        }
+        for (; met != 0; met &= met - 1) {
+            ids[id_count++] = at->ids[__builtin_ctz(met)];
+        }
+        if (id_count > CLD__WALK_BATCH - WIDTH) {
+            CLD_TRY(visitor->visit(visitor->user, ids, id_count));
+            id_count = 0;
+        }
+    }
+    return id_count > 0 ? visitor->visit(visitor->user, ids, id_count) : CLD_OK;
+}
+
+/* Each of these writes how far off every entry is, and gives those within the probe's limit. */
+
+static inline uint32_t meeting_path(const node *at, const cld__probe *probe, float far[WIDTH]) {
+    bool left = probe->slow_x < 0, down = probe->slow_y < 0;
+    const float *near_x = left ? at->max_x : at->min_x, *far_x = left ? at->min_x : at->max_x;
+    const float *near_y = down ? at->max_y : at->min_y, *far_y = down ? at->min_y : at->max_y;
+    cld__box box = probe->box;
+    float front_x = left ? box.min_x : box.max_x, back_x = left ? box.max_x : box.min_x;
+    float front_y = down ? box.min_y : box.max_y, back_y = down ? box.max_y : box.min_y;
+    uint32_t met = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        cld__floats enters =
+            cld__max_lanes((cld__load_lanes(&near_x[i]) - front_x) * probe->slow_x,
+                           (cld__load_lanes(&near_y[i]) - front_y) * probe->slow_y);
+        cld__floats leaves = cld__min_lanes((cld__load_lanes(&far_x[i]) - back_x) * probe->slow_x,
+                                            (cld__load_lanes(&far_y[i]) - back_y) * probe->slow_y);
+        enters = cld__max_lanes(enters, cld__all_lanes(0));
+        leaves = cld__min_lanes(leaves * EXIT_SLACK, cld__all_lanes(probe->limit));
+        memcpy(&far[i], &enters, sizeof enters);
+        met |= cld__lane_bits(enters <= leaves) << i;
+    }
+    return met;
+}
+
+/* Whether the box lies wholly behind the line through the cone's tip that has this normal. */
+static bool behind(const cld__probe *probe, cld__box box, cld_vec normal) {
+    double x = (normal.x > 0 ? box.max_x : box.min_x) - probe->apex.x;
+    double y = (normal.y > 0 ? box.max_y : box.min_y) - probe->apex.y;
+    return x * normal.x + y * normal.y < 0;
+}
+
+static bool outside_cone(const cld__probe *probe, cld__box box) {
+    bool first = behind(probe, box, probe->sides[0]), second = behind(probe, box, probe->sides[1]);
+    return probe->reflex ? first && second : first || second || behind(probe, box, probe->axis);
+}
+
+static uint32_t meeting_around(const node *at, const cld__probe *probe, float far[WIDTH]) {
+    cld__box box = probe->box;
+    uint32_t met = 0;
+    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
+        cld__floats x = cld__max_lanes(cld__load_lanes(&at->min_x[i]) - box.max_x,
+                                       box.min_x - cld__load_lanes(&at->max_x[i]));
+        cld__floats y = cld__max_lanes(cld__load_lanes(&at->min_y[i]) - box.max_y,
+                                       box.min_y - cld__load_lanes(&at->max_y[i]));
+        x = cld__max_lanes(x, cld__all_lanes(0));
+        y = cld__max_lanes(y, cld__all_lanes(0));
+        cld__floats squared = x * x + y * y;
+        memcpy(&far[i], &squared, sizeof squared);
+        met |= cld__lane_bits(squared <= probe->limit) << i;
+    }
+    met &= (1U << at->count) - 1;
+    for (uint32_t i = 0; probe->coned && i < at->count; i++) {
+        met &= ~((uint32_t)outside_cone(probe, cld__tree_box(at, i)) << i);
+    }
+    return met;
+}
+
+enum { SCANNED = 4 * CLD__LANES }; /* ranks compared at once */
+
+/* What is waiting, in no order: a scan without branches is quicker than keeping
+ * a heap. A rank is how far off an entry is, with its index in the lowest bits of the float. */
+typedef struct queue {
+    float ranks[MAX_PENDING + SCANNED];
+    const node *nodes[MAX_PENDING]; /* NULL for an id */
+    uint32_t ids[MAX_PENDING];
+    uint32_t count;
+} queue;
+
+/* Doubles every rank, so that none is subnormal. */
+static const uint32_t RANK_BIAS = 1U << 23;
+
+static inline uint32_t bits_of(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline void set_rank(queue *waiting, uint32_t index, uint32_t bits) {
+    bits = bits - bits % MAX_PENDING + index;
+    memcpy(&waiting->ranks[index], &bits, sizeof bits);
+}
+
+static inline void push(queue *waiting, const node *at, uint32_t id, float far) {
+    waiting->nodes[waiting->count] = at;
+    waiting->ids[waiting->count] = id;
+    set_rank(waiting, waiting->count++, bits_of(far) + RANK_BIAS);
+}
+
+static inline uint32_t nearest_waiting(const queue *waiting) {
+    cld__floats best = cld__all_lanes(INFINITY);
+    for (uint32_t i = 0; i < waiting->count; i += SCANNED) {
+        best = cld__min_lanes(best, cld__min_of_sixteen(&waiting->ranks[i], 1));
+    }
+    return bits_of(cld__least_lane(best)) % MAX_PENDING;
+}
+
+/* Makes the ranks after the last infinite, as far as a scan can reach. */
+static inline void pad(queue *waiting) {
+    cld__floats infinite = cld__all_lanes(INFINITY);
+#pragma GCC unroll 4
+    for (uint32_t i = 0; i < SCANNED; i += CLD__LANES) {
+        memcpy(&waiting->ranks[waiting->count + i], &infinite, sizeof infinite);
+    }
+}
+
+static inline void take_out(queue *waiting, uint32_t index) {
+    uint32_t last = --waiting->count;
+    waiting->nodes[index] = waiting->nodes[last];
+    waiting->ids[index] = waiting->ids[last];
+    set_rank(waiting, index, bits_of(waiting->ranks[last]));
+    waiting->ranks[last] = INFINITY;
+}
+
+static inline void open_node(const node *at, const cld__probe *probe, const cld__visitor *visitor,
+                             queue *waiting) {
+    float far[WIDTH];
+    uint32_t met =
+        probe->kind == CLD__PATH ? meeting_path(at, probe, far) : meeting_around(at, probe, far);
+    /* A path meets few entries and will need most. Around a point, all are met at first, and those
+     * up to twice as far as the nearest are the likely ones. */
+    float likely = probe->kind == CLD__PATH || probe->limit < INFINITY
+                       ? INFINITY
+                       : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
+    const cld__place *places[WIDTH];
+    uint32_t fetched = 0;
+    for (; met != 0; met &= met - 1) {
+        uint32_t index = (uint32_t)__builtin_ctz(met);
+        bool eager = far[index] <= likely;
+        if (at->height > 0) {
+            push(waiting, eager ? fetch_child(at, index) : child_at(at, index), 0, far[index]);
+            continue;
+        }
+        push(waiting, NULL, at->ids[index], far[index]);
+        if (eager) {
+            places[fetched++] =
+                cld__place_fetch(visitor->places, visitor->later, at->ids[index] & CLD__ID_MASK);
+        }
+    }
+    for (uint32_t i = 0; i < fetched; i++) {
+        cld__place_fetch_parts(places[i]);
+    }
+}
+
+static cld_status walk_in_order(const cld__roots *roots, const cld__probe *probe, cld_work *work,
+                                const cld__visitor *visitor) {
+    queue waiting;
+    waiting.count = 0;
+    for (size_t i = 0; i < roots->count; i++) {
+        push(&waiting, roots->nodes[i], 0, 0);
+    }
+    pad(&waiting);
+    while (waiting.count > 0) {
+        CLD_TRY(cld__spend(work, waiting.count / RANKS_A_STEP));
+        bool in_order = waiting.count < BREADTH;
+        uint32_t index = in_order ? nearest_waiting(&waiting) : waiting.count - 1;
+        bool beyond = bits_of(waiting.ranks[index]) - index - RANK_BIAS > bits_of(probe->limit);
+        if (beyond && in_order) {
+            break;
+        }
+        const node *at = waiting.nodes[index];
+        uint32_t id = waiting.ids[index];
+        take_out(&waiting, index);
+        if (!beyond && at == NULL) {
+            CLD_TRY(cld__spend(work, LONE_STEPS));
+            CLD_TRY(visitor->visit(visitor->user, &id, 1));
+        } else if (!beyond) {
+            CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));
+            open_node(at, probe, visitor, &waiting);
+            pad(&waiting);
+        }
+    }
+    return CLD_OK;
+}
+
+cld_status cld__walk(const cld__roots *roots, const cld__probe *probe, cld_work *work,
+                     const cld__visitor *visitor) {
+    return probe->kind == CLD__REGION ? walk_region(roots, probe->box, work, visitor)
+                                      : walk_in_order(roots, probe, work, visitor);
+}

@@ -1,0 +1,46 @@
+/* Exact convex hulls and enclosing circles of points that need no checking. */
+#ifndef CORE_GEOMETRY_CONVEX_HULL_H
+#define CORE_GEOMETRY_CONVEX_HULL_H
+
+#include "core/base/vec.h"
+
+#include <collide/hull.h>
+
+/* Up to this many points are handled on the stack, and scanned rather than indexed. */
+enum { FEW_POINTS = 32 };
+
+/* 1 or -1 when the ring goes round once, turning strictly left or right at every vertex. Else 0. */
+int cld__strict_winding(const cld_vec *ring, size_t count);
+
+/* Jarvis's march, in time count * hull size. `hull` is not `points`. Returns the hull's size. */
+size_t cld__gift_wrap(const cld_vec *points, size_t count, cld_vec *hull);
+
+/* The hull of at most FEW_POINTS points, by the quickest method. `hull` is not `points`. */
+size_t cld__small_hull(const cld_vec *points, size_t count, cld_vec *hull);
+
+/* As cld_convex_hull, in time count * log(count). `hull` may be `points`. */
+cld_status cld__sorted_hull(const cld_vec *points, size_t count, cld_work *work, cld_vec *hull,
+                            size_t *hull_count);
+
+/* Whether the point is strictly inside a hull, in logarithmic time. */
+bool cld__hull_surrounds(const cld_vec *hull, size_t count, cld_vec point);
+
+/* Copies the points to `kept`, which may be `points`, less most of those inside their hull. */
+cld_status cld__drop_interior(const cld_vec *points, size_t count, cld_work *work, cld_vec *kept,
+                              size_t *kept_count);
+
+/* CLD_INVALID unless there are points and all are in range. `tiny` says that some need flushing. */
+cld_status cld__check_points(const cld_vec *points, size_t count, cld_work *work, bool *tiny);
+void cld__copy_flushed(const cld_vec *points, size_t count, cld_vec *copy);
+
+/* Points and discs, one or more in all. */
+typedef struct cld__cloud {
+    const cld_vec *points;
+    size_t point_count;
+    const cld_circle *discs;
+    size_t disc_count;
+} cld__cloud;
+
+cld_status cld__enclose(const cld__cloud *cloud, cld_work *work, cld_circle *circle);
+
+#endif

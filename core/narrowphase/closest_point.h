@@ -1,0 +1,12 @@
+/* The closest point of a figure to a point. */
+#ifndef CORE_NARROWPHASE_CLOSEST_POINT_H
+#define CORE_NARROWPHASE_CLOSEST_POINT_H
+
+#include "core/narrowphase/intersect.h"
+
+/* As cld_closest_point, but to the outline of the nearest piece: from inside a fill, to its edge.
+ */
+cld_status cld__closest_edge(const cld__figure *figure, cld_vec point, const cld_cone *cone,
+                             cld_work *work, cld_gap *gap);
+
+#endif

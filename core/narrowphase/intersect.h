@@ -1,0 +1,44 @@
+/* Exact answers to "do they meet?", which the other queries build on. */
+#ifndef CORE_NARROWPHASE_INTERSECT_H
+#define CORE_NARROWPHASE_INTERSECT_H
+
+#include "core/geometry/outline.h"
+#include "core/geometry/predicates.h"
+
+#include <collide/query.h>
+
+typedef enum cld__verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNSURE } cld__verdict;
+
+/* Whether the point is in a figure of rings, unless it is so near an edge that rounding matters. */
+cld_status cld__locate_roughly(const cld__figure *figure, cld_vec point, cld_work *work,
+                               cld__verdict *verdict);
+
+/* Whether the point is in the figure's fill: exact, except that on an edge it may say either. */
+cld_status cld__fill_holds(const cld__figure *figure, cld_vec point, cld_work *work, bool *holds);
+
+/* Where two figures meet. */
+typedef struct cld__witness {
+    cld_vec point;
+    const char *part_a, *part_b;
+} cld__witness;
+
+/* Whether the gap is at most `margin`. `witness`, unless NULL, is then filled in. */
+cld_status cld__touch(const cld__figure *a, const cld__figure *b, double margin, cld_work *work,
+                      bool *touch, cld__witness *witness);
+cld_status cld__touch_point(const cld__figure *figure, cld_vec point, double margin, cld_work *work,
+                            bool *touch);
+
+/* Whether the point is in the figure, and the label of a part that it is in, or NULL. */
+cld_status cld__part_at(const cld__figure *figure, cld_vec point, cld_work *work, bool *inside,
+                        const char **part);
+
+/* As cld__touch, for two pieces. `point`, unless NULL, is then set to one in both. */
+cld_status cld__pieces_touch(const cld__piece *a, const cld__piece *b, double margin,
+                             cld_work *work, bool *touch, cld_vec *point);
+
+/* Points that queries take may be posed ones, which can add up to several times CLD_MAX_NUMBER. */
+static inline bool query_point_is_valid(cld_vec point) {
+    return vec_in_range(vec_scale(point, 1.0 / 16));
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "core/narrowphase/minkowski.h"
+
+#include "core/geometry/predicates.h"
+
+/* One of the two hulls, as the merge goes round it. */
+typedef struct cursor {
+    const cld_vec *hull;
+    size_t count, at, sides_left;
+} cursor;
+
+static cld_vec side_end(const cursor *on) {
+    return on->hull[next_around(on->at, on->count)];
+}
+
+static cld_vec take_side(cursor *on) {
+    cld_vec side = vec_sub(side_end(on), on->hull[on->at]);
+    on->at = next_around(on->at, on->count);
+    on->sides_left--;
+    return side;
+}
+
+/* Above 0 when the side of a comes first counter-clockwise, below 0 when that of -b does. */
+static int compare_sides(const cursor *a, const cursor *b) {
+    if (a->sides_left == 0 || b->sides_left == 0) {
+        return a->sides_left > 0 ? 1 : -1;
+    }
+    bool a_outward = vec_before(a->hull[a->at], side_end(a));
+    bool b_outward = vec_before(side_end(b), b->hull[b->at]);
+    if (a_outward != b_outward) {
+        return a_outward ? 1 : -1;
+    }
+    return cld__cross_sign(a->hull[a->at], side_end(a), side_end(b), b->hull[b->at]);
+}
+
+void cld__subtract_hulls(const cld_vec *a, size_t count_a, const cld_vec *b, size_t count_b,
+                         cld__difference *difference) {
+    cursor on_a = {a, count_a, 0, count_a > 1 ? count_a : 0};
+    cursor on_b = {b, count_b, 0, count_b > 1 ? count_b : 0};
+    for (size_t i = 1; i < count_b; i++) {
+        on_b.at = vec_before(b[on_b.at], b[i]) ? i : on_b.at;
+    }
+    difference->vertices[0] = vec_sub(a[0], b[on_b.at]);
+    difference->faces[0] = (cld__face){.on_a = a[0], .normal = {1, 0}};
+    size_t count = 0;
+    for (; on_a.sides_left + on_b.sides_left > 0; count++) {
+        cld__face *face = &difference->faces[count];
+        difference->vertices[count] = vec_sub(a[on_a.at], b[on_b.at]);
+        face->on_a = a[on_a.at];
+        int order = compare_sides(&on_a, &on_b);
+        cld_vec side_a = order >= 0 ? take_side(&on_a) : ORIGIN;
+        cld_vec side = order <= 0 ? vec_sub(side_a, take_side(&on_b)) : side_a;
+        face->length = vec_length(side);
+        face->length_on_a = order == 0 ? vec_length(side_a) : (order > 0 ? face->length : 0);
+        face->normal = vec_right((cld_vec){side.x / face->length, side.y / face->length});
+    }
+    difference->count = count > 0 ? count : 1;
+}
+
+cld_status cld__subtract_pieces(const cld__piece *a, const cld__piece *b, cld_work *work,
+                                cld__difference_room *room, cld__difference *difference) {
+    cld_vec hull_a[FEW_POINTS];
+    cld_vec hull_b[FEW_POINTS];
+    *difference = (cld__difference){.vertices = room->vertices,
+                                    .faces = room->faces,
+                                    .radius = a->radius + b->radius,
+                                    .radius_a = a->radius};
+    cld__subtract_hulls(hull_a, cld__small_hull(a->points, a->count, hull_a), hull_b,
+                        cld__small_hull(b->points, b->count, hull_b), difference);
+    return cld__spend(work,
+                      2 + 3 * (a->count + b->count) +
+                          2 * cld__side_steps(a->points[0], a->points[a->count - 1], b->points[0]));
+}
+
+cld_vec cld__face_contact(const cld__difference *difference, size_t face, double along,
+                          cld_vec normal) {
+    const cld__face *side = &difference->faces[face];
+    double first = greater(along - (side->length - side->length_on_a), 0);
+    double last = lesser(along, side->length_on_a);
+    cld_vec core = vec_step(side->on_a, vec_left(side->normal), (first + last) / 2);
+    return vec_step(core, normal, difference->radius_a);
+}
+
+static cld__foot foot_on_face(const cld__difference *difference, size_t face, cld_vec point) {
+    cld_vec normal = difference->faces[face].normal;
+    double length = difference->faces[face].length;
+    double along = clamp(face_along(difference, face, point), 0, length);
+    return (cld__foot){face_offset(difference, face, point) - difference->radius, normal,
+                       cld__face_contact(difference, face, along, normal)};
+}
+
+static bool is_beside_face(const cld__difference *difference, size_t face, cld_vec point,
+                           double slack) {
+    double along = face_along(difference, face, point);
+    return along >= -slack && along <= difference->faces[face].length + slack;
+}
+
+/* Very near a vertex, rounding can put the point outside the fan between its two normals. */
+static cld__foot foot_at_vertex(const cld__difference *difference, size_t vertex, cld_vec point) {
+    cld_vec spoke = vec_sub(point, difference->vertices[vertex]);
+    size_t before = (vertex > 0 ? vertex : difference->count) - 1;
+    cld_vec normal = vec_unit(spoke);
+    cld_vec first = difference->faces[before].normal;
+    cld_vec last = difference->faces[vertex].normal;
+    double size = difference->faces[before].length + difference->faces[vertex].length +
+                  vec_size(difference->faces[vertex].on_a) + vec_size(point);
+    if (difference->count > 1 && vec_size(spoke) <= POSE_ROUNDING * size &&
+        (vec_cross(first, spoke) < 0 || vec_cross(spoke, last) < 0)) {
+        normal = vec_dot(first, spoke) > vec_dot(last, spoke) ? first : last;
+    }
+    return (cld__foot){vec_length(spoke) - difference->radius, normal,
+                       vec_step(difference->faces[vertex].on_a, normal, difference->radius_a)};
+}
+
+cld__foot cld__nearest_foot(const cld__difference *difference, cld_vec point) {
+    size_t face = 0;
+    size_t vertex = 0;
+    double most_offset = -INFINITY;
+    double least_squared = INFINITY;
+    for (size_t i = 0; i < difference->count; i++) {
+        double offset = face_offset(difference, i, point);
+        cld_vec gap = vec_sub(point, difference->vertices[i]);
+        face = offset > most_offset ? i : face;
+        vertex = vec_dot(gap, gap) < least_squared ? i : vertex;
+        most_offset = greater(most_offset, offset);
+        least_squared = lesser(least_squared, vec_dot(gap, gap));
+    }
+    /* The face that the point is farthest outside is the nearest, if the point is beside it at all.
+     * Rounding can make that one of its neighbours where they are all but in line. */
+    double to_vertex = sqrt(least_squared);
+    if (to_vertex == 0 || (difference->count > 1 &&
+                           is_beside_face(difference, face, point, greater(-most_offset, 0)))) {
+        return foot_on_face(difference, face, point);
+    }
+    for (size_t i = 0; i < difference->count && difference->count > 1; i++) {
+        double offset = face_offset(difference, i, point);
+        if (is_beside_face(difference, i, point, 0) && fabs(offset) < to_vertex &&
+            offset >= most_offset - POSE_ROUNDING * (difference->faces[i].length + to_vertex +
+                                                     vec_size(difference->vertices[face]))) {
+            return foot_on_face(difference, i, point);
+        }
+    }
+    return foot_at_vertex(difference, vertex, point);
+}

@@ -1,0 +1,272 @@
+#include "core/narrowphase/raycast.h"
+
+#include "core/narrowphase/surface.h"
+
+/* The share of the way to a point that is on the ray's line. */
+static double share_to(cld_vec from, cld_vec to, cld_vec point) {
+    cld_vec by = vec_sub(to, from);
+    return fabs(by.x) >= fabs(by.y) ? (point.x - from.x) / by.x : (point.y - from.y) / by.y;
+}
+
+/* Walls that share a line or a vertex should give one t, so that ties are ties: hence the cases
+ * that leave out an edge's length and direction, and the fixed order of its ends. */
+static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
+    cld_vec by = vec_sub(to, from);
+    int side_a = cld__side(from, to, a);
+    int side_b = cld__side(from, to, b);
+    if (side_a == 0 && side_b == 0) {
+        return (cld__cast){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
+                           lesser(share_to(from, to, a), share_to(from, to, b)),
+                           vec_unit(vec_negate(by))};
+    }
+    if (side_a == side_b || cld__side(a, b, from) == cld__side(a, b, to)) {
+        return (cld__cast){0};
+    }
+    double t = 0;
+    if (a.x == b.x) {
+        t = (a.x - from.x) / by.x;
+    } else if (a.y == b.y) {
+        t = (a.y - from.y) / by.y;
+    } else if (side_a == 0 || side_b == 0) {
+        t = share_to(from, to, side_a == 0 ? a : b);
+    } else {
+        t = cld__cross(from, a, a, b) / cld__cross(from, to, a, b);
+    }
+    return (cld__cast){true, t, vec_facing(vec_unit(vec_left(vec_sub(b, a))), by)};
+}
+
+/* Where the ray's line enters the disc; its closest approach if rounding says that it doesn't. */
+static cld__cast meet_disc(cld_vec center, double radius, cld_vec from, cld_vec to) {
+    cld_vec by = vec_sub(to, from);
+    double length = vec_length(by);
+    cld_vec ahead = vec_unit(by);
+    double aside = clamp(cld__cross(from, to, from, center) / length, -radius, radius);
+    double half_chord = sqrt((radius - aside) * (radius + aside));
+    cld_vec spoke = vec_step(vec_scale(ahead, -half_chord), vec_right(ahead), aside);
+    return (cld__cast){true, (vec_dot(vec_sub(center, from), ahead) - half_chord) / length,
+                       vec_unit(spoke)};
+}
+
+/* For a ray that is known to meet the capsule. It enters by the near side, or else by the end that
+ * it is beyond when it comes within the radius of the capsule's line. */
+static cld__cast meet_capsule(cld_vec a, cld_vec b, double radius, cld_vec from, cld_vec to) {
+    if (vec_equal(a, b)) {
+        return meet_disc(a, radius, from, to);
+    }
+    cld_vec by = vec_sub(to, from);
+    cld_vec edge = vec_sub(b, a);
+    cld_vec normal = vec_facing(vec_unit(vec_left(edge)), vec_sub(a, from));
+    double gap = vec_dot(normal, vec_sub(from, a)) - radius;
+    double closing = -vec_dot(normal, by);
+    double t = gap > 0 && closing > 0 ? lesser(gap / closing, 1) : 0;
+    double along = vec_dot(vec_step(vec_sub(from, a), by, t), edge);
+    if (along >= 0 && along <= vec_dot(edge, edge)) {
+        return (cld__cast){true, t, normal};
+    }
+    return meet_disc(along < 0 ? a : b, radius, from, to);
+}
+
+static cld__cast cast_at_edge(const cld__ring *ring, size_t edge, cld_vec from, cld_vec to) {
+    cld_vec start = ring->points[edge];
+    cld_vec end = ring->points[next_around(edge, ring->count)];
+    if (vec_equal(from, to)) {
+        return (cld__cast){cld__segment_within(start, end, from, &ring->reach), 0, {1, 0}};
+    }
+    cld_vec a = vec_before(start, end) ? start : end;
+    cld_vec b = vec_before(start, end) ? end : start;
+    double radius = reach_sum(&ring->reach);
+    cld__cast cast = {0};
+    if (radius == 0) {
+        cast = cast_at_bare_edge(a, b, from, to);
+    } else if (cld__segments_within(from, to, a, b, &ring->reach)) {
+        cast = meet_capsule(a, b, radius, from, to);
+    }
+    cast.t = clamp(cast.t, 0, 1);
+    return cast;
+}
+
+/* A bit for each edge that is not plainly to one side of the ray's line. */
+static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to) {
+    cld_vec by = vec_sub(to, from);
+    double reach = reach_sum(&ring->reach) * (1 + POSE_ROUNDING);
+    uint64_t left = 0;
+    uint64_t right = 0;
+    for (size_t i = 0; i < ring->count; i++) {
+        cld_vec offset = vec_sub(ring->points[i], from);
+        double across = vec_cross(by, offset);
+        double doubt = vec_size(by) * (reach + PRODUCT_ROUNDING * vec_size(offset));
+        left |= (uint64_t)(across > doubt) << i;
+        right |= (uint64_t)(across < -doubt) << i;
+    }
+    size_t last = (ring->count - 1) % 64;
+    left &= left >> 1 | (left & 1) << last;
+    right &= right >> 1 | (right & 1) << last;
+    return (ring->count == 2 ? 1 : UINT64_MAX >> (63 - last)) & ~(left | right);
+}
+
+cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to) {
+    cld__cast first = {.t = INFINITY};
+    cld_vec by = vec_sub(to, from);
+    for (uint64_t edges = edges_near_line(ring, from, to); edges != 0; edges &= edges - 1) {
+        cld__cast cast = cast_at_edge(ring, (size_t)__builtin_ctzll(edges), from, to);
+        if (cast.hit &&
+            (cast.t < first.t ||
+             (cast.t == first.t && vec_dot(cast.normal, by) < vec_dot(first.normal, by)))) {
+            first = cast;
+        }
+    }
+    return first;
+}
+
+typedef struct ray_search {
+    cld__walk walk;
+    const cld__figure *figure;
+    cld_vec from, to;
+    double tie;   /* hits this near in t are at one place, and the better normal is taken */
+    double extra; /* added to every radius */
+    cld_impact impact;
+    size_t part;
+} ray_search;
+
+/* At a vertex several edges are hit at once. The best normal is on the surface, then most head-on.
+ */
+static cld_status breaks_tie(const ray_search *self, const cld__piece *piece, cld__cast cast,
+                             bool *better) {
+    const cld_impact *best = &self->impact;
+    if (vec_equal(cast.normal, best->normal)) {
+        *better = piece->figure->part < self->part;
+        return CLD_OK;
+    }
+    cld__tolerance tolerance =
+        tolerance_for(piece_magnitude(piece), bounds_magnitude(self->walk.box), 0);
+    bool old_exposed = false;
+    bool new_exposed = false;
+    cld_work *work = self->walk.work;
+    CLD_TRY(
+        cld__is_exposed(self->figure, best->point, best->normal, tolerance, work, &old_exposed));
+    CLD_TRY(cld__is_exposed(self->figure, best->point, cast.normal, tolerance, work, &new_exposed));
+    *better = old_exposed != new_exposed
+                  ? new_exposed
+                  : vec_dot(cast.normal, self->walk.by) < vec_dot(best->normal, self->walk.by);
+    return CLD_OK;
+}
+
+static cld_status offer(ray_search *self, const cld__piece *piece, cld__cast cast) {
+    cld_impact *best = &self->impact;
+    bool better = !best->hit || cast.t < best->t - self->tie;
+    if (!better && cast.t <= best->t + self->tie) {
+        CLD_TRY(breaks_tie(self, piece, cast, &better));
+    }
+    if (better) {
+        best->normal = cast.normal;
+        best->part = piece->figure->label;
+        self->part = piece->figure->part;
+    }
+    if (!best->hit || cast.t < best->t) {
+        best->hit = true;
+        best->t = cast.t;
+        best->point = cast.t == 1 ? self->to : vec_step(self->from, self->walk.by, cast.t);
+        self->walk.limit = lesser(self->walk.limit, cast.t + self->tie);
+    }
+    return CLD_OK;
+}
+
+static cld_status cast_at_piece(cld__walk *walk, const cld__piece *piece) {
+    ray_search *self = (ray_search *)walk;
+    cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
+    CLD_TRY(
+        cld__spend(walk->work, 8 + piece->count / 4 +
+                                   4 * cld__side_steps(self->from, self->to, piece->points[0])));
+    for (uint64_t edges = edges_near_line(&ring, self->from, self->to); edges != 0;
+         edges &= edges - 1) {
+        cld__cast cast = cast_at_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);
+        if (cast.hit) {
+            CLD_TRY(offer(self, piece, cast));
+        }
+    }
+    return CLD_OK;
+}
+
+/* A ray can graze what a loose figure stands for and miss the figure, or the other way round. */
+static cld_status cast_at_member(cld__walk *walk, const cld__figure *figure) {
+    ray_search *self = (ray_search *)walk;
+    if (!figure_is_loose(figure)) {
+        return cld__walk_pieces(walk, figure);
+    }
+    cld_vec ends[2] = {self->from, self->to};
+    cld__figure segment;
+    cld__figure_of_points(&segment, ends, 2, 0);
+    bool touch = false;
+    CLD_TRY(cld__touch(figure, &segment, 0, walk->work, &touch, NULL));
+    if (!touch) {
+        return CLD_OK;
+    }
+    cld__figure as_given = *figure;
+    as_given.hull_of = NULL;
+    as_given.block = NULL;
+    bool starts_in = false;
+    CLD_TRY(cld__touch(&as_given, &segment, 0, walk->work, &touch, NULL));
+    CLD_TRY(cld__touch_point(&as_given, self->from, 0, walk->work, &starts_in));
+    cld_bounds box = walk->box;
+    self->extra = touch && !starts_in ? 0 : 2 * figure->pad;
+    walk->box = bounds_cover(box, self->extra);
+    cld_status status = cld__walk_pieces(walk, figure);
+    walk->box = box;
+    self->extra = 0;
+    return status;
+}
+
+cld_status cld__cast_at_figure(const cld__figure *figure, cld_vec from, cld_vec to, double max_t,
+                               cld_work *work, cld_impact *impact) {
+    cld_vec by = vec_sub(to, from);
+    double noise = NOISE_SHARE * (vec_size(from) + vec_size(by));
+    double tie = noise / greater(vec_size(by), DBL_MIN);
+    ray_search search = {.walk = {.box = bounds_grow(bounds_at(from), noise),
+                                  .moving = true,
+                                  .by = by,
+                                  .limit = max_t + tie,
+                                  .work = work,
+                                  .on_figure = cast_at_member,
+                                  .on_piece = cast_at_piece},
+                         .figure = figure,
+                         .from = from,
+                         .to = to,
+                         .tie = tie};
+    CLD_TRY(cld__walk_figure(&search.walk, figure));
+    *impact = search.impact.t <= max_t ? search.impact : (cld_impact){0};
+    return CLD_OK;
+}
+
+/* Most rays that meet a body's box pass it by, and its circle shows that soonest. */
+static bool passes_by(const cld_body *body, cld_vec from, cld_vec to) {
+    cld_circle circle = body_circle(body);
+    cld_vec by = vec_sub(to, from);
+    cld_vec offset = vec_sub(circle.center, from);
+    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_size(offset));
+    return body->fit <= CLD_FIT_HULL && fabs(vec_cross(by, offset)) > reach * vec_length(by);
+}
+
+cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t, cld_work *work,
+                       cld_impact *impact) {
+    shape_prefetch(body->shape);
+    if (!query_point_is_valid(from) || !query_point_is_valid(to) || !(max_t >= 0) ||
+        !body_is_valid(body)) {
+        return CLD_INVALID;
+    }
+    from = vec_flush(from);
+    to = vec_flush(to);
+    if (passes_by(body, from, to)) {
+        *impact = (cld_impact){0};
+        return cld__spend(work, 1);
+    }
+    cld__fitted fitted;
+    CLD_TRY(cld__fit(body, work, &fitted));
+    bool inside = false;
+    const char *part = NULL;
+    CLD_TRY(cld__part_at(&fitted.figure, from, work, &inside, &part));
+    if (inside) {
+        *impact = impact_inside(from, vec_sub(to, from), part);
+        return CLD_OK;
+    }
+    return cld__cast_at_figure(&fitted.figure, from, to, max_t, work, impact);
+}

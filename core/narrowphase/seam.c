@@ -1,0 +1,126 @@
+/* Lines of sight between separate bodies that meet. The rule is that of shape_cast_thin.c for the
+ * parts of one: something on both sides at one place, or at places joined by edges along the line.
+ */
+#include "core/geometry/outline.h"
+#include "core/narrowphase/intersect.h"
+#include "core/narrowphase/thin_path.h"
+
+#include <stdlib.h>
+
+enum { SORT_STEPS = 4 };
+
+typedef struct brushes {
+    cld__walk walk;
+    needle path;
+    brush *items;
+    size_t count, capacity;
+} brushes;
+
+static cld__tolerance tolerance_of(const cld_body *body, cld_vec from) {
+    double near = bounds_magnitude(cld_body_bounds(body));
+    return tolerance_for(greater(near, vec_size(body_frame(body).shift)), vec_size(from), 0);
+}
+
+double cld_sight_tolerance(const cld_body *body, cld_vec from) {
+    return tolerance_of(body, from).skin;
+}
+
+/* An edge of a fill that lies along the path is on the side that is filled. */
+static cld_status find_filled_sides(const needle *path, const cld__piece *edge, cld_work *work,
+                                    int *sides) {
+    cld_vec middle = vec_middle(edge->points[0], edge->points[edge->count - 1]);
+    for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        double step = (side == SIDE_LEFT ? 2 : -2) * path->tolerance.skin;
+        bool filled = false;
+        CLD_TRY(cld__fill_holds(edge->figure, vec_step(middle, vec_left(path->ahead), step), work,
+                                &filled));
+        *sides |= filled ? side : 0;
+    }
+    return CLD_OK;
+}
+
+static cld_status keep_brush(cld__walk *walk, const cld__piece *piece) {
+    brushes *self = (brushes *)walk;
+    CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
+    brush contact = brush_against(&self->path, piece);
+    if (!is_on_the_way(&self->path, piece, contact)) {
+        return CLD_OK;
+    }
+    if (contact.sides == 0 && figure_has_fill(piece->figure)) {
+        CLD_TRY(find_filled_sides(&self->path, piece, walk->work, &contact.sides));
+    }
+    brush *items = cld__reserve(cld__scratch(walk->work), self->items, &self->capacity,
+                                self->count + 1, sizeof *items);
+    if (items == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    self->items = items;
+    items[self->count++] = contact;
+    return cld__spend(walk->work, SORT_STEPS);
+}
+
+static cld_status gather(brushes *self, const cld_body *bodies, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        cld__fitted fitted;
+        CLD_TRY(cld__fit(&bodies[i], self->walk.work, &fitted));
+        CLD_TRY(cld__walk_figure(&self->walk, &fitted.figure));
+    }
+    return CLD_OK;
+}
+
+static int compare_starts(const void *a, const void *b) {
+    double first = ((const brush *)a)->first, second = ((const brush *)b)->first;
+    return (first > second) - (first < second);
+}
+
+static bool have_a_pinch(const brush *sorted, size_t count, double skin) {
+    /* How far along the path each side is known to be closed, and the edges on the path reach. */
+    double closed[] = {[SIDE_LEFT] = -INFINITY, [SIDE_RIGHT] = -INFINITY};
+    double run = -INFINITY;
+    for (const brush *next = sorted; next < sorted + count; next++) {
+        double start = next->first - skin;
+        run = next->sides == 0 ? greater(run, next->last) : run;
+        double end = run >= start ? greater(run, next->last) : next->last;
+        for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+            if (next->sides == side && closed[SIDE_BOTH - side] >= start) {
+                return true;
+            }
+            if (next->sides == side || (next->sides == 0 && closed[side] >= start)) {
+                closed[side] = greater(closed[side], end);
+            }
+        }
+    }
+    return false;
+}
+
+cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec from, cld_vec to,
+                                 cld_work *work, bool *blocks) {
+    if (!query_point_is_valid(from) || !query_point_is_valid(to)) {
+        return CLD_INVALID;
+    }
+    from = vec_flush(from);
+    cld_vec by = vec_sub(vec_flush(to), from);
+    cld__tolerance widest = {0, 0};
+    for (size_t i = 0; i < count; i++) {
+        if (!body_is_valid(&bodies[i])) {
+            return CLD_INVALID;
+        }
+        cld__tolerance own = tolerance_of(&bodies[i], from);
+        widest = (cld__tolerance){greater(widest.noise, own.noise), greater(widest.skin, own.skin)};
+    }
+    brushes found = {.walk = {.box = bounds_grow(bounds_at(from), widest.skin),
+                              .moving = true,
+                              .by = by,
+                              .limit = 1,
+                              .work = work,
+                              .on_piece = keep_brush},
+                     .path = {from, vec_unit(by), vec_length(by), widest, 2 * widest.noise, false}};
+    cld_status status = found.path.length > 0 ? gather(&found, bodies, count) : CLD_OK;
+    *blocks = false;
+    if (status == CLD_OK && found.count > 1) {
+        qsort(found.items, found.count, sizeof *found.items, compare_starts);
+        *blocks = have_a_pinch(found.items, found.count, widest.skin);
+    }
+    cld__free(cld__scratch(work), found.items, found.capacity * sizeof *found.items);
+    return status;
+}

@@ -1,0 +1,228 @@
+#include "core/narrowphase/separating_axis.h"
+
+/* The kernel is plain loops over the lanes, compiled once for any processor and once for AVX2. */
+#define KERNEL static inline __attribute__((always_inline))
+
+/* The sides of one polygon in its own frame, where no pose has rounded them. Spare lanes repeat. */
+typedef struct side_lanes {
+    double x[AXIS_LANES], y[AXIS_LANES];               /* where each starts */
+    double normal_x[AXIS_LANES], normal_y[AXIS_LANES]; /* outwards, as long as the side */
+    double gap[AXIS_LANES]; /* to the other polygon along the normal, times the normal's length */
+    cld__frame other;       /* the other polygon's frame within this one's */
+} side_lanes;
+
+typedef double four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+
+KERNEL void load_sides(side_lanes *lanes, const cld__convex *own) {
+    static const uint8_t wrapped[AXIS_LANES - 2][AXIS_LANES + 1] = {
+        {0, 1, 2, 0, 1, 2, 0, 1, 2}, {0, 1, 2, 3, 0, 1, 2, 3, 0}, {0, 1, 2, 3, 4, 0, 1, 2, 3},
+        {0, 1, 2, 3, 4, 5, 0, 1, 2}, {0, 1, 2, 3, 4, 5, 6, 0, 1}, {0, 1, 2, 3, 4, 5, 6, 7, 0}};
+    const uint8_t *vertex = wrapped[abs(own->sides) - 3];
+    double winding = copysign(1, own->sides);
+    /* Gathered in registers: a wide load of values just stored one by one would have to wait. */
+
+#pragma GCC unroll 2
+    for (int i = 0; i < AXIS_LANES; i += 4) {
+        const cld_vec *p[5] = {own->points + vertex[i], own->points + vertex[i + 1],
+                               own->points + vertex[i + 2], own->points + vertex[i + 3],
+                               own->points + vertex[i + 4]};
+        four x = {p[0]->x, p[1]->x, p[2]->x, p[3]->x};
+        four y = {p[0]->y, p[1]->y, p[2]->y, p[3]->y};
+        four normal_x = ((four){p[1]->y, p[2]->y, p[3]->y, p[4]->y} - y) * winding;
+        four normal_y = (x - (four){p[1]->x, p[2]->x, p[3]->x, p[4]->x}) * winding;
+        *(four *)(lanes->x + i) = x;
+        *(four *)(lanes->y + i) = y;
+        *(four *)(lanes->normal_x + i) = normal_x;
+        *(four *)(lanes->normal_y + i) = normal_y;
+    }
+}
+
+KERNEL void measure_gaps(side_lanes *lanes, const cld__convex *own, const cld__convex *other) {
+    cld_vec shift = vec_unturn(vec_sub(other->frame.shift, own->frame.shift), own->frame.turn);
+    cld_vec turn = vec_unturn(other->frame.turn, own->frame.turn);
+    lanes->other = (cld__frame){shift, turn};
+    double along_x[AXIS_LANES];
+    double along_y[AXIS_LANES];
+    double least[AXIS_LANES];
+    for (int i = 0; i < AXIS_LANES; i++) {
+        along_x[i] = turn.x * lanes->normal_x[i] + turn.y * lanes->normal_y[i];
+        along_y[i] = turn.x * lanes->normal_y[i] - turn.y * lanes->normal_x[i];
+        least[i] = INFINITY;
+    }
+    int count = abs(other->sides);
+    for (int j = 0; j < count; j++) {
+        cld_vec vertex = other->points[j];
+#pragma GCC unroll 2
+        for (int i = 0; i < AXIS_LANES; i++) {
+            least[i] = lesser(least[i], along_x[i] * vertex.x + along_y[i] * vertex.y);
+        }
+    }
+    for (int i = 0; i < AXIS_LANES; i++) {
+        lanes->gap[i] = least[i] + (lanes->normal_x[i] * (shift.x - lanes->x[i]) +
+                                    lanes->normal_y[i] * (shift.y - lanes->y[i]));
+    }
+}
+
+KERNEL double most_of(const double values[AXIS_LANES]) {
+    double halves[AXIS_LANES / 2];
+    for (int i = 0; i < AXIS_LANES / 2; i++) {
+        halves[i] = greater(values[i], values[i + AXIS_LANES / 2]);
+    }
+    return greater(greater(halves[0], halves[2]), greater(halves[1], halves[3]));
+}
+
+/* The largest gap of either polygon, with each moved by `slack`. */
+KERNEL double widest_gap(const side_lanes both[2], double slack) {
+    double gaps[AXIS_LANES];
+    for (int i = 0; i < AXIS_LANES; i++) {
+        gaps[i] = greater(
+            both[0].gap[i] + slack * (fabs(both[0].normal_x[i]) + fabs(both[0].normal_y[i])),
+            both[1].gap[i] + slack * (fabs(both[1].normal_x[i]) + fabs(both[1].normal_y[i])));
+    }
+    return most_of(gaps);
+}
+
+/* The side that the other polygon is least deep in, and that depth. */
+KERNEL int shallowest_side(const side_lanes *lanes, double *depth) {
+    double gaps[AXIS_LANES];
+    for (int i = 0; i < AXIS_LANES; i++) {
+        gaps[i] = lanes->gap[i] / sqrt(lanes->normal_x[i] * lanes->normal_x[i] +
+                                       lanes->normal_y[i] * lanes->normal_y[i]);
+    }
+    double most = most_of(gaps);
+    unsigned equal = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < AXIS_LANES; i++) {
+        equal |= (unsigned)(gaps[i] >= most) << i;
+    }
+    *depth = -most;
+    return __builtin_ctz(equal);
+}
+
+KERNEL double outside_by(const side_lanes *lanes, int side, cld_vec point) {
+    return lanes->normal_x[side] * (point.x - lanes->x[side]) +
+           lanes->normal_y[side] * (point.y - lanes->y[side]);
+}
+
+KERNEL bool lanes_hold(const side_lanes *lanes, cld_vec point) {
+    double outside[AXIS_LANES];
+    for (int i = 0; i < AXIS_LANES; i++) {
+        outside[i] = outside_by(lanes, i, point);
+    }
+    return most_of(outside) <= 0;
+}
+
+KERNEL cld_vec deepest_vertex(const cld__convex *polygon, cld_vec normal) {
+    int deepest = 0;
+    double least = INFINITY;
+    for (int i = 0; i < abs(polygon->sides); i++) {
+        double height = vec_dot(normal, polygon->points[i]);
+        deepest += (i - deepest) * (height < least);
+        least = lesser(least, height);
+    }
+    return polygon->points[deepest];
+}
+
+/* Some point of both polygons, in the frame of the first: where one of the other's sides comes in.
+ */
+KERNEL bool clip_sides(const side_lanes *lanes, const cld__convex *other, cld_vec *point) {
+    int count = abs(other->sides);
+    cld_vec from = frame_apply(&lanes->other, other->points[count - 1]);
+    for (int j = 0; j < count; j++) {
+        cld_vec to = frame_apply(&lanes->other, other->points[j]);
+        double before[AXIS_LANES];
+        double after[AXIS_LANES];
+        for (int i = 0; i < AXIS_LANES; i++) {
+            double start = greater(outside_by(lanes, i, from), 0);
+            double end = greater(outside_by(lanes, i, to), 0);
+            double span = fabs(outside_by(lanes, i, from) - outside_by(lanes, i, to)) + DBL_MIN;
+            before[i] = start / span;
+            after[i] = end / span;
+        }
+        double skipped = most_of(before);
+        if (skipped + most_of(after) <= 1) {
+            *point = vec_step(from, vec_sub(to, from), skipped);
+            return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+KERNEL void find_contact(const side_lanes both[2], const cld__convex *a, const cld__convex *b,
+                         cld_contact *contact) {
+    double depths[2];
+    int sides[2] = {shallowest_side(&both[0], &depths[0]), shallowest_side(&both[1], &depths[1])};
+    int chosen = depths[1] < depths[0];
+    const cld__convex *pair[2] = {a, b};
+    const cld__convex *own = pair[chosen];
+    const cld__convex *other = pair[!chosen];
+    const side_lanes *lanes = &both[chosen];
+    int side = sides[chosen];
+    cld_vec normal = {lanes->normal_x[side], lanes->normal_y[side]};
+    cld_vec point =
+        frame_apply(&lanes->other, deepest_vertex(other, vec_unturn(normal, lanes->other.turn)));
+    if (!lanes_hold(lanes, point) && !clip_sides(lanes, other, &point)) {
+        point = own->points[0]; /* it lies wholly inside the other */
+    }
+    normal = vec_unit(vec_turn(vec_scale(normal, 1 - 2 * chosen), own->frame.turn));
+    *contact = (cld_contact){depths[chosen], normal, frame_apply(&own->frame, point), NULL, NULL};
+}
+
+KERNEL cld__verdict judge(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+    side_lanes both[2];
+    load_sides(&both[0], a);
+    load_sides(&both[1], b);
+    measure_gaps(&both[0], a, b);
+    measure_gaps(&both[1], b, a);
+    double pad = 4 * (a->pad + b->pad);
+    int apart = widest_gap(both, -pad) > 0;
+    int overlap = widest_gap(both, pad) < 0;
+    if (apart + overlap == 0) {
+        return VERDICT_UNSURE;
+    }
+    if (contact != NULL && overlap) {
+        find_contact(both, a, b, contact);
+    }
+    return (cld__verdict)overlap;
+}
+
+cld__verdict cld__axes_verdict_portable(const cld__convex *a, const cld__convex *b,
+                                        cld_contact *contact) {
+    return judge(a, b, contact);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static cld__verdict
+judge_with_avx2(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+    return judge(a, b, contact);
+}
+#endif
+
+cld__verdict cld__axes_verdict(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        return judge_with_avx2(a, b, contact);
+    }
+#endif
+    return cld__axes_verdict_portable(a, b, contact);
+}
+
+static inline bool body_fits_lanes(const cld_body *body) {
+    return body_is_valid(body) && body->fit <= CLD_FIT_HULL && sides_fit_lanes(body->shape->sides);
+}
+
+cld__verdict cld__axes_verdict_of_bodies(const cld_body *a, const cld_body *b, cld_work *work,
+                                         cld_contact *contact) {
+    shape_prefetch(a->shape);
+    shape_prefetch(b->shape);
+    if (!body_fits_lanes(a) || !body_fits_lanes(b) || cld__spend(work, 8) != CLD_OK) {
+        return VERDICT_UNSURE;
+    }
+    cld__convex first = {a->shape->points, a->shape->sides, body_frame(a), body_padding(a)};
+    cld__convex second = {b->shape->points, b->shape->sides, body_frame(b), body_padding(b)};
+    if (circles_are_apart(body_circle(a), body_circle(b), 0)) {
+        return VERDICT_NO;
+    }
+    return cld__axes_verdict(&first, &second, contact);
+}

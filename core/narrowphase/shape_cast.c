@@ -1,0 +1,333 @@
+#include "core/narrowphase/shape_cast.h"
+
+#include "core/narrowphase/raycast.h"
+
+/* Faces whose normals are less alike than this make a corner. */
+#define IN_LINE 0.999
+/* Later than 0, yet too soon to move anything. */
+#define BARELY_LATER 0x1p-100
+
+void cld__sweep_offer(cld__sweep *sweep, const cld__figure *still, double t, cld_vec normal,
+                      cld_vec point) {
+    cld_impact *best = &sweep->impact;
+    t = clamp(t, 0, 1);
+    if (!best->hit || t < best->t || (t == best->t && still->part < sweep->part)) {
+        *best = (cld_impact){true, false, t, point, normal, still->label};
+        sweep->part = still->part;
+        sweep->pairing.limit = lesser(sweep->pairing.limit, t);
+        sweep->pairing.done = sweep->sight;
+    }
+}
+
+static void start_inside(cld__sweep *sweep, const cld__encounter *pair) {
+    sweep->impact = impact_inside(ORIGIN, sweep->pairing.by, pair->still->figure->label);
+    sweep->impact.normal = pair->start.normal;
+    sweep->pairing.done = true;
+}
+
+/* The stretch of the path's line that is more than `inset` inside every face. */
+typedef struct chord {
+    double enter, leave;
+    size_t face; /* entered by */
+} chord;
+
+static chord clip_path(const cld__difference *difference, cld_vec by, double inset) {
+    chord inside = {-INFINITY, INFINITY, 0};
+    for (size_t i = 0; i < difference->count; i++) {
+        double gap = face_offset(difference, i, ORIGIN) + inset;
+        double closing = -vec_dot(difference->faces[i].normal, by);
+        if (closing > 0 && gap / closing > inside.enter) {
+            inside.enter = gap / closing;
+            inside.face = i;
+        } else if (closing < 0) {
+            inside.leave = lesser(inside.leave, gap / closing);
+        } else if (closing == 0 && gap >= 0) {
+            inside.leave = -INFINITY;
+        }
+    }
+    return inside;
+}
+
+/* Small steps must not use up the skin: a move that ends half-way through it, going in, is a hit.
+ */
+static bool ends_sinking(const cld__sweep *sweep, const cld__encounter *pair) {
+    cld__foot end = cld__nearest_foot(&pair->difference, sweep->pairing.by);
+    return !sweep->sight && end.distance < -pair->tolerance.skin / 2 &&
+           -vec_dot(end.normal, sweep->pairing.by) > sweep_drift(sweep, pair);
+}
+
+/* After a long way, the rounding of t alone could leave the mover deeper than the skin where it
+ * arrives, so it stops short by that much. */
+static double short_of(const cld__sweep *sweep, const cld__encounter *pair, double t,
+                       cld_vec normal) {
+    double skin_there = tolerance_for(piece_magnitude(pair->still), 0, sweep->size).skin;
+    double closing = -vec_dot(normal, sweep->pairing.by);
+    bool far = piece_magnitude(pair->mover) > 16 * piece_magnitude(pair->still) &&
+               pair->tolerance.noise > skin_there / 16;
+    return far && closing > 0 ? t - pair->tolerance.noise / closing : t;
+}
+
+static void enter_round(cld__sweep *sweep, const cld__encounter *pair) {
+    const cld__difference *difference = &pair->difference;
+    cld_vec by = sweep->pairing.by;
+    cld__ring ring = {difference->vertices, difference->count, {difference->radius, 0, 0}};
+    cld__cast cast = {true, 0, pair->start.normal};
+    if (pair->start.distance > 0) {
+        cast = cld__cast_at_ring(&ring, ORIGIN, by);
+    }
+    ring.reach.first -= pair->tolerance.skin;
+    if (cast.hit && vec_dot(cast.normal, by) < 0 &&
+        (cld__cast_at_ring(&ring, ORIGIN, by).hit || ends_sinking(sweep, pair))) {
+        cld_vec point = cld__nearest_foot(difference, vec_scale(by, cast.t)).on_a;
+        cld__sweep_offer(sweep, pair->still->figure, short_of(sweep, pair, cast.t, cast.normal),
+                         cast.normal, point);
+    }
+}
+
+static cld_vec contact_on_face(const cld__difference *difference, size_t face, cld_vec at) {
+    double along = clamp(face_along(difference, face, at), 0, difference->faces[face].length);
+    return cld__face_contact(difference, face, along, difference->faces[face].normal);
+}
+
+/* Corner meets corner at every seam of a floor, and either face could be called the one that was
+ * hit. The better is on the surface, and after that the one that stops the mover least. */
+static cld_status choose_face(const cld__sweep *sweep, const cld__encounter *pair, cld_vec at,
+                              size_t *face, bool *corner) {
+    const cld__difference *difference = &pair->difference;
+    cld_vec entered = difference->faces[*face].normal;
+    double best = INFINITY;
+    for (size_t i = 0; i < difference->count; i++) {
+        cld_vec normal = difference->faces[i].normal;
+        *corner =
+            *corner || (face_offset(difference, i, at) >= -pair->tolerance.skin &&
+                        vec_dot(normal, entered) < IN_LINE && vec_dot(normal, sweep->ahead) < 0);
+    }
+    for (size_t i = 0; i < difference->count && *corner; i++) {
+        cld_vec normal = difference->faces[i].normal;
+        double stopping = -vec_dot(normal, sweep->ahead);
+        if (stopping > 0 && face_offset(difference, i, at) >= -pair->tolerance.skin) {
+            bool exposed = false;
+            CLD_TRY(cld__is_exposed(sweep->still, contact_on_face(difference, i, at), normal,
+                                    pair->tolerance, sweep->pairing.work, &exposed));
+            stopping += exposed ? 0 : 1;
+            *face = stopping < best ? i : *face;
+            best = lesser(best, stopping);
+        }
+    }
+    return CLD_OK;
+}
+
+/* Whether the path goes right through, which it can do at a sharp tip without ever being deep. */
+static bool passes_through(const cld__sweep *sweep, const cld__encounter *pair, chord inside) {
+    double closing = -vec_dot(pair->difference.faces[inside.face].normal, sweep->pairing.by);
+    return pair->left > pair->tolerance.skin && pair->right < -pair->tolerance.skin &&
+           inside.enter + inside.leave > 0 && inside.leave < 1 &&
+           closing > sweep_drift(sweep, pair);
+}
+
+static cld_status enter_polygon(cld__sweep *sweep, const cld__encounter *pair, bool *entered) {
+    const cld__difference *difference = &pair->difference;
+    cld_vec by = sweep->pairing.by;
+    chord inside = clip_path(difference, by, 0);
+    chord deep = clip_path(difference, by, pair->tolerance.skin);
+    *entered = inside.enter <= lesser(inside.leave, 1) && inside.leave > 0 &&
+               (greater(deep.enter, 0) < lesser(deep.leave, 1) ||
+                passes_through(sweep, pair, inside) || ends_sinking(sweep, pair));
+    if (!*entered) {
+        return CLD_OK;
+    }
+    cld_vec at = vec_scale(by, greater(inside.enter, 0));
+    size_t face = inside.face;
+    bool corner = false;
+    CLD_TRY(choose_face(sweep, pair, at, &face, &corner));
+    cld_vec normal = difference->faces[face].normal;
+    double t = short_of(sweep, pair, inside.enter, normal);
+    if (corner) {
+        /* A face that is met at the same moment, even on another collider, has the truer normal. */
+        t = greater(t + pair->tolerance.noise / -vec_dot(normal, by), BARELY_LATER);
+    }
+    cld__sweep_offer(sweep, pair->still->figure, t, normal, contact_on_face(difference, face, at));
+    return CLD_OK;
+}
+
+/* Twice the area over the perimeter is between half the width and all of it. */
+static bool is_thin(const cld__encounter *pair) {
+    const cld__difference *difference = &pair->difference;
+    double twice_area = 0;
+    double perimeter = 0;
+    for (size_t i = 0; i < difference->count; i++) {
+        twice_area -=
+            face_offset(difference, i, difference->vertices[0]) * difference->faces[i].length;
+        perimeter += difference->faces[i].length;
+    }
+    return difference->count < 3 || twice_area <= 2 * pair->tolerance.skin * perimeter;
+}
+
+static void measure_across(const cld__sweep *sweep, cld__encounter *pair) {
+    pair->right = INFINITY;
+    pair->left = -INFINITY;
+    for (size_t i = 0; i < pair->difference.count; i++) {
+        double across = vec_cross(sweep->ahead, pair->difference.vertices[i]);
+        pair->right = lesser(pair->right, across - pair->difference.radius);
+        pair->left = greater(pair->left, across + pair->difference.radius);
+    }
+}
+
+static cld_status stop_at_entry(cld__pairing *pairing, const cld__piece *still,
+                                const cld__piece *mover) {
+    cld__sweep *sweep = (cld__sweep *)pairing;
+    cld__difference_room room;
+    cld__encounter pair = {
+        .still = still,
+        .mover = mover,
+        .tolerance = tolerance_for(piece_magnitude(still), piece_magnitude(mover), sweep->size)};
+    double skin = pair.tolerance.skin;
+    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &pair.difference));
+    CLD_TRY(cld__spend(pairing->work, 2 * pair.difference.count));
+    pair.start = cld__nearest_foot(&pair.difference, ORIGIN);
+    if (pair.start.distance < -skin) {
+        start_inside(sweep, &pair);
+        return CLD_OK;
+    }
+    measure_across(sweep, &pair);
+    if (sweep->length == 0 || pair.right > skin || pair.left < -skin) {
+        return CLD_OK;
+    }
+    bool entered = false;
+    if (pair.difference.radius > 2 * skin) {
+        enter_round(sweep, &pair);
+    } else if (is_thin(&pair)) {
+        CLD_TRY(cld__cross_thin(sweep, &pair));
+    } else {
+        CLD_TRY(enter_polygon(sweep, &pair, &entered));
+    }
+    return entered || (pair.right < -skin && pair.left > skin) ? CLD_OK : cld__graze(sweep, &pair);
+}
+
+static cld_status stop_at_touch(cld__pairing *pairing, const cld__piece *still,
+                                const cld__piece *mover) {
+    cld__difference_room room;
+    cld__difference difference;
+    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &difference));
+    CLD_TRY(cld__spend(pairing->work, 4 * difference.count));
+    /* A disc is cast at the piece itself, where nothing has been rounded: it is a thick ray. */
+    bool disc = mover->count == 1;
+    cld__ring ring = {disc ? still->points : difference.vertices,
+                      disc ? still->count : difference.count,
+                      {still->radius, mover->radius, 0}};
+    cld_vec from = disc ? mover->points[0] : ORIGIN;
+    cld__cast cast = cld__cast_at_ring(&ring, from, vec_add(from, pairing->by));
+    if (cast.hit) {
+        cld__sweep_offer((cld__sweep *)pairing, still->figure, cast.t, cast.normal,
+                         cld__nearest_foot(&difference, vec_scale(pairing->by, cast.t)).on_a);
+    }
+    return CLD_OK;
+}
+
+/* The tip of a narrow notch looks like a seam from close by, but opens up along the wall that was
+ * hit. Looking this many skins along it finds notches down to a tenth of a degree. */
+enum { NOTCH_LENGTH = 1024 };
+
+static cld_status is_on_seam(const cld__sweep *sweep, const cld__figure *figure, cld_vec point,
+                             bool *seam) {
+    double skin = sweep->pairing.slack;
+    cld_work *work = sweep->pairing.work;
+    CLD_TRY(cld__is_buried(figure, point, skin, work, seam));
+    cld_vec normal =
+        figure == sweep->still ? sweep->impact.normal : vec_negate(sweep->impact.normal);
+    for (int way = -1; way <= 1 && *seam && sweep->impact.hit; way += 2) {
+        cld_vec along = vec_step(point, vec_left(normal), way * NOTCH_LENGTH * skin);
+        CLD_TRY(cld__touch_point(figure, vec_step(along, normal, skin), skin / 4, work, seam));
+    }
+    return CLD_OK;
+}
+
+/* Overlaps that no pair of pieces shows: in a fill, or, for a mover that is stopped, on a seam. */
+static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *inside) {
+    cld_work *work = sweep->pairing.work;
+    CLD_TRY(cld__share_a_fill(sweep->still, sweep->mover, sweep->size, work, inside));
+    bool stopped = sweep->length == 0 || (sweep->impact.hit && sweep->impact.t <= BARELY_LATER);
+    for (int side = 0; side < 2 && stopped && !*inside; side++) {
+        const cld__figure *figure = side == 0 ? sweep->still : sweep->mover;
+        if (figure_is_composite(figure)) {
+            CLD_TRY(is_on_seam(sweep, figure, point, inside));
+            if (!*inside && sweep->impact.hit) {
+                /* The first point may be where the seam comes out to the surface. */
+                CLD_TRY(is_on_seam(sweep, figure, sweep->impact.point, inside));
+            }
+        }
+    }
+    return CLD_OK;
+}
+
+static cld_status run_sweep(cld__sweep *sweep, cld_stop stop) {
+    cld_work *work = sweep->pairing.work;
+    bool touch = false;
+    cld__witness where;
+    CLD_TRY(cld__touch(sweep->still, sweep->mover, 0, work, &touch, &where));
+    bool inside = touch && stop == CLD_STOP_AT_TOUCH;
+    if (!inside) {
+        sweep->pairing.on_pieces = stop == CLD_STOP_AT_TOUCH ? stop_at_touch : stop_at_entry;
+        CLD_TRY(cld__walk_pairs(&sweep->pairing, sweep->still, sweep->mover));
+    }
+    if (sweep->impact.inside) {
+        sweep->impact.point = touch ? where.point : sweep->mover->circle.center;
+        return CLD_OK;
+    }
+    if (touch && !inside) {
+        CLD_TRY(find_hidden_overlap(sweep, where.point, &inside));
+    }
+    if (inside) {
+        sweep->impact = impact_inside(where.point, sweep->pairing.by, where.part_a);
+    }
+    return CLD_OK;
+}
+
+static cld__sweep plan_sweep(const cld__figure *mover, cld_vec by, const cld__figure *still,
+                             double max_t, cld_work *work) {
+    double size = figure_size(mover);
+    double near =
+        greater(figure_magnitude(still, still->bounds), figure_magnitude(mover, mover->bounds));
+    return (cld__sweep){.pairing = {.moving = true,
+                                    .by = by,
+                                    .slack = 4 * tolerance_for(near, 0, size).skin,
+                                    .limit = max_t,
+                                    .work = work},
+                        .still = still,
+                        .mover = mover,
+                        .ahead = vec_unit(by),
+                        .length = vec_length(by),
+                        .size = size};
+}
+
+cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
+                     double max_t, cld_work *work, cld_impact *impact) {
+    if (!query_point_is_valid(by) || !(max_t >= 0) || (unsigned)stop > CLD_STOP_AT_TOUCH) {
+        return CLD_INVALID;
+    }
+    cld__fitted moving;
+    cld__fitted still;
+    CLD_TRY(cld__fit(mover, work, &moving));
+    CLD_TRY(cld__fit(body, work, &still));
+    cld__sweep sweep = plan_sweep(&moving.figure, vec_flush(by), &still.figure, max_t, work);
+    CLD_TRY(run_sweep(&sweep, stop));
+    *impact = sweep.impact.t <= max_t ? sweep.impact : (cld_impact){0};
+    return CLD_OK;
+}
+
+cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_work *work,
+                            bool *blocks) {
+    if (!query_point_is_valid(from) || !query_point_is_valid(to)) {
+        return CLD_INVALID;
+    }
+    from = vec_flush(from);
+    cld__fitted still;
+    CLD_TRY(cld__fit(body, work, &still));
+    cld__figure eye;
+    cld__figure_of_points(&eye, &from, 1, 0);
+    cld__sweep sweep = plan_sweep(&eye, vec_sub(vec_flush(to), from), &still.figure, 1, work);
+    sweep.sight = true;
+    CLD_TRY(run_sweep(&sweep, CLD_STOP_AT_ENTRY));
+    *blocks = sweep.impact.hit;
+    return CLD_OK;
+}

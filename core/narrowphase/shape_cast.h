@@ -1,0 +1,44 @@
+/* A sweep that stops at entry, as its two halves share it. Each pair of pieces is a ray against
+ * their Minkowski difference: shape_cast.c has those with some thickness, and shape_cast_thin.c the
+ * rest. */
+#ifndef CORE_NARROWPHASE_SHAPE_CAST_H
+#define CORE_NARROWPHASE_SHAPE_CAST_H
+
+#include "core/narrowphase/minkowski.h"
+#include "core/narrowphase/surface.h"
+
+typedef struct cld__sweep {
+    cld__pairing pairing; /* a stands still, and b moves */
+    const cld__figure *still, *mover;
+    cld_vec ahead; /* the unit direction */
+    double length;
+    double size; /* the mover's */
+    bool sight;  /* a line of sight, whose ends may lie on a surface to within rounding */
+    cld_impact impact;
+    size_t part;
+} cld__sweep;
+
+/* One pair of pieces. */
+typedef struct cld__encounter {
+    const cld__piece *still, *mover;
+    cld__difference difference;
+    cld__tolerance tolerance;
+    cld__foot start;    /* the difference's nearest point before the move */
+    double right, left; /* its extent across the path, with the left positive */
+} cld__encounter;
+
+/* Keeps the impact if it is the first so far. */
+void cld__sweep_offer(cld__sweep *sweep, const cld__figure *still, double t, cld_vec normal,
+                      cld_vec point);
+
+/* How far a move may go into a surface and still be along it. */
+static inline double sweep_drift(const cld__sweep *sweep, const cld__encounter *pair) {
+    return lesser(pair->tolerance.noise, sweep->length / 16);
+}
+
+/* For a difference with no thickness that lies across the path. */
+cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair);
+/* For a difference that the path only grazes. */
+cld_status cld__graze(cld__sweep *sweep, const cld__encounter *pair);
+
+#endif

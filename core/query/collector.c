@@ -1,0 +1,163 @@
+#include "core/query/collector.h"
+
+#include <string.h>
+
+enum {
+    HIT_STEPS = 3,
+    FEW_HITS = 32,     /* sorted without scratch memory */
+    COUNTED_HITS = 20, /* sorted faster by comparing every pair */
+};
+
+_Static_assert(COUNTED_HITS <= FEW_HITS, "counting has no scratch memory to free");
+
+void cld_hits_free(cld_hits *hits) {
+    cld__free(hits->allocator, hits->items, hits->capacity * sizeof *hits->items);
+    *hits = (cld_hits){0};
+}
+
+cld_status cld__hunt_begin(cld__hunt *hunt, const cld_search *search, cld__ranking ranking,
+                           bool tell_of_more, cld_hits *hits) {
+    *hits = (cld_hits){.allocator = cld__scratch(search->work)};
+    hunt->self = search->self;
+    hunt->work = search->work;
+    hunt->hits = hits;
+    hunt->ranking = ranking;
+    hunt->limit = search->limit;
+    hunt->wanted = search->limit + (tell_of_more && search->limit < SIZE_MAX);
+    hunt->full = false;
+    CLD_TRY(cld__sieve_open(&hunt->sieve, &search->filter, search->work));
+    if (!cld__moment_of(&search->view, &hunt->moment)) {
+        return CLD_OUT_OF_HISTORY;
+    }
+    if (search->view.past) {
+        cld__moment_prefetch(&hunt->moment);
+    }
+    return CLD_OK;
+}
+
+cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool *admitted) {
+    if (hunt->self != NULL && strcmp(hunt->self, cld__place_name(place)) == 0) {
+        *admitted = false;
+        return CLD_OK;
+    }
+    return cld__sieve_test(&hunt->sieve, cld__place_record(place), admitted);
+}
+
+static uint64_t key_of(const cld_hit *hit, cld__ranking ranking) {
+    if (ranking == CLD__BY_NAME) {
+        return cld__record_name_key(hit->name);
+    }
+    /* Doubles without a sign are in the order of their bits. */
+    double measure = fabs(ranking == CLD__BY_T ? hit->t : hit->distance);
+    uint64_t bits = 0;
+    memcpy(&bits, &measure, sizeof bits);
+    return bits;
+}
+
+static int compare_hits(const void *a, const void *b) {
+    const cld_hit *first = a, *second = b;
+    int order = strcmp(first->name, second->name);
+    return order == 0 && first->other != NULL ? strcmp(first->other, second->other) : order;
+}
+
+/* Follows each cycle of the permutation, so that every hit is moved once. */
+static void rearrange(cld_hit *items, cld__ranked *ranks, size_t count) {
+    for (size_t start = 0; start < count; start++) {
+        if (ranks[start].item == &items[start]) {
+            continue;
+        }
+        cld_hit held = items[start];
+        for (size_t slot = start;;) {
+            size_t from = (size_t)((const cld_hit *)ranks[slot].item - items);
+            ranks[slot].item = &items[slot];
+            items[slot] = from == start ? held : items[from];
+            if (from == start) {
+                break;
+            }
+            slot = from;
+        }
+    }
+}
+
+/* Counts the keys below each, which leaves no branch to mispredict. Gives up if two are equal. */
+static bool sort_by_counting(cld_hit *items, const cld__ranked *ranks, size_t count) {
+    cld_hit sorted[COUNTED_HITS];
+    uint32_t taken = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t below = 0;
+        for (size_t j = 0; j < count; j++) {
+            below += ranks[j].key < ranks[i].key;
+        }
+        sorted[below] = items[i];
+        taken |= 1U << below;
+    }
+    if (taken != (1U << count) - 1) {
+        return false;
+    }
+    memcpy(items, sorted, count * sizeof *items);
+    return true;
+}
+
+static cld_status sort_hits(const cld__hunt *hunt) {
+    cld_hit *items = hunt->hits->items;
+    size_t count = hunt->hits->count;
+    if (count < 2) {
+        return CLD_OK;
+    }
+    cld__ranked few[FEW_HITS];
+    cld__ranked *ranks = count <= FEW_HITS ? few : cld__ranked_create(count, hunt->work);
+    if (ranks == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        ranks[i] = (cld__ranked){key_of(&items[i], hunt->ranking), &items[i]};
+    }
+    if (count <= COUNTED_HITS && sort_by_counting(items, ranks, count)) {
+        return cld__spend(hunt->work, count * cld__halvings(count));
+    }
+    cld_status status = cld__sort(ranks, count, compare_hits, hunt->work);
+    if (status == CLD_OK) {
+        rearrange(items, ranks, count);
+    }
+    if (ranks != few) {
+        cld__ranked_free(ranks, count, hunt->work);
+    }
+    return status;
+}
+
+cld_status cld__hunt_add(cld__hunt *hunt, const cld_hit *hit) {
+    enum { FIRST_CAPACITY = 12 }; /* most searches need no more, and malloc keeps this size handy */
+    cld_hits *hits = hunt->hits;
+    CLD_TRY(cld__spend(hunt->work, HIT_STEPS));
+    if (hits->count == hits->capacity) {
+        size_t room = hits->count > 0 ? hits->count + 1 : FIRST_CAPACITY;
+        cld_hit *items =
+            cld__reserve(hits->allocator, hits->items, &hits->capacity, room, sizeof *items);
+        if (items == NULL) {
+            return CLD_NO_MEMORY;
+        }
+        hits->items = items;
+    }
+    hits->items[hits->count++] = *hit;
+    if (hits->count / (hunt->full ? 2 : 1) == hunt->wanted) {
+        CLD_TRY(sort_hits(hunt));
+        hits->count = hunt->wanted;
+        hunt->full = true;
+    }
+    return CLD_OK;
+}
+
+cld_status cld__hunt_end(cld__hunt *hunt, cld_status status) {
+    cld_hits *hits = hunt->hits;
+    if (status == CLD_OK && !(hunt->full && hits->count == hunt->wanted)) {
+        status = sort_hits(hunt);
+    }
+    cld__sieve_close(&hunt->sieve);
+    if (status != CLD_OK) {
+        cld_hits_free(hits);
+    } else if (hits->count > hunt->limit) {
+        hits->truncated = hunt->wanted > hunt->limit;
+        hits->count = hunt->limit;
+    }
+    return status;
+}

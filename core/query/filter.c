@@ -1,0 +1,94 @@
+#include "core/query/filter.h"
+
+#include <string.h>
+
+/* Up to this many names, comparing with each is quicker than sorting. */
+enum { SHORT_LIST = 8 };
+
+static cld_status open_set(cld__name_set *set, cld_work *work) {
+    size_t count = set->names.count;
+    CLD_TRY(cld__spend(work, count));
+    for (size_t i = 0; i < count; i++) {
+        if (set->names.items[i] == NULL) {
+            return CLD_INVALID;
+        }
+    }
+    if (count <= SHORT_LIST) {
+        return CLD_OK;
+    }
+    set->sorted = cld__ranked_create(count, work);
+    if (set->sorted == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        set->sorted[i] = (cld__ranked){cld__name_key(set->names.items[i]), set->names.items[i]};
+    }
+    return cld__sort(set->sorted, count, cld__compare_names, work);
+}
+
+cld_status cld__sieve_open(cld__sieve *sieve, const cld_filter *filter, cld_work *work) {
+    *sieve = (cld__sieve){{filter->tags, NULL},
+                          {filter->without, NULL},
+                          {filter->ignore, NULL},
+                          (filter->tags.count | filter->without.count | filter->ignore.count) == 0,
+                          work};
+    if (sieve->open) {
+        return CLD_OK;
+    }
+    CLD_TRY(open_set(&sieve->tags, work));
+    CLD_TRY(open_set(&sieve->without, work));
+    return open_set(&sieve->ignore, work);
+}
+
+void cld__sieve_close(cld__sieve *sieve) {
+    if (!sieve->open) {
+        cld__ranked_free(sieve->ignore.sorted, sieve->ignore.names.count, sieve->work);
+        cld__ranked_free(sieve->without.sorted, sieve->without.names.count, sieve->work);
+        cld__ranked_free(sieve->tags.sorted, sieve->tags.names.count, sieve->work);
+    }
+}
+
+static bool has(const cld__name_set *set, const char *name) {
+    if (set->sorted == NULL) {
+        for (size_t i = 0; i < set->names.count; i++) {
+            if (strcmp(set->names.items[i], name) == 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+    uint64_t key = cld__name_key(name);
+    for (size_t low = 0, high = set->names.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        cld__ranked probe = set->sorted[middle];
+        int order = probe.key == key ? strcmp(probe.item, name) : probe.key < key ? -1 : 1;
+        if (order == 0) {
+            return true;
+        }
+        low = order < 0 ? middle + 1 : low;
+        high = order < 0 ? high : middle;
+    }
+    return false;
+}
+
+static bool has_any(const cld__name_set *set, const cld__notes *notes) {
+    for (size_t i = 0; set->names.count > 0 && i < notes->tag_count; i++) {
+        if (has(set, notes->tags[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static size_t cost_of(const cld__name_set *set) {
+    return cld__halvings(set->names.count);
+}
+
+cld_status cld__sieve_examine(const cld__sieve *sieve, const cld__record *record, bool *passes) {
+    const cld__notes *notes = cld__record_notes(record);
+    size_t tag_steps = notes->tag_count * (cost_of(&sieve->tags) + cost_of(&sieve->without));
+    CLD_TRY(cld__spend(sieve->work, tag_steps + cost_of(&sieve->ignore)));
+    *passes = (sieve->tags.names.count == 0 || has_any(&sieve->tags, notes)) &&
+              !has_any(&sieve->without, notes) && !has(&sieve->ignore, record->name);
+    return CLD_OK;
+}

@@ -1,0 +1,229 @@
+#include "core/storage/name_index.h"
+
+#include <string.h>
+
+enum {
+    WIDTH = CLD__WIDE_LINKS,
+    SPARSE = WIDTH / 4,     /* a node with fewer entries joins a neighbour, */
+    JOINED = WIDTH * 3 / 4, /* unless together they would soon split again */
+};
+
+typedef cld__order_node node;
+
+static cld__block **children_of(node *branch) {
+    return ((cld__order_branch *)branch)->children;
+}
+
+static node *create_node(uint32_t height, cld_allocator *allocator) {
+    node *made = height > 0 ? cld__block_create(allocator, CLD__WIDE, sizeof(cld__order_branch))
+                            : cld__block_create(allocator, CLD__PLAIN, sizeof(node));
+    if (made != NULL) {
+        made->height = height;
+    }
+    return made;
+}
+
+static const char *name_of(const cld__places *places, uint32_t id) {
+    return cld__place_name(cld__place_at(places, id));
+}
+
+/* How many of the node's names are not above `name`. The last is tried first, for sorted input. */
+static uint32_t rank(const node *at, const cld__places *places, const char *name) {
+    uint32_t low = 0, high = at->count;
+    for (uint32_t probe = high - 1; low < high; probe = (low + high) / 2) {
+        if (strcmp(name_of(places, at->ids[probe]), name) <= 0) {
+            low = probe + 1;
+        } else {
+            high = probe;
+        }
+    }
+    return low;
+}
+
+static uint32_t child_for(const node *branch, const cld__places *places, const char *name) {
+    uint32_t below = rank(branch, places, name);
+    return below > 0 ? below - 1 : 0;
+}
+
+static void insert_entry(node *at, uint32_t index, uint32_t id, node *child) {
+    size_t later = at->count++ - index;
+    memmove(&at->ids[index + 1], &at->ids[index], later * sizeof id);
+    at->ids[index] = id;
+    if (child != NULL) {
+        cld__block **children = children_of(at);
+        memmove(&children[index + 1], &children[index], later * sizeof(void *));
+        children[index] = &child->block;
+    }
+}
+
+static void remove_entry(node *at, uint32_t index) {
+    size_t later = --at->count - index;
+    memmove(&at->ids[index], &at->ids[index + 1], later * sizeof *at->ids);
+    if (at->height > 0) {
+        cld__block **children = children_of(at);
+        cld__block_release(children[index]);
+        memmove(&children[index], &children[index + 1], later * sizeof(void *));
+        children[at->count] = NULL;
+    }
+}
+
+/* Moves the entries of `from`, from `start` on, to the end of `to`. */
+static void move_tail(node *from, uint32_t start, node *to) {
+    for (uint32_t i = start; i < from->count; i++, to->count++) {
+        to->ids[to->count] = from->ids[i];
+        if (from->height > 0) {
+            children_of(to)[to->count] = children_of(from)[i];
+            children_of(from)[i] = NULL;
+        }
+    }
+    from->count = start;
+}
+
+static cld_status split_child(node *parent, uint32_t index, bool appending,
+                              cld_allocator *allocator) {
+    node *left = (node *)children_of(parent)[index];
+    node *right = create_node(left->height, allocator);
+    if (right == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    /* Names that come in order leave full leaves behind them. */
+    move_tail(left, appending && left->height == 0 ? WIDTH - 1 : WIDTH / 2, right);
+    insert_entry(parent, index + 1, right->ids[0], right);
+    return CLD_OK;
+}
+
+/* Gives an owned root with room for one more entry. */
+static cld_status prepare_root(cld__order *order, cld_allocator *allocator) {
+    node *old = (node *)order->root;
+    if (old != NULL && old->count < WIDTH) {
+        return cld__block_own(&order->root, allocator);
+    }
+    uint32_t height = old != NULL ? old->height + 1 : 0;
+    node *root = height < CLD__ORDER_LEVELS ? create_node(height, allocator) : NULL;
+    if (root == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    if (old != NULL) {
+        insert_entry(root, 0, old->ids[0], old);
+    }
+    order->root = &root->block;
+    return CLD_OK;
+}
+
+static void push(cld__cursor *path, node *at, uint32_t index) {
+    path->nodes[path->levels] = at;
+    path->indexes[path->levels++] = index;
+}
+
+/* Full nodes are split on the way down, so that a failure leaves a whole tree. */
+cld_status cld__order_insert(cld__order *order, const cld__places *places, uint32_t id,
+                             cld_allocator *allocator) {
+    const char *name = name_of(places, id);
+    CLD_TRY(prepare_root(order, allocator));
+    cld__cursor path;
+    path.levels = 0;
+    node *at = (node *)order->root;
+    bool last = true;
+    while (at->height > 0) {
+        uint32_t index = child_for(at, places, name);
+        last = last && index + 1 == at->count;
+        CLD_TRY(cld__block_own(&children_of(at)[index], allocator));
+        node *child = (node *)children_of(at)[index];
+        if (child->count == WIDTH) {
+            CLD_TRY(split_child(at, index, last && rank(child, places, name) == WIDTH, allocator));
+            index = child_for(at, places, name);
+        }
+        push(&path, at, index);
+        at = (node *)children_of(at)[index];
+    }
+    insert_entry(at, rank(at, places, name), id, NULL);
+    while (path.levels-- > 0) {
+        path.nodes[path.levels]->ids[path.indexes[path.levels]] = at->ids[0];
+        at = path.nodes[path.levels];
+    }
+    return CLD_OK;
+}
+
+/* Joining only saves memory, so it is left undone when it would need some and there is none. */
+static void join_children(node *parent, uint32_t left, cld_allocator *allocator) {
+    cld__block **pair = &children_of(parent)[left];
+    if (((node *)pair[0])->count + ((node *)pair[1])->count <= JOINED &&
+        cld__block_own(&pair[0], allocator) == CLD_OK &&
+        cld__block_own(&pair[1], allocator) == CLD_OK) {
+        move_tail((node *)pair[1], 0, (node *)pair[0]);
+        remove_entry(parent, left + 1);
+    }
+}
+
+static void tidy_child(node *parent, uint32_t index, cld_allocator *allocator) {
+    const node *child = (node *)children_of(parent)[index];
+    if (child->count == 0) {
+        remove_entry(parent, index);
+        return;
+    }
+    parent->ids[index] = child->ids[0];
+    if (child->count < SPARSE && parent->count > 1) {
+        join_children(parent, index > 0 ? index - 1 : 0, allocator);
+    }
+}
+
+cld_status cld__order_remove(cld__order *order, const cld__places *places, uint32_t id,
+                             cld_allocator *allocator) {
+    const char *name = name_of(places, id);
+    cld__cursor path;
+    path.levels = 0;
+    CLD_TRY(cld__block_own(&order->root, allocator));
+    node *at = (node *)order->root;
+    while (at->height > 0) {
+        uint32_t index = child_for(at, places, name);
+        CLD_TRY(cld__block_own(&children_of(at)[index], allocator));
+        push(&path, at, index);
+        at = (node *)children_of(at)[index];
+    }
+    uint32_t index = 0;
+    while (at->ids[index] != id) {
+        index++;
+    }
+    remove_entry(at, index);
+    while (path.levels-- > 0) {
+        tidy_child(path.nodes[path.levels], path.indexes[path.levels], allocator);
+    }
+    for (at = (node *)order->root; at != NULL && at->count <= (at->height > 0 ? 1U : 0U);
+         at = (node *)order->root) {
+        order->root = at->count > 0 ? children_of(at)[0] : NULL;
+        cld__block_retain(order->root);
+        cld__block_release(&at->block);
+    }
+    return CLD_OK;
+}
+
+void cld__order_seek(const cld__order *order, const cld__places *places, const char *from,
+                     cld__cursor *cursor) {
+    cursor->levels = 0;
+    node *at = (node *)order->root;
+    if (at == NULL) {
+        return;
+    }
+    while (at->height > 0) {
+        uint32_t index = child_for(at, places, from);
+        push(cursor, at, index + 1);
+        at = (node *)children_of(at)[index];
+    }
+    uint32_t index = rank(at, places, from);
+    push(cursor, at, index - (index > 0 && strcmp(name_of(places, at->ids[index - 1]), from) == 0));
+}
+
+uint32_t cld__cursor_next(cld__cursor *cursor) {
+    while (cursor->levels > 0) {
+        node *at = cursor->nodes[cursor->levels - 1];
+        uint32_t index = cursor->indexes[cursor->levels - 1]++;
+        if (index == at->count) {
+            cursor->levels--;
+        } else if (at->height > 0) {
+            push(cursor, (node *)children_of(at)[index], 0);
+        } else {
+            return at->ids[index];
+        }
+    }
+    return CLD__NO_ID;
+}

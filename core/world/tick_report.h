@@ -1,0 +1,18 @@
+/* Building a tick's report. */
+#ifndef CORE_WORLD_TICK_REPORT_H
+#define CORE_WORLD_TICK_REPORT_H
+
+#include "core/base/support.h"
+#include <collide/tick.h>
+
+/* These borrow the names until cld__report_seal. */
+cld_status cld__report_event(cld_tick_report *report, cld_event event, cld_work *work);
+cld_status cld__report_missing(cld_tick_report *report, const char *name);
+
+/* Sorts the missing names and keeps each once. `repeated` is one that came twice, or NULL. */
+cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work, const char **repeated);
+
+/* Sorts the events, and copies every name: the tick may free the records that they are in. */
+cld_status cld__report_seal(cld_tick_report *report, cld_work *work);
+
+#endif

@@ -1,0 +1,29 @@
+/* An ordered set of things with names. It never allocates, and no choice of names degrades it. */
+#ifndef SERVER_BASE_NAME_SET_H
+#define SERVER_BASE_NAME_SET_H
+
+#include <bsd/sys/tree.h>
+#include <stddef.h>
+
+/* Embed this as the first member of the thing. */
+typedef struct name_entry {
+    RB_ENTRY(name_entry) links;
+    const char *name;
+} name_entry;
+
+/* All zeros is an empty set. */
+typedef struct name_set {
+    RB_HEAD(name_tree, name_entry) tree;
+    size_t count;
+} name_set;
+
+/* Adds the entry and returns NULL, or returns the entry that already has its name. */
+name_entry *name_set_add(name_set *set, name_entry *entry);
+void name_set_remove(name_set *set, name_entry *entry);
+name_entry *name_set_find(const name_set *set, const char *name);
+
+/* The first entry whose name is not below `name`, in byte order, and the one after another. */
+name_entry *name_set_from(const name_set *set, const char *name);
+name_entry *name_set_next(name_entry *entry);
+
+#endif

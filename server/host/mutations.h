@@ -1,0 +1,24 @@
+/* Clients' changes. Each reaches the store, the world and its edits, or none of them. */
+#ifndef SERVER_HOST_MUTATIONS_H
+#define SERVER_HOST_MUTATIONS_H
+
+#include <collide/tick.h>
+
+#include "server/host/registry.h"
+
+bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
+                fault *why);
+
+/* The collider exists. */
+bool change_move(hosted_world *world, const char *name, cld_pose pose, fault *why);
+bool change_delete(hosted_world *world, const char *name, fault *why);
+
+bool change_revert(hosted_world *world, const char *name, cld_work *work, fault *why);
+
+/* As cld_world_tick; nothing is stored, and the host's trash is used. */
+cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work, cld_tick_report *report);
+
+bool change_create_world(host *home, const world_plan *plan, cld_work *work, fault *why);
+bool change_drop_world(hosted_world *world, fault *why);
+
+#endif

@@ -1,0 +1,68 @@
+#include "server/host/quota.h"
+
+#include <stdlib.h>
+
+/* What malloc really takes: a word of its own, and rounding to 16 bytes. */
+static size_t footprint(size_t size) {
+    return size == 0 ? 0 : (size + sizeof(size_t) + 15) & ~(size_t)15;
+}
+
+static void give_back(heap *memory, size_t bytes) {
+    memory->used -= bytes;
+    atomic_fetch_sub_explicit(&memory->pool->used, bytes, memory_order_relaxed);
+}
+
+static bool take(heap *memory, size_t bytes) {
+    memory_pool *pool = memory->pool;
+    memory->used += bytes;
+    size_t pooled = atomic_fetch_add_explicit(&pool->used, bytes, memory_order_relaxed) + bytes;
+    if (memory->lenient || (memory->used <= memory->limit && pooled <= pool->limit)) {
+        return true;
+    }
+    give_back(memory, bytes);
+    return false;
+}
+
+static void free_if_finished(heap *memory) {
+    if (memory->closed && memory->used == 0) {
+        free(memory);
+    }
+}
+
+static void *resize(cld_allocator *self, void *block, size_t old_size, size_t new_size) {
+    heap *memory = (heap *)self;
+    size_t before = block != NULL ? footprint(old_size) : 0;
+    if (new_size == 0) {
+        free(block);
+        give_back(memory, before);
+        free_if_finished(memory);
+        return NULL;
+    }
+    size_t after = footprint(new_size);
+    size_t growth = after > before ? after - before : 0;
+    if (new_size > SIZE_MAX / 2 || (growth > 0 && !take(memory, growth))) {
+        return NULL;
+    }
+    void *resized = block != NULL ? realloc(block, new_size) : malloc(new_size);
+    if (resized == NULL) {
+        give_back(memory, growth);
+    } else if (after < before) {
+        give_back(memory, before - after);
+    }
+    return resized;
+}
+
+heap *heap_open(memory_pool *pool, size_t limit) {
+    heap *memory = malloc(sizeof *memory);
+    if (memory != NULL) {
+        *memory = (heap){.allocator = {resize}, .pool = pool, .limit = limit};
+    }
+    return memory;
+}
+
+void heap_close(heap *memory) {
+    if (memory != NULL) {
+        memory->closed = true;
+        free_if_finished(memory);
+    }
+}

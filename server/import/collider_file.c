@@ -1,0 +1,163 @@
+#include "server/import/collider_file.h"
+
+#include "server/import/png_mask.h"
+
+enum { FILE_VERSION = 1 };
+
+/* About 20 seconds' worth: ample for the largest file of polygons. */
+#define MAX_STEPS 2000000000
+
+typedef struct collider_file {
+    source *file;
+    const cJSON *root;
+    const char *name; /* of the collider being read */
+    bool single;      /* it is the whole file, and has the file's keys among its own */
+    size_t masks;
+    size_t cells; /* of the masks written as rows */
+    cld_work work;
+} collider_file;
+
+static bool is_file_key(const cJSON *member) {
+    return strcmp(member->string, "version") == 0 || strcmp(member->string, "$schema") == 0;
+}
+
+static void warn_of_key(void *user, const cJSON *member) {
+    collider_file *reading = user;
+    if (!(reading->single && is_file_key(member))) {
+        note_warning(&reading->file->notes, json_line(member),
+                     "collider \"%.255s\": unknown key \"%.255s\" is ignored", reading->name,
+                     member->string);
+    }
+}
+
+static bool read_image(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
+                       fault *why) {
+    collider_file *reading = user;
+    (void)memory; /* it is the source's */
+    const char *path = source_path_beside(reading->file, reading->file->path, image);
+    return path != NULL &&
+           (png_mask_read(reading->file, path, threshold, grid) || blame_file(why, path));
+}
+
+/* Padding short rows is a kind of decompression: a little text can ask for billions of cells. */
+static bool admit_rows(void *user, const cld_grid *grid) {
+    collider_file *reading = user;
+    reading->cells += grid->columns * grid->rows;
+    if (reading->cells > MAX_FILE_BYTES) {
+        return FAIL(reading->file->why, FAULT_BAD_FILE,
+                    "with each row as long as its mask's longest, the file is larger than the "
+                    "limit of %d MiB; split the masks",
+                    MAX_FILE_BYTES / MIB);
+    }
+    size_t blocks = 0;
+    return source_spend_blocks(reading->file, grid, &blocks);
+}
+
+static bool read_collider(collider_file *reading, const cJSON *json, const char *name) {
+    source *file = reading->file;
+    file_hooks hooks = {.unknown_key = warn_of_key,
+                        .read_image = read_image,
+                        .admit_rows = admit_rows,
+                        .user = reading};
+    collider_reader reader = source_reader(file, &hooks);
+    cld_collider collider = {0};
+    reader.work = &reading->work;
+    reading->name = name;
+    if (!collider_read(&reader, json, &collider)) {
+        if (file->why->code == FAULT_TOO_COSTLY) {
+            fault_format(
+                file->why, FAULT_BAD_FILE,
+                "the file's shapes are too large to build; simplify them, or split the file");
+        }
+        fault_prefix(file->why, "collider \"%.255s\": ", name);
+        return blame_line(file->why, json);
+    }
+    collider.name = name;
+    reading->masks += cld_shape_describe(collider.shape).type == CLD_MASK;
+    const char *own_name = cJSON_GetStringValue(field(json, "name"));
+    if (own_name != NULL && strcmp(own_name, name) != 0) {
+        note_warning(&file->notes, json_line(json),
+                     "collider \"%.255s\": its name \"%.255s\" is ignored; only a list of "
+                     "colliders takes names from there",
+                     name, own_name);
+    }
+    return source_keep(file, collider.shape) && source_add(file, json, &collider);
+}
+
+static bool read_all(collider_file *reading, const cJSON *colliders) {
+    fault *why = reading->file->why;
+    if (!cJSON_IsObject(colliders) && !cJSON_IsArray(colliders)) {
+        return FAIL_AT(why, colliders,
+                       "colliders must be an object from name to collider, or a list");
+    }
+    size_t place = 0;
+    for (const cJSON *item = colliders->child; item != NULL; item = item->next) {
+        const char *name =
+            cJSON_IsObject(colliders) ? item->string : cJSON_GetStringValue(field(item, "name"));
+        place++;
+        if (name == NULL) {
+            return FAIL_AT(why, item, "collider %zu of the list needs a \"name\" that is a string",
+                           place);
+        }
+        if (!read_collider(reading, item, name)) {
+            return false;
+        }
+    }
+    if (place == 0) {
+        note_warning(&reading->file->notes, json_line(colliders), "the file has no collider");
+    }
+    return true;
+}
+
+static bool check_version(const cJSON *root, fault *why) {
+    double version = FILE_VERSION;
+    if (!field_number(root, "version", &version, why)) {
+        return false;
+    }
+    return version == FILE_VERSION ||
+           FAIL_AT(why, field(root, "version"),
+                   "version %g is unknown; this build reads version %d", version, FILE_VERSION);
+}
+
+static bool read_single(collider_file *reading) {
+    const cJSON *root = reading->root;
+    if (field(root, "type") == NULL && field(root, "radius") == NULL &&
+        field(root, "width") == NULL && field(root, "points") == NULL) {
+        return FAIL_AT(reading->file->why, root,
+                       "this is no collider file, Tiled map or GeoJSON; a collider file is "
+                       "{\"colliders\":{\"NAME\":{\"type\":...}}}");
+    }
+    reading->single = true;
+    const char *stem = source_stem(reading->file);
+    return stem != NULL && read_collider(reading, root, stem);
+}
+
+static bool read_root(collider_file *reading) {
+    const cJSON *root = reading->root;
+    if (cJSON_IsArray(root)) {
+        return read_all(reading, root);
+    }
+    const cJSON *colliders = field(root, "colliders");
+    if (colliders == NULL) {
+        return read_single(reading);
+    }
+    for (const cJSON *member = root->child; member != NULL; member = member->next) {
+        if (member != colliders && !is_file_key(member)) {
+            note_warning(&reading->file->notes, json_line(member),
+                         "unknown key \"%.255s\" is ignored", member->string);
+        }
+    }
+    return read_all(reading, colliders);
+}
+
+bool collider_file_import(source *file, const cJSON *root) {
+    collider_file reading = {.file = file, .root = root, .work.steps = MAX_STEPS};
+    if (!check_version(root, file->why) || !read_root(&reading)) {
+        return false;
+    }
+    /* A mask's first row is the top of its picture, so a file of nothing else is drawn that way. */
+    if (reading.masks > 0 && reading.masks == source_count(file)) {
+        file->into->y_down = true;
+    }
+    return true;
+}

@@ -1,0 +1,10 @@
+/* The daemon's own files: colliders by name, a list of them, or a single one (a Pygrr model too).
+ */
+#ifndef SERVER_IMPORT_COLLIDER_FILE_H
+#define SERVER_IMPORT_COLLIDER_FILE_H
+
+#include "server/import/context.h"
+
+bool collider_file_import(source *file, const cJSON *root);
+
+#endif

@@ -1,0 +1,72 @@
+#include "server/import/document.h"
+
+#include "server/import/file.h"
+#include "server/tiled/decompress.h"
+#include "server/tiled/xml.h"
+
+static const cJSON *parse_json(source *file, buffer *text) {
+    size_t values = tiled_pack_tiles(text->bytes);
+    if (!source_spend(file, values, sizeof(cJSON))) {
+        return NULL;
+    }
+    const cJSON *root = json_parse_document(text->bytes, text->length, &file->memory, file->why);
+    if (root == NULL) {
+        file->why->line = 0; /* the message has it, with the column */
+        return NULL;
+    }
+    /* Colliders have their keys checked as they are read, so that the error can name them. */
+    bool deep = document_kind_of(root) != DOCUMENT_COLLIDERS;
+    return tree_check_keys(root, deep, &file->memory, file->why) ? root : NULL;
+}
+
+static const cJSON *parse(source *file, buffer *text, bool marked) {
+    char first = text->bytes[strspn(text->bytes, " \t\r\n")];
+    if (first == '\0') {
+        fault_format(file->why, FAULT_BAD_FILE, "the file is empty");
+        return NULL;
+    }
+    return first == '<' ? tiled_xml_parse(file, text, marked) : parse_json(file, text);
+}
+
+const cJSON *document_read(source *file, const char *path) {
+    buffer text = {0};
+    bool marked = false;
+    const cJSON *root = NULL;
+    if (file_read(path, &text, file->why) && file_decode(&text, &marked, file->why) &&
+        source_spend(file, text.length, 1)) {
+        root = parse(file, &text, marked);
+    }
+    buffer_free(&text);
+    return root;
+}
+
+static bool is_geojson(const cJSON *root) {
+    static const char *const types[] = {"FeatureCollection", "Feature",         "MultiPoint",
+                                        "LineString",        "MultiLineString", "MultiPolygon",
+                                        "GeometryCollection"};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        if (field_is(root, "type", types[i])) {
+            return true;
+        }
+    }
+    /* "Point" and "Polygon" are collider types too. */
+    return find_member(root, "coordinates") != NULL;
+}
+
+document_kind document_kind_of(const cJSON *root) {
+    if (field(root, "colliders") != NULL) {
+        return DOCUMENT_COLLIDERS;
+    }
+    /* Before 1.0, Tiled wrote no `type`. */
+    bool tiled = field(root, "tilewidth") != NULL;
+    if (field_is(root, "type", "map") || (tiled && field(root, "layers") != NULL)) {
+        return DOCUMENT_MAP;
+    }
+    if (field_is(root, "type", "tileset") || (tiled && field(root, "tilesets") == NULL)) {
+        return DOCUMENT_TILESET;
+    }
+    if (field_is(root, "type", "template")) {
+        return DOCUMENT_TEMPLATE;
+    }
+    return is_geojson(root) ? DOCUMENT_GEOJSON : DOCUMENT_COLLIDERS;
+}

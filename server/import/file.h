@@ -1,0 +1,16 @@
+/* The bytes of a file, and its text in the encodings that editors save. */
+#ifndef SERVER_IMPORT_FILE_H
+#define SERVER_IMPORT_FILE_H
+
+#include "server/base/buffer.h"
+
+/* Reads a regular file of at most MAX_FILE_BYTES into an empty buffer, with a NUL after it. */
+bool file_read(const char *path, buffer *content, fault *why);
+
+/* Takes off a byte-order mark, turning UTF-16 into UTF-8. `marked` says that there was one. */
+bool file_decode(buffer *content, bool *marked, fault *why);
+
+/* A bad-file that says what could not be done, and errno's reason. Always false. */
+bool fail_errno(fault *why, const char *action);
+
+#endif

@@ -1,0 +1,9 @@
+/* GeoJSON (RFC 7946), with positions taken as plain x and y. */
+#ifndef SERVER_IMPORT_GEOJSON_H
+#define SERVER_IMPORT_GEOJSON_H
+
+#include "server/import/context.h"
+
+bool geojson_import(source *file, const cJSON *root);
+
+#endif

@@ -1,0 +1,37 @@
+/* Reading level files of every format. Safe on any thread. */
+#ifndef SERVER_IMPORT_LEVEL_H
+#define SERVER_IMPORT_LEVEL_H
+
+#include <collide/world.h>
+
+#include "server/base/error.h"
+
+typedef enum level_note_kind {
+    LEVEL_LOADED,  /* what a file or a layer gave */
+    LEVEL_WARNING, /* what was skipped or approximated, and why */
+} level_note_kind;
+
+typedef struct level_options {
+    cld_allocator *allocator; /* for shapes */
+    cld_names solid_layers;
+    cld_names world_folders; /* read separately, so passing over one is no cause for a warning */
+    void (*note)(void *user, level_note_kind kind, const char *text); /* names the file */
+    void *user;
+} level_options;
+
+typedef struct level {
+    cld_world *world;
+    bool y_down; /* something was loaded that is drawn with y down, such as a Tiled map */
+} level;
+
+/* Adds the colliders of a file, or of a folder's files; a name that the level already has is an
+ * error. After a failure (bad-file or out-of-memory) its world is fit only to be destroyed. */
+bool level_load(const char *path, const level_options *options, level *into, fault *why);
+
+/* Visits the level files of a folder in byte order, passing over hidden files, tilesets, templates
+ * and images, and warning of what else it skips. Stops when the visitor fails. */
+typedef bool level_file_visitor(void *user, const char *path, const char *stem, fault *why);
+bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,
+                     void *user, fault *why);
+
+#endif

@@ -1,0 +1,152 @@
+#include "server/import/png_mask.h"
+
+#include <png.h>
+
+#include "server/import/file.h"
+
+enum { SIGNATURE_BYTES = 8, RGBA_BYTES = 4, ALPHA_BYTE = 3 };
+
+typedef struct decoder {
+    source *file;
+    const char *path;
+    int threshold;
+    buffer content;
+    size_t position;
+    png_structp png;
+    png_infop info;
+    uint8_t *bits;
+    uint32_t columns, rows;
+} decoder;
+
+static void on_error(png_structp png, png_const_charp message) {
+    decoder *image = png_get_error_ptr(png);
+    fault_format(image->file->why, FAULT_BAD_FILE, "the PNG is damaged: %s", message);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp message) {
+    decoder *image = png_get_error_ptr(png);
+    note_warning(&image->file->notes, 0, "%s: %s", image->path, message);
+}
+
+static void on_read(png_structp png, png_bytep bytes, size_t length) {
+    decoder *image = png_get_io_ptr(png);
+    if (length > image->content.length - image->position) {
+        png_error(png, "it is cut short");
+    }
+    memcpy(bytes, image->content.bytes + image->position, length);
+    image->position += length;
+}
+
+static bool read_header(decoder *image) {
+    png_structp png = image->png;
+    png_set_read_fn(png, image, on_read);
+    /* Text and colour profiles say nothing of alpha, and may be compression bombs. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* A damaged tRNS chunk would otherwise be dropped, and make the whole image solid. */
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    png_read_info(png, image->info);
+    image->columns = png_get_image_width(png, image->info);
+    image->rows = png_get_image_height(png, image->info);
+    unsigned pixel_bytes = RGBA_BYTES * (png_get_bit_depth(png, image->info) > 8 ? 2 : 1);
+    if ((uint64_t)image->columns * image->rows > MAX_FILE_BYTES / pixel_bytes) {
+        return FAIL(image->file->why, FAULT_BAD_FILE,
+                    "the image claims %u x %u pixels, which is more than the limit of %d MiB "
+                    "after decompression",
+                    image->columns, image->rows, MAX_FILE_BYTES / MIB);
+    }
+    if ((png_get_color_type(png, image->info) & PNG_COLOR_MASK_ALPHA) == 0 &&
+        png_get_valid(png, image->info, PNG_INFO_tRNS) == 0) {
+        note_warning(&image->file->notes, 0,
+                     "%s has no transparency, so every pixel is solid; erase its background",
+                     image->path);
+    }
+    return source_spend(image->file, (size_t)image->columns * image->rows, 1);
+}
+
+/* The pixels of one pass over the image: every `column_step`th from `column`, and so for rows. */
+typedef struct lattice {
+    size_t column, row, column_step, row_step;
+} lattice;
+
+static void read_pass(decoder *image, lattice pass, uint8_t *pixels) {
+    if (pass.column >= image->columns) {
+        return;
+    }
+    for (size_t row = pass.row; row < image->rows; row += pass.row_step) {
+        png_read_row(image->png, pixels, NULL);
+        const uint8_t *pixel = pixels;
+        for (size_t column = pass.column; column < image->columns; column += pass.column_step) {
+            size_t cell = row * image->columns + column;
+            image->bits[cell / 8] |= (uint8_t)((pixel[ALPHA_BYTE] >= image->threshold) << cell % 8);
+            pixel += RGBA_BYTES;
+        }
+    }
+}
+
+/* A row at a time, so that only the bits of the whole image are ever in memory. */
+static bool read_pixels(decoder *image) {
+    png_structp png = image->png;
+    png_set_expand(png);
+    png_set_scale_16(png);
+    png_set_gray_to_rgb(png);
+    png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
+    png_read_update_info(png, image->info);
+    image->bits = source_alloc(image->file, ((size_t)image->columns * image->rows + 7) / 8, 1);
+    uint8_t *pixels = source_alloc(image->file, image->columns, RGBA_BYTES);
+    if (image->bits == NULL || pixels == NULL) {
+        return false;
+    }
+    if (png_get_interlace_type(png, image->info) == PNG_INTERLACE_NONE) {
+        read_pass(image, (lattice){0, 0, 1, 1}, pixels);
+    } else {
+        for (unsigned i = 0; i < PNG_INTERLACE_ADAM7_PASSES; i++) {
+            lattice pass = {PNG_PASS_START_COL(i), PNG_PASS_START_ROW(i),
+                            (size_t)1 << PNG_PASS_COL_SHIFT(i), (size_t)1 << PNG_PASS_ROW_SHIFT(i)};
+            read_pass(image, pass, pixels);
+        }
+    }
+    png_read_end(png, NULL);
+    return true;
+}
+
+static bool decode(decoder *image) {
+    if (image->content.length < SIGNATURE_BYTES ||
+        png_sig_cmp((png_const_bytep)image->content.bytes, 0, SIGNATURE_BYTES) != 0) {
+        return FAIL(image->file->why, FAULT_BAD_FILE, "it is not a PNG image; save it as one");
+    }
+    image->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, image, on_error, on_warning);
+    image->info = png_create_info_struct(image->png);
+    if (image->info == NULL) {
+        return FAIL_MEMORY(image->file->why);
+    }
+    if (setjmp(png_jmpbuf(image->png)) != 0) {
+        return false;
+    }
+    return read_header(image) && read_pixels(image);
+}
+
+static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
+    size_t blocks = 0;
+    if (!source_spend_blocks(file, grid, &blocks)) {
+        return false;
+    }
+    if (blocks == 0) {
+        return FAIL(file->why, FAULT_BAD_FILE,
+                    "no pixel has an alpha of %d or more, so the mask is empty; lower its "
+                    "threshold",
+                    threshold);
+    }
+    return true;
+}
+
+bool png_mask_read(source *file, const char *path, int threshold, cld_grid *grid) {
+    decoder image = {.file = file, .path = path, .threshold = threshold};
+    bool decoded = file_read(path, &image.content, file->why) &&
+                   source_spend(file, image.content.length, 1) && decode(&image);
+    png_destroy_read_struct(&image.png, &image.info, NULL);
+    buffer_free(&image.content);
+    *grid = (cld_grid){image.bits, image.columns, image.rows};
+    return decoded && check_blocks(file, grid, threshold);
+}

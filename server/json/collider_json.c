@@ -1,0 +1,167 @@
+#include "server/json/collider_json.h"
+
+#include <math.h>
+
+#include "server/base/number.h"
+#include "server/json/mask_json.h"
+#include "server/json/write.h"
+
+/* A `put` has the request and the collider around it. */
+enum { MAX_DATA_DEPTH = JSON_MAX_DEPTH - 2 };
+
+static const char *const FIT_NAMES[] = {[CLD_FIT_EXACT] = "exact",
+                                        [CLD_FIT_HULL] = "hull",
+                                        [CLD_FIT_RECT] = "rect",
+                                        [CLD_FIT_CIRCLE] = "circle"};
+
+bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit) {
+    size_t place = 0;
+    bool known = read_word(reader, json, "fit", NAMES_OF(FIT_NAMES), &place);
+    *fit = (cld_fit)place;
+    return known;
+}
+
+/* To check a value of "data", and to write it out. */
+enum { STEPS_PER_VALUE = 4, STEPS_PER_EXTREME = 100 };
+
+static bool check_data(const value_reader *values, const cJSON *json, int depth, cld_work *work) {
+    if (json->type == cJSON_Number && !isfinite(json->valuedouble)) {
+        return REFUSE(values, json, "\"data\" holds a number too large for a double; quote it");
+    }
+    if ((json->type == cJSON_Object || json->type == cJSON_Array) && depth > MAX_DATA_DEPTH) {
+        return REFUSE(values, json, "\"data\" is nested more than %d deep", MAX_DATA_DEPTH);
+    }
+    bool extreme = json->type == cJSON_Number && number_is_extreme(json->valuedouble);
+    if (!afford(work, extreme ? STEPS_PER_EXTREME : STEPS_PER_VALUE, values->why) ||
+        (json->type == cJSON_Object && !check_distinct_keys(values, json, "data", work))) {
+        return false;
+    }
+    for (const cJSON *child = json->child; child != NULL; child = child->next) {
+        if (!check_data(values, child, depth + 1, work)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const char *collider_read_data(const collider_reader *reader, const cJSON *json) {
+    value_reader values = shape_value_reader(reader);
+    if (!check_data(&values, json, 1, reader->work)) {
+        return NULL;
+    }
+    buffer text = {0};
+    json_write_tree(&text, json);
+    const char *data =
+        text.state == BUFFER_OK ? arena_copy(reader->memory, text.bytes, text.length) : NULL;
+    buffer_free(&text);
+    if (data == NULL) {
+        fault_from_status(reader->why, CLD_NO_MEMORY);
+    }
+    return data;
+}
+
+static bool read_traits(const collider_reader *reader, const shape_object *object,
+                        cld_collider *collider) {
+    value_reader values = shape_value_reader(reader);
+    const cJSON *tags = object->members[KEY_TAGS];
+    const cJSON *sensor = object->members[KEY_SENSOR];
+    const cJSON *fit = object->members[KEY_FIT];
+    const cJSON *data = object->members[KEY_DATA];
+    collider->fit = object->pygrr ? CLD_FIT_HULL : CLD_FIT_EXACT;
+    if ((is_given(tags) && !read_names(&values, tags, "tags", &collider->tags)) ||
+        (is_given(sensor) && !read_bool(&values, sensor, "sensor", &collider->sensor)) ||
+        (is_given(fit) && !read_fit(&values, fit, &collider->fit))) {
+        return false;
+    }
+    collider->data = is_given(data) ? collider_read_data(reader, data) : NULL;
+    return collider->data != NULL || !is_given(data);
+}
+
+bool collider_read(const collider_reader *reader, const cJSON *json, cld_collider *collider) {
+    uint32_t keys = KEY_BIT(KEY_TAGS) | KEY_BIT(KEY_DATA) | KEY_BIT(KEY_SENSOR) | KEY_BIT(KEY_FIT) |
+                    (reader->file != NULL ? KEY_BIT(KEY_NAME) : 0);
+    shape_object object;
+    *collider = (cld_collider){.name = collider->name};
+    return shape_open(reader, json, keys, &object) && read_traits(reader, &object, collider) &&
+           shape_read(reader, &object, &collider->shape, &collider->pose);
+}
+
+static void write_rings(buffer *out, const cld_shape_def *def) {
+    size_t outline = def->ring_count > 0 ? def->ring_sizes[0] : def->point_count;
+    json_key(out, "points");
+    json_write_points(out, def->points, outline);
+    if (def->ring_count < 2) {
+        return;
+    }
+    json_open(out, "holes", '[');
+    const cld_vec *points = def->points + outline;
+    for (size_t ring = 1; ring < def->ring_count; ring++) {
+        json_next(out);
+        json_write_points(out, points, def->ring_sizes[ring]);
+        points += def->ring_sizes[ring];
+    }
+    buffer_add_byte(out, ']');
+}
+
+static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose);
+
+static void write_parts(buffer *out, const cld_shape_def *def) {
+    json_open(out, "parts", '[');
+    for (size_t i = 0; i < def->part_count && out->state == BUFFER_OK; i++) {
+        json_next(out);
+        buffer_add_byte(out, '{');
+        write_shape(out, def->parts[i].shape, def->parts[i].pose);
+        if (def->parts[i].label != NULL) {
+            json_put_string(out, "label", def->parts[i].label);
+        }
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+void pose_write(buffer *out, cld_pose pose) {
+    json_put_number(out, "x", pose.x);
+    json_put_number(out, "y", pose.y);
+    json_put_number(out, "angle", pose.angle);
+}
+
+static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose) {
+    cld_shape_def def = cld_shape_describe(shape);
+    json_put_string(out, "type", shape_type_name(def.type));
+    pose_write(out, pose);
+    if (def.type == CLD_RECT || def.type == CLD_BOX) {
+        json_put_number(out, "width", def.width);
+        json_put_number(out, "height", def.height);
+    } else if (def.type == CLD_MASK) {
+        json_key(out, "rows");
+        mask_write_rows(out, &def.grid);
+        json_put_number(out, "cell", def.cell);
+    } else if (def.type == CLD_COMPOUND) {
+        write_parts(out, &def);
+    } else if (def.type != CLD_POINT && def.type != CLD_CIRCLE) {
+        write_rings(out, &def);
+    }
+    if (def.type == CLD_CIRCLE || def.type == CLD_CAPSULE) {
+        json_put_number(out, "radius", def.radius);
+    }
+}
+
+void collider_write(buffer *out, const cld_collider *collider) {
+    buffer_add_byte(out, '{');
+    write_shape(out, collider->shape, collider->pose);
+    if (collider->fit != CLD_FIT_EXACT) {
+        json_put_string(out, "fit", FIT_NAMES[collider->fit]);
+    }
+    if (collider->sensor) {
+        json_put_bool(out, "sensor", true);
+    }
+    if (collider->tags.count > 0) {
+        json_key(out, "tags");
+        json_write_names(out, collider->tags);
+    }
+    if (collider->data != NULL) {
+        json_key(out, "data");
+        buffer_add_text(out, collider->data);
+    }
+    buffer_add_byte(out, '}');
+}

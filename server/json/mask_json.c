@@ -1,0 +1,130 @@
+#include "server/json/mask_json.h"
+
+#include "server/base/text.h"
+#include "server/json/write.h"
+
+enum {
+    DEFAULT_THRESHOLD = 128,
+    MAX_ALPHA = 255,
+    /* Short rows are padded, so a little text can ask for many cells; they count as work. */
+    CELLS_PER_STEP = 4,
+    MAX_CELLS = 1 << 28,
+};
+
+static size_t count_characters(const char *text) {
+    size_t count = 0;
+    for (; *text != '\0'; text += utf8_length(text)) {
+        count++;
+    }
+    return count;
+}
+
+static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_grid *grid) {
+    value_reader values = shape_value_reader(reader);
+    if (rows->type != cJSON_Array) {
+        return refuse_type(&values, rows, "rows", "a list of strings");
+    }
+    for (const cJSON *row = rows->child; row != NULL; row = row->next) {
+        if (row->type != cJSON_String) {
+            return REFUSE(&values, row, "each of \"rows\" must be text, such as \"##..#\"");
+        }
+        size_t columns = count_characters(row->valuestring);
+        grid->columns = columns > grid->columns ? columns : grid->columns;
+        grid->rows++;
+    }
+    size_t cells = grid->columns * grid->rows;
+    if (!afford(reader->work, cells / CELLS_PER_STEP, reader->why)) {
+        return false;
+    }
+    return cells <= MAX_CELLS ||
+           REFUSE(&values, rows, "\"rows\" make more than %d cells; split the mask", MAX_CELLS);
+}
+
+static bool read_rows(const collider_reader *reader, const cJSON *rows, cld_grid *grid) {
+    if (!measure_rows(reader, rows, grid)) {
+        return false;
+    }
+    size_t size = grid->columns * grid->rows / 8 + 1;
+    uint8_t *bits = arena_alloc(reader->memory, size);
+    if (bits == NULL) {
+        return FAIL_MEMORY(reader->why);
+    }
+    grid->bits = memset(bits, 0, size);
+    bool any_solid = false;
+    size_t row_start = 0;
+    for (const cJSON *row = rows->child; row != NULL; row = row->next) {
+        size_t cell = row_start;
+        for (const char *at = row->valuestring; *at != '\0'; at += utf8_length(at), cell++) {
+            bool solid = *at != '.' && *at != '0' && *at != ' ';
+            bits[cell / 8] |= (uint8_t)(solid << cell % 8);
+            any_solid |= solid;
+        }
+        row_start += grid->columns;
+    }
+    value_reader values = shape_value_reader(reader);
+    return any_solid || REFUSE(&values, rows, "\"rows\" have no solid cell; mark one with #");
+}
+
+static bool read_image(const collider_reader *reader, const shape_object *object, cld_grid *grid) {
+    value_reader values = shape_value_reader(reader);
+    const cJSON *image = object->members[KEY_IMAGE];
+    const cJSON *given = object->members[KEY_THRESHOLD];
+    double threshold = DEFAULT_THRESHOLD;
+    if (reader->file == NULL) {
+        return REFUSE(&values, image, "a request can't name an \"image\"; send \"rows\"");
+    }
+    if (image->type != cJSON_String) {
+        return refuse_type(&values, image, "image", "the name of a PNG file");
+    }
+    if (given != NULL && !read_integer(&values, given, "threshold", 0, MAX_ALPHA, &threshold)) {
+        return false;
+    }
+    if (!reader->file->read_image(reader->file->user, image->valuestring, (int)threshold,
+                                  reader->memory, grid, reader->why)) {
+        reader->why->line = json_line(image);
+        return false;
+    }
+    return true;
+}
+
+bool mask_read(const collider_reader *reader, const shape_object *object, cld_shape_def *def) {
+    value_reader values = shape_value_reader(reader);
+    const cJSON *const *members = object->members;
+    def->cell = 1;
+    if (!read_optional_number(&values, members[KEY_CELL], "cell", &def->cell)) {
+        return false;
+    }
+    if (def->cell <= 0) {
+        return REFUSE(&values, object->json, "\"cell\" must be above 0");
+    }
+    if (is_given(members[KEY_ROWS]) == is_given(members[KEY_IMAGE])) {
+        return REFUSE(&values, object->json,
+                      "a mask needs either \"rows\" or, in a file, \"image\"");
+    }
+    if (is_given(members[KEY_IMAGE])) {
+        return read_image(reader, object, &def->grid);
+    }
+    if (members[KEY_THRESHOLD] != NULL) {
+        return REFUSE(&values, object->json, "\"threshold\" is for an \"image\"; remove it");
+    }
+    return read_rows(reader, members[KEY_ROWS], &def->grid) &&
+           (reader->file == NULL || reader->file->admit_rows(reader->file->user, &def->grid));
+}
+
+void mask_write_rows(buffer *out, const cld_grid *grid) {
+    buffer_add_byte(out, '[');
+    for (size_t row = 0, cell = 0; row < grid->rows; row++) {
+        json_next(out);
+        char *at = buffer_reserve(out, grid->columns + 2);
+        if (at == NULL) {
+            return;
+        }
+        *at++ = '"';
+        for (size_t column = 0; column < grid->columns; column++, cell++) {
+            *at++ = ".#"[grid->bits[cell / 8] >> cell % 8 & 1];
+        }
+        *at = '"';
+        out->length += grid->columns + 2;
+    }
+    buffer_add_byte(out, ']');
+}

@@ -1,0 +1,12 @@
+/* A mask's cells, to and from rows of text. */
+#ifndef SERVER_JSON_MASK_JSON_H
+#define SERVER_JSON_MASK_JSON_H
+
+#include "server/json/shape_json.h"
+
+/* Fills in `grid` and `cell`. */
+bool mask_read(const collider_reader *reader, const shape_object *object, cld_shape_def *def);
+
+void mask_write_rows(buffer *out, const cld_grid *grid);
+
+#endif

@@ -1,0 +1,100 @@
+/* Checked values out of a tree. Each reader fails with a message that names `key` and the rule. */
+#ifndef SERVER_JSON_READ_H
+#define SERVER_JSON_READ_H
+
+#include <collide/world.h>
+
+#include "server/json/parse.h"
+
+typedef struct value_reader {
+    arena *memory;
+    fault *why;
+    fault_code code; /* for a value that breaks a rule */
+    /* Hears of unknown keys. Without it they are errors. */
+    void (*unknown_key)(void *user, const cJSON *member);
+    void *user;
+    bool quoted_numbers; /* "12" is read as 12, as files from spreadsheets and forms need */
+} value_reader;
+
+/* Sets the fault, with the reader's code and the value's line, and is false. */
+#define REFUSE(reader, json, ...)                                                                  \
+    (fault_format((reader)->why, (reader)->code, __VA_ARGS__),                                     \
+     (reader)->why->line = json_line(json), false)
+
+/* How to quote a user's text in a message, cut short so that the remedy still fits. */
+#define QUOTED "\"%.255s\""
+
+/* Keys are short, so this beats a call to strcmp. */
+static inline bool same_key(const char *a, const char *b) {
+    for (; *a == *b; a++, b++) {
+        if (*a == '\0') {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether an optional field that is not a number was given: for those, null counts as absent. */
+static inline bool is_given(const cJSON *json) {
+    return json != NULL && json->type != cJSON_NULL;
+}
+
+/* The member with exactly this key, or NULL. */
+static inline const cJSON *find_member(const cJSON *object, const char *key) {
+    const cJSON *member = object->type == cJSON_Object ? object->child : NULL;
+    while (member != NULL && !same_key(member->string, key)) {
+        member = member->next;
+    }
+    return member;
+}
+
+size_t count_children(const cJSON *container);
+
+/* "`key` must be `rule`, not a list", or whatever the value is. Always false. */
+bool refuse_type(const value_reader *reader, const cJSON *json, const char *key, const char *rule);
+
+/* Sorts an object's members into `found`, by their place in `keys`, with NULL for those absent. */
+bool read_members(const value_reader *reader, const cJSON *json, const char *key, cld_names keys,
+                  const cJSON **found);
+/* Tells the reader's listener of a member that is not one of `keys`, or else fails. */
+bool pass_unknown(const value_reader *reader, const cJSON *member, const char *key, cld_names keys);
+/* Fails unless it is an object whose keys are names. */
+bool check_name_map(const value_reader *reader, const cJSON *json, const char *key);
+/* Fails if the object has a key twice. `work` may be NULL. */
+bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key,
+                         cld_work *work);
+
+/* A coordinate or an angle. */
+bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number);
+/* As read_number, but leaves `number` be when `json` is NULL. */
+bool read_optional_number(const value_reader *reader, const cJSON *json, const char *key,
+                          double *number);
+/* A number that is 0 or more. */
+bool read_length(const value_reader *reader, const cJSON *json, const char *key, double *length);
+/* The largest integer that no other integer rounds to. */
+#define JSON_MAX_INTEGER 9007199254740991.0
+bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double least,
+                  double most, double *integer);
+bool read_bool(const value_reader *reader, const cJSON *json, const char *key, bool *flag);
+bool read_name(const value_reader *reader, const cJSON *json, const char *key, const char **name);
+bool read_names(const value_reader *reader, const cJSON *json, const char *key, cld_names *names);
+/* One of `words`, which are in lower case, in any letter case: gives its place. */
+bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
+                size_t *place);
+bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,
+               size_t *place);
+
+bool read_point(const value_reader *reader, const cJSON *json, const char *key, cld_vec *point);
+
+typedef struct point_list {
+    cld_vec *items;
+    size_t count;
+} point_list;
+
+bool read_points(const value_reader *reader, const cJSON *json, const char *key,
+                 point_list *points);
+
+/* A cld_names for an array of strings. */
+#define NAMES_OF(array) ((cld_names){(array), sizeof(array) / sizeof *(array)})
+
+#endif

@@ -1,0 +1,58 @@
+/* The keys of a collider object, and the shape that they describe. */
+#ifndef SERVER_JSON_SHAPE_JSON_H
+#define SERVER_JSON_SHAPE_JSON_H
+
+#include "server/json/collider_json.h"
+#include "server/json/read.h"
+
+typedef enum shape_key {
+    KEY_TYPE,
+    KEY_X,
+    KEY_Y,
+    KEY_ANGLE,
+    KEY_RADIUS,
+    KEY_WIDTH,
+    KEY_HEIGHT,
+    KEY_POINTS,
+    KEY_TAGS,
+    KEY_DATA,
+    KEY_SENSOR,
+    KEY_FIT,
+    KEY_LABEL,
+    KEY_HOLES,
+    KEY_PARTS,
+    KEY_ROWS,
+    KEY_CELL,
+    KEY_IMAGE,
+    KEY_THRESHOLD,
+    KEY_NAME,
+    KEY_COLLIDER, /* this and the rest are Pygrr's */
+    KEY_SMOOTH,
+    KEY_FILL,
+    KEY_OUTLINE,
+    KEY_COUNT
+} shape_key;
+
+#define KEY_BIT(key) (UINT32_C(1) << (key))
+
+/* An object's members by key, with NULL for those absent, and the type that they have. */
+typedef struct shape_object {
+    const cJSON *json;
+    const cJSON *members[KEY_COUNT];
+    cld_shape_type type;
+    bool pygrr;
+} shape_object;
+
+value_reader shape_value_reader(const collider_reader *reader);
+
+/* `extra_keys` are the KEY_BITs that the object may have beyond those of its type. */
+bool shape_open(const collider_reader *reader, const cJSON *json, uint32_t extra_keys,
+                shape_object *object);
+
+/* The caller releases the shape. */
+bool shape_read(const collider_reader *reader, const shape_object *object, cld_shape **shape,
+                cld_pose *pose);
+
+const char *shape_type_name(cld_shape_type type);
+
+#endif

@@ -1,0 +1,17 @@
+/* The strict check that comes before cJSON, which lets much through and names no cause. */
+#ifndef SERVER_JSON_VALIDATE_H
+#define SERVER_JSON_VALIDATE_H
+
+#include "server/base/error.h"
+
+/* Some builds of cJSON refuse longer numbers. */
+enum { JSON_MAX_NUMBER_LENGTH = 63 };
+
+/* `text[length]` is a NUL, or a newline with none before it. */
+bool json_check_syntax(const char *text, size_t length, int max_depth, fault *why);
+
+static inline bool json_is_space(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+#endif

@@ -1,0 +1,147 @@
+/* The second half of a load: making a level_set the worlds' own, under what clients changed. */
+#include <string.h>
+
+#include "server/base/log.h"
+#include "server/host/overrides.h"
+#include "server/reload/level_set.h"
+
+hosted_world *levels_add_shelved(host *home, const char *name, fault *why) {
+    world_plan plan = {.name = name,
+                       .history = CLD_DEFAULT_HISTORY,
+                       .durable = home->config->state != NULL,
+                       .beyond_limits = true};
+    hosted_world *world = host_add(home, &plan, why);
+    if (world != NULL) {
+        world->keeps_edits = true;
+        world->shelved = true;
+    }
+    return world;
+}
+
+static cld_status apply_edit(const hosted_world *world, const edit *change, cld_world *merged) {
+    cld_view now = cld_world_now(world->live);
+    cld_collider collider;
+    cld_status status = CLD_OK;
+    if (change->kind == EDIT_PUT && cld_view_get(&now, change->name, &collider)) {
+        status = cld_world_put(merged, &collider, 1, NULL);
+    } else if (change->kind == EDIT_MOVED) {
+        status = cld_world_move(merged, change->name, change->pose);
+    } else if (change->kind == EDIT_DELETED) {
+        status = cld_world_delete(merged, change->name);
+    }
+    return status == CLD_NOT_FOUND ? CLD_OK : status;
+}
+
+/* The level, with clients' changes laid over it. */
+static cld_status merge_edits(loaded_level *loaded) {
+    hosted_world *world = loaded->world;
+    cld_status status =
+        host_make_core_world(world->home, world->memory, loaded->files.world, 0, &loaded->merged);
+    for (name_entry *entry = name_set_from(&world->edits, ""); entry != NULL && status == CLD_OK;
+         entry = name_set_next(entry)) {
+        status = apply_edit(world, (const edit *)entry, loaded->merged);
+    }
+    return status;
+}
+
+/* The same result from the other side: the live world, with the steps that no client overrode. */
+static cld_status merge_patch(loaded_level *loaded) {
+    hosted_world *world = loaded->world;
+    cld_status status =
+        host_make_core_world(world->home, loaded->memory, world->live, 0, &loaded->merged);
+    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+         step = step->next) {
+        cld_collider collider = step->collider;
+        const edit *change = edits_find(world, collider.name);
+        if (change == NULL || change->kind == EDIT_MOVED) {
+            collider.pose = change != NULL ? change->pose : collider.pose;
+            status = patch_apply_step(loaded->merged, &collider);
+        }
+    }
+    return status;
+}
+
+static cld_status rebuild_level(loaded_level *loaded) {
+    cld_status status = host_make_core_world(loaded->world->home, loaded->memory, loaded->before, 0,
+                                             &loaded->files.world);
+    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+         step = step->next) {
+        status = patch_apply_step(loaded->files.world, &step->collider);
+    }
+    return status;
+}
+
+static cld_status merge(loaded_level *loaded) {
+    bool patched = loaded->before != NULL;
+    cld_status status = patched ? rebuild_level(loaded) : CLD_OK;
+    if (status == CLD_OK) {
+        status = patched && !loaded->world_is_new ? merge_patch(loaded) : merge_edits(loaded);
+    }
+    return status == CLD_OK
+               ? cld_handover_prepare(loaded->world->live, loaded->merged, &loaded->handover)
+               : status;
+}
+
+static bool prepare(host *home, loaded_level *loaded, fault *why) {
+    hosted_world *world = host_find(home, loaded->name);
+    if (world != NULL && !world->keeps_edits) {
+        return FAIL(why, FAULT_EXISTS,
+                    "a new file would make world \"%s\", which a client has created; rename the "
+                    "file, or drop the world",
+                    loaded->name);
+    }
+    if (world == NULL && home->worlds.count >= home->config->max_worlds) {
+        return FAIL(why, FAULT_BUSY, "no room for world \"%s\"; raise --max-worlds", loaded->name);
+    }
+    loaded->world = world != NULL ? world : levels_add_shelved(home, loaded->name, why);
+    loaded->world_is_new = world == NULL && loaded->world != NULL;
+    return loaded->world != NULL && succeeded(merge(loaded), why);
+}
+
+/* Leaves the old files in `loaded`, to be freed with it. */
+static void commit(loaded_level *loaded) {
+    hosted_world *world = loaded->world;
+    cld_handover_commit(loaded->handover);
+    level old = world->files;
+    world->files = loaded->files;
+    loaded->files = old;
+    world->shelved = false;
+    world->permanent = true;
+    world->memory->limit = loaded->memory->limit - loaded->size;
+}
+
+static void cancel(loaded_level *loaded) {
+    if (loaded->handover != NULL) {
+        cld_handover_cancel(loaded->handover);
+    }
+    if (loaded->world_is_new) {
+        host_remove(loaded->world);
+    }
+}
+
+/* Emptying such a world would leave new matches with no walls. */
+static void release_orphans(const level_set *set) {
+    for (hosted_world *world = host_first(set->home, ""); world != NULL; world = host_next(world)) {
+        if (world->files.world != NULL && name_set_find(&set->levels, world->name) == NULL) {
+            log_warning("the file of world \"%s\" is gone; it is served as it was until it is "
+                        "dropped",
+                        world->name);
+            world->permanent = strcmp(world->name, DEFAULT_WORLD) == 0;
+        }
+    }
+}
+
+bool levels_adopt(level_set *set, fault *why) {
+    name_entry *first = name_set_from(&set->levels, "");
+    bool ready = true;
+    for (name_entry *entry = first; entry != NULL && ready; entry = name_set_next(entry)) {
+        ready = prepare(set->home, (loaded_level *)entry, why);
+    }
+    for (name_entry *entry = first; entry != NULL; entry = name_set_next(entry)) {
+        (ready ? commit : cancel)((loaded_level *)entry);
+    }
+    if (ready) {
+        release_orphans(set);
+    }
+    return ready;
+}

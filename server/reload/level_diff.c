@@ -1,0 +1,98 @@
+#include "server/reload/level_diff.h"
+
+#include <string.h>
+
+/* A patch may hold this many colliders, and one in this many of the level's besides. It also spares
+ * laying every edit over the level, and one of its steps costs about as much as two edits. */
+enum { FREE_STEPS = 256, LEVEL_SHARE = 16 };
+
+typedef struct comparison {
+    patch *changes;
+    cld_view other;
+    size_t room;
+    bool failed;
+} comparison;
+
+static bool same_collider(const cld_collider *a, const cld_collider *b) {
+    bool same =
+        a->pose.x == b->pose.x && a->pose.y == b->pose.y && a->pose.angle == b->pose.angle &&
+        a->fit == b->fit && a->sensor == b->sensor && a->tags.count == b->tags.count &&
+        (a->data != NULL && b->data != NULL ? strcmp(a->data, b->data) == 0 : a->data == b->data);
+    for (size_t i = 0; same && i < a->tags.count; i++) {
+        same = strcmp(a->tags.items[i], b->tags.items[i]) == 0;
+    }
+    return same && cld_shape_equal(a->shape, b->shape);
+}
+
+static const char *keep_text(comparison *job, const char *text) {
+    const char *copy = text != NULL ? arena_copy(&job->changes->memory, text, strlen(text)) : NULL;
+    job->failed |= text != NULL && copy == NULL;
+    return copy;
+}
+
+static bool add_step(comparison *job, cld_collider collider) {
+    arena *memory = &job->changes->memory;
+    patch_step *step = arena_alloc(memory, sizeof *step);
+    const char **tags = arena_array(memory, collider.tags.count, sizeof *tags);
+    if (step == NULL || tags == NULL || job->room-- == 0) {
+        job->failed = true;
+        return false;
+    }
+    for (size_t i = 0; i < collider.tags.count; i++) {
+        tags[i] = keep_text(job, collider.tags.items[i]);
+    }
+    collider.tags.items = tags;
+    collider.name = keep_text(job, collider.name);
+    collider.data = keep_text(job, collider.data);
+    collider.shape = collider.shape != NULL ? cld_shape_retain(collider.shape) : NULL;
+    *step = (patch_step){job->changes->steps, collider};
+    job->changes->steps = step;
+    return !job->failed;
+}
+
+static bool add_if_changed(void *user, const cld_collider *collider) {
+    comparison *job = user;
+    cld_collider old;
+    return (cld_view_get(&job->other, collider->name, &old) && same_collider(&old, collider)) ||
+           add_step(job, *collider);
+}
+
+static bool add_if_removed(void *user, const cld_collider *collider) {
+    comparison *job = user;
+    cld_body body;
+    return cld_view_body(&job->other, collider->name, &body) ||
+           add_step(job, (cld_collider){.name = collider->name});
+}
+
+static bool compare(comparison *job, const cld_world *walked, const cld_world *other,
+                    cld_collider_visitor *visit) {
+    cld_view view = cld_world_now(walked);
+    job->other = cld_world_now(other);
+    return cld_view_each(&view, "", NULL, visit, job) == CLD_OK && !job->failed;
+}
+
+bool patch_find(patch *changes, const cld_world *before, const cld_world *after,
+                size_t edit_count) {
+    comparison job = {.changes = changes,
+                      .room = FREE_STEPS + cld_world_count(after) / LEVEL_SHARE + edit_count / 2};
+    bool found = compare(&job, after, before, add_if_changed) &&
+                 compare(&job, before, after, add_if_removed);
+    if (!found) {
+        patch_free(changes);
+    }
+    return found;
+}
+
+cld_status patch_apply_step(cld_world *world, const cld_collider *collider) {
+    cld_status status = collider->shape != NULL ? cld_world_put(world, collider, 1, NULL)
+                                                : cld_world_delete(world, collider->name);
+    return status == CLD_NOT_FOUND ? CLD_OK : status;
+}
+
+void patch_free(patch *changes) {
+    for (patch_step *step = changes->steps; step != NULL; step = step->next) {
+        cld_shape_release(step->collider.shape);
+    }
+    arena_free(&changes->memory);
+    changes->steps = NULL;
+}

@@ -1,0 +1,93 @@
+#include "server/reload/reload.h"
+
+#include "server/base/log.h"
+
+static void tell(struct reload_waiters *waiters, const reload_outcome *outcome) {
+    while (!LIST_EMPTY(waiters)) {
+        reload_waiter *waiter = LIST_FIRST(waiters);
+        reload_withdraw(waiter);
+        waiter->done(waiter, outcome);
+    }
+}
+
+static reload_outcome conclude(reloader *loader, bool adopted) {
+    level_set *set = &loader->set;
+    if (!adopted) {
+        loader->failed++;
+        log_error("reload failed, and nothing changed: %s", loader->why.message);
+        return (reload_outcome){.failure = &loader->why};
+    }
+    loader->succeeded++;
+    log_info("reloaded: worlds %zu, colliders %zu, warnings %zu", set->levels.count, set->colliders,
+             set->warnings);
+    return (reload_outcome){NULL, set->levels.count, set->colliders, set->warnings};
+}
+
+static void read_files(uv_work_t *job) {
+    reloader *loader = job->data;
+    loader->read_whole = levels_read(&loader->set, &loader->why);
+}
+
+static void start(reloader *loader);
+static void begin_reading(reloader *loader);
+
+static void finish(uv_work_t *job, int status) {
+    reloader *loader = job->data;
+    (void)status; /* only says whether the job was cancelled, which it never is */
+    if (loader->stopped == NULL) {
+        bool adopted = loader->read_whole && levels_adopt(&loader->set, &loader->why);
+        if (!adopted && loader->crowded && loader->why.code == FAULT_OUT_OF_MEMORY) {
+            levels_free(&loader->set);
+            janitor_flush(&loader->home->cleaner);
+            begin_reading(loader);
+            return;
+        }
+        reload_outcome outcome = conclude(loader, adopted);
+        tell(&loader->current, &outcome);
+    }
+    levels_free(&loader->set);
+    loader->running = false;
+    if (loader->stopped != NULL) {
+        loader->stopped(loader);
+    } else if (loader->asked_again) {
+        start(loader);
+    }
+}
+
+static void begin_reading(reloader *loader) {
+    loader->set = (level_set){.home = loader->home};
+    levels_remember(&loader->set);
+    loader->job.data = loader;
+    loader->crowded = loader->home->cleaner.trash.count > 0;
+    /* libuv refuses only a job that has no function to run. */
+    loader->running = uv_queue_work(loader->home->loop, &loader->job, read_files, finish) == 0;
+}
+
+static void start(reloader *loader) {
+    LIST_SWAP(&loader->current, &loader->next, reload_waiter, links);
+    loader->asked_again = false;
+    begin_reading(loader);
+}
+
+void reload_ask(reloader *loader, reload_waiter *waiter) {
+    if (waiter != NULL) {
+        LIST_INSERT_HEAD(&loader->next, waiter, links);
+    }
+    loader->asked_again = true;
+    if (!loader->running) {
+        start(loader);
+    }
+}
+
+void reload_withdraw(reload_waiter *waiter) {
+    LIST_REMOVE(waiter, links);
+}
+
+void reload_stop(reloader *loader, void (*stopped)(reloader *loader)) {
+    tell(&loader->current, NULL);
+    tell(&loader->next, NULL);
+    loader->stopped = stopped;
+    if (!loader->running) {
+        stopped(loader);
+    }
+}

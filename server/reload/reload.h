@@ -1,0 +1,42 @@
+/* Reading the files again, off the loop, for everyone who asks meanwhile. */
+#ifndef SERVER_RELOAD_RELOAD_H
+#define SERVER_RELOAD_RELOAD_H
+
+#include <bsd/sys/queue.h>
+
+#include "server/reload/level_set.h"
+
+typedef struct reload_outcome {
+    const fault *failure; /* or NULL */
+    size_t worlds, colliders, warnings;
+} reload_outcome;
+
+typedef struct reload_waiter {
+    LIST_ENTRY(reload_waiter) links;
+    /* Called on the loop, once. The outcome is NULL if the daemon is stopping. */
+    void (*done)(struct reload_waiter *waiter, const reload_outcome *outcome);
+} reload_waiter;
+
+/* Start with `home`, and zeros. */
+typedef struct reloader {
+    host *home;
+    uv_work_t job;
+    level_set set;
+    fault why;
+    bool running, read_whole, asked_again;
+    bool crowded; /* the run began with memory waiting to be freed */
+    /* Files may change after a run has read them, so those who ask during it wait for the next. */
+    LIST_HEAD(reload_waiters, reload_waiter) current, next;
+    void (*stopped)(struct reloader *loader);
+    uint64_t succeeded, failed;
+} reloader;
+
+/* `waiter` may be NULL. */
+void reload_ask(reloader *loader, reload_waiter *waiter);
+/* For a waiter that has not been called yet. */
+void reload_withdraw(reload_waiter *waiter);
+
+/* Calls `stopped`, now or when the reading thread has let go of the host. */
+void reload_stop(reloader *loader, void (*stopped)(reloader *loader));
+
+#endif

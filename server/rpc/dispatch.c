@@ -1,0 +1,173 @@
+#include "server/rpc/dispatch.h"
+
+#include "server/ops/handlers.h"
+#include "server/rpc/nul_escape.h"
+#include "server/rpc/reply.h"
+#include "server/rpc/resolve.h"
+
+enum {
+    MAX_REPLY = 64 << 20,
+    /* Reserved before an operation runs, so that a change is never left without its short reply. */
+    SHORT_REPLY = 512,
+    /* Reading and writing text is charged to the connection's turn, not to the request's budget. */
+    STEPS_PER_LINE = 10,
+    BYTES_PER_STEP = 4,
+    /* Reading the clock is a tenth of a pipelined request, so once an operation has a fair number
+     * of timings, those are sampled. */
+    ALWAYS_TIMED = 1024,
+    SAMPLE_EVERY = 16,
+};
+
+static bool check_access(request *call) {
+    access_level access = call->client->access;
+    if (access == ACCESS_NONE && (call->op == NULL || call->op->scope != SCOPE_OPEN)) {
+        return FAIL(&call->why, FAULT_UNAUTHORIZED,
+                    "a token is required; first send {\"op\":\"auth\",\"token\":\"...\"}");
+    }
+    if (access == ACCESS_READ && call->op != NULL && operation_writes(call->op)) {
+        return FAIL(&call->why, FAULT_UNAUTHORIZED,
+                    "the read token doesn't allow \"%s\"; send \"auth\" with the full token",
+                    call->op->name);
+    }
+    return call->op != NULL;
+}
+
+static const operation *find_operation(const service *daemon, const cJSON *json, fault *why) {
+    const cJSON *name = find_member(json, "op");
+    if (name == NULL || name->type != cJSON_String) {
+        fault_format(
+            why, FAULT_BAD_REQUEST,
+            "a request is an object whose \"op\" names an operation; try {\"op\":\"help\"}");
+        return NULL;
+    }
+    return lexicon_operation(&daemon->words, name->valuestring, why);
+}
+
+static bool enter_world(request *call) {
+    const char *name = text_of(call, FIELD_WORLD);
+    operation_scope scope = call->op->scope;
+    if (scope == SCOPE_OPEN) {
+        return true;
+    }
+    call->world = lookup_world(call->client, name);
+    if (scope != SCOPE_READS_WORLD && scope != SCOPE_CHANGES_WORLD) {
+        return true;
+    }
+    if (call->world == NULL) {
+        return refuse_world(call, name);
+    }
+    if (scope == SCOPE_CHANGES_WORLD && call->world->read_only) {
+        return FAIL(&call->why, FAULT_READ_ONLY,
+                    "world \"%s\" is read-only; change a copy, made by \"world-create\" with it as "
+                    "\"base\"",
+                    call->world->name);
+    }
+    call->view = cld_world_now(call->world->live);
+    /* A shot's `at` can be too old, which is a verdict and comes before this error. */
+    return !has(call, FIELD_AT) || call->op->run == op_validate_hit ||
+           cld_world_at(call->world->live, call->args[FIELD_AT].number, &call->view) == CLD_OK ||
+           refuse_moment(call);
+}
+
+/* A change that fails changes nothing, so one that found no room can be run again once there is. */
+static bool run_operation(request *call) {
+    size_t begun = call->out->length;
+    host *home = &call->client->daemon->home;
+    if (call->op->run(call)) {
+        return true;
+    }
+    if (call->why.code != FAULT_OUT_OF_MEMORY || !operation_writes(call->op) ||
+        !janitor_flush(&home->cleaner)) {
+        return false;
+    }
+    buffer_rewind(call->out, begun);
+    call->work.steps = home->config->max_work;
+    return call->op->run(call);
+}
+
+static bool run_counted(request *call, const cJSON *json, bool pipelined) {
+    counters *counts = &call->client->daemon->counts;
+    size_t index = (size_t)(call->op - OPERATIONS);
+    uint64_t count = counts->requests[index]++;
+    uint64_t weight = !pipelined || count < ALWAYS_TIMED ? 1
+                      : count % SAMPLE_EVERY == 0        ? SAMPLE_EVERY
+                                                         : 0;
+    uint64_t start = weight > 0 ? uv_hrtime() : 0;
+    bool ran = request_read_arguments(call, json) && enter_world(call) && run_operation(call);
+    if (weight > 0) {
+        latencies_add(&counts->times[index], uv_hrtime() - start, weight);
+    }
+    return ran;
+}
+
+/* Writes a begun reply's "ok" and members. */
+static bool run(request *call, const cJSON *json, bool pipelined) {
+    buffer *out = call->out;
+    call->op = find_operation(call->client->daemon, json, &call->why);
+    if (!check_access(call)) {
+        return false;
+    }
+    if (buffer_reserve(out, SHORT_REPLY) == NULL) {
+        return FAIL_MEMORY(&call->why);
+    }
+    buffer_add_text(out, REPLY_OK);
+    /* A change can't be undone for the size of its reply, and the work budget bounds that. */
+    bool writes = operation_writes(call->op);
+    out->limit = writes ? 0 : out->length + MAX_REPLY;
+    bool ran = run_counted(call, json, pipelined) && (writes || buffer_check(out, &call->why));
+    out->limit = 0;
+    for (size_t i = 0; i < call->held_count; i++) {
+        cld_shape_release(call->held[i]);
+    }
+    return ran;
+}
+
+/* Leaves the large members alone: clearing them would cost more than many a query. */
+static void start_request(request *call, session *client) {
+    service *daemon = client->daemon;
+    call->client = client;
+    call->out = client->out;
+    call->given = 0;
+    call->world = NULL;
+    call->work = (cld_work){.steps = daemon->home.config->max_work};
+    call->values =
+        (value_reader){.memory = &daemon->memory, .why = &call->why, .code = FAULT_BAD_REQUEST};
+    call->held_count = 0;
+    call->tell_ticks = false;
+}
+
+bool dispatch_line(session *client, request_line line, const cJSON *json, bool pipelined,
+                   int64_t *steps) {
+    request call;
+    start_request(&call, client);
+    buffer *out = client->out;
+    if (json == NULL) {
+        json = json_parse_line(line.text, line.length, call.values.memory, &call.why);
+    }
+    const cJSON *id = json != NULL ? find_member(json, "id") : NULL;
+    if (json == NULL && call.why.code == FAULT_BAD_REQUEST) {
+        id = nul_explain(line, call.values.memory, &call.why);
+    }
+    size_t start = out->length;
+    reply_begin(out, id != NULL && field_is_id(id) ? id : NULL);
+    size_t begun = out->length;
+
+    bool whole = out->state == BUFFER_OK;
+    if (whole && (json == NULL || !run(&call, json, pipelined))) {
+        buffer_rewind(out, begun);
+        reply_end_failed(client->daemon, out, &call.why, call.tell_ticks ? call.world->live : NULL);
+    } else if (whole && client->withdraw != NULL) {
+        buffer_add(&client->late_reply, out->bytes + start, begun - start);
+        buffer_rewind(out, start);
+    } else {
+        buffer_add_text(out, REPLY_END);
+    }
+
+    *steps -= client->daemon->home.config->max_work - call.work.steps + STEPS_PER_LINE +
+              (int64_t)((line.length + out->length - start) / BYTES_PER_STEP);
+    if (out->state != BUFFER_OK) {
+        buffer_rewind(out, start);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,61 @@
+#include "server/rpc/reply.h"
+
+#include <collide/tick.h>
+
+void reply_begin(buffer *out, const cJSON *id) {
+    buffer_add_byte(out, '{');
+    if (id == NULL) {
+        return;
+    }
+    buffer_add_text(out, "\"id\":");
+    if (id->type == cJSON_String) {
+        json_write_string(out, id->valuestring);
+    } else {
+        json_write_number(out, id->valuedouble);
+    }
+    buffer_add_byte(out, ',');
+}
+
+void reply_end_failed(service *daemon, buffer *out, const fault *why, const cld_world *world) {
+    daemon->counts.errors[why->code]++;
+    buffer_add_text(out, "\"ok\":false,\"error\":{");
+    json_put_string(out, "code", fault_code_name(why->code));
+    json_put_string(out, "message", why->message);
+    int64_t oldest = 0;
+    int64_t newest = 0;
+    if (world != NULL && cld_world_ticks(world, &oldest, &newest)) {
+        json_put_number(out, "oldest", (double)oldest);
+        json_put_number(out, "newest", (double)newest);
+    }
+    buffer_add_text(out, "}" REPLY_END);
+}
+
+void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
+    buffer_add_text(out, "{\"name\":");
+    json_write_string(out, hit->name);
+    reply_put_label(out, "part", hit->part);
+    if ((details & HIT_IMPACT) != 0) {
+        json_put_number(out, "t", hit->t);
+        json_put_point(out, "point", hit->point);
+        json_put_point(out, "normal", hit->normal);
+        reply_put_flag(out, "inside", hit->inside);
+    }
+    if ((details & HIT_DISTANCE) != 0) {
+        json_put_number(out, "distance", hit->distance);
+        json_put_point(out, "point", hit->point);
+    }
+    if ((details & HIT_VISIBLE) != 0) {
+        json_put_bool(out, "visible", hit->visible);
+    }
+    buffer_add_byte(out, '}');
+}
+
+const char *reply_reason_name(cld_reason reason) {
+    static const char *const NAMES[] = {
+        [CLD_TOO_OLD] = "too-old",     [CLD_NO_SHOOTER] = "no-shooter",
+        [CLD_NO_TARGET] = "no-target", [CLD_BAD_ORIGIN] = "bad-origin",
+        [CLD_MISS] = "miss",           [CLD_OUT_OF_RANGE] = "out-of-range",
+        [CLD_BLOCKED] = "blocked",     [CLD_HIT] = "hit",
+    };
+    return NAMES[reason];
+}

@@ -1,0 +1,42 @@
+/* The parts that replies share. */
+#ifndef SERVER_RPC_REPLY_H
+#define SERVER_RPC_REPLY_H
+
+#include "server/rpc/request.h"
+
+/* Begins a reply, up to where "ok" goes. `id` may be NULL. */
+void reply_begin(buffer *out, const cJSON *id);
+
+#define REPLY_OK "\"ok\":true"
+#define REPLY_END "}\n"
+
+/* Ends a begun reply with an error, and counts it. With a `world`, it tells that world's ticks. */
+void reply_end_failed(service *daemon, buffer *out, const fault *why, const cld_world *world);
+
+/* What a hit says beside `name` and `part`. */
+typedef enum hit_detail {
+    HIT_NAME_ONLY = 0,
+    HIT_IMPACT = 1,
+    HIT_DISTANCE = 2,
+    HIT_VISIBLE = 4,
+} hit_detail;
+
+void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details);
+
+/* A member that is left out for NULL. */
+static inline void reply_put_label(buffer *out, const char *key, const char *label) {
+    if (label != NULL) {
+        json_put_string(out, key, label);
+    }
+}
+
+/* A member that is left out for false. */
+static inline void reply_put_flag(buffer *out, const char *key, bool flag) {
+    if (flag) {
+        json_put_bool(out, key, true);
+    }
+}
+
+const char *reply_reason_name(cld_reason reason);
+
+#endif

@@ -1,0 +1,74 @@
+/* One request on its way through an operation. */
+#ifndef SERVER_RPC_REQUEST_H
+#define SERVER_RPC_REQUEST_H
+
+#include <collide/search.h>
+
+#include "server/json/collider_json.h"
+#include "server/json/write.h"
+#include "server/rpc/service_internal.h"
+
+/* No operation has more than two shapes. */
+enum { MAX_HELD_SHAPES = 2 };
+
+typedef struct request {
+    session *client;
+    buffer *out;
+    const operation *op;
+    uint64_t given;      /* a bit for each field */
+    hosted_world *world; /* for operations on a world, */
+    cld_view view;       /* and that world at `at` */
+    cld_work work;
+    value_reader values;
+    cld_shape *held[MAX_HELD_SHAPES];
+    size_t held_count;
+    bool tell_ticks; /* the error carries the world's `oldest` and `newest` */
+    argument args[FIELD_COUNT];
+    fault why;
+} request;
+
+/* Checks the members against the operation's parameters, and fills in the arguments. */
+bool request_read_arguments(request *call, const cJSON *json);
+
+static inline bool has(const request *call, field which) {
+    return (call->given & FIELD_BIT(which)) != 0;
+}
+
+static inline double number_or(const request *call, field which, double otherwise) {
+    return has(call, which) ? call->args[which].number : otherwise;
+}
+
+static inline bool flag_of(const request *call, field which) {
+    return has(call, which) && call->args[which].flag;
+}
+
+static inline const char *text_of(const request *call, field which) {
+    return has(call, which) ? call->args[which].text : NULL;
+}
+
+static inline cld_names names_of(const request *call, field which) {
+    return has(call, which) ? call->args[which].names : (cld_names){0};
+}
+
+static inline cld_filter filter_of(const request *call) {
+    return (cld_filter){names_of(call, FIELD_TAGS), names_of(call, FIELD_WITHOUT),
+                        names_of(call, FIELD_IGNORE)};
+}
+
+static inline host *host_of(const request *call) {
+    return &call->client->daemon->home;
+}
+
+/* Sets the fault and returns false. */
+bool request_refuse_either(request *call, field one, field other);
+
+/* Fails unless exactly one of the two was given. */
+static inline bool request_has_either(request *call, field one, field other) {
+    return has(call, one) != has(call, other) || request_refuse_either(call, one, other);
+}
+
+/* Sorts an object's members into `found`; the first `required` of `keys` must be there. */
+bool request_read_object(request *call, field which, cld_names keys, size_t required,
+                         const cJSON **found);
+
+#endif

@@ -1,0 +1,27 @@
+/* Everything behind the sockets: worlds, files, stored state and counters. */
+#ifndef SERVER_RPC_SERVICE_H
+#define SERVER_RPC_SERVICE_H
+
+#include <uv.h>
+
+#include "server/base/buffer.h"
+#include "server/base/settings.h"
+
+typedef struct service service;
+
+/* Reads the files, then the stored state. NULL on failure. `config` must outlive it. */
+service *service_open(const settings *config, uv_loop_t *loop, fault *why);
+
+/* Call after closing every session. It frees itself once the loop has finished its work. */
+void service_close(service *daemon);
+
+/* Reads the files again, off the loop, and logs the outcome. `done` may be NULL. */
+void service_reload(service *daemon, void (*done)(void *user), void *user);
+
+/* Loads the files and reports on standard output what each gave. */
+bool service_check(const settings *config, fault *why);
+
+/* Writes the operation table as one JSON object, as `help` gives it. */
+void service_describe(buffer *out);
+
+#endif

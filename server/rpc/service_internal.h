@@ -1,0 +1,53 @@
+/* The inside of the service and of a session, for the operations alone. */
+#ifndef SERVER_RPC_SERVICE_INTERNAL_H
+#define SERVER_RPC_SERVICE_INTERNAL_H
+
+#include "server/reload/reload.h"
+#include "server/rpc/op_index.h"
+#include "server/rpc/session.h"
+#include "server/rpc/stats.h"
+
+struct service {
+    reloader loader; /* first, so that its callback finds the service */
+    host home;
+    arena memory; /* for the requests that are being run */
+    lexicon words;
+    counters counts;
+    LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
+    uint64_t guesses_paid_by;                 /* see op_auth.c */
+};
+
+typedef enum access_level { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } access_level;
+
+struct session {
+    reload_waiter reload; /* first, so that its callback finds the session */
+    service *daemon;
+    buffer *out;
+    session_waker *wake;
+    void *owner;
+    access_level access;
+
+    char *world_name;    /* NULL for the default world */
+    hosted_world *world; /* what that name meant when the host had made `removals`, or NULL */
+    uint64_t removals;
+
+    /* A reply that comes later: how it begins, and what withdraws the wait. */
+    buffer late_reply;
+    void (*withdraw)(session *client);
+    uv_timer_t *auth_timer;
+    access_level auth_outcome;
+
+    LIST_ENTRY(session) sync_links;
+    bool unsynced; /* this turn has changes that must be on disk before their replies go */
+    bool syncing;
+    bool closing; /* once the held replies have been sent */
+    uint64_t awaited_commit;
+};
+
+/* Gives the reply that an operation put off. `members` follow "ok" unless there is a `failure`. */
+void session_reply_late(session *client, const char *members, const fault *failure);
+
+/* The store's `synced` hook. */
+void session_wake_synced(void *daemon, uint64_t commit, bool ok);
+
+#endif

@@ -1,0 +1,198 @@
+#include <stdlib.h>
+#include <strings.h>
+
+#include "server/json/parse_fast.h"
+#include "server/json/validate.h"
+#include "server/rpc/dispatch.h"
+#include "server/rpc/reply.h"
+
+/* Only lines up to this long are parsed ahead, since a turn may end before they are run. */
+enum { SHORT_LINE = 256 };
+
+#define NAMING_FIELDS                                                                              \
+    (FIELD_BIT(FIELD_WORLD) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_A) | FIELD_BIT(FIELD_B))
+
+session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner) {
+    session *client = malloc(sizeof *client);
+    if (client == NULL) {
+        return NULL;
+    }
+    *client = (session){.daemon = daemon,
+                        .out = out,
+                        .wake = wake,
+                        .owner = owner,
+                        .access = daemon->home.config->token != NULL ? ACCESS_NONE : ACCESS_WRITE};
+    daemon->counts.connections++;
+    daemon->counts.open_connections++;
+    return client;
+}
+
+static void stop_syncing(session *client) {
+    LIST_REMOVE(client, sync_links);
+    client->syncing = false;
+}
+
+void session_close(session *client) {
+    if (client->withdraw != NULL) {
+        client->withdraw(client);
+    }
+    if (client->syncing) {
+        stop_syncing(client);
+    }
+    client->daemon->counts.open_connections--;
+    buffer_free(&client->late_reply);
+    free(client->world_name);
+    free(client);
+}
+
+bool session_is_stranger(const session *client) {
+    return client->access == ACCESS_NONE;
+}
+
+void session_reply_late(session *client, const char *members, const fault *failure) {
+    buffer *reply = &client->late_reply;
+    if (failure != NULL) {
+        reply_end_failed(client->daemon, reply, failure, NULL);
+    } else {
+        buffer_printf(reply, REPLY_OK "%s" REPLY_END, members);
+    }
+    if (reply->state == BUFFER_OK) {
+        buffer_add(client->out, reply->bytes, reply->length);
+    }
+    bool whole = reply->state == BUFFER_OK && client->out->state == BUFFER_OK;
+    buffer_free(reply);
+    client->withdraw = NULL;
+    if (!client->syncing || !whole) {
+        client->wake(client->owner, whole);
+    }
+}
+
+void session_wake_synced(void *daemon, uint64_t commit, bool ok) {
+    /* Waking one session can close another or make it wait anew, so they are taken off first. */
+    struct session_list due = LIST_HEAD_INITIALIZER(due);
+    session *client = NULL;
+    session *following = NULL;
+    LIST_FOREACH_SAFE(client, &((service *)daemon)->syncing, sync_links, following) {
+        if (client->awaited_commit <= commit) {
+            LIST_REMOVE(client, sync_links);
+            LIST_INSERT_HEAD(&due, client, sync_links);
+        }
+    }
+    while ((client = LIST_FIRST(&due)) != NULL) {
+        stop_syncing(client);
+        if (client->withdraw == NULL || !ok) {
+            client->wake(client->owner, ok);
+        }
+    }
+}
+
+static bool is_blank(request_line line) {
+    for (size_t i = 0; i < line.length; i++) {
+        if (!json_is_space(line.text[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A web page can make a browser send lines of its choosing to a local port, after HTTP's own. */
+static bool looks_like_http(request_line line) {
+    static const char *const STARTS[] = {"Host:", "POST ", "GET /", "PUT /"};
+    for (size_t i = 0; i < sizeof STARTS / sizeof *STARTS; i++) {
+        size_t length = strlen(STARTS[i]);
+        if (line.length >= length && strncasecmp(line.text, STARTS[i], length) == 0) {
+            return true;
+        }
+    }
+    return line.text[0] >= 'A' && line.text[0] <= 'Z' &&
+           memmem(line.text, line.length, " HTTP/", strlen(" HTTP/")) != NULL;
+}
+
+/* Parses the short lines at the front, so that the colliders which they name come from memory
+ * together, not one after the other. Returns how many lines make the batch. */
+static size_t parse_ahead(session *client, const request_line *lines, size_t count,
+                          const cJSON **trees) {
+    const char *names[2 * SESSION_BATCH];
+    size_t name_count = 0;
+    const char *world_name = NULL;
+    size_t parsed = 0;
+    for (; parsed < count && parsed < SESSION_BATCH && lines[parsed].length <= SHORT_LINE;
+         parsed++) {
+        const cJSON *tree =
+            json_parse_plain(lines[parsed].text, lines[parsed].length, &client->daemon->memory);
+        trees[parsed] = tree;
+        const cJSON *member = tree != NULL && tree->type == cJSON_Object ? tree->child : NULL;
+        for (; member != NULL && name_count < sizeof names / sizeof *names; member = member->next) {
+            if (member->type != cJSON_String) {
+                continue;
+            }
+            field which = lexicon_field(&client->daemon->words, NAMING_FIELDS, member->string);
+            if (which == FIELD_WORLD) {
+                world_name = member->valuestring;
+            } else if (which != FIELD_COUNT) {
+                names[name_count++] = member->valuestring;
+            }
+        }
+    }
+    const hosted_world *world =
+        world_name != NULL ? host_find(&client->daemon->home, world_name) : client->world;
+    bool remembered = world_name != NULL || client->removals == client->daemon->home.removals;
+    if (name_count > 1 && world != NULL && remembered) {
+        cld_world_prefetch(world->live, (cld_names){names, name_count});
+    }
+    return parsed > 0 ? parsed : 1;
+}
+
+static session_next run_line(session *client, request_line line, const cJSON *tree, bool pipelined,
+                             session_turn *turn) {
+    if (tree == NULL && is_blank(line)) {
+        turn->steps--;
+        return SESSION_READY;
+    }
+    if (tree == NULL && looks_like_http(line)) {
+        return SESSION_CLOSE;
+    }
+    if (!dispatch_line(client, line, tree, pipelined, &turn->steps)) {
+        return SESSION_CLOSE;
+    }
+    return client->withdraw != NULL ? SESSION_PENDING : SESSION_READY;
+}
+
+session_next session_run(session *client, const request_line *lines, size_t count,
+                         session_turn *turn) {
+    service *daemon = client->daemon;
+    if (client->closing) {
+        turn->lines_run = 1;
+        return SESSION_CLOSE;
+    }
+    uint64_t commits = daemon->home.commits;
+    const cJSON *trees[SESSION_BATCH] = {NULL};
+    size_t batch = count > 1 ? parse_ahead(client, lines, count, trees) : 1;
+    session_next next = SESSION_READY;
+    size_t done = 0;
+    do {
+        next = run_line(client, lines[done], trees[done], count > 1, turn);
+        done++;
+    } while (done < batch && next == SESSION_READY && turn->steps > 0 &&
+             client->out->length <= turn->max_output);
+    turn->lines_run = done;
+    arena_reset(&daemon->memory);
+
+    client->unsynced |= daemon->home.commits != commits && daemon->home.config->fsync_always;
+    if (next == SESSION_CLOSE && session_end_turn(client)) {
+        client->closing = true;
+        return SESSION_HELD;
+    }
+    return next;
+}
+
+bool session_end_turn(session *client) {
+    if (!client->unsynced) {
+        return false;
+    }
+    client->unsynced = false;
+    client->awaited_commit = store_sync(client->daemon->home.state);
+    client->syncing = true;
+    LIST_INSERT_HEAD(&client->daemon->syncing, client, sync_links);
+    return true;
+}

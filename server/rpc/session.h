@@ -1,0 +1,55 @@
+/* One client's conversation: lines in, replies out, and never a socket. */
+#ifndef SERVER_RPC_SESSION_H
+#define SERVER_RPC_SESSION_H
+
+#include "server/rpc/service.h"
+
+typedef struct session session;
+
+/* `text[length]` is the line's newline, or a NUL. A carriage return may come before it. */
+typedef struct request_line {
+    const char *text;
+    size_t length;
+} request_line;
+
+/* The most lines worth passing at once: their colliders are fetched side by side. */
+enum { SESSION_BATCH = 16 };
+
+typedef enum session_next {
+    SESSION_READY,   /* send the replies, and run more lines at will */
+    SESSION_PENDING, /* send the replies, but run nothing until woken; waking adds one more */
+    SESSION_HELD,    /* neither send nor run anything until woken */
+    SESSION_CLOSE,   /* send the replies, then close */
+} session_next;
+
+/* Called from the loop, never from inside a session function. Without `ok`, close the connection
+ * and send nothing more. */
+typedef void session_waker(void *owner, bool ok);
+
+/* Replies are added to `out`, which the owner may drain, swap or free between calls. */
+session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner);
+/* Safe while pending or held. */
+void session_close(session *client);
+
+/* What a connection may use before others have their turn. */
+typedef struct session_turn {
+    int64_t steps;     /* counted down, past 0 by the last request; a step is about 10 ns */
+    size_t max_output; /* stop once `out` is longer than this */
+    size_t lines_run;  /* set by session_run: one or more */
+} session_turn;
+
+/* Runs lines in order, until they or the turn are used up, or the result is not SESSION_READY.
+ * Blank lines and lines that look like HTTP are dealt with here. */
+session_next session_run(session *client, const request_line *lines, size_t count,
+                         session_turn *turn);
+
+/* Call before sending a turn's replies. True stands for SESSION_HELD: they wait for a sync. */
+bool session_end_turn(session *client);
+
+/* Whether a token is required and has not been given. */
+bool session_is_stranger(const session *client);
+
+/* Adds and counts an error reply that no request led to: a line too long, too many connections. */
+void service_refuse(service *daemon, buffer *out, const fault *why);
+
+#endif

@@ -1,0 +1,31 @@
+/* What `stats` reports of the requests so far. */
+#ifndef SERVER_RPC_STATS_H
+#define SERVER_RPC_STATS_H
+
+#include <collide/shot.h>
+
+#include "server/ops/op_table.h"
+
+/* Eight buckets for each doubling, so a percentile is at most an eighth too high. */
+enum { BUCKET_BITS = 3, LATENCY_BUCKETS = 40 << BUCKET_BITS };
+
+typedef struct latencies {
+    uint64_t buckets[LATENCY_BUCKETS];
+    uint64_t total, longest;
+} latencies;
+
+/* `weight` is how many requests the sample stands for. */
+void latencies_add(latencies *times, uint64_t nanoseconds, uint64_t weight);
+/* The time in nanoseconds that this share of requests did not exceed. */
+uint64_t latencies_percentile(const latencies *times, double share);
+
+typedef struct counters {
+    uint64_t started; /* in milliseconds of loop time */
+    uint64_t open_connections, connections, refused_connections;
+    uint64_t requests[OPERATION_COUNT];
+    uint64_t errors[FAULT_CODE_COUNT];
+    uint64_t verdicts[CLD_HIT + 1];
+    latencies times[OPERATION_COUNT];
+} counters;
+
+#endif

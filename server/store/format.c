@@ -1,0 +1,235 @@
+#include "server/store/format.h"
+
+#include <zlib.h>
+
+#define MAGIC "collided"
+
+enum {
+    /* Headers and commits end in this, so that a last byte of 0 is one that was never written. */
+    END_MARK = '\n',
+    /* The least that a disk writes. No commit holds this many zeros in a row. */
+    SECTOR_SIZE = 512,
+    POSE_SIZE = 24,
+};
+
+enum { AT_VERSION = 8, AT_GENERATION = 12, AT_EXTENT = 20, AT_HEADER_SUM = 28 };
+enum { AT_RECORDS_SUM = 8, AT_COMMIT_SUM = 12 };
+
+static const struct layout {
+    char letter;
+    bool name, pose, text;
+} layouts[] = {
+    [RECORD_CREATE] = {'C', .text = true},
+    [RECORD_DROP] = {.letter = 'X'},
+    [RECORD_PUT] = {'P', .name = true, .pose = true, .text = true},
+    [RECORD_MOVE] = {'M', .name = true, .pose = true},
+    [RECORD_DELETE] = {'D', .name = true},
+    [RECORD_FORGET] = {'F', .name = true},
+};
+
+static void put_integer(char *bytes, uint64_t value, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (char)(value >> (8 * i));
+    }
+}
+
+static uint64_t get_integer(const char *bytes, size_t size) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) {
+        value |= (uint64_t)(unsigned char)bytes[i] << (8 * i);
+    }
+    return value;
+}
+
+static void put_double(char *bytes, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    put_integer(bytes, bits, sizeof bits);
+}
+
+static double get_double(const char *bytes) {
+    uint64_t bits = get_integer(bytes, sizeof bits);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static uint64_t checksum(const char *bytes, size_t length) {
+    return crc32_z(0, (const Bytef *)bytes, length);
+}
+
+static bool zeros_from(byte_span file, size_t offset) {
+    while (offset < file.length && file.bytes[offset] == 0) {
+        offset++;
+    }
+    return offset >= file.length;
+}
+
+void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent) {
+    memcpy(bytes, MAGIC, AT_VERSION); // NOLINT(bugprone-not-null-terminated-result): not a string
+    put_integer(bytes + AT_VERSION, STORE_VERSION, 4);
+    put_integer(bytes + AT_GENERATION, generation, 8);
+    put_integer(bytes + AT_EXTENT, extent, 8);
+    put_integer(bytes + AT_HEADER_SUM, checksum(bytes, AT_HEADER_SUM), 4);
+    bytes[FILE_HEADER_SIZE - 1] = END_MARK;
+}
+
+verdict header_decode(byte_span file, file_header *header) {
+    *header = (file_header){0};
+    if (file.length >= AT_GENERATION && memcmp(file.bytes, MAGIC, AT_VERSION) == 0) {
+        header->version = (uint32_t)get_integer(file.bytes + AT_VERSION, 4);
+    }
+    if (header->version > STORE_VERSION) {
+        return VERDICT_NEWER;
+    }
+    if (zeros_from(file, FILE_HEADER_SIZE - 1)) {
+        return VERDICT_TORN;
+    }
+    header->generation = get_integer(file.bytes + AT_GENERATION, 8);
+    header->extent = get_integer(file.bytes + AT_EXTENT, 8);
+    char expected[FILE_HEADER_SIZE];
+    header_encode(expected, header->generation, header->extent);
+    return memcmp(file.bytes, expected, sizeof expected) == 0 ? VERDICT_WHOLE : VERDICT_DAMAGED;
+}
+
+static void add_string(buffer *out, const char *text) {
+    buffer_add(out, text, strlen(text) + 1);
+}
+
+void commit_add(buffer *out, const record *change) {
+    const struct layout *layout = &layouts[change->type];
+    if (out->length == 0) {
+        buffer_add(out, (char[COMMIT_HEADER_SIZE]){0}, COMMIT_HEADER_SIZE);
+    }
+    buffer_add_byte(out, layout->letter);
+    add_string(out, change->world);
+    if (layout->name) {
+        add_string(out, change->name);
+    }
+    if (layout->pose) {
+        char pose[POSE_SIZE];
+        put_double(pose, change->pose.x);
+        put_double(pose + 8, change->pose.y);
+        put_double(pose + 16, change->pose.angle);
+        buffer_add(out, pose, sizeof pose);
+    }
+    if (layout->text) {
+        add_string(out, change->text != NULL ? change->text : "");
+    }
+}
+
+/* Mixing in the offset means that a commit is valid only where it was written. */
+static uint64_t commit_header_sum(const char *header, uint64_t offset) {
+    return checksum(header, AT_COMMIT_SUM) ^ (uint32_t)offset;
+}
+
+void commit_seal(buffer *out, uint64_t offset) {
+    buffer_add_byte(out, END_MARK);
+    if (out->state != BUFFER_OK) {
+        return;
+    }
+    size_t length = out->length - COMMIT_OVERHEAD;
+    put_integer(out->bytes, length, 8);
+    put_integer(out->bytes + AT_RECORDS_SUM, checksum(out->bytes + COMMIT_HEADER_SIZE, length), 4);
+    put_integer(out->bytes + AT_COMMIT_SUM, commit_header_sum(out->bytes, offset), 4);
+}
+
+static bool commit_begins_at(byte_span file, size_t offset) {
+    const char *header = file.bytes + offset;
+    return get_integer(header, 8) != 0 &&
+           get_integer(header + AT_COMMIT_SUM, 4) == commit_header_sum(header, offset);
+}
+
+static bool commit_begins_after(byte_span file, size_t offset) {
+    for (offset++; offset + COMMIT_OVERHEAD <= file.length; offset++) {
+        /* No real length has a top byte, and skipping those keeps the search quick and sure. */
+        if (file.bytes[offset + 7] == 0 && commit_begins_at(file, offset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool records_match(const char *header, size_t length) {
+    return get_integer(header + AT_RECORDS_SUM, 4) == checksum(header + COMMIT_HEADER_SIZE, length);
+}
+
+/* Whether a commit of `size` bytes shows a part that never reached the disk. */
+static bool partly_unwritten(const char *commit, size_t size) {
+    static const char sector[SECTOR_SIZE];
+    return commit[size - 1] == 0 || memmem(commit, size, sector, sizeof sector) != NULL;
+}
+
+/* Without a sound header, what is left of the file is either a last commit or leftover bytes. It is
+ * a commit if the header's length or its checksum still describes it. */
+static verdict judge_bad_header(byte_span file, size_t offset) {
+    const char *header = file.bytes + offset;
+    size_t size = file.length - offset;
+    size_t length = size - COMMIT_OVERHEAD;
+    if (commit_begins_after(file, offset)) {
+        return VERDICT_DAMAGED;
+    }
+    bool described = get_integer(header, 8) == length || records_match(header, length);
+    return described && !partly_unwritten(header, size) ? VERDICT_DAMAGED : VERDICT_TORN;
+}
+
+verdict commit_decode(byte_span file, size_t *offset, byte_span *records) {
+    const char *header = file.bytes + *offset;
+    size_t room = file.length - *offset;
+    if (room <= COMMIT_OVERHEAD) {
+        return VERDICT_TORN;
+    }
+    if (!commit_begins_at(file, *offset)) {
+        return judge_bad_header(file, *offset);
+    }
+    if (get_integer(header, 8) > room - COMMIT_OVERHEAD) {
+        return VERDICT_TORN;
+    }
+    size_t length = (size_t)get_integer(header, 8);
+    size_t size = length + COMMIT_OVERHEAD;
+    if (header[size - 1] != END_MARK || !records_match(header, length)) {
+        bool torn = partly_unwritten(header, size) && zeros_from(file, *offset + size);
+        return torn ? VERDICT_TORN : VERDICT_DAMAGED;
+    }
+    *records = (byte_span){header + COMMIT_HEADER_SIZE, length};
+    *offset += size;
+    return VERDICT_WHOLE;
+}
+
+/* The first `size` bytes, or NULL if there are fewer. */
+static const char *take(byte_span *from, size_t size) {
+    if (size > from->length) {
+        return NULL;
+    }
+    from->bytes += size;
+    from->length -= size;
+    return from->bytes - size;
+}
+
+static bool take_string(byte_span *from, const char **text) {
+    *text = take(from, strnlen(from->bytes, from->length) + 1);
+    return *text != NULL;
+}
+
+static bool take_pose(byte_span *from, cld_pose *pose) {
+    const char *bytes = take(from, POSE_SIZE);
+    if (bytes != NULL) {
+        *pose = (cld_pose){get_double(bytes), get_double(bytes + 8), get_double(bytes + 16)};
+    }
+    return bytes != NULL;
+}
+
+bool record_decode(byte_span *records, record *change) {
+    const char *letter = take(records, 1);
+    for (size_t type = 0; letter != NULL && type < sizeof layouts / sizeof *layouts; type++) {
+        const struct layout *layout = &layouts[type];
+        if (layout->letter == *letter) {
+            *change = (record){.type = (record_type)type};
+            return take_string(records, &change->world) &&
+                   (!layout->name || take_string(records, &change->name)) &&
+                   (!layout->pose || take_pose(records, &change->pose)) &&
+                   (!layout->text || take_string(records, &change->text));
+        }
+    }
+    return false;
+}

@@ -1,0 +1,48 @@
+/* The bytes of the store's files, as docs/storage.md describes them: a header, then commits. */
+#ifndef SERVER_STORE_FORMAT_H
+#define SERVER_STORE_FORMAT_H
+
+#include "server/base/buffer.h"
+#include "server/store/store.h"
+
+enum {
+    STORE_VERSION = 1,
+    FILE_HEADER_SIZE = 33,
+    COMMIT_HEADER_SIZE = 16,
+    COMMIT_OVERHEAD = COMMIT_HEADER_SIZE + 1,
+};
+
+typedef struct byte_span {
+    const char *bytes;
+    size_t length;
+} byte_span;
+
+typedef struct file_header {
+    uint32_t version;
+    uint64_t generation; /* a snapshot holds all that the journals below its generation did */
+    uint64_t extent;     /* a snapshot's own size; for a journal, the size of the one before */
+} file_header;
+
+typedef enum verdict {
+    VERDICT_WHOLE,
+    VERDICT_TORN,    /* as a crash leaves a write that it interrupted, with nothing after it */
+    VERDICT_DAMAGED, /* any other fault */
+    VERDICT_NEWER,   /* of a later version; for headers only */
+} verdict;
+
+void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent);
+verdict header_decode(byte_span file, file_header *header);
+
+/* Adds a record to the commit that `out` holds; an empty buffer begins one. */
+void commit_add(buffer *out, const record *change);
+
+/* Completes the commit, which is to be written at `offset`. The caller checks the buffer. */
+void commit_seal(buffer *out, uint64_t offset);
+
+/* Checks the commit at `*offset`. If it is whole, gives its records and steps over it. */
+verdict commit_decode(byte_span file, size_t *offset, byte_span *records);
+
+/* Takes the first record off `records`, which must not be empty; its strings point into them. */
+bool record_decode(byte_span *records, record *change);
+
+#endif

@@ -1,0 +1,81 @@
+#include "server/store/merge.h"
+
+#include <string.h>
+
+typedef struct folded_world {
+    name_entry entry;
+    const char *options; /* of its CREATE, or NULL */
+    name_set names;
+} folded_world;
+
+typedef struct folded_name {
+    name_entry entry;
+    record_type type; /* RECORD_FORGET while there is nothing to keep */
+    const char *text;
+    cld_pose pose;
+} folded_name;
+
+/* The entry of that name; failing that, a new one of `size` bytes, copied from `blank`. */
+static void *find_or_add(fold *sum, name_set *set, const char *name, const void *blank,
+                         size_t size) {
+    name_entry *entry = name_set_find(set, name);
+    if (entry == NULL && (entry = arena_alloc(&sum->memory, size)) != NULL) {
+        memcpy(entry, blank, size);
+        entry->name = name;
+        name_set_add(set, entry);
+    }
+    return entry;
+}
+
+bool fold_add(fold *sum, const record *change) {
+    static const folded_world no_world;
+    static const folded_name no_name = {.type = RECORD_FORGET};
+    folded_world *world = find_or_add(sum, &sum->worlds, change->world, &no_world, sizeof no_world);
+    if (world == NULL) {
+        return false;
+    }
+    if (change->type == RECORD_CREATE || change->type == RECORD_DROP) {
+        world->options = change->text;
+        world->names = no_world.names;
+        return true;
+    }
+    folded_name *known = find_or_add(sum, &world->names, change->name, &no_name, sizeof no_name);
+    if (known == NULL) {
+        return false;
+    }
+    if (change->type != RECORD_MOVE || known->type == RECORD_FORGET) {
+        known->type = change->type;
+        known->text = change->text;
+    }
+    known->pose = known->type == RECORD_DELETE ? no_name.pose : change->pose;
+    return true;
+}
+
+static bool visit_world(const folded_world *world, record_visitor *visit, void *user, fault *why) {
+    record change = {.type = RECORD_CREATE, .world = world->entry.name, .text = world->options};
+    if (world->options != NULL && !visit(user, &change, why)) {
+        return false;
+    }
+    for (name_entry *at = name_set_from(&world->names, ""); at != NULL; at = name_set_next(at)) {
+        const folded_name *known = (const folded_name *)at;
+        change = (record){known->type, world->entry.name, at->name, known->text, known->pose};
+        if (known->type != RECORD_FORGET && !visit(user, &change, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fold_visit(const fold *sum, record_visitor *visit, void *user, fault *why) {
+    for (name_entry *at = name_set_from(&sum->worlds, ""); at != NULL; at = name_set_next(at)) {
+        if (!visit_world((const folded_world *)at, visit, user, why)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void fold_free(fold *sum) {
+    arena_free(&sum->memory);
+    *sum = (fold){0};
+}

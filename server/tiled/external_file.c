@@ -1,0 +1,87 @@
+/* The tilesets and templates that a map keeps in other files. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "server/import/document.h"
+#include "server/import/file.h"
+#include "server/tiled/model.h"
+
+/* Tiled goes three deep: a template, its tileset, and the template of a collision shape. */
+enum { MAX_LINK_DEPTH = 8 };
+
+typedef struct linked_file {
+    name_entry entry;
+    tiled_link_kind kind;
+    void *content; /* NULL while it is being read */
+} linked_file;
+
+static const char *kind_name(tiled_link_kind kind) {
+    return kind == LINK_TILESET ? "tileset" : "template";
+}
+
+static bool fail_kind(tiled_map *map, tiled_link_kind kind) {
+    return FAIL(map->why, FAULT_BAD_FILE, "it is not a Tiled %s", kind_name(kind));
+}
+
+static bool read_link(tiled_map *map, const char *path, linked_file *link,
+                      tiled_link_reader *read) {
+    if (map->link_depth == MAX_LINK_DEPTH) {
+        return FAIL(map->why, FAULT_BAD_FILE, "files include each other more than %d deep",
+                    MAX_LINK_DEPTH);
+    }
+    const cJSON *root = document_read(map->file, path);
+    if (root == NULL) {
+        return false;
+    }
+    document_kind wanted = link->kind == LINK_TILESET ? DOCUMENT_TILESET : DOCUMENT_TEMPLATE;
+    if (document_kind_of(root) != wanted) {
+        return fail_kind(map, link->kind);
+    }
+    map->link_depth++;
+    link->content = read(map, path, root);
+    map->link_depth--;
+    return link->content != NULL;
+}
+
+static bool find_link(tiled_map *map, const char *path, tiled_link_kind kind,
+                      tiled_link_reader *read, void **content) {
+    char real[PATH_MAX];
+    if (realpath(path, real) == NULL) {
+        return fail_errno(map->why, "open it");
+    }
+    linked_file *link = (linked_file *)name_set_find(&map->links, real);
+    if (link == NULL) {
+        link = source_alloc(map->file, 1, sizeof *link);
+        const char *key = source_printf(map->file, "%s", real);
+        if (link == NULL || key == NULL) {
+            return false;
+        }
+        *link = (linked_file){.entry.name = key, .kind = kind};
+        name_set_add(&map->links, &link->entry);
+        if (!read_link(map, path, link, read)) {
+            return false;
+        }
+    }
+    if (link->content == NULL) {
+        return FAIL(map->why, FAULT_BAD_FILE, "it includes itself");
+    }
+    *content = link->content;
+    return link->kind == kind || fail_kind(map, kind);
+}
+
+void *tiled_follow_link(tiled_map *map, const tiled_scope *from, const cJSON *reference,
+                        tiled_link_kind kind, tiled_link_reader *read) {
+    if (!cJSON_IsString(reference)) {
+        (void)FAIL_AT(map->why, reference, "%s must be a file's name", reference->string);
+        return NULL;
+    }
+    const char *path = source_path_beside(map->file, from->path, reference->valuestring);
+    void *content = NULL;
+    if (path == NULL || find_link(map, path, kind, read, &content)) {
+        return content;
+    }
+    blame_file(map->why, path);
+    fault_prefix(map->why, "%s ", kind_name(kind));
+    blame_line(map->why, reference);
+    return NULL;
+}

@@ -1,0 +1,124 @@
+/* Objects, and the templates that they fill in. */
+#include "server/tiled/model.h"
+
+static void *read_template(tiled_map *map, const char *path, const cJSON *root) {
+    tiled_scope scope = {.path = path};
+    const cJSON *tileset = field(root, "tileset");
+    tiled_object *object = source_alloc(map->file, 1, sizeof *object);
+    bool read = object != NULL && field_require(root, "object", map->why) &&
+                tiled_read_tilesets(map, tileset, tileset != NULL ? 1 : 0, &scope) &&
+                tiled_read_object(map, &scope, field(root, "object"), object);
+    return read ? object : NULL;
+}
+
+static bool has_points(const tiled_object *object) {
+    return object->figure == FIGURE_POLYGON || object->figure == FIGURE_POLYLINE;
+}
+
+static bool read_outline(tiled_map *map, const cJSON *json, const char *key, tiled_object *object) {
+    const cJSON *list = NULL;
+    if (!field_objects(json, key, &list, map->why)) {
+        return false;
+    }
+    object->point_count = tree_count(list);
+    cld_vec *point = source_alloc(map->file, object->point_count, sizeof *point);
+    if (point == NULL) {
+        return false;
+    }
+    object->points = point;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, list) {
+        if (!field_require(item, "x", map->why) || !field_require(item, "y", map->why) ||
+            !field_number(item, "x", &point->x, map->why) ||
+            !field_number(item, "y", &point->y, map->why)) {
+            return false;
+        }
+        point++;
+    }
+    return true;
+}
+
+static bool read_figure(tiled_map *map, const tiled_scope *scope, const cJSON *json,
+                        tiled_object *object) {
+    static const struct {
+        const char *key;
+        tiled_figure figure;
+    } markers[] = {
+        {"ellipse", FIGURE_ELLIPSE}, {"capsule", FIGURE_CAPSULE},   {"point", FIGURE_POINT},
+        {"polygon", FIGURE_POLYGON}, {"polyline", FIGURE_POLYLINE}, {"text", FIGURE_TEXT},
+    };
+    int64_t gid = 0;
+    if (!field_whole(json, "gid", 0, UINT32_MAX, &gid, map->why)) {
+        return false;
+    }
+    if ((gid & GID_ID_MASK) != 0) {
+        object->figure = FIGURE_TILE;
+        return tiled_find_cell(scope, (uint32_t)gid, &object->cell, map->why);
+    }
+    for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
+        const char *key = markers[i].key;
+        const cJSON *marker = field(json, key);
+        if (marker != NULL && !cJSON_IsFalse(marker) && !field_is(json, key, "false")) {
+            object->figure = markers[i].figure;
+            return !has_points(object) || read_outline(map, json, key, object);
+        }
+    }
+    return true;
+}
+
+/* As in Tiled, an empty name or a size of 0 leaves the template's. */
+static bool read_own_fields(tiled_map *map, const cJSON *json, tiled_object *object) {
+    fault *why = map->why;
+    const char *name = "";
+    cld_vec size = {0, 0};
+    if (!field_text(json, "name", &name, why) || !field_number(json, "width", &size.x, why) ||
+        !field_number(json, "height", &size.y, why)) {
+        return false;
+    }
+    object->name = name[0] != '\0' ? name : object->name;
+    object->size.x = size.x != 0 ? size.x : object->size.x;
+    object->size.y = size.y != 0 ? size.y : object->size.y;
+    return field_whole(json, "id", 0, UINT32_MAX, &object->id, why) &&
+           tiled_read_class(json, &object->class_name, why) &&
+           field_number(json, "x", &object->position.x, why) &&
+           field_number(json, "y", &object->position.y, why) &&
+           field_number(json, "rotation", &object->degrees, why) &&
+           tiled_read_properties(map, field(json, "properties"), &object->properties);
+}
+
+bool tiled_read_object(tiled_map *map, const tiled_scope *scope, const cJSON *json,
+                       tiled_object *object) {
+    *object = (tiled_object){.name = "", .class_name = ""};
+    const cJSON *link = field(json, "template");
+    if (link != NULL) {
+        const tiled_object *model =
+            tiled_follow_link(map, scope, link, LINK_TEMPLATE, read_template);
+        if (model == NULL) {
+            return false;
+        }
+        *object = *model;
+        object->id = 0;
+        object->position = (cld_vec){0, 0};
+    }
+    object->json = json;
+    return (read_own_fields(map, json, object) && read_figure(map, scope, json, object)) ||
+           blame_line(map->why, json);
+}
+
+bool tiled_inherit_from_tile(tiled_map *map, tiled_object *object) {
+    if (object->figure != FIGURE_TILE) {
+        return true;
+    }
+    const tiled_tile *tile = object->cell.tile;
+    object->class_name = object->class_name[0] != '\0' ? object->class_name : tile->class_name;
+    object->size.x = object->size.x != 0 ? object->size.x : tile->size.x;
+    object->size.y = object->size.y != 0 ? object->size.y : tile->size.y;
+    return tiled_inherit_properties(map, &tile->properties, &object->properties);
+}
+
+const char *tiled_lacks_geometry(const tiled_object *object) {
+    if (has_points(object) && object->point_count == 0) {
+        return "it has no points";
+    }
+    return object->figure == FIGURE_TEXT ? "text doesn't collide" : NULL;
+}

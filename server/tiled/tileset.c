@@ -1,0 +1,294 @@
+/* Tilesets, and finding the tile of a gid. */
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "server/tiled/model.h"
+
+static bool read_anchor(const cJSON *json, cld_vec *anchor, fault *why) {
+    static const struct {
+        const char *name;
+        cld_vec anchor;
+    } anchors[] = {
+        {"unspecified", {0, 1}}, {"topleft", {0, 0}},    {"top", {0.5, 0}},
+        {"topright", {1, 0}},    {"left", {0, 0.5}},     {"center", {0.5, 0.5}},
+        {"right", {1, 0.5}},     {"bottomleft", {0, 1}}, {"bottom", {0.5, 1}},
+        {"bottomright", {1, 1}},
+    };
+    const char *name = anchors[0].name;
+    if (!field_text(json, "objectalignment", &name, why)) {
+        return false;
+    }
+    for (size_t i = 0; i < sizeof anchors / sizeof *anchors; i++) {
+        if (strcasecmp(name, anchors[i].name) == 0) {
+            *anchor = anchors[i].anchor;
+            return true;
+        }
+    }
+    return FAIL_AT(why, field(json, "objectalignment"), "objectalignment \"%.40s\" is unknown",
+                   name);
+}
+
+/* A size of 0 is one that Tiled didn't know, and leaves `size` alone. */
+static bool read_size(const cJSON *json, const char *width_key, const char *height_key,
+                      cld_vec *size, fault *why) {
+    int64_t width = 0;
+    int64_t height = 0;
+    if (!field_whole(json, width_key, 0, INT32_MAX, &width, why) ||
+        !field_whole(json, height_key, 0, INT32_MAX, &height, why)) {
+        return false;
+    }
+    size->x = width > 0 ? (double)width : size->x;
+    size->y = height > 0 ? (double)height : size->y;
+    return true;
+}
+
+/* Old tilesets don't say how many tiles they have, but their image does. */
+static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, fault *why) {
+    cld_vec image = {0, 0};
+    int64_t margin = 0;
+    int64_t spacing = 0;
+    if (!read_size(json, "imagewidth", "imageheight", &image, why) ||
+        !field_whole(json, "margin", 0, INT32_MAX, &margin, why) ||
+        !field_whole(json, "spacing", 0, INT32_MAX, &spacing, why)) {
+        return false;
+    }
+    double columns =
+        (image.x + (double)(spacing - margin)) / (tileset->plain.size.x + (double)spacing);
+    double rows =
+        (image.y + (double)(spacing - margin)) / (tileset->plain.size.y + (double)spacing);
+    tileset->tile_count = GID_ID_MASK;
+    if (columns >= 1 && rows >= 1) {
+        tileset->tile_count = (int64_t)fmin(floor(columns) * floor(rows), GID_ID_MASK);
+    }
+    return field_whole(json, "tilecount", 0, GID_ID_MASK, &tileset->tile_count, why);
+}
+
+static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_tileset *tileset,
+                                  const cJSON *json, tiled_tile *tile) {
+    const cJSON *list = NULL;
+    if (!field_objects(field(json, "objectgroup"), "objects", &list, map->why) ||
+        !source_spend(map->file, tree_count(list), sizeof(tiled_object))) {
+        return false;
+    }
+    tiled_object *shapes = source_alloc(map->file, tree_count(list), sizeof *shapes);
+    if (shapes == NULL) {
+        return false;
+    }
+    tile->shapes = shapes;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, list) {
+        tiled_object *shape = &shapes[tile->shape_count];
+        bool is_tile = field(item, "gid") != NULL;
+        if (!is_tile && !tiled_read_object(map, &(tiled_scope){.path = path}, item, shape)) {
+            return false;
+        }
+        if (!is_tile && shape->figure != FIGURE_TILE && tiled_lacks_geometry(shape) == NULL) {
+            tile->shape_count++;
+        } else {
+            note_warning(&map->file->notes, 0,
+                         "tileset \"%.255s\", tile %u: a collision object that is text, a tile or "
+                         "has no points is skipped",
+                         tileset->name, tile->id);
+        }
+    }
+    return true;
+}
+
+/* Before Tiled 1.2, `tiles` and `tileproperties` were objects with the ids for keys. */
+static bool read_tile_id(const cJSON *json, uint32_t *id, fault *why) {
+    double key = 0;
+    if (json->string == NULL) {
+        int64_t whole = 0;
+        bool read =
+            field_require(json, "id", why) && field_whole(json, "id", 0, GID_ID_MASK, &whole, why);
+        *id = (uint32_t)whole;
+        return read;
+    }
+    if (!number_from_text(json->string, &key) || key < 0 || key > GID_ID_MASK) {
+        return FAIL_AT(why, json, "\"%.40s\" is not a tile's id", json->string);
+    }
+    *id = (uint32_t)key;
+    return true;
+}
+
+static bool read_tile(tiled_map *map, const char *path, const tiled_tileset *tileset,
+                      const cJSON *json, tiled_tile *tile) {
+    fault *why = map->why;
+    /* In a collection each tile has an image, and `width` and `height` choose a piece of it. */
+    return read_tile_id(json, &tile->id, why) &&
+           read_size(json, "imagewidth", "imageheight", &tile->size, why) &&
+           read_size(json, "width", "height", &tile->size, why) &&
+           tiled_read_class(json, &tile->class_name, why) &&
+           tiled_read_properties(map, field(json, "properties"), &tile->properties) &&
+           read_collision_shapes(map, path, tileset, json, tile);
+}
+
+static int by_id(const void *a, const void *b) {
+    uint32_t first = ((const tiled_tile *)a)->id;
+    uint32_t second = ((const tiled_tile *)b)->id;
+    return (first > second) - (first < second);
+}
+
+static tiled_tile *find_tile(const tiled_tileset *tileset, uint32_t id) {
+    tiled_tile key;
+    key.id = id;
+    return bsearch(&key, tileset->tiles, tileset->described, sizeof key, by_id);
+}
+
+static bool sort_tiles(tiled_tileset *tileset, const cJSON *json, fault *why) {
+    qsort(tileset->tiles, tileset->described, sizeof *tileset->tiles, by_id);
+    for (size_t i = 1; i < tileset->described; i++) {
+        if (tileset->tiles[i].id == tileset->tiles[i - 1].id) {
+            return FAIL_AT(why, json, "the tileset describes tile %u twice", tileset->tiles[i].id);
+        }
+    }
+    return true;
+}
+
+static bool read_old_tile_properties(tiled_map *map, const cJSON *by_tile, tiled_tileset *tileset) {
+    size_t count = tileset->described;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, by_tile) {
+        uint32_t id = 0;
+        if (!read_tile_id(item, &id, map->why)) {
+            return false;
+        }
+        tiled_tile *tile = find_tile(tileset, id);
+        if (tile == NULL) {
+            tile = &tileset->tiles[count++];
+            *tile = tileset->plain;
+            tile->id = id;
+        }
+        if (!tiled_read_properties(map, item, &tile->properties)) {
+            return false;
+        }
+    }
+    tileset->described = count;
+    return true;
+}
+
+static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
+                       tiled_tileset *tileset) {
+    const cJSON *list = field(json, "tiles");
+    const cJSON *old_properties = field(json, "tileproperties");
+    if (!cJSON_IsObject(list) && !field_objects(json, "tiles", &list, map->why)) {
+        return false;
+    }
+    size_t count = tree_count(list) + tree_count(old_properties);
+    if (!source_spend(map->file, count, sizeof(tiled_tile))) {
+        return false;
+    }
+    tileset->tiles = source_alloc(map->file, count, sizeof(tiled_tile));
+    if (tileset->tiles == NULL) {
+        return false;
+    }
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, list) {
+        tiled_tile *tile = &tileset->tiles[tileset->described++];
+        *tile = tileset->plain;
+        if (!read_tile(map, path, tileset, item, tile)) {
+            return false;
+        }
+    }
+    return sort_tiles(tileset, json, map->why) &&
+           read_old_tile_properties(map, old_properties, tileset) &&
+           sort_tiles(tileset, json, map->why);
+}
+
+static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
+    fault *why = map->why;
+    tiled_tileset *tileset = source_alloc(map->file, 1, sizeof *tileset);
+    if (tileset == NULL) {
+        return NULL;
+    }
+    *tileset = (tiled_tileset){.name = "",
+                               .fit_grid = field_is(json, "tilerendersize", "grid"),
+                               .keep_aspect = field_is(json, "fillmode", "preserve-aspect-fit"),
+                               .plain = {.size = map->cell, .class_name = ""}};
+    bool read = field_text(json, "name", &tileset->name, why) &&
+                read_size(json, "tilewidth", "tileheight", &tileset->plain.size, why) &&
+                field_number(field(json, "tileoffset"), "x", &tileset->offset.x, why) &&
+                field_number(field(json, "tileoffset"), "y", &tileset->offset.y, why) &&
+                read_anchor(json, &tileset->anchor, why) && read_tile_count(json, tileset, why) &&
+                read_tiles(map, path, json, tileset);
+    if (read && field_is(field(json, "grid"), "orientation", "isometric")) {
+        note_warning(&map->file->notes, 0,
+                     "tileset \"%.255s\" has an isometric grid, but its collision shapes are read "
+                     "as orthogonal",
+                     tileset->name);
+    }
+    return read ? tileset : NULL;
+}
+
+static int by_first_gid(const void *a, const void *b) {
+    uint32_t first = ((const tiled_tileset_use *)a)->first_gid;
+    uint32_t second = ((const tiled_tileset_use *)b)->first_gid;
+    return (first > second) - (first < second);
+}
+
+bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled_scope *scope) {
+    tiled_tileset_use *uses = source_alloc(map->file, count, sizeof *uses);
+    if (uses == NULL) {
+        return false;
+    }
+    const cJSON *json = first;
+    for (size_t i = 0; i < count; i++, json = json->next) {
+        int64_t first_gid = 1;
+        if ((i > 0 && !field_require(json, "firstgid", map->why)) ||
+            !field_whole(json, "firstgid", 1, GID_ID_MASK, &first_gid, map->why)) {
+            return false;
+        }
+        const cJSON *link = field(json, "source");
+        uses[i].first_gid = (uint32_t)first_gid;
+        uses[i].tileset = link != NULL
+                              ? tiled_follow_link(map, scope, link, LINK_TILESET, read_tileset)
+                              : read_tileset(map, scope->path, json);
+        if (uses[i].tileset == NULL) {
+            return false;
+        }
+    }
+    qsort(uses, count, sizeof *uses, by_first_gid);
+    /* An empty tileset shares its first gid with the next, and has nothing to find. */
+    scope->uses = uses;
+    for (size_t i = 0; i < count; i++) {
+        if (uses[i].tileset->tile_count == 0 && uses[i].tileset->described == 0) {
+            continue;
+        }
+        if (scope->use_count > 0 && uses[scope->use_count - 1].first_gid == uses[i].first_gid) {
+            return FAIL_AT(map->why, first, "two tilesets have the firstgid %u", uses[i].first_gid);
+        }
+        uses[scope->use_count++] = uses[i];
+    }
+    return true;
+}
+
+bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, fault *why) {
+    uint32_t number = gid & GID_ID_MASK;
+    size_t low = 0;
+    size_t high = scope->use_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (scope->uses[middle].first_gid <= number) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (low == 0) {
+        return FAIL(why, FAULT_BAD_FILE, "gid %u belongs to no tileset", number);
+    }
+    tiled_tileset *tileset = scope->uses[low - 1].tileset;
+    uint32_t id = number - scope->uses[low - 1].first_gid;
+    tiled_tile *tile = find_tile(tileset, id);
+    if (tile == NULL && id >= tileset->tile_count) {
+        return FAIL(why, FAULT_BAD_FILE,
+                    "gid %u belongs to no tileset: the nearest, \"%.255s\", has no tile %u", number,
+                    tileset->name, id);
+    }
+    *cell = (tiled_cell){.tileset = tileset,
+                         .tile = tile != NULL ? tile : &tileset->plain,
+                         .id = id,
+                         .flips = gid >> (GID_FLAG_SHIFT + 1)};
+    return true;
+}

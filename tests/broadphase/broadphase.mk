@@ -1,0 +1,1 @@
+NEEDS_broadphase = $(call helpers,world)

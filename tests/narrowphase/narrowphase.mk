@@ -1,0 +1,1 @@
+NEEDS_narrowphase = $(call helpers,geometry)

@@ -1,0 +1,156 @@
+/* The daemon is stopped while requests are laid before it, so that only its choices decide the
+ * order. Ticks show how far a connection has got. */
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+
+#include "server/net/scheduler.h"
+#include "tests/net/fixture.h"
+
+typedef struct contest {
+    test_daemon server;
+    test_peer costly, cheap;
+    int ticks;
+} contest;
+
+/* A search that takes more than a turn. */
+#define COSTLY JSON({"op" : "pairs", "world" : "crowd", "limit" : 100000})
+
+static contest contest_start(void) {
+    const char *path = scratch_path("socket");
+    contest c = {.server = daemon_start(ARGS("--listen", scratch_text("unix:%s", path),
+                                             "--max-work", scratch_text("%d", 2 * TURN_STEPS)))};
+    c.costly = peer_connect_unix(path);
+    c.cheap = peer_connect_unix(path);
+    assert_ok(&c.cheap, JSON({"op" : "world-create", "world" : "crowd"}));
+    for (int i = 0; i < 700; i++) {
+        assert_ok(&c.cheap, scratch_text("{\"op\":\"put\",\"world\":\"crowd\",\"name\":\"%d\","
+                                         "\"collider\":{\"radius\":1}}",
+                                         i));
+    }
+    assert_ok(&c.costly, JSON({"op" : "tick", "tick" : 0}));
+    return c;
+}
+
+/* Returns how many of the costly client's requests were begun before the cheap one's was run. */
+static long race(contest *c, int requests) {
+    ck_assert(kill(c->server.pid, SIGSTOP) == 0 && waitpid(c->server.pid, NULL, WUNTRACED) > 0);
+    int start = c->ticks;
+    for (int i = 0; i < requests; i++) {
+        peer_say(&c->costly, scratch_text("{\"op\":\"tick\",\"tick\":%d}\n" COSTLY, ++c->ticks));
+    }
+    peer_say(&c->cheap, JSON({"op" : "worlds"}));
+    ck_assert_int_eq(kill(c->server.pid, SIGCONT), 0);
+    const char *worlds = peer_read(&c->cheap);
+    assert_has(worlds, "\"default\"");
+    long begun = number_after(strstr(worlds, "\"default\""), "\"tick\":") - start;
+    for (int i = 0; i < requests; i++) {
+        assert_has(peer_read(&c->costly), REPLY_OK);
+        assert_has(peer_read(&c->costly), REPLY_CODE("too-costly"));
+    }
+    return begun;
+}
+
+START_TEST(a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none) {
+    contest c = contest_start();
+    ck_assert_int_le(race(&c, 10), 1);
+    ck_assert_int_eq(race(&c, 10), 0);
+    daemon_stop(&c.server);
+    peer_close(&c.costly);
+    peer_close(&c.cheap);
+}
+END_TEST
+
+typedef struct runner {
+    turn_taker taker;
+    turns *order;
+    int64_t cost, spent;
+    int runs;
+} runner;
+
+static void run(void *owner) {
+    runner *self = owner;
+    self->spent += self->cost;
+    self->runs++;
+    turns_charge(self->order, &self->taker, self->cost);
+    turns_join(self->order, &self->taker);
+}
+
+static void close_turns(turns *order, uv_loop_t *loop) {
+    turns_close(order);
+    uv_run(loop, UV_RUN_DEFAULT);
+    ck_assert_int_eq(uv_loop_close(loop), 0);
+}
+
+START_TEST(whoever_ran_on_arrival_waits_for_the_next_poll) {
+    uv_loop_t loop;
+    turns order;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    turns_open(&order, &loop, run);
+    runner only = {.taker.owner = &only, .order = &order, .cost = TURN_STEPS};
+    ck_assert(turns_may_skip_queue(&order, &only.taker));
+    run(&only);
+    for (int round = 1; round <= 3; round++) {
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_eq(only.runs, round);
+    }
+    turns_leave(&order, &only.taker);
+    ck_assert(!turns_may_skip_queue(&order, &only.taker));
+    close_turns(&order, &loop);
+}
+END_TEST
+
+START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
+    enum { CROWD = 50, AT_ONCE = 4 };
+    uv_loop_t loop;
+    turns order;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    turns_open(&order, &loop, run);
+    runner crowd[CROWD];
+    for (runner *each = crowd; each < crowd + CROWD; each++) {
+        *each = (runner){.taker.owner = each, .order = &order, .cost = ROUND_STEPS / AT_ONCE};
+        if (turns_may_skip_queue(&order, &each->taker)) {
+            run(each);
+        } else {
+            turns_join(&order, &each->taker);
+        }
+        ck_assert_int_eq(each->runs, each < crowd + AT_ONCE);
+    }
+    for (int next = AT_ONCE; next < CROWD; next++) {
+        ck_assert_int_eq(crowd[next].runs, 0);
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_eq(crowd[next].runs, 1);
+        ck_assert(turns_may_skip_queue(&order, &(turn_taker){0}));
+    }
+    close_turns(&order, &loop);
+}
+END_TEST
+
+START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
+    enum { ROUNDS = 1000, DEAREST = 100 * TURN_STEPS };
+    uv_loop_t loop;
+    turns order;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    turns_open(&order, &loop, run);
+    runner runners[] = {{.cost = DEAREST}, {.cost = DEAREST / 10}, {.cost = TURN_STEPS}};
+    for (runner *each = runners; each < runners + 3; each++) {
+        each->order = &order;
+        each->taker.owner = each;
+        turns_join(&order, &each->taker);
+    }
+    for (int round = 1; round <= ROUNDS; round++) {
+        uv_run(&loop, UV_RUN_ONCE);
+        ck_assert_int_eq(runners[0].runs + runners[1].runs + runners[2].runs, round);
+    }
+    ck_assert_int_le(llabs(runners[0].spent - runners[2].spent), DEAREST);
+    ck_assert_int_le(llabs(runners[1].spent - runners[2].spent), DEAREST / 10);
+    close_turns(&order, &loop);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none);
+    tcase_add_test(tests, whoever_ran_on_arrival_waits_for_the_next_poll);
+    tcase_add_test(tests, a_crowd_that_arrives_together_leaves_the_loop_turning);
+    tcase_add_test(tests, the_queue_shares_steps_equally_with_a_poll_after_each_turn);
+}

@@ -1,0 +1,1 @@
+NEEDS_query = $(call helpers,world)

@@ -1,0 +1,1 @@
+NEEDS_reload = $(BUILD)/collided

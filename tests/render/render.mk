@@ -1,0 +1,1 @@
+NEEDS_render = $(call helpers,import) $(BUILD)/collided

@@ -1,0 +1,1 @@
+NEEDS_tiled = $(call helpers,import) $(BUILD)/collided
