@@ -22,12 +22,12 @@ static bool fill_standard_descriptors(void) {
     return ok;
 }
 
-static bool flush_output(fault *why) {
+static bool flush_output(error_info *err) {
     return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           FAIL(why, FAULT_STORAGE, "can't write to standard output: %s", strerror(errno));
+           FAIL(err, ERROR_STORAGE, "can't write to standard output: %s", strerror(errno));
 }
 
-static bool print_information(const options *chosen, fault *why) {
+static bool print_information(const options *chosen, error_info *err) {
     buffer text = {0};
     if (chosen->help) {
         options_write_help(&text);
@@ -37,23 +37,23 @@ static bool print_information(const options *chosen, fault *why) {
         service_describe(&text);
         buffer_add_byte(&text, '\n');
     }
-    bool ok = buffer_check(&text, why);
+    bool ok = buffer_check(&text, err);
     if (ok) {
         (void)fwrite(text.bytes, 1, text.length, stdout);
     }
     buffer_free(&text);
-    return ok && flush_output(why);
+    return ok && flush_output(err);
 }
 
-static bool run(options *chosen, fault *why) {
+static bool run(options *chosen, error_info *err) {
     if (chosen->help || chosen->version || chosen->operations) {
-        return print_information(chosen, why);
+        return print_information(chosen, err);
     }
     if (chosen->check) {
-        return tokens_load(chosen, why) && service_check(&chosen->config, why) && flush_output(why);
+        return tokens_load(chosen, err) && service_check(&chosen->config, err) && flush_output(err);
     }
     serve_hold_signals();
-    return tokens_load(chosen, why) && serve(chosen, why);
+    return tokens_load(chosen, err) && serve(chosen, err);
 }
 
 int main(int argc, char **argv) {
@@ -64,13 +64,13 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     options chosen;
-    fault why;
+    error_info err;
     int status = EXIT_SUCCESS;
-    if (!options_parse(argc, (const char *const *)argv, &chosen, &why)) {
-        log_error("%s (see collided --help)", why.message);
+    if (!options_parse(argc, (const char *const *)argv, &chosen, &err)) {
+        log_error("%s (see collided --help)", err.message);
         status = EXIT_USAGE;
-    } else if (!run(&chosen, &why)) {
-        log_error("%s", why.message);
+    } else if (!run(&chosen, &err)) {
+        log_error("%s", err.message);
         status = EXIT_FAILURE;
     }
     arena_free(&chosen.memory);

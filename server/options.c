@@ -7,7 +7,7 @@
 #include "server/machine.h"
 #include "server/net/endpoint.h"
 
-#define FAIL_USAGE(why, ...) FAIL(why, FAULT_BAD_REQUEST, __VA_ARGS__)
+#define FAIL_USAGE(err, ...) FAIL(err, ERROR_BAD_REQUEST, __VA_ARGS__)
 #define SIZE_SUFFIXES "KMG"
 
 /* Room for a few replies of the largest size at once. */
@@ -17,16 +17,16 @@ enum { DEFAULT_MAX_BUFFERS = 256 << 20 };
 static const uint64_t MAX_NUMBER = SIZE_MAX / 2;
 
 /* Stores a value in the field that its option names. */
-typedef bool value_reader(options *chosen, void *field, const char *value, fault *why);
+typedef bool value_reader(options *chosen, void *field, const char *value, error_info *err);
 
-static bool read_switch(options *chosen, void *field, const char *value, fault *why) {
-    (void)chosen, (void)value, (void)why;
+static bool read_switch(options *chosen, void *field, const char *value, error_info *err) {
+    (void)chosen, (void)value, (void)err;
     *(bool *)field = true;
     return true;
 }
 
-static bool read_text(options *chosen, void *field, const char *value, fault *why) {
-    (void)chosen, (void)why;
+static bool read_text(options *chosen, void *field, const char *value, error_info *err) {
+    (void)chosen, (void)err;
     *(const char **)field = value;
     return true;
 }
@@ -40,70 +40,70 @@ static void *with_room(options *chosen, const void *items, size_t count, size_t 
     return larger != NULL && count > 0 ? memcpy(larger, items, count * size) : larger;
 }
 
-static bool read_item(options *chosen, void *field, const char *value, fault *why) {
+static bool read_item(options *chosen, void *field, const char *value, error_info *err) {
     cld_names *list = field;
     const char **items = with_room(chosen, list->items, list->count, sizeof *items);
     if (items == NULL) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
     items[list->count++] = value;
     list->items = items;
     return true;
 }
 
-static bool read_address(options *chosen, void *field, const char *value, fault *why) {
+static bool read_address(options *chosen, void *field, const char *value, error_info *err) {
     address parsed;
-    return address_parse(value, &parsed, why) && read_item(chosen, field, value, why);
+    return address_parse(value, &parsed, err) && read_item(chosen, field, value, err);
 }
 
-static bool check_world_name(const char *name, fault *why) {
-    return text_is_name(name) || FAIL_USAGE(why, "the name of a world is " NAME_RULE);
+static bool check_world_name(const char *name, error_info *err) {
+    return text_is_name(name) || FAIL_USAGE(err, "the name of a world is " NAME_RULE);
 }
 
-static bool read_world_name(options *chosen, void *field, const char *value, fault *why) {
-    return check_world_name(value, why) && read_item(chosen, field, value, why);
+static bool read_world_name(options *chosen, void *field, const char *value, error_info *err) {
+    return check_world_name(value, err) && read_item(chosen, field, value, err);
 }
 
-static bool add_source(options *chosen, const char *world, const char *path, fault *why) {
+static bool add_source(options *chosen, const char *world, const char *path, error_info *err) {
     settings *config = &chosen->config;
     world_source *sources =
         with_room(chosen, config->sources, config->source_count, sizeof *sources);
     if (sources == NULL) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
     sources[config->source_count++] = (world_source){world, path};
     config->sources = sources;
     return true;
 }
 
-static bool read_world(options *chosen, void *field, const char *value, fault *why) {
+static bool read_world(options *chosen, void *field, const char *value, error_info *err) {
     (void)field;
     const char *equals = strchr(value, '=');
     if (equals == NULL || equals[1] == '\0') {
-        return FAIL_USAGE(why, "write NAME=PATH, such as arena=levels/arena.tmj");
+        return FAIL_USAGE(err, "write NAME=PATH, such as arena=levels/arena.tmj");
     }
     const char *name = arena_copy(&chosen->memory, value, (size_t)(equals - value));
     if (name == NULL) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
-    return check_world_name(name, why) && add_source(chosen, name, equals + 1, why);
+    return check_world_name(name, err) && add_source(chosen, name, equals + 1, err);
 }
 
-static bool read_fsync(options *chosen, void *field, const char *value, fault *why) {
+static bool read_fsync(options *chosen, void *field, const char *value, error_info *err) {
     (void)chosen;
     bool always = strcmp(value, "always") == 0;
     *(bool *)field = always;
-    return always || strcmp(value, "second") == 0 || FAIL_USAGE(why, "write second or always");
+    return always || strcmp(value, "second") == 0 || FAIL_USAGE(err, "write second or always");
 }
 
 /* A whole number from 1 up. Each of K, M and G multiplies by `unit` once more than the last. */
-static bool read_number(const char *value, uint64_t unit, uint64_t *number, fault *why) {
+static bool read_number(const char *value, uint64_t unit, uint64_t *number, error_info *err) {
     const char *suffix = value + strspn(value, "0123456789");
     const char *letter = strchr(SIZE_SUFFIXES, *suffix & ~('a' - 'A'));
     bool scaled = *suffix != '\0' && letter != NULL && *letter != '\0' && suffix[1] == '\0';
     *number = suffix == value ? 0 : strtoull(value, NULL, 10);
     if (*number == 0 || (*suffix != '\0' && !scaled)) {
-        return FAIL_USAGE(why, "write a whole number above 0, which may end in K, M or G");
+        return FAIL_USAGE(err, "write a whole number above 0, which may end in K, M or G");
     }
     uint64_t factor = 1;
     for (const char *each = SIZE_SUFFIXES; scaled && *each != '\0'; each++) {
@@ -111,31 +111,31 @@ static bool read_number(const char *value, uint64_t unit, uint64_t *number, faul
         scaled = *each != *letter;
     }
     if (*number > MAX_NUMBER / factor) {
-        return FAIL_USAGE(why, "the most is %" PRIu64, MAX_NUMBER);
+        return FAIL_USAGE(err, "the most is %" PRIu64, MAX_NUMBER);
     }
     *number *= factor;
     return true;
 }
 
-static bool read_bytes(options *chosen, void *field, const char *value, fault *why) {
+static bool read_bytes(options *chosen, void *field, const char *value, error_info *err) {
     (void)chosen;
     uint64_t number = 0;
-    bool ok = read_number(value, 1024, &number, why);
+    bool ok = read_number(value, 1024, &number, err);
     *(size_t *)field = (size_t)number;
     return ok;
 }
 
-static bool read_count(options *chosen, void *field, const char *value, fault *why) {
+static bool read_count(options *chosen, void *field, const char *value, error_info *err) {
     (void)chosen;
     uint64_t number = 0;
-    bool ok = read_number(value, 1000, &number, why);
+    bool ok = read_number(value, 1000, &number, err);
     *(size_t *)field = (size_t)number;
     return ok;
 }
 
-static bool read_steps(options *chosen, void *field, const char *value, fault *why) {
+static bool read_steps(options *chosen, void *field, const char *value, error_info *err) {
     size_t steps = 0;
-    bool ok = read_count(chosen, &steps, value, why);
+    bool ok = read_count(chosen, &steps, value, err);
     *(int64_t *)field = (int64_t)steps;
     return ok;
 }
@@ -208,46 +208,47 @@ static const option *find_option(const char *name, size_t length) {
 }
 
 /* Reads the option at `*at`, and moves on if the next argument is its value. */
-static bool read_option(int argc, const char *const *argv, int *at, options *chosen, fault *why) {
+static bool read_option(int argc, const char *const *argv, int *at, options *chosen,
+                        error_info *err) {
     const char *argument = strcmp(argv[*at], "-h") == 0 ? "--help" : argv[*at];
     size_t length = strcspn(argument, "=");
     const option *found = find_option(argument, length);
     if (found == NULL) {
-        return FAIL_USAGE(why, "unknown option %.*s", (int)length, argument);
+        return FAIL_USAGE(err, "unknown option %.*s", (int)length, argument);
     }
     const char *value = argument[length] == '=' ? argument + length + 1 : NULL;
     if (found->value == NULL && value != NULL) {
-        return FAIL_USAGE(why, "%s takes no value", found->name);
+        return FAIL_USAGE(err, "%s takes no value", found->name);
     }
     if (found->value != NULL && value == NULL && *at + 1 < argc &&
         strncmp(argv[*at + 1], "--", 2) != 0) {
         value = argv[++*at];
     }
     if (found->value != NULL && (value == NULL || *value == '\0')) {
-        return FAIL_USAGE(why, "%s needs a value: %s", found->name, found->value);
+        return FAIL_USAGE(err, "%s needs a value: %s", found->name, found->value);
     }
-    if (!found->read(chosen, (char *)chosen + found->field, value, why)) {
-        fault_prefix(why, "%s %s: ", found->name, value);
+    if (!found->read(chosen, (char *)chosen + found->field, value, err)) {
+        error_prefix(err, "%s %s: ", found->name, value);
         return false;
     }
     return true;
 }
 
-bool options_parse(int argc, const char *const *argv, options *chosen, fault *why) {
+bool options_parse(int argc, const char *const *argv, options *chosen, error_info *err) {
     *chosen = default_options();
     bool ok = true;
     bool only_paths = false;
     for (int at = 1; ok && at < argc; at++) {
         if (only_paths || argv[at][0] != '-') {
-            ok = add_source(chosen, DEFAULT_WORLD, argv[at], why);
+            ok = add_source(chosen, DEFAULT_WORLD, argv[at], err);
         } else if (strcmp(argv[at], "--") == 0) {
             only_paths = true;
         } else {
-            ok = read_option(argc, argv, &at, chosen, why);
+            ok = read_option(argc, argv, &at, chosen, err);
         }
     }
     if (ok && chosen->config.fsync_always && chosen->config.state == NULL) {
-        return FAIL_USAGE(why, "--fsync always has nothing to sync; give --state DIR too");
+        return FAIL_USAGE(err, "--fsync always has nothing to sync; give --state DIR too");
     }
     if (chosen->config.max_memory == SIZE_MAX) {
         chosen->config.max_memory = machine_memory("") / 2;

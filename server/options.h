@@ -15,7 +15,7 @@ typedef struct options {
 } options;
 
 /* Opens no file that the arguments name. Free `chosen->memory` afterwards, also on failure. */
-bool options_parse(int argc, const char *const *argv, options *chosen, fault *why);
+bool options_parse(int argc, const char *const *argv, options *chosen, error_info *err);
 
 void options_write_help(buffer *out);
 

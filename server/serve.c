@@ -96,7 +96,7 @@ static void on_signal(uv_signal_t *handle, int number) {
 }
 
 /* The handles don't keep the loop alive, so they can go on absorbing signals while it winds up. */
-static bool catch_signals(process *self, fault *why) {
+static bool catch_signals(process *self, error_info *err) {
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         uv_signal_t *handle = &self->signals[i];
         int error = uv_signal_init(&self->loop, handle);
@@ -106,7 +106,7 @@ static bool catch_signals(process *self, fault *why) {
             error = uv_signal_start(handle, on_signal, SIGNALS[i]);
         }
         if (error != 0) {
-            return FAIL(why, FAULT_BUSY, "can't catch signals: %s", uv_strerror(error));
+            return FAIL(err, ERROR_BUSY, "can't catch signals: %s", uv_strerror(error));
         }
     }
     mask_signals(SIG_UNBLOCK);
@@ -124,14 +124,14 @@ static pool_limits choose_limits(const options *chosen) {
     return (pool_limits){config->max_line, connections, chosen->max_buffers};
 }
 
-static bool start(process *self, const options *chosen, fault *why) {
-    self->daemon = service_open(&chosen->config, &self->loop, why);
+static bool start(process *self, const options *chosen, error_info *err) {
+    self->daemon = service_open(&chosen->config, &self->loop, err);
     if (self->daemon == NULL) {
         return false;
     }
     pool_open(&self->clients, &self->loop, self->daemon, choose_limits(chosen));
-    self->accepting = listeners_start(self->endpoints, &self->clients, why);
-    if (self->accepting == NULL || !catch_signals(self, why)) {
+    self->accepting = listeners_start(self->endpoints, &self->clients, err);
+    if (self->accepting == NULL || !catch_signals(self, err)) {
         return false;
     }
     for (const endpoint *place = self->endpoints; place != NULL; place = place->next) {
@@ -152,21 +152,21 @@ static void close_own_handles(process *self) {
     uv_run(&self->loop, UV_RUN_DEFAULT);
 }
 
-bool serve(const options *chosen, fault *why) {
+bool serve(const options *chosen, error_info *err) {
     /* Addresses come first, so that a mistake in one shows before a long load. */
-    process self = {.endpoints = endpoints_open(&chosen->config, why)};
+    process self = {.endpoints = endpoints_open(&chosen->config, err)};
     if (self.endpoints == NULL) {
         return false;
     }
     int error = uv_loop_init(&self.loop);
     if (error != 0) {
         endpoints_close(self.endpoints);
-        return FAIL(why, FAULT_BUSY, "can't start the event loop: %s", uv_strerror(error));
+        return FAIL(err, ERROR_BUSY, "can't start the event loop: %s", uv_strerror(error));
     }
     uv_timer_init(&self.loop, &self.watchdog);
     uv_unref((uv_handle_t *)&self.watchdog);
 
-    bool started = start(&self, chosen, why);
+    bool started = start(&self, chosen, err);
     if (!started) {
         stop(&self);
     }
@@ -174,5 +174,5 @@ bool serve(const options *chosen, fault *why) {
 
     close_own_handles(&self);
     bool finished = uv_loop_close(&self.loop) == 0;
-    return started && (finished || FAIL(why, FAULT_BUSY, "stopped with work unfinished"));
+    return started && (finished || FAIL(err, ERROR_BUSY, "stopped with work unfinished"));
 }

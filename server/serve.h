@@ -8,6 +8,6 @@
 void serve_hold_signals(void);
 
 /* Returns true after SIGTERM or SIGINT, and false if the daemon could not start. */
-bool serve(const options *chosen, fault *why);
+bool serve(const options *chosen, error_info *err);
 
 #endif

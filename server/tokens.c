@@ -15,35 +15,35 @@
 
 enum {
     /* As a JSON string. The rest of an `auth` line is left for its keys, `id` and `world`. */
-    MAX_WRITTEN_TOKEN = STRANGER_MAX_LINE - 512,
-    MAX_FILE = 4 * STRANGER_MAX_LINE,
+    MAX_WRITTEN_TOKEN = UNAUTHENTICATED_MAX_LINE - 512,
+    MAX_FILE = 4 * UNAUTHENTICATED_MAX_LINE,
 };
 
-static bool fail_too_long(fault *why) {
-    return FAIL(why, FAULT_TOO_LARGE,
+static bool fail_too_long(error_info *err) {
+    return FAIL(err, ERROR_TOO_LARGE,
                 "the token is too long for an \"auth\" line; use at most %d bytes",
                 MAX_WRITTEN_TOKEN - 2);
 }
 
 /* `text` has room for MAX_FILE and a NUL. */
-static bool read_text(const char *path, char *text, fault *why) {
+static bool read_text(const char *path, char *text, error_info *err) {
     FILE *file = fopen(path, "re");
     if (file == NULL) {
-        return FAIL(why, FAULT_BAD_FILE, "%s", strerror(errno));
+        return FAIL(err, ERROR_BAD_FILE, "%s", strerror(errno));
     }
     size_t length = fread(text, 1, MAX_FILE, file);
     int error = ferror(file) ? errno : 0;
     (void)fclose(file);
     text[length] = '\0';
     if (error != 0) {
-        return FAIL(why, FAULT_BAD_FILE, "%s", strerror(error));
+        return FAIL(err, ERROR_BAD_FILE, "%s", strerror(error));
     }
     if (length == MAX_FILE) {
-        return fail_too_long(why);
+        return fail_too_long(err);
     }
     for (size_t at = 0; at < length; at += utf8_length(text + at)) {
         if (text[at] == '\0' || utf8_length(text + at) == 0) {
-            return FAIL(why, FAULT_BAD_FILE,
+            return FAIL(err, ERROR_BAD_FILE,
                         "it is not UTF-8 text; make one with: openssl rand -hex 32");
         }
     }
@@ -61,30 +61,30 @@ static char *trim(char *text) {
     return text;
 }
 
-static bool check_length(const char *token, fault *why) {
+static bool check_length(const char *token, error_info *err) {
     if (*token == '\0') {
-        return FAIL(why, FAULT_BAD_FILE, "it is empty; make a token with: openssl rand -hex 32");
+        return FAIL(err, ERROR_BAD_FILE, "it is empty; make a token with: openssl rand -hex 32");
     }
     buffer written = {0};
     json_write_string(&written, token);
     bool ok =
-        buffer_check(&written, why) && (written.length <= MAX_WRITTEN_TOKEN || fail_too_long(why));
+        buffer_check(&written, err) && (written.length <= MAX_WRITTEN_TOKEN || fail_too_long(err));
     buffer_free(&written);
     return ok;
 }
 
-static bool read_token(const char *path, arena *memory, const char **token, fault *why) {
+static bool read_token(const char *path, arena *memory, const char **token, error_info *err) {
     char text[MAX_FILE + 1];
-    if (!read_text(path, text, why)) {
+    if (!read_text(path, text, err)) {
         return false;
     }
     const char *trimmed = trim(text);
     *token = arena_copy(memory, trimmed, strlen(trimmed));
-    return *token != NULL ? check_length(trimmed, why) : FAIL_MEMORY(why);
+    return *token != NULL ? check_length(trimmed, err) : FAIL_MEMORY(err);
 }
 
 static bool load(const char *path, const char *credential, arena *memory, const char **token,
-                 fault *why) {
+                 error_info *err) {
     char found[PATH_MAX];
     const char *folder = getenv("CREDENTIALS_DIRECTORY");
     if (path == NULL && folder != NULL) {
@@ -92,27 +92,27 @@ static bool load(const char *path, const char *credential, arena *memory, const 
         /* Only absence means no token: any other trouble must not leave the daemon open. */
         path = access(found, F_OK) == 0 || errno != ENOENT ? found : NULL;
     }
-    if (path != NULL && !read_token(path, memory, token, why)) {
-        fault_prefix(why, "token file %s: ", path);
+    if (path != NULL && !read_token(path, memory, token, err)) {
+        error_prefix(err, "token file %s: ", path);
         return false;
     }
     return true;
 }
 
-bool tokens_load(options *chosen, fault *why) {
+bool tokens_load(options *chosen, error_info *err) {
     settings *config = &chosen->config;
-    if (!load(chosen->token_file, "collided.token", &chosen->memory, &config->token, why) ||
+    if (!load(chosen->token_file, "collided.token", &chosen->memory, &config->token, err) ||
         !load(chosen->read_token_file, "collided.read-token", &chosen->memory, &config->read_token,
-              why)) {
+              err)) {
         return false;
     }
     if (config->read_token == NULL) {
         return true;
     }
     if (config->token == NULL) {
-        return FAIL(why, FAULT_BAD_REQUEST,
+        return FAIL(err, ERROR_BAD_REQUEST,
                     "a read token limits nobody unless a token is required; give --token-file too");
     }
     return strcmp(config->token, config->read_token) != 0 ||
-           FAIL(why, FAULT_BAD_FILE, "the read token is the same as the token; make it different");
+           FAIL(err, ERROR_BAD_FILE, "the read token is the same as the token; make it different");
 }

@@ -8,7 +8,7 @@
 
 typedef struct completion {
     const char *prefix;
-    collide__bytes matches; /* each ends in a NUL; the caller releases them */
+    collide__buffer matches; /* each ends in a NUL; the caller releases them */
     size_t count;
 } completion;
 

@@ -13,7 +13,7 @@ enum {
     MAX_HELD = 256 << 20, /* far past any request; it stops a wrong file from filling memory */
 };
 
-long file_read_some(int fd, collide__bytes *out) {
+long file_read_some(int fd, collide__buffer *out) {
     if (out->length > MAX_HELD) {
         errno = EFBIG;
         return -1;
@@ -51,7 +51,7 @@ char *file_read_trimmed(const char *path) {
     if (fd < 0) {
         return NULL;
     }
-    collide__bytes content = {0};
+    collide__buffer content = {0};
     long count = 0;
     do {
         count = file_read_some(fd, &content);

@@ -94,7 +94,7 @@ void runner_line(runner *run, const char *line) {
 }
 
 /* Runs the whole lines in `input`, or at the end all of it, and drops them. */
-static void run_lines(runner *run, collide__bytes *input, bool ended) {
+static void run_lines(runner *run, collide__buffer *input, bool ended) {
     size_t start = 0;
     while (start < input->length && !run->cut_off) {
         char *line = input->data + start, *end = memchr(line, '\n', input->length - start);
@@ -116,7 +116,7 @@ static void run_lines(runner *run, collide__bytes *input, bool ended) {
 
 /* Everything read is answered before reading more, so another program can hold a conversation. */
 void runner_script(runner *run) {
-    collide__bytes input = {0};
+    collide__buffer input = {0};
     long count = 0;
     while ((count = file_read_some(STDIN_FILENO, &input)) >= 0) {
         if (run->cut_off && input.length > 0) {

@@ -6,7 +6,7 @@
 
 enum { FIRST_CAPACITY = 256 }; /* holds a usual request */
 
-bool collide__reserve(collide__bytes *bytes, size_t more) {
+bool collide__reserve(collide__buffer *bytes, size_t more) {
     if (bytes->data != NULL && more <= bytes->capacity - bytes->length) {
         return true;
     }
@@ -26,7 +26,7 @@ bool collide__reserve(collide__bytes *bytes, size_t more) {
     return true;
 }
 
-void collide__add(collide__bytes *bytes, const char *data, size_t length) {
+void collide__add(collide__buffer *bytes, const char *data, size_t length) {
     if (!collide__reserve(bytes, length)) {
         bytes->failed = true;
     } else if (length > 0) {
@@ -35,22 +35,22 @@ void collide__add(collide__bytes *bytes, const char *data, size_t length) {
     }
 }
 
-void collide__add_text(collide__bytes *bytes, const char *text) {
+void collide__add_text(collide__buffer *bytes, const char *text) {
     collide__add(bytes, text, strlen(text));
 }
 
-void collide__add_byte(collide__bytes *bytes, char byte) {
+void collide__add_byte(collide__buffer *bytes, char byte) {
     collide__add(bytes, &byte, 1);
 }
 
-void collide__drop_front(collide__bytes *bytes, size_t count) {
+void collide__drop_front(collide__buffer *bytes, size_t count) {
     if (count > 0) {
         bytes->length -= count;
         memmove(bytes->data, bytes->data + count, bytes->length);
     }
 }
 
-void collide__release(collide__bytes *bytes) {
+void collide__release(collide__buffer *bytes) {
     free(bytes->data);
-    *bytes = (collide__bytes){0};
+    *bytes = (collide__buffer){0};
 }

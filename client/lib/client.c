@@ -12,7 +12,7 @@
 enum { FLUSH_BYTES = 64 << 10, MESSAGE_SIZE = 96 };
 
 struct collide_client {
-    collide__link link;
+    collide__connection link;
     collide__draft draft;
     size_t unflushed;
 };
@@ -23,11 +23,12 @@ collide_client *collide_open(const collide_options *options) {
     if (client == NULL) {
         return NULL;
     }
-    collide__link *link = &client->link;
+    collide__connection *link = &client->link;
     link->fd = -1;
     link->timeout_ms = given.timeout_ms != 0 ? given.timeout_ms : COLLIDE_DEFAULT_TIMEOUT_MS;
-    link->dialer.address = strdup(given.address != NULL ? given.address : COLLIDE_DEFAULT_ADDRESS);
-    if (link->dialer.address == NULL ||
+    link->connector.address =
+        strdup(given.address != NULL ? given.address : COLLIDE_DEFAULT_ADDRESS);
+    if (link->connector.address == NULL ||
         !collide__session_start(&link->session, given.token, given.world)) {
         collide_close(client);
         return NULL;
@@ -37,7 +38,7 @@ collide_client *collide_open(const collide_options *options) {
 
 void collide_close(collide_client *client) {
     if (client != NULL) {
-        collide__link_release(&client->link);
+        collide__connection_release(&client->link);
         collide__release(&client->draft.text);
         free(client);
     }
@@ -62,7 +63,7 @@ static collide_value *refusal(const collide_value *request, const char *fault, s
 static bool queue_draft(collide_client *client) {
     collide__draft draft = client->draft;
     client->draft = (collide__draft){.text = {draft.text.data, 0, draft.text.capacity, false}};
-    if (draft.text.failed || !collide__tickets_reserve(&client->link.tickets)) {
+    if (draft.text.failed || !collide__pending_reserve(&client->link.tickets)) {
         return false;
     }
     size_t offset = 0;
@@ -73,11 +74,11 @@ static bool queue_draft(collide_client *client) {
     collide_value *reply = refusal(request, draft.fault, offset);
     if (reply != NULL) {
         collide_free(request);
-        collide__tickets_push(&client->link.tickets, (collide__ticket){.reply = reply});
+        collide__pending_push(&client->link.tickets, (collide__ticket){.reply = reply});
         return true;
     }
     client->unflushed += draft.text.length;
-    return collide__link_queue(&client->link, request);
+    return collide__connection_queue(&client->link, request);
 }
 
 static bool send_draft(collide_client *client) {
@@ -88,18 +89,19 @@ static bool send_draft(collide_client *client) {
     return queued;
 }
 
-static collide_value *await(collide_client *client, collide_value *(*take)(collide__tickets *)) {
-    collide__link *link = &client->link;
+static collide_value *await(collide_client *client, collide_value *(*take)(collide__pending *)) {
+    collide__connection *link = &client->link;
     collide_value *reply = take(&link->tickets);
     while (reply == NULL && link->tickets.count > 0) {
         client->unflushed = 0;
-        collide__link_advance(link, true);
+        collide__connection_advance(link, true);
         reply = take(&link->tickets);
         if (reply == NULL) {
-            collide_wait wait = collide__link_wait(link);
+            collide_wait wait = collide__connection_wait(link);
             struct pollfd watched = {.fd = wait.fd, .events = wait.events};
             if (poll(&watched, 1, wait.timeout_ms) < 0 && errno != EINTR) {
-                collide__link_fail(link, "connection-lost", "the client cannot poll its socket");
+                collide__connection_fail(link, "connection-lost",
+                                         "the client cannot poll its socket");
             }
         }
     }
@@ -147,11 +149,11 @@ collide_value *collide_call(collide_client *client, const char *format, ...) {
     va_start(arguments, format);
     collide__vformat(&client->draft, format, arguments);
     va_end(arguments);
-    return queue_draft(client) ? await(client, collide__tickets_take_newest) : collide__no_memory();
+    return queue_draft(client) ? await(client, collide__pending_take_newest) : collide__no_memory();
 }
 
 collide_value *collide_receive(collide_client *client) {
-    return await(client, collide__tickets_take_oldest);
+    return await(client, collide__pending_take_oldest);
 }
 
 size_t collide_pending(const collide_client *client) {
@@ -160,18 +162,18 @@ size_t collide_pending(const collide_client *client) {
 
 void collide_flush(collide_client *client) {
     client->unflushed = 0;
-    collide__link_advance(&client->link, false);
+    collide__connection_advance(&client->link, false);
 }
 
 collide_value *collide_poll(collide_client *client) {
-    collide_value *reply = collide__tickets_take_oldest(&client->link.tickets);
+    collide_value *reply = collide__pending_take_oldest(&client->link.tickets);
     if (reply != NULL) {
         return reply;
     }
     collide_flush(client);
-    return collide__tickets_take_oldest(&client->link.tickets);
+    return collide__pending_take_oldest(&client->link.tickets);
 }
 
 collide_wait collide_wait_for(const collide_client *client) {
-    return collide__link_wait(&client->link);
+    return collide__connection_wait(&client->link);
 }

@@ -13,10 +13,10 @@
 #define UNIX_PREFIX "unix:"
 enum { MAX_PORT = 65535 };
 
-static int start(collide__dialer *dialer, const struct sockaddr *address, socklen_t length) {
+static int start(collide__connector *connector, const struct sockaddr *address, socklen_t length) {
     int fd = socket(address->sa_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (fd < 0) {
-        dialer->error = errno;
+        connector->error = errno;
         return -1;
     }
     int on = 1;
@@ -25,20 +25,20 @@ static int start(collide__dialer *dialer, const struct sockaddr *address, sockle
     if (ready && (connect(fd, address, length) == 0 || errno == EINPROGRESS || errno == EINTR)) {
         return fd;
     }
-    dialer->error = errno;
+    connector->error = errno;
     close(fd);
     return -1;
 }
 
-static int dial_path(collide__dialer *dialer, const char *path) {
+static int dial_path(collide__connector *connector, const char *path) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     size_t length = strlen(path);
     if (length == 0 || length >= sizeof address.sun_path) {
-        dialer->problem = "a socket's path has 1 to 107 bytes";
+        connector->problem = "a socket's path has 1 to 107 bytes";
         return -1;
     }
     memcpy(address.sun_path, path, length);
-    return start(dialer, (const struct sockaddr *)&address, sizeof address);
+    return start(connector, (const struct sockaddr *)&address, sizeof address);
 }
 
 static bool is_port(const char *text) {
@@ -61,16 +61,16 @@ static const char *split(const char *address, char host[NI_MAXHOST]) {
     return *colon == ':' && is_port(colon + 1) ? colon + 1 : NULL;
 }
 
-static void forget(collide__dialer *dialer) {
-    if (dialer->found != NULL) {
-        freeaddrinfo(dialer->found);
+static void forget(collide__connector *connector) {
+    if (connector->found != NULL) {
+        freeaddrinfo(connector->found);
     }
-    dialer->found = dialer->next = NULL;
+    connector->found = connector->next = NULL;
 }
 
-static const char *look_up(collide__dialer *dialer) {
+static const char *look_up(collide__connector *connector) {
     char host[NI_MAXHOST];
-    const char *port = split(dialer->address, host);
+    const char *port = split(connector->address, host);
     if (port == NULL) {
         return "an address is HOST:PORT, [V6]:PORT or unix:PATH, with a port from 1 to 65535";
     }
@@ -80,32 +80,32 @@ static const char *look_up(collide__dialer *dialer) {
     if (status != 0) {
         return gai_strerror(status);
     }
-    forget(dialer);
-    dialer->found = found;
+    forget(connector);
+    connector->found = found;
     return NULL;
 }
 
-int collide__dial(collide__dialer *dialer, bool refresh) {
-    if (strncmp(dialer->address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0) {
-        return dial_path(dialer, dialer->address + strlen(UNIX_PREFIX));
+int collide__connect(collide__connector *connector, bool refresh) {
+    if (strncmp(connector->address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0) {
+        return dial_path(connector, connector->address + strlen(UNIX_PREFIX));
     }
-    if (refresh || dialer->found == NULL) {
-        const char *problem = look_up(dialer);
-        dialer->problem = dialer->found == NULL ? problem : NULL;
+    if (refresh || connector->found == NULL) {
+        const char *problem = look_up(connector);
+        connector->problem = connector->found == NULL ? problem : NULL;
     }
-    dialer->next = dialer->found;
-    return collide__dial_next(dialer);
+    connector->next = connector->found;
+    return collide__connect_next(connector);
 }
 
-int collide__dial_next(collide__dialer *dialer) {
+int collide__connect_next(collide__connector *connector) {
     int fd = -1;
-    for (; fd < 0 && dialer->next != NULL; dialer->next = dialer->next->ai_next) {
-        fd = start(dialer, dialer->next->ai_addr, dialer->next->ai_addrlen);
+    for (; fd < 0 && connector->next != NULL; connector->next = connector->next->ai_next) {
+        fd = start(connector, connector->next->ai_addr, connector->next->ai_addrlen);
     }
     return fd;
 }
 
-int collide__dial_result(int fd) {
+int collide__connect_result(int fd) {
     if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, 0) <= 0) {
         return EINPROGRESS;
     }
@@ -114,7 +114,7 @@ int collide__dial_result(int fd) {
     return getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &length) == 0 ? error : errno;
 }
 
-void collide__dialer_release(collide__dialer *dialer) {
-    forget(dialer);
-    free(dialer->address);
+void collide__connector_release(collide__connector *connector) {
+    forget(connector);
+    free(connector->address);
 }

@@ -5,22 +5,22 @@
 #include <netdb.h>
 #include <stdbool.h>
 
-typedef struct collide__dialer {
+typedef struct collide__connector {
     char *address;
     struct addrinfo *found; /* by the last look-up that worked */
     struct addrinfo *next;  /* the first of those not tried yet */
     const char *problem;    /* with the address itself; static. When NULL, see `error` */
     int error;              /* the errno of the last attempt */
-} collide__dialer;
+} collide__connector;
 
 /* Each gives a non-blocking socket that is connected or on its way, or -1 when nothing is left to
  * try. `refresh` looks a host name up even if it is known already. */
-int collide__dial(collide__dialer *dialer, bool refresh);
-int collide__dial_next(collide__dialer *dialer);
+int collide__connect(collide__connector *connector, bool refresh);
+int collide__connect_next(collide__connector *connector);
 
 /* 0 once connected, EINPROGRESS until then, or the errno that ended the attempt. */
-int collide__dial_result(int fd);
+int collide__connect_result(int fd);
 
-void collide__dialer_release(collide__dialer *dialer);
+void collide__connector_release(collide__connector *connector);
 
 #endif

@@ -25,7 +25,7 @@ static int64_t now_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-static void hang_up(collide__link *link) {
+static void hang_up(collide__connection *link) {
     if (link->fd >= 0) {
         close(link->fd);
     }
@@ -36,49 +36,50 @@ static void hang_up(collide__link *link) {
     collide__release(&link->in);
 }
 
-static void answer(collide__link *link, collide__ticket *ticket, collide_value *reply) {
+static void answer(collide__connection *link, collide__ticket *ticket, collide_value *reply) {
     ticket->reply = reply;
     if (ticket->request != NULL) {
         collide__session_note(&link->session, &ticket->request, reply);
     }
 }
 
-void collide__link_fail(collide__link *link, const char *code, const char *message) {
+void collide__connection_fail(collide__connection *link, const char *code, const char *message) {
     hang_up(link);
-    for (collide__ticket *ticket; (ticket = collide__tickets_waiting(&link->tickets)) != NULL;) {
+    for (collide__ticket *ticket; (ticket = collide__pending_waiting(&link->tickets)) != NULL;) {
         answer(link, ticket, collide__failure(ticket->request, code, message));
     }
 }
 
-static void fail_with_reply(collide__link *link, const collide_value *reply) {
-    collide__link_fail(link, collide_error_code(reply), collide_error_message(reply));
+static void fail_with_reply(collide__connection *link, const collide_value *reply) {
+    collide__connection_fail(link, collide_error_code(reply), collide_error_message(reply));
 }
 
 /* The message is `what`, the address, `why` and `advice`. */
-static void fail(collide__link *link, const char *code, const char *what, const char *why,
+static void fail(collide__connection *link, const char *code, const char *what, const char *why,
                  const char *advice) {
     char message[MESSAGE_SIZE];
-    (void)snprintf(message, sizeof message, "%s %.200s: %s%s", what, link->dialer.address, why,
+    (void)snprintf(message, sizeof message, "%s %.200s: %s%s", what, link->connector.address, why,
                    advice);
-    collide__link_fail(link, code, message);
+    collide__connection_fail(link, code, message);
 }
 
-static void fail_to_connect(collide__link *link) {
+static void fail_to_connect(collide__connection *link) {
     char text[MESSAGE_SIZE];
-    const collide__dialer *dialer = &link->dialer;
-    bool absent = dialer->error == ECONNREFUSED || dialer->error == ENOENT;
+    const collide__connector *connector = &link->connector;
+    bool absent = connector->error == ECONNREFUSED || connector->error == ENOENT;
     fail(link, "connect-failed", "cannot connect to",
-         dialer->problem != NULL ? dialer->problem : strerror_r(dialer->error, text, sizeof text),
+         connector->problem != NULL ? connector->problem
+                                    : strerror_r(connector->error, text, sizeof text),
          absent ? "; is collided running there?" : "");
 }
 
-static void lose(collide__link *link, int error) {
+static void lose(collide__connection *link, int error) {
     char text[MESSAGE_SIZE];
     fail(link, "connection-lost", "lost the connection to",
          error != 0 ? strerror_r(error, text, sizeof text) : "it was closed", OUTCOME_UNKNOWN);
 }
 
-static void reject_reply(collide__link *link) {
+static void reject_reply(collide__connection *link) {
     fail(link, "bad-reply", "no usable reply from", "what came is not collided's protocol",
          "; check the address");
 }
@@ -88,7 +89,7 @@ static bool would_block(void) {
 }
 
 /* A daemon that restarted while nothing was pending should cost no request. */
-static void drop_if_stale(collide__link *link) {
+static void drop_if_stale(collide__connection *link) {
     char byte = 0;
     if (link->fd >= 0 &&
         (link->in.length > 0 || recv(link->fd, &byte, 1, MSG_PEEK) >= 0 || !would_block())) {
@@ -96,15 +97,15 @@ static void drop_if_stale(collide__link *link) {
     }
 }
 
-static void greet(collide__link *link, const collide_value *first_request) {
+static void greet(collide__connection *link, const collide_value *first_request) {
     collide__draft greeting = {.text = link->out};
     collide__session_greet(&link->session, first_request, &greeting);
     link->out = greeting.text;
     link->greeting = link->out.length > 0;
 }
 
-bool collide__link_queue(collide__link *link, collide_value *request) {
-    if (collide__tickets_waiting(&link->tickets) == NULL) {
+bool collide__connection_queue(collide__connection *link, collide_value *request) {
+    if (collide__pending_waiting(&link->tickets) == NULL) {
         drop_if_stale(link);
     }
     size_t start = link->out.length;
@@ -123,15 +124,15 @@ bool collide__link_queue(collide__link *link, collide_value *request) {
         return false;
     }
     uint64_t end = link->sent + link->out.length - link->out_sent;
-    collide__tickets_push(&link->tickets, (collide__ticket){.request = request, .end = end});
+    collide__pending_push(&link->tickets, (collide__ticket){.request = request, .end = end});
     return true;
 }
 
-static bool is_overdue(const collide__link *link) {
+static bool is_overdue(const collide__connection *link) {
     return link->timeout_ms >= 0 && now_ms() - link->progress_ms >= link->timeout_ms;
 }
 
-static void attempt(collide__link *link, int fd) {
+static void attempt(collide__connection *link, int fd) {
     link->fd = fd;
     link->connecting = true;
     link->progress_ms = now_ms();
@@ -140,23 +141,23 @@ static void attempt(collide__link *link, int fd) {
     }
 }
 
-static void finish_connecting(collide__link *link) {
+static void finish_connecting(collide__connection *link) {
     while (link->connecting) {
-        int error = collide__dial_result(link->fd);
+        int error = collide__connect_result(link->fd);
         if (error == 0) {
             link->connecting = false;
         } else if (error == EINPROGRESS && !is_overdue(link)) {
             return;
         } else {
-            link->dialer.error = error == EINPROGRESS ? ETIMEDOUT : error;
+            link->connector.error = error == EINPROGRESS ? ETIMEDOUT : error;
             close(link->fd);
-            attempt(link, collide__dial_next(&link->dialer));
+            attempt(link, collide__connect_next(&link->connector));
         }
     }
 }
 
 /* A ping that only steers a proxy may name a world that is yet to be made. */
-static void accept_greeting(collide__link *link, collide_value *reply) {
+static void accept_greeting(collide__connection *link, collide_value *reply) {
     link->greeting = false;
     if (!collide_ok(reply) && strcmp(collide_error_code(reply), "unknown-world") != 0) {
         fail_with_reply(link, reply);
@@ -164,9 +165,9 @@ static void accept_greeting(collide__link *link, collide_value *reply) {
     collide_free(reply);
 }
 
-static void accept_line(collide__link *link, const char *line, size_t length) {
+static void accept_line(collide__connection *link, const char *line, size_t length) {
     collide_value *reply = collide__parse(line, length, NULL);
-    collide__ticket *ticket = collide__tickets_waiting(&link->tickets);
+    collide__ticket *ticket = collide__pending_waiting(&link->tickets);
     if (reply == collide__no_memory()) {
         fail_with_reply(link, reply);
     } else if (ticket == NULL || collide_type_of(collide_get(reply, "ok")) != COLLIDE_BOOLEAN) {
@@ -180,8 +181,8 @@ static void accept_line(collide__link *link, const char *line, size_t length) {
 }
 
 /* The bytes before `fresh` are known to hold no line's end. */
-static void accept_lines(collide__link *link, size_t fresh) {
-    collide__bytes *in = &link->in;
+static void accept_lines(collide__connection *link, size_t fresh) {
+    collide__buffer *in = &link->in;
     size_t start = 0;
     for (char *end; (end = memchr(in->data + fresh, '\n', in->length - fresh)) != NULL;) {
         fresh = (size_t)(end - in->data) + 1;
@@ -198,7 +199,7 @@ static void accept_lines(collide__link *link, size_t fresh) {
 }
 
 /* Gives whether there may be more to read. */
-static bool read_some(collide__link *link) {
+static bool read_some(collide__connection *link) {
     if (!collide__reserve(&link->in, READ_SIZE)) {
         fail_with_reply(link, collide__no_memory());
         return false;
@@ -217,8 +218,8 @@ static bool read_some(collide__link *link) {
     return link->fd >= 0 && count == READ_SIZE;
 }
 
-static void write_some(collide__link *link, const collide__ticket *oldest) {
-    collide__bytes *out = &link->out;
+static void write_some(collide__connection *link, const collide__ticket *oldest) {
+    collide__buffer *out = &link->out;
     ssize_t count =
         send(link->fd, out->data + link->out_sent, out->length - link->out_sent, MSG_NOSIGNAL);
     if (count < 0) {
@@ -240,13 +241,13 @@ static void write_some(collide__link *link, const collide__ticket *oldest) {
     }
 }
 
-void collide__link_advance(collide__link *link, bool may_look_up) {
-    const collide__ticket *oldest = collide__tickets_waiting(&link->tickets);
+void collide__connection_advance(collide__connection *link, bool may_look_up) {
+    const collide__ticket *oldest = collide__pending_waiting(&link->tickets);
     if (oldest == NULL) {
         return;
     }
     if (link->fd < 0) {
-        attempt(link, collide__dial(&link->dialer, may_look_up));
+        attempt(link, collide__connect(&link->connector, may_look_up));
     }
     finish_connecting(link);
     if (link->fd >= 0 && !link->connecting && link->out.length > 0) {
@@ -258,12 +259,12 @@ void collide__link_advance(collide__link *link, bool may_look_up) {
     for (int reads = 1; read_some(link) && reads < READS_A_TURN;) {
         reads++;
     }
-    if (collide__tickets_waiting(&link->tickets) != NULL && is_overdue(link)) {
+    if (collide__pending_waiting(&link->tickets) != NULL && is_overdue(link)) {
         fail(link, "timeout", "timed out waiting for", "no reply", OUTCOME_UNKNOWN);
     }
 }
 
-collide_wait collide__link_wait(const collide__link *link) {
+collide_wait collide__connection_wait(const collide__connection *link) {
     collide_wait wait = {.fd = link->fd, .events = POLLIN, .timeout_ms = -1};
     if (link->out.length > 0) {
         wait.events |= POLLOUT;
@@ -277,9 +278,9 @@ collide_wait collide__link_wait(const collide__link *link) {
     return wait;
 }
 
-void collide__link_release(collide__link *link) {
+void collide__connection_release(collide__connection *link) {
     hang_up(link);
-    collide__tickets_release(&link->tickets);
+    collide__pending_release(&link->tickets);
     collide__session_release(&link->session);
-    collide__dialer_release(&link->dialer);
+    collide__connector_release(&link->connector);
 }

@@ -8,7 +8,7 @@
 
 typedef enum integer_width { PLAIN, LONG, LONG_LONG, SIZE } integer_width;
 
-static void add_escaped(collide__bytes *out, const char *text, size_t length) {
+static void add_escaped(collide__buffer *out, const char *text, size_t length) {
     static const char hex[] = "0123456789abcdef";
     size_t start = 0;
     for (size_t i = 0; i < length; i++) {
@@ -26,7 +26,7 @@ static void add_escaped(collide__bytes *out, const char *text, size_t length) {
     collide__add(out, text + start, length - start);
 }
 
-void collide__add_string(collide__bytes *out, const char *text, size_t length) {
+void collide__add_string(collide__buffer *out, const char *text, size_t length) {
     collide__add_byte(out, '"');
     add_escaped(out, text, length);
     collide__add_byte(out, '"');

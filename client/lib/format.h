@@ -8,7 +8,7 @@
 #include <stdarg.h>
 
 typedef struct collide__draft {
-    collide__bytes text;
+    collide__buffer text;
     char quote;        /* what opened the string that the text ends inside, or 0 */
     const char *fault; /* why it must not be sent, or NULL; static */
 } collide__draft;
@@ -17,6 +17,6 @@ void collide__vformat(collide__draft *draft, const char *format, va_list argumen
 void collide__format(collide__draft *draft, const char *format, ...) COLLIDE_FORMAT;
 
 /* Writes a quoted, escaped string. */
-void collide__add_string(collide__bytes *out, const char *text, size_t length);
+void collide__add_string(collide__buffer *out, const char *text, size_t length);
 
 #endif

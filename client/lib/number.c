@@ -27,7 +27,7 @@ double collide__read_number(const char *text, char **end) {
     return number;
 }
 
-void collide__add_integer(collide__bytes *out, bool negative, unsigned long long size) {
+void collide__add_integer(collide__buffer *out, bool negative, unsigned long long size) {
     char text[LONGEST_NUMBER];
     size_t start = sizeof text;
     do {
@@ -41,7 +41,7 @@ void collide__add_integer(collide__bytes *out, bool negative, unsigned long long
 }
 
 /* Dividing two exact doubles rounds just as reading the decimal does, which proves it right. */
-static bool add_short_decimal(collide__bytes *out, double number) {
+static bool add_short_decimal(collide__buffer *out, double number) {
     bool negative = signbit(number) != 0;
     double size = negative ? -number : number;
     if (size >= SHORT_LIMIT) {
@@ -62,7 +62,7 @@ static bool add_short_decimal(collide__bytes *out, double number) {
     return true;
 }
 
-void collide__add_number(collide__bytes *out, double number) {
+void collide__add_number(collide__buffer *out, double number) {
     if (add_short_decimal(out, number)) {
         return;
     }

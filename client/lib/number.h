@@ -8,7 +8,7 @@
 double collide__read_number(const char *text, char **end);
 
 /* Writes a finite number so that it reads back as the same double. */
-void collide__add_number(collide__bytes *out, double number);
-void collide__add_integer(collide__bytes *out, bool negative, unsigned long long size);
+void collide__add_number(collide__buffer *out, double number);
+void collide__add_integer(collide__buffer *out, bool negative, unsigned long long size);
 
 #endif

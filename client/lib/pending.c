@@ -7,11 +7,11 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-static collide__ticket *nth(const collide__tickets *tickets, size_t index) {
+static collide__ticket *nth(const collide__pending *tickets, size_t index) {
     return &tickets->ring[(tickets->first + index) & (tickets->capacity - 1)];
 }
 
-bool collide__tickets_reserve(collide__tickets *tickets) {
+bool collide__pending_reserve(collide__pending *tickets) {
     if (tickets->count < tickets->capacity) {
         return true;
     }
@@ -30,11 +30,11 @@ bool collide__tickets_reserve(collide__tickets *tickets) {
     return true;
 }
 
-void collide__tickets_push(collide__tickets *tickets, collide__ticket ticket) {
+void collide__pending_push(collide__pending *tickets, collide__ticket ticket) {
     *nth(tickets, tickets->count++) = ticket;
 }
 
-collide__ticket *collide__tickets_waiting(collide__tickets *tickets) {
+collide__ticket *collide__pending_waiting(collide__pending *tickets) {
     for (; tickets->answered < tickets->count; tickets->answered++) {
         collide__ticket *ticket = nth(tickets, tickets->answered);
         if (ticket->reply == NULL) {
@@ -44,7 +44,7 @@ collide__ticket *collide__tickets_waiting(collide__tickets *tickets) {
     return NULL;
 }
 
-static collide_value *take(collide__tickets *tickets, size_t index) {
+static collide_value *take(collide__pending *tickets, size_t index) {
     if (tickets->count == 0 || nth(tickets, index)->reply == NULL) {
         return NULL;
     }
@@ -55,17 +55,17 @@ static collide_value *take(collide__tickets *tickets, size_t index) {
     return ticket->reply;
 }
 
-collide_value *collide__tickets_take_oldest(collide__tickets *tickets) {
+collide_value *collide__pending_take_oldest(collide__pending *tickets) {
     collide_value *reply = take(tickets, 0);
     tickets->first += reply != NULL;
     return reply;
 }
 
-collide_value *collide__tickets_take_newest(collide__tickets *tickets) {
+collide_value *collide__pending_take_newest(collide__pending *tickets) {
     return take(tickets, tickets->count - 1);
 }
 
-void collide__tickets_release(collide__tickets *tickets) {
+void collide__pending_release(collide__pending *tickets) {
     for (size_t i = 0; i < tickets->count; i++) {
         collide_free(nth(tickets, i)->request);
         collide_free(nth(tickets, i)->reply);

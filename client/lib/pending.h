@@ -11,25 +11,25 @@ typedef struct collide__ticket {
     uint64_t end;           /* where its line ends, among the connection's request bytes */
 } collide__ticket;
 
-typedef struct collide__tickets {
+typedef struct collide__pending {
     collide__ticket *ring;
     size_t capacity; /* a power of two */
     size_t first, count;
     size_t answered; /* so many of the oldest are known to have replies */
-} collide__tickets;
+} collide__pending;
 
 /* Makes room for one push. */
-bool collide__tickets_reserve(collide__tickets *tickets);
-void collide__tickets_push(collide__tickets *tickets, collide__ticket ticket);
+bool collide__pending_reserve(collide__pending *tickets);
+void collide__pending_push(collide__pending *tickets, collide__ticket ticket);
 
 /* The oldest that has no reply, or NULL. */
-collide__ticket *collide__tickets_waiting(collide__tickets *tickets);
+collide__ticket *collide__pending_waiting(collide__pending *tickets);
 
 /* Each removes a ticket and gives its reply, or gives NULL if it has none yet. */
-collide_value *collide__tickets_take_oldest(collide__tickets *tickets);
-collide_value *collide__tickets_take_newest(collide__tickets *tickets);
+collide_value *collide__pending_take_oldest(collide__pending *tickets);
+collide_value *collide__pending_take_newest(collide__pending *tickets);
 
-void collide__tickets_release(collide__tickets *tickets);
+void collide__pending_release(collide__pending *tickets);
 
 /* An error reply of the client's own making; `request` may be NULL. */
 collide_value *collide__failure(const collide_value *request, const char *code,

@@ -84,7 +84,7 @@ void collide__session_greet(const collide__session *session, const collide_value
 }
 
 /* Copies the request, with `world` in place of a null one, or else as its first member. */
-static void add_with_world(collide__bytes *out, const collide_value *request,
+static void add_with_world(collide__buffer *out, const collide_value *request,
                            const collide_value *null, const collide_value *world) {
     const char *cut = null != NULL ? null->json : request->json + 1;
     const char *rest = null != NULL ? cut + null->json_length : cut;
@@ -96,7 +96,7 @@ static void add_with_world(collide__bytes *out, const collide_value *request,
 }
 
 bool collide__session_write(collide__session *session, const collide_value *request,
-                            collide__bytes *out) {
+                            collide__buffer *out) {
     size_t start = out->length;
     const collide_value *world = current_world(session);
     const collide_value *own = world != NULL ? collide_get(request, "world") : NULL;

@@ -26,7 +26,7 @@ void collide__session_greet(const collide__session *session, const collide_value
 /* Writes the request's line, and gives whether the session needs to see the request again with its
  * reply. When memory runs out, `out` is marked as failed and nothing else changes. */
 bool collide__session_write(collide__session *session, const collide_value *request,
-                            collide__bytes *out);
+                            collide__buffer *out);
 
 /* Learns from a `use` or `auth` that worked, by taking over `*request`. */
 void collide__session_note(collide__session *session, collide_value **request,

@@ -45,7 +45,7 @@ static inline uint64_t last_bytes(const unsigned char *at, size_t size) {
            (uint64_t)at[size - 1] << (8 * (size - 1));
 }
 
-uint64_t cld__hash(const uint64_t key[2], const char *bytes, size_t size) {
+uint64_t cld__siphash(const uint64_t key[2], const char *bytes, size_t size) {
     sip s = {key[0] ^ 0x736f6d6570736575U, key[1] ^ 0x646f72616e646f6dU,
              key[0] ^ 0x6c7967656e657261U, key[1] ^ 0x7465646279746573U};
     const unsigned char *at = (const unsigned char *)bytes;

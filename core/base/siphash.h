@@ -5,6 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-uint64_t cld__hash(const uint64_t key[2], const char *bytes, size_t size);
+uint64_t cld__siphash(const uint64_t key[2], const char *bytes, size_t size);
 
 #endif

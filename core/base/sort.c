@@ -5,13 +5,13 @@
 /* Runs this short are sorted by insertion, and need no memory. */
 enum { RUN = 24 };
 
-static inline bool precedes(cld__ranked a, cld__ranked b, cld__tie_break *tie) {
+static inline bool precedes(cld__sort_item a, cld__sort_item b, cld__tie_break *tie) {
     return a.key != b.key ? a.key < b.key : tie != NULL && tie(a.item, b.item) < 0;
 }
 
-static void sort_run(cld__ranked *items, size_t count, cld__tie_break *tie) {
+static void sort_run(cld__sort_item *items, size_t count, cld__tie_break *tie) {
     for (size_t i = 1; i < count; i++) {
-        cld__ranked moving = items[i];
+        cld__sort_item moving = items[i];
         size_t slot = i;
         for (; slot > 0 && precedes(moving, items[slot - 1], tie); slot--) {
             items[slot] = items[slot - 1];
@@ -21,7 +21,7 @@ static void sort_run(cld__ranked *items, size_t count, cld__tie_break *tie) {
 }
 
 /* Merges the sorted runs either side of `middle`. */
-static void merge(cld__ranked *items, size_t middle, size_t count, cld__ranked *spare,
+static void merge(cld__sort_item *items, size_t middle, size_t count, cld__sort_item *spare,
                   cld__tie_break *tie) {
     if (!precedes(items[middle], items[middle - 1], tie)) {
         return;
@@ -37,7 +37,7 @@ static void merge(cld__ranked *items, size_t middle, size_t count, cld__ranked *
     memcpy(items + left + right - middle, spare + left, (middle - left) * sizeof *items);
 }
 
-cld_status cld__sort(cld__ranked *items, size_t count, cld__tie_break *tie, cld_work *work) {
+cld_status cld__sort(cld__sort_item *items, size_t count, cld__tie_break *tie, cld_work *work) {
     CLD_TRY(cld__spend(work, count * cld__halvings(count)));
     for (size_t start = 0; start < count; start += RUN) {
         sort_run(items + start, count - start < RUN ? count - start : RUN, tie);
@@ -45,7 +45,7 @@ cld_status cld__sort(cld__ranked *items, size_t count, cld__tie_break *tie, cld_
     if (count <= RUN) {
         return CLD_OK;
     }
-    cld__ranked *spare = cld__ranked_create(count, work);
+    cld__sort_item *spare = cld__sort_item_create(count, work);
     if (spare == NULL) {
         return CLD_NO_MEMORY;
     }
@@ -55,7 +55,7 @@ cld_status cld__sort(cld__ranked *items, size_t count, cld__tie_break *tie, cld_
                   tie);
         }
     }
-    cld__ranked_free(spare, count, work);
+    cld__sort_item_free(spare, count, work);
     return CLD_OK;
 }
 
@@ -71,12 +71,12 @@ int cld__compare_names(const void *a, const void *b) {
     return strcmp(a, b);
 }
 
-cld__ranked *cld__ranked_create(size_t count, cld_work *work) {
-    return count <= SIZE_MAX / sizeof(cld__ranked)
-               ? cld__allocate(cld__scratch(work), count * sizeof(cld__ranked))
+cld__sort_item *cld__sort_item_create(size_t count, cld_work *work) {
+    return count <= SIZE_MAX / sizeof(cld__sort_item)
+               ? cld__allocate(cld__scratch(work), count * sizeof(cld__sort_item))
                : NULL;
 }
 
-void cld__ranked_free(cld__ranked *items, size_t count, cld_work *work) {
+void cld__sort_item_free(cld__sort_item *items, size_t count, cld_work *work) {
     cld__free(cld__scratch(work), items, count * sizeof *items);
 }

@@ -4,16 +4,16 @@
 
 #include "core/base/support.h"
 
-typedef struct cld__ranked {
+typedef struct cld__sort_item {
     uint64_t key;
     const void *item;
-} cld__ranked;
+} cld__sort_item;
 
 /* Orders two items with equal keys, as strcmp does. */
 typedef int cld__tie_break(const void *a, const void *b);
 
 /* Stable, and O(n log n) on any input. Without `tie`, equal keys keep their order. */
-cld_status cld__sort(cld__ranked *items, size_t count, cld__tie_break *tie, cld_work *work);
+cld_status cld__sort(cld__sort_item *items, size_t count, cld__tie_break *tie, cld_work *work);
 
 /* The name's first eight bytes, so that keys are in the order of their names. */
 uint64_t cld__name_key(const char *name);
@@ -21,8 +21,8 @@ uint64_t cld__name_key(const char *name);
 int cld__compare_names(const void *a, const void *b);
 
 /* Scratch memory for `count` items, above 0, or NULL. */
-cld__ranked *cld__ranked_create(size_t count, cld_work *work);
-void cld__ranked_free(cld__ranked *items, size_t count, cld_work *work);
+cld__sort_item *cld__sort_item_create(size_t count, cld_work *work);
+void cld__sort_item_free(cld__sort_item *items, size_t count, cld_work *work);
 
 /* How many halvings bring `count` down to 0: the comparisons of a binary search. */
 static inline size_t cld__halvings(size_t count) {

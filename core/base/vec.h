@@ -12,16 +12,16 @@
 #define ORIGIN ((cld_vec){0, 0})
 
 /* Unlike fmin and fmax, these are one instruction. */
-static inline double lesser(double a, double b) {
+static inline double min_d(double a, double b) {
     return a < b ? a : b;
 }
 
-static inline double greater(double a, double b) {
+static inline double max_d(double a, double b) {
     return a > b ? a : b;
 }
 
 static inline double clamp(double value, double least, double most) {
-    return lesser(greater(value, least), most);
+    return min_d(max_d(value, least), most);
 }
 
 static inline size_t next_around(size_t index, size_t count) {
@@ -40,7 +40,7 @@ static inline cld_vec vec_scale(cld_vec v, double factor) {
     return (cld_vec){v.x * factor, v.y * factor};
 }
 
-static inline cld_vec vec_step(cld_vec from, cld_vec along, double amount) {
+static inline cld_vec vec_mul_add(cld_vec from, cld_vec along, double amount) {
     return vec_add(from, vec_scale(along, amount));
 }
 
@@ -74,7 +74,7 @@ static inline double vec_length(cld_vec v) {
 }
 
 /* At least the length, and cheaper. */
-static inline double vec_size(cld_vec v) {
+static inline double vec_norm1(cld_vec v) {
     return fabs(v.x) + fabs(v.y);
 }
 
@@ -113,7 +113,7 @@ static inline cld_vec nearest_on_segment(cld_vec point, cld_vec a, cld_vec b) {
     if (along <= 0) {
         return a;
     }
-    return along >= whole ? b : vec_step(a, edge, along / whole);
+    return along >= whole ? b : vec_mul_add(a, edge, along / whole);
 }
 
 static inline cld_bounds bounds_none(void) {
@@ -129,8 +129,8 @@ static inline cld_bounds bounds_around(cld_vec center, cld_vec half) {
 }
 
 static inline cld_bounds bounds_join(cld_bounds a, cld_bounds b) {
-    return (cld_bounds){{lesser(a.min.x, b.min.x), lesser(a.min.y, b.min.y)},
-                        {greater(a.max.x, b.max.x), greater(a.max.y, b.max.y)}};
+    return (cld_bounds){{min_d(a.min.x, b.min.x), min_d(a.min.y, b.min.y)},
+                        {max_d(a.max.x, b.max.x), max_d(a.max.y, b.max.y)}};
 }
 
 static inline cld_bounds bounds_between(cld_vec a, cld_vec b) {
@@ -160,7 +160,7 @@ static inline cld_vec bounds_half(cld_bounds bounds) {
 
 /* The size of the largest coordinate. */
 static inline double bounds_magnitude(cld_bounds bounds) {
-    return greater(greater(-bounds.min.x, bounds.max.x), greater(-bounds.min.y, bounds.max.y));
+    return max_d(max_d(-bounds.min.x, bounds.max.x), max_d(-bounds.min.y, bounds.max.y));
 }
 
 /* Grows by no less than `by`, whatever the rounding. */

@@ -4,9 +4,9 @@
 
 #include "core/base/support.h"
 
-typedef struct cld__box {
+typedef struct cld__aabbf {
     float min_x, min_y, max_x, max_y;
-} cld__box;
+} cld__aabbf;
 
 /* Unlike fmin and fmax, these are one instruction each. No NaN reaches them. */
 static inline double cld__lesser(double a, double b) {
@@ -28,7 +28,7 @@ static inline cld_bounds cld__bounds_padded(cld_bounds bounds, double pad) {
 }
 
 /* Holds the bounds strictly, with room for the rounding of whatever is computed from them. */
-static inline cld__box cld__box_around(cld_bounds bounds, cld_vec origin) {
+static inline cld__aabbf cld__aabbf_around(cld_bounds bounds, cld_vec origin) {
     const double float_error = 0x1p-23;  /* twice that of one conversion */
     const double double_error = 0x1p-48; /* a few dozen roundings of a coordinate */
     const double least_pad = 1e-20;      /* keeps differences of floats from underflowing */
@@ -37,23 +37,24 @@ static inline cld__box cld__box_around(cld_bounds bounds, cld_vec origin) {
     double far_x = cld__greater(-min_x, max_x), far_y = cld__greater(-min_y, max_y);
     double pad = least_pad + double_error * (far_x + far_y + fabs(origin.x) + fabs(origin.y));
     double pad_x = pad + float_error * far_x, pad_y = pad + float_error * far_y;
-    return (cld__box){(float)(min_x - pad_x), (float)(min_y - pad_y), (float)(max_x + pad_x),
-                      (float)(max_y + pad_y)};
+    return (cld__aabbf){(float)(min_x - pad_x), (float)(min_y - pad_y), (float)(max_x + pad_x),
+                        (float)(max_y + pad_y)};
 }
 
-static inline bool cld__box_holds(cld__box outer, cld__box inner) {
+static inline bool cld__aabbf_holds(cld__aabbf outer, cld__aabbf inner) {
     return (outer.min_x <= inner.min_x) & (outer.min_y <= inner.min_y) &
            (outer.max_x >= inner.max_x) & (outer.max_y >= inner.max_y);
 }
 
-static inline bool cld__box_equal(cld__box a, cld__box b) {
+static inline bool cld__aabbf_equal(cld__aabbf a, cld__aabbf b) {
     return (a.min_x == b.min_x) & (a.min_y == b.min_y) & (a.max_x == b.max_x) &
            (a.max_y == b.max_y);
 }
 
-static inline cld__box cld__box_union(cld__box a, cld__box b) {
-    return (cld__box){a.min_x < b.min_x ? a.min_x : b.min_x, a.min_y < b.min_y ? a.min_y : b.min_y,
-                      a.max_x > b.max_x ? a.max_x : b.max_x, a.max_y > b.max_y ? a.max_y : b.max_y};
+static inline cld__aabbf cld__aabbf_union(cld__aabbf a, cld__aabbf b) {
+    return (cld__aabbf){
+        a.min_x < b.min_x ? a.min_x : b.min_x, a.min_y < b.min_y ? a.min_y : b.min_y,
+        a.max_x > b.max_x ? a.max_x : b.max_x, a.max_y > b.max_y ? a.max_y : b.max_y};
 }
 
 #endif

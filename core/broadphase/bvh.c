@@ -4,27 +4,27 @@
 #include "core/broadphase/bvh_node.h"
 
 enum {
-    WIDTH = CLD__TREE_WIDTH,
+    WIDTH = CLD__BVH_WIDTH,
     SPARSE = 5, /* a node with fewer entries tries to join a neighbour */
 };
 
-typedef cld__tree_node node;
+typedef cld__bvh_node node;
 
 /* The owned nodes from a leaf, at height 0, up to the root, and the entry taken in each. */
 typedef struct route {
-    node *nodes[CLD__TREE_LEVELS];
-    uint32_t indexes[CLD__TREE_LEVELS];
+    node *nodes[CLD__BVH_LEVELS];
+    uint32_t indexes[CLD__BVH_LEVELS];
     uint32_t height;
 } route;
 
-static inline uint32_t child_for(node *branch, cld__spot spot) {
+static inline uint32_t child_for(node *branch, cld__bvh_key key) {
     const uint64_t *keys = cld__branch_of(branch)->keys;
     _Static_assert(WIDTH == 16, "four quarters of four");
     uint32_t index =
-        4 * (uint32_t)((keys[4] <= spot.key) + (keys[8] <= spot.key) + (keys[12] <= spot.key));
-    index += (uint32_t)((keys[index + 1] <= spot.key) + (keys[index + 2] <= spot.key) +
-                        (keys[index + 3] <= spot.key));
-    while (keys[index] == spot.key && index > 0 && branch->ids[index] > spot.id) {
+        4 * (uint32_t)((keys[4] <= key.key) + (keys[8] <= key.key) + (keys[12] <= key.key));
+    index += (uint32_t)((keys[index + 1] <= key.key) + (keys[index + 2] <= key.key) +
+                        (keys[index + 3] <= key.key));
+    while (keys[index] == key.key && index > 0 && branch->ids[index] > key.id) {
         index--;
     }
     return index;
@@ -34,7 +34,7 @@ static inline uint32_t child_for(node *branch, cld__spot spot) {
 static inline node *fetch_child(node *branch, uint32_t index, uint32_t height) {
     node *child = cld__child_of(branch, index);
     if (height > 1) {
-        cld__prefetch(cld__branch_of(child)->keys, sizeof(cld__tree_branch) - sizeof(node));
+        cld__prefetch(cld__branch_of(child)->keys, sizeof(cld__bvh_branch) - sizeof(node));
     }
     cld__prefetch(child, sizeof(node));
     return child;
@@ -44,62 +44,64 @@ static inline cld_status own_child(node *branch, uint32_t index, uint32_t height
                                    cld_allocator *allocator) {
     return fetch_child(branch, index, height)->block.references == 1
                ? CLD_OK
-               : cld__block_unshare(&cld__branch_of(branch)->children[index], allocator);
+               : cld__cow_unshare(&cld__branch_of(branch)->children[index], allocator);
 }
 
 /* Gives an owned root with room for one more entry. */
-static cld_status prepare_root(cld__tree *tree, cld_allocator *allocator) {
+static cld_status prepare_root(cld__bvh *tree, cld_allocator *allocator) {
     node *old = (node *)tree->root;
     if (old != NULL && old->count < WIDTH) {
-        return cld__block_own(&tree->root, allocator);
+        return cld__cow_own(&tree->root, allocator);
     }
     uint32_t height = old != NULL ? old->height + 1 : 0;
-    node *root = height < CLD__TREE_LEVELS ? cld__node_create(height, allocator) : NULL;
+    node *root = height < CLD__BVH_LEVELS ? cld__node_create(height, allocator) : NULL;
     if (root == NULL) {
         return CLD_NO_MEMORY;
     }
     if (old != NULL) {
-        cld__node_adopt(root, 0, old, (cld__spot){0, 0});
+        cld__node_adopt(root, 0, old, (cld__bvh_key){0, 0});
     }
     tree->root = &root->block;
     return CLD_OK;
 }
 
 /* Full nodes are split on the way down, so that a failure leaves a whole tree. */
-static cld_status insert(cld__tree *tree, cld__box box, cld__spot spot, cld_allocator *allocator) {
+static cld_status insert(cld__bvh *tree, cld__aabbf box, cld__bvh_key key,
+                         cld_allocator *allocator) {
     CLD_TRY(prepare_root(tree, allocator));
     node *at = (node *)tree->root;
 
     for (uint32_t height = at->height; height > 0; height--) {
-        uint32_t index = child_for(at, spot);
+        uint32_t index = child_for(at, key);
 
         CLD_TRY(own_child(at, index, height, allocator));
         if (cld__child_of(at, index)->count == WIDTH) {
             CLD_TRY(cld__node_split(at, index, tree->shift, tree->in_order, allocator));
-            index = child_for(at, spot);
+            index = child_for(at, key);
         }
-        cld__node_set_box(at, index, cld__box_union(cld__tree_box(at, index), box));
+        cld__node_set_box(at, index, cld__aabbf_union(cld__bvh_box(at, index), box));
         at = cld__child_of(at, index);
     }
     cld__node_set_box(at, at->count, box);
-    at->ids[at->count++] = spot.id;
+    at->ids[at->count++] = key.id;
     tree->count++;
     return CLD_OK;
 }
 
-cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+cld_status cld__bvh_insert(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator) {
     if (tree->root == NULL) {
-        tree->shift = (uint8_t)cld__curve_shift(box);
+        tree->shift = (uint8_t)cld__size_class_shift(box);
     }
-    return insert(tree, box, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator);
+    return insert(tree, box, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator);
 }
 
-static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allocator, route *way) {
-    CLD_TRY(cld__block_own(&tree->root, allocator));
+static cld_status own_route(cld__bvh *tree, cld__bvh_key key, cld_allocator *allocator,
+                            route *way) {
+    CLD_TRY(cld__cow_own(&tree->root, allocator));
     node *at = (node *)tree->root;
     way->height = at->height;
     for (uint32_t height = way->height; height > 0; height--) {
-        uint32_t index = child_for(at, spot);
+        uint32_t index = child_for(at, key);
         CLD_TRY(own_child(at, index, height, allocator));
         way->nodes[height] = at;
         way->indexes[height] = index;
@@ -109,9 +111,9 @@ static cld_status own_route(cld__tree *tree, cld__spot spot, cld_allocator *allo
     return CLD_OK;
 }
 
-cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+cld_status cld__bvh_own(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator) {
     route way;
-    return own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way);
+    return own_route(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &way);
 }
 
 static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
@@ -127,8 +129,8 @@ static void repair(const route *way, cld_allocator *allocator) {
         if (child->count == 0) {
             cld__node_remove(parent, index);
         } else if (child->count >= SPARSE || !cld__node_join(parent, index, allocator)) {
-            cld__box bounds = cld__node_bounds(child);
-            if (cld__box_equal(bounds, cld__tree_box(parent, index))) {
+            cld__aabbf bounds = cld__node_bounds(child);
+            if (cld__aabbf_equal(bounds, cld__bvh_box(parent, index))) {
                 return;
             }
             cld__node_set_box(parent, index, bounds);
@@ -136,32 +138,33 @@ static void repair(const route *way, cld_allocator *allocator) {
     }
 }
 
-static void lower_root(cld__tree *tree) {
+static void lower_root(cld__bvh *tree) {
     for (node *root = (node *)tree->root;
          root != NULL && root->count <= (root->height > 0 ? 1U : 0U); root = (node *)tree->root) {
         tree->root = root->count > 0 ? cld__branch_of(root)->children[0] : NULL;
-        cld__block_retain(tree->root);
-        cld__block_release(&root->block);
+        cld__cow_retain(tree->root);
+        cld__cow_release(&root->block);
     }
 }
 
-static void remove_at(cld__tree *tree, const route *way, uint32_t id, cld_allocator *allocator) {
+static void remove_at(cld__bvh *tree, const route *way, uint32_t id, cld_allocator *allocator) {
     cld__node_remove(way->nodes[0], index_in_leaf(way->nodes[0], id));
     tree->count--;
     repair(way, allocator);
     lower_root(tree);
 }
 
-cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator) {
+cld_status cld__bvh_remove(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator) {
     route way;
-    CLD_TRY(own_route(tree, (cld__spot){cld__curve_key(box, tree->shift), id}, allocator, &way));
+    CLD_TRY(
+        own_route(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &way));
     remove_at(tree, &way, id, allocator);
     return CLD_OK;
 }
 
-static bool leads_to(const route *way, cld__spot spot) {
+static bool leads_to(const route *way, cld__bvh_key key) {
     for (uint32_t height = way->height; height > 0; height--) {
-        if (child_for(way->nodes[height], spot) != way->indexes[height]) {
+        if (child_for(way->nodes[height], key) != way->indexes[height]) {
             return false;
         }
     }
@@ -169,7 +172,7 @@ static bool leads_to(const route *way, cld__spot spot) {
 }
 
 /* Whether no split has moved any part of the route. */
-static bool is_intact(const cld__tree *tree, const route *way) {
+static bool is_intact(const cld__bvh *tree, const route *way) {
     bool intact = tree->root == &way->nodes[way->height]->block;
     for (uint32_t height = way->height; height > 0; height--) {
         intact &= cld__child_of(way->nodes[height], way->indexes[height]) == way->nodes[height - 1];
@@ -177,15 +180,15 @@ static bool is_intact(const cld__tree *tree, const route *way) {
     return intact;
 }
 
-cld__tree_move cld__tree_plan(cld__tree *tree, cld__box from, cld__box to, uint32_t id) {
-    return (cld__tree_move){tree, cld__curve_key(from, tree->shift),
-                            cld__curve_key(to, tree->shift), to, id};
+cld__bvh_move cld__bvh_plan_move(cld__bvh *tree, cld__aabbf from, cld__aabbf to, uint32_t id) {
+    return (cld__bvh_move){tree, cld__morton_key(from, tree->shift),
+                           cld__morton_key(to, tree->shift), to, id};
 }
 
-cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator) {
-    cld__tree *tree = move->tree;
+cld_status cld__bvh_apply_move(const cld__bvh_move *move, cld_allocator *allocator) {
+    cld__bvh *tree = move->tree;
     uint32_t id = move->id;
-    cld__spot old = {move->from_key, id}, new = {move->to_key, id};
+    cld__bvh_key old = {move->from_key, id}, new = {move->to_key, id};
     route way;
     CLD_TRY(own_route(tree, old, allocator, &way));
     if (leads_to(&way, new)) {
@@ -204,7 +207,7 @@ cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator) 
     return CLD_OK;
 }
 
-void cld__tree_prefetch(const cld__tree_move *moves, size_t count) {
+void cld__bvh_prefetch(const cld__bvh_move *moves, size_t count) {
     node *ends[WIDTH][2];
     uint32_t heights[WIDTH], top = 0;
     for (size_t i = 0; i < count; i++) {
@@ -214,10 +217,11 @@ void cld__tree_prefetch(const cld__tree_move *moves, size_t count) {
     }
     for (uint32_t height = top; height > 0; height--) {
         for (size_t i = 0; i < count; i++) {
-            cld__spot spots[2] = {{moves[i].from_key, moves[i].id}, {moves[i].to_key, moves[i].id}};
+            cld__bvh_key keys[2] = {{moves[i].from_key, moves[i].id},
+                                    {moves[i].to_key, moves[i].id}};
             for (size_t end = 0; end < 2 && height <= heights[i]; end++) {
                 ends[i][end] =
-                    fetch_child(ends[i][end], child_for(ends[i][end], spots[end]), height);
+                    fetch_child(ends[i][end], child_for(ends[i][end], keys[end]), height);
             }
         }
     }

@@ -9,44 +9,44 @@
 #include "core/storage/cow.h"
 
 enum {
-    CLD__TREE_WIDTH = CLD__NARROW_LINKS,
-    CLD__TREE_LEVELS = 24, /* far more than 2^32 entries need */
+    CLD__BVH_WIDTH = CLD__NARROW_LINKS,
+    CLD__BVH_LEVELS = 24, /* far more than 2^32 entries need */
 };
 
 /* Unused entries have boxes that run from infinity to minus infinity, and so meet nothing. */
-typedef struct cld__tree_node {
-    cld__block block;
+typedef struct cld__bvh_node {
+    cld__cow_node block;
     uint32_t count, height;
-    float min_x[CLD__TREE_WIDTH], min_y[CLD__TREE_WIDTH];
-    float max_x[CLD__TREE_WIDTH], max_y[CLD__TREE_WIDTH];
-    uint32_t ids[CLD__TREE_WIDTH]; /* a leaf's are in no order */
-} cld__tree_node;
+    float min_x[CLD__BVH_WIDTH], min_y[CLD__BVH_WIDTH];
+    float max_x[CLD__BVH_WIDTH], max_y[CLD__BVH_WIDTH];
+    uint32_t ids[CLD__BVH_WIDTH]; /* a leaf's are in no order */
+} cld__bvh_node;
 
 /* Child i holds the entries from (keys[i], ids[i]) up to the next child's. The first child takes
  * all that is lower too. */
-typedef struct cld__tree_branch {
-    cld__tree_node node;
-    uint64_t keys[CLD__TREE_WIDTH];
-    cld__block *children[CLD__TREE_WIDTH];
-} cld__tree_branch;
+typedef struct cld__bvh_branch {
+    cld__bvh_node node;
+    uint64_t keys[CLD__BVH_WIDTH];
+    cld__cow_node *children[CLD__BVH_WIDTH];
+} cld__bvh_branch;
 
-typedef struct cld__tree {
-    cld__block *root;
+typedef struct cld__bvh {
+    cld__cow_node *root;
     uint32_t count;
     uint8_t shift; /* of the curve; taken from the first entry */
     bool in_order; /* entries are being inserted in the order of their keys */
-} cld__tree;
+} cld__bvh;
 
-static inline cld__box cld__tree_box(const cld__tree_node *node, uint32_t index) {
-    return (cld__box){node->min_x[index], node->min_y[index], node->max_x[index],
-                      node->max_y[index]};
+static inline cld__aabbf cld__bvh_box(const cld__bvh_node *node, uint32_t index) {
+    return (cld__aabbf){node->min_x[index], node->min_y[index], node->max_x[index],
+                        node->max_y[index]};
 }
 
 /* One bit for each entry of a leaf that has this id. */
-static inline uint32_t cld__leaf_matches(const cld__tree_node *leaf, uint32_t id) {
+static inline uint32_t cld__leaf_matches(const cld__bvh_node *leaf, uint32_t id) {
     uint32_t matches = 0;
 #pragma GCC unroll 4
-    for (uint32_t i = 0; i < CLD__TREE_WIDTH; i += CLD__LANES) {
+    for (uint32_t i = 0; i < CLD__BVH_WIDTH; i += CLD__LANES) {
         matches |= cld__equal_lanes(&leaf->ids[i], id) << i;
     }
     return matches & ((1U << leaf->count) - 1);
@@ -54,28 +54,28 @@ static inline uint32_t cld__leaf_matches(const cld__tree_node *leaf, uint32_t id
 
 /* What an insertion or a removal costs. Levels cost more as they go down, being less often cached.
  */
-static inline size_t cld__tree_steps(const cld__tree *tree) {
+static inline size_t cld__bvh_steps(const cld__bvh *tree) {
     enum { LEAST_STEPS = 8 };
-    size_t height = tree->root != NULL ? ((const cld__tree_node *)tree->root)->height : 0;
+    size_t height = tree->root != NULL ? ((const cld__bvh_node *)tree->root)->height : 0;
     return LEAST_STEPS + 2 * height * height;
 }
 
-cld_status cld__tree_insert(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
+cld_status cld__bvh_insert(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator);
 /* After this, or after inserting it, removing that entry cannot fail until the tree is shared. */
-cld_status cld__tree_own(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
-cld_status cld__tree_remove(cld__tree *tree, cld__box box, uint32_t id, cld_allocator *allocator);
+cld_status cld__bvh_own(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator);
+cld_status cld__bvh_remove(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator);
 
 /* An entry's move within its tree. */
-typedef struct cld__tree_move {
-    cld__tree *tree;
+typedef struct cld__bvh_move {
+    cld__bvh *tree;
     uint64_t from_key, to_key;
-    cld__box to;
+    cld__aabbf to;
     uint32_t id;
-} cld__tree_move;
+} cld__bvh_move;
 
-cld__tree_move cld__tree_plan(cld__tree *tree, cld__box from, cld__box to, uint32_t id);
-/* Starts to fetch both ends of at most CLD__TREE_WIDTH moves, side by side. */
-void cld__tree_prefetch(const cld__tree_move *moves, size_t count);
-cld_status cld__tree_make(const cld__tree_move *move, cld_allocator *allocator);
+cld__bvh_move cld__bvh_plan_move(cld__bvh *tree, cld__aabbf from, cld__aabbf to, uint32_t id);
+/* Starts to fetch both ends of at most CLD__BVH_WIDTH moves, side by side. */
+void cld__bvh_prefetch(const cld__bvh_move *moves, size_t count);
+cld_status cld__bvh_apply_move(const cld__bvh_move *move, cld_allocator *allocator);
 
 #endif

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Counted from LEAST_OCTAVE. */
-static uint32_t octave_of(cld__box box) {
+static uint32_t octave_of(cld__aabbf box) {
     float width = box.max_x - box.min_x, height = box.max_y - box.min_y;
     float size = width > height ? width : height;
     uint32_t bits = 0;
@@ -21,7 +21,7 @@ static uint32_t octave_of(cld__box box) {
     return (uint32_t)(octave > 0 ? octave : 0);
 }
 
-uint32_t cld__curve_shift(cld__box typical) {
+uint32_t cld__size_class_shift(cld__aabbf typical) {
     return (CLASS_OCTAVES + CLASS_OCTAVES / 2 - octave_of(typical) % CLASS_OCTAVES) % CLASS_OCTAVES;
 }
 
@@ -45,7 +45,7 @@ static word_pair spread(word_pair bits) {
     return (bits | bits << 1) & 0x5555555555555555U;
 }
 
-uint64_t cld__curve_key(cld__box box, uint32_t shift) {
+uint64_t cld__morton_key(cld__aabbf box, uint32_t shift) {
     uint32_t size_class = (octave_of(box) + shift) / CLASS_OCTAVES;
     size_class = size_class < LAST_CLASS ? size_class : LAST_CLASS;
     int octave = LEAST_OCTAVE + (int)(size_class * CLASS_OCTAVES) - (int)shift;

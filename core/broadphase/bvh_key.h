@@ -8,9 +8,9 @@
 
 /* Each class that is in use costs a search one more descent. This gives the shift of the classes'
  * edges that puts a typical box in the middle of its class. */
-uint32_t cld__curve_shift(cld__box typical);
+uint32_t cld__size_class_shift(cld__aabbf typical);
 
 /* Keys that share more of their high bits lie in a smaller square. */
-uint64_t cld__curve_key(cld__box box, uint32_t shift);
+uint64_t cld__morton_key(cld__aabbf box, uint32_t shift);
 
 #endif

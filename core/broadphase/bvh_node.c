@@ -4,16 +4,16 @@
 #include "core/broadphase/bvh_key.h"
 
 enum {
-    WIDTH = CLD__TREE_WIDTH,
+    WIDTH = CLD__BVH_WIDTH,
     LEAST_SHARE = 4,   /* of the entries, for either half of a split */
     ORDERED_SHARE = 8, /* and for the first half, when entries come in order */
     JOINED = 13,       /* neighbours with more would soon split again */
 };
 
-typedef cld__tree_node node;
+typedef cld__bvh_node node;
 
 static void clear_entry(node *at, uint32_t index) {
-    cld__node_set_box(at, index, (cld__box){INFINITY, INFINITY, -INFINITY, -INFINITY});
+    cld__node_set_box(at, index, (cld__aabbf){INFINITY, INFINITY, -INFINITY, -INFINITY});
     if (at->height > 0) {
         cld__branch_of(at)->keys[index] = UINT64_MAX;
         cld__branch_of(at)->children[index] = NULL;
@@ -21,7 +21,7 @@ static void clear_entry(node *at, uint32_t index) {
 }
 
 static void copy_entry(node *to, uint32_t to_index, node *from, uint32_t from_index) {
-    cld__node_set_box(to, to_index, cld__tree_box(from, from_index));
+    cld__node_set_box(to, to_index, cld__bvh_box(from, from_index));
     to->ids[to_index] = from->ids[from_index];
     if (from->height > 0) {
         cld__branch_of(to)->keys[to_index] = cld__branch_of(from)->keys[from_index];
@@ -38,8 +38,8 @@ static void move_tail(node *from, uint32_t start, node *to) {
     from->count = start;
 }
 
-static node *create(cld__block_kind kind, size_t size, uint32_t height, cld_allocator *allocator) {
-    node *made = cld__block_create(allocator, kind, size);
+static node *create(cld__cow_kind kind, size_t size, uint32_t height, cld_allocator *allocator) {
+    node *made = cld__cow_create(allocator, kind, size);
     if (made != NULL) {
         made->height = height;
         for (uint32_t i = 0; i < WIDTH; i++) {
@@ -54,7 +54,7 @@ node *cld__leaf_create(size_t size, cld_allocator *allocator) {
 }
 
 node *cld__node_create(uint32_t height, cld_allocator *allocator) {
-    return height > 0 ? create(CLD__NARROW, sizeof(cld__tree_branch), height, allocator)
+    return height > 0 ? create(CLD__NARROW, sizeof(cld__bvh_branch), height, allocator)
                       : cld__leaf_create(sizeof(node), allocator);
 }
 
@@ -64,12 +64,12 @@ static inline float least(const float values[WIDTH], float sign) {
     return cld__least_lane(cld__min_of_sixteen(values, sign));
 }
 
-cld__box cld__node_bounds(const node *at) {
-    return (cld__box){least(at->min_x, 1), least(at->min_y, 1), -least(at->max_x, -1),
-                      -least(at->max_y, -1)};
+cld__aabbf cld__node_bounds(const node *at) {
+    return (cld__aabbf){least(at->min_x, 1), least(at->min_y, 1), -least(at->max_x, -1),
+                        -least(at->max_y, -1)};
 }
 
-void cld__node_adopt(node *branch, uint32_t index, node *child, cld__spot start) {
+void cld__node_adopt(node *branch, uint32_t index, node *child, cld__bvh_key start) {
     for (uint32_t i = branch->count++; i > index; i--) {
         copy_entry(branch, i, branch, i - 1);
     }
@@ -84,7 +84,7 @@ void cld__node_remove(node *at, uint32_t index) {
     if (at->height == 0) {
         copy_entry(at, index, at, last);
     } else {
-        cld__block_release(cld__branch_of(at)->children[index]);
+        cld__cow_release(cld__branch_of(at)->children[index]);
         for (uint32_t i = index; i < last; i++) {
             copy_entry(at, i, at, i + 1);
         }
@@ -94,33 +94,33 @@ void cld__node_remove(node *at, uint32_t index) {
 
 /* Sorts a full leaf, and gives for each entry the roundest spot that parts it from the one before.
  */
-static void sort_leaf(node *leaf, uint32_t shift, cld__spot starts[WIDTH]) {
+static void sort_leaf(node *leaf, uint32_t shift, cld__bvh_key starts[WIDTH]) {
     node unsorted = *leaf;
-    cld__spot spots[WIDTH];
+    cld__bvh_key keys[WIDTH];
     for (uint32_t i = 0; i < WIDTH; i++) {
-        spots[i] = (cld__spot){cld__curve_key(cld__tree_box(leaf, i), shift), leaf->ids[i]};
+        keys[i] = (cld__bvh_key){cld__morton_key(cld__bvh_box(leaf, i), shift), leaf->ids[i]};
     }
     for (uint32_t i = 0; i < WIDTH; i++) {
         uint32_t rank = 0;
         for (uint32_t j = 0; j < WIDTH; j++) {
-            rank += (uint32_t)((spots[j].key < spots[i].key) |
-                               ((spots[j].key == spots[i].key) & (spots[j].id < spots[i].id)));
+            rank += (uint32_t)((keys[j].key < keys[i].key) |
+                               ((keys[j].key == keys[i].key) & (keys[j].id < keys[i].id)));
         }
-        starts[rank] = spots[i];
-        cld__node_set_box(leaf, rank, cld__tree_box(&unsorted, i));
-        leaf->ids[rank] = spots[i].id;
+        starts[rank] = keys[i];
+        cld__node_set_box(leaf, rank, cld__bvh_box(&unsorted, i));
+        leaf->ids[rank] = keys[i].id;
     }
     for (uint32_t i = WIDTH - 1; i > 0; i--) {
         uint64_t differing = starts[i].key ^ starts[i - 1].key;
         if (differing != 0) {
             int bit = 63 - __builtin_clzll(differing);
-            starts[i] = (cld__spot){starts[i].key >> bit << bit, 0};
+            starts[i] = (cld__bvh_key){starts[i].key >> bit << bit, 0};
         }
     }
 }
 
 /* The rounder a key, the larger the square whose edge it is, and the less the halves overlap. */
-static uint32_t roundest(const cld__spot starts[WIDTH], uint32_t first, uint32_t last) {
+static uint32_t roundest(const cld__bvh_key starts[WIDTH], uint32_t first, uint32_t last) {
     uint32_t best = (first + last) / 2;
     for (uint32_t i = first; i <= last; i++) {
         if ((starts[i].key & -starts[i].key) > (starts[best].key & -starts[best].key)) {
@@ -137,12 +137,12 @@ cld_status cld__node_split(node *parent, uint32_t index, uint32_t shift, bool in
     if (right == NULL) {
         return CLD_NO_MEMORY;
     }
-    cld__spot starts[WIDTH];
+    cld__bvh_key starts[WIDTH];
     if (left->height == 0) {
         sort_leaf(left, shift, starts);
     } else {
         for (uint32_t i = 0; i < WIDTH; i++) {
-            starts[i] = (cld__spot){cld__branch_of(left)->keys[i], left->ids[i]};
+            starts[i] = (cld__bvh_key){cld__branch_of(left)->keys[i], left->ids[i]};
         }
     }
     uint32_t cut = in_order ? roundest(starts, ORDERED_SHARE, WIDTH - 2)
@@ -164,10 +164,10 @@ bool cld__node_join(node *parent, uint32_t index, cld_allocator *allocator) {
                        (keys[index + 1] & -keys[index + 1]) < (keys[index] & -keys[index]))) {
         second++;
     }
-    cld__block **pair = &cld__branch_of(parent)->children[second - 1];
+    cld__cow_node **pair = &cld__branch_of(parent)->children[second - 1];
     if (((node *)pair[0])->count + ((node *)pair[1])->count > JOINED ||
-        cld__block_own(&pair[0], allocator) != CLD_OK ||
-        cld__block_own(&pair[1], allocator) != CLD_OK) {
+        cld__cow_own(&pair[0], allocator) != CLD_OK ||
+        cld__cow_own(&pair[1], allocator) != CLD_OK) {
         return false;
     }
     node *left = (node *)pair[0], *right = (node *)pair[1];

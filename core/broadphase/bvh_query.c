@@ -3,7 +3,7 @@
 #include "core/base/simd.h"
 
 enum {
-    WIDTH = CLD__TREE_WIDTH,
+    WIDTH = CLD__BVH_WIDTH,
     NODE_STEPS = 3,
     CONE_STEPS = 8,
     LONE_STEPS = 8, /* an id that is visited alone waits longer for memory than one in a batch */
@@ -14,27 +14,27 @@ enum {
     RANKS_A_STEP = 128,
 };
 
-_Static_assert(BREADTH + WIDTH * (CLD__TREE_LEVELS + 1) <= MAX_PENDING, "room for any walk");
+_Static_assert(BREADTH + WIDTH * (CLD__BVH_LEVELS + 1) <= MAX_PENDING, "room for any walk");
 
 /* Covers the roundings of the shares at which a path enters and leaves a box. */
 static const float EXIT_SLACK = 1 + 0x1p-19F;
 
-typedef cld__tree_node node;
+typedef cld__bvh_node node;
 
 static inline const node *child_at(const node *branch, uint32_t index) {
-    return (const node *)((const cld__tree_branch *)branch)->children[index];
+    return (const node *)((const cld__bvh_branch *)branch)->children[index];
 }
 
 static inline const node *fetch_child(const node *branch, uint32_t index) {
     const node *child = child_at(branch, index);
     cld__prefetch(child, sizeof(node));
     if (branch->height > 1) {
-        cld__prefetch(((const cld__tree_branch *)child)->children, WIDTH * sizeof(void *));
+        cld__prefetch(((const cld__bvh_branch *)child)->children, WIDTH * sizeof(void *));
     }
     return child;
 }
 
-static inline uint32_t meeting_region(const node *at, cld__box box) {
+static inline uint32_t meeting_region(const node *at, cld__aabbf box) {
     uint32_t met = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
@@ -47,14 +47,14 @@ static inline uint32_t meeting_region(const node *at, cld__box box) {
     return met;
 }
 
-static cld_status walk_region(const cld__roots *roots, cld__box box, cld_work *work,
+static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work *work,
                               const cld__visitor *visitor) {
     const node *pending[MAX_PENDING];
     size_t head = 0, tail = 0;
     for (; tail < roots->count; tail++) {
         pending[tail] = roots->nodes[tail];
     }
-    uint32_t ids[CLD__WALK_BATCH];
+    uint32_t ids[CLD__QUERY_BATCH];
     size_t id_count = 0;
     while (head != tail) {
         CLD_TRY(cld__spend(work, NODE_STEPS));
@@ -69,7 +69,7 @@ static cld_status walk_region(const cld__roots *roots, cld__box box, cld_work *w
         for (; met != 0; met &= met - 1) {
             ids[id_count++] = at->ids[__builtin_ctz(met)];
         }
-        if (id_count > CLD__WALK_BATCH - WIDTH) {
+        if (id_count > CLD__QUERY_BATCH - WIDTH) {
             CLD_TRY(visitor->visit(visitor->user, ids, id_count));
             id_count = 0;
         }
@@ -79,23 +79,24 @@ static cld_status walk_region(const cld__roots *roots, cld__box box, cld_work *w
 
 /* Each of these writes how far off every entry is, and gives those within the probe's limit. */
 
-static inline uint32_t meeting_path(const node *at, const cld__probe *probe, float far[WIDTH]) {
-    bool left = probe->slow_x < 0, down = probe->slow_y < 0;
+static inline uint32_t meeting_path(const node *at, const cld__bvh_query_input *query,
+                                    float far[WIDTH]) {
+    bool left = query->inv_dx < 0, down = query->inv_dy < 0;
     const float *near_x = left ? at->max_x : at->min_x, *far_x = left ? at->min_x : at->max_x;
     const float *near_y = down ? at->max_y : at->min_y, *far_y = down ? at->min_y : at->max_y;
-    cld__box box = probe->box;
+    cld__aabbf box = query->box;
     float front_x = left ? box.min_x : box.max_x, back_x = left ? box.max_x : box.min_x;
     float front_y = down ? box.min_y : box.max_y, back_y = down ? box.max_y : box.min_y;
     uint32_t met = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
         cld__floats enters =
-            cld__max_lanes((cld__load_lanes(&near_x[i]) - front_x) * probe->slow_x,
-                           (cld__load_lanes(&near_y[i]) - front_y) * probe->slow_y);
-        cld__floats leaves = cld__min_lanes((cld__load_lanes(&far_x[i]) - back_x) * probe->slow_x,
-                                            (cld__load_lanes(&far_y[i]) - back_y) * probe->slow_y);
+            cld__max_lanes((cld__load_lanes(&near_x[i]) - front_x) * query->inv_dx,
+                           (cld__load_lanes(&near_y[i]) - front_y) * query->inv_dy);
+        cld__floats leaves = cld__min_lanes((cld__load_lanes(&far_x[i]) - back_x) * query->inv_dx,
+                                            (cld__load_lanes(&far_y[i]) - back_y) * query->inv_dy);
         enters = cld__max_lanes(enters, cld__all_lanes(0));
-        leaves = cld__min_lanes(leaves * EXIT_SLACK, cld__all_lanes(probe->limit));
+        leaves = cld__min_lanes(leaves * EXIT_SLACK, cld__all_lanes(query->limit));
         memcpy(&far[i], &enters, sizeof enters);
         met |= cld__lane_bits(enters <= leaves) << i;
     }
@@ -103,19 +104,20 @@ static inline uint32_t meeting_path(const node *at, const cld__probe *probe, flo
 }
 
 /* Whether the box lies wholly behind the line through the cone's tip that has this normal. */
-static bool behind(const cld__probe *probe, cld__box box, cld_vec normal) {
-    double x = (normal.x > 0 ? box.max_x : box.min_x) - probe->apex.x;
-    double y = (normal.y > 0 ? box.max_y : box.min_y) - probe->apex.y;
+static bool behind(const cld__bvh_query_input *query, cld__aabbf box, cld_vec normal) {
+    double x = (normal.x > 0 ? box.max_x : box.min_x) - query->apex.x;
+    double y = (normal.y > 0 ? box.max_y : box.min_y) - query->apex.y;
     return x * normal.x + y * normal.y < 0;
 }
 
-static bool outside_cone(const cld__probe *probe, cld__box box) {
-    bool first = behind(probe, box, probe->sides[0]), second = behind(probe, box, probe->sides[1]);
-    return probe->reflex ? first && second : first || second || behind(probe, box, probe->axis);
+static bool outside_cone(const cld__bvh_query_input *query, cld__aabbf box) {
+    bool first = behind(query, box, query->sides[0]), second = behind(query, box, query->sides[1]);
+    return query->reflex ? first && second : first || second || behind(query, box, query->axis);
 }
 
-static uint32_t meeting_around(const node *at, const cld__probe *probe, float far[WIDTH]) {
-    cld__box box = probe->box;
+static uint32_t meeting_around(const node *at, const cld__bvh_query_input *query,
+                               float far[WIDTH]) {
+    cld__aabbf box = query->box;
     uint32_t met = 0;
     for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
         cld__floats x = cld__max_lanes(cld__load_lanes(&at->min_x[i]) - box.max_x,
@@ -126,11 +128,11 @@ static uint32_t meeting_around(const node *at, const cld__probe *probe, float fa
         y = cld__max_lanes(y, cld__all_lanes(0));
         cld__floats squared = x * x + y * y;
         memcpy(&far[i], &squared, sizeof squared);
-        met |= cld__lane_bits(squared <= probe->limit) << i;
+        met |= cld__lane_bits(squared <= query->limit) << i;
     }
     met &= (1U << at->count) - 1;
-    for (uint32_t i = 0; probe->coned && i < at->count; i++) {
-        met &= ~((uint32_t)outside_cone(probe, cld__tree_box(at, i)) << i);
+    for (uint32_t i = 0; query->coned && i < at->count; i++) {
+        met &= ~((uint32_t)outside_cone(query, cld__bvh_box(at, i)) << i);
     }
     return met;
 }
@@ -191,17 +193,17 @@ static inline void take_out(queue *waiting, uint32_t index) {
     waiting->ranks[last] = INFINITY;
 }
 
-static inline void open_node(const node *at, const cld__probe *probe, const cld__visitor *visitor,
-                             queue *waiting) {
+static inline void open_node(const node *at, const cld__bvh_query_input *query,
+                             const cld__visitor *visitor, queue *waiting) {
     float far[WIDTH];
-    uint32_t met =
-        probe->kind == CLD__PATH ? meeting_path(at, probe, far) : meeting_around(at, probe, far);
+    uint32_t met = query->kind == CLD__QUERY_CAST ? meeting_path(at, query, far)
+                                                  : meeting_around(at, query, far);
     /* A path meets few entries and will need most. Around a point, all are met at first, and those
      * up to twice as far as the nearest are the likely ones. */
-    float likely = probe->kind == CLD__PATH || probe->limit < INFINITY
+    float likely = query->kind == CLD__QUERY_CAST || query->limit < INFINITY
                        ? INFINITY
                        : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
-    const cld__place *places[WIDTH];
+    const cld__slot *slots[WIDTH];
     uint32_t fetched = 0;
     for (; met != 0; met &= met - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(met);
@@ -212,17 +214,17 @@ static inline void open_node(const node *at, const cld__probe *probe, const cld_
         }
         push(waiting, NULL, at->ids[index], far[index]);
         if (eager) {
-            places[fetched++] =
-                cld__place_fetch(visitor->places, visitor->later, at->ids[index] & CLD__ID_MASK);
+            slots[fetched++] =
+                cld__slot_fetch(visitor->slots, visitor->later, at->ids[index] & CLD__ID_MASK);
         }
     }
     for (uint32_t i = 0; i < fetched; i++) {
-        cld__place_fetch_parts(places[i]);
+        cld__slot_fetch_parts(slots[i]);
     }
 }
 
-static cld_status walk_in_order(const cld__roots *roots, const cld__probe *probe, cld_work *work,
-                                const cld__visitor *visitor) {
+static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_input *query,
+                                cld_work *work, const cld__visitor *visitor) {
     queue waiting;
     waiting.count = 0;
     for (size_t i = 0; i < roots->count; i++) {
@@ -233,7 +235,7 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__probe *probe
         CLD_TRY(cld__spend(work, waiting.count / RANKS_A_STEP));
         bool in_order = waiting.count < BREADTH;
         uint32_t index = in_order ? nearest_waiting(&waiting) : waiting.count - 1;
-        bool beyond = bits_of(waiting.ranks[index]) - index - RANK_BIAS > bits_of(probe->limit);
+        bool beyond = bits_of(waiting.ranks[index]) - index - RANK_BIAS > bits_of(query->limit);
         if (beyond && in_order) {
             break;
         }
@@ -244,16 +246,16 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__probe *probe
             CLD_TRY(cld__spend(work, LONE_STEPS));
             CLD_TRY(visitor->visit(visitor->user, &id, 1));
         } else if (!beyond) {
-            CLD_TRY(cld__spend(work, probe->coned ? CONE_STEPS : NODE_STEPS));
-            open_node(at, probe, visitor, &waiting);
+            CLD_TRY(cld__spend(work, query->coned ? CONE_STEPS : NODE_STEPS));
+            open_node(at, query, visitor, &waiting);
             pad(&waiting);
         }
     }
     return CLD_OK;
 }
 
-cld_status cld__walk(const cld__roots *roots, const cld__probe *probe, cld_work *work,
-                     const cld__visitor *visitor) {
-    return probe->kind == CLD__REGION ? walk_region(roots, probe->box, work, visitor)
-                                      : walk_in_order(roots, probe, work, visitor);
+cld_status cld__bvh_query(const cld__roots *roots, const cld__bvh_query_input *query,
+                          cld_work *work, const cld__visitor *visitor) {
+    return query->kind == CLD__QUERY_AABB ? walk_region(roots, query->box, work, visitor)
+                                          : walk_in_order(roots, query, work, visitor);
 }

@@ -7,46 +7,46 @@
 #include <collide/query.h>
 
 /* The most ids that a visitor is given at once, so that it can fetch their places side by side. */
-enum { CLD__WALK_BATCH = 48 };
+enum { CLD__QUERY_BATCH = 48 };
 
 typedef struct cld__visitor {
     cld_status (*visit)(void *user, const uint32_t *ids, size_t count);
     void *user;
-    const cld__places *places, *later; /* that it will read, for prefetching; `later` may be NULL */
+    const cld__slots *slots, *later; /* that it will read, for prefetching; `later` may be NULL */
 } cld__visitor;
 
-typedef enum cld__probe_kind {
-    CLD__REGION, /* all that meets `box`, in no order */
-    CLD__PATH,   /* what `box` meets as it moves, roughly the earliest first */
-    CLD__AROUND, /* roughly the nearest to `box` first */
-} cld__probe_kind;
+typedef enum cld__query_kind {
+    CLD__QUERY_AABB,    /* all that meets `box`, in no order */
+    CLD__QUERY_CAST,    /* what `box` meets as it moves, roughly the earliest first */
+    CLD__QUERY_NEAREST, /* roughly the nearest to `box` first */
+} cld__query_kind;
 
-typedef struct cld__probe {
-    cld__probe_kind kind;
-    cld__box box;
+typedef struct cld__bvh_query_input {
+    cld__query_kind kind;
+    cld__aabbf box;
     float limit;            /* on the share of a path, or on the squared distance */
-    float slow_x, slow_y;   /* of a path: 1 over the distance travelled along each axis */
+    float inv_dx, inv_dy;   /* of a path: 1 over the distance travelled along each axis */
     bool coned, reflex;     /* it is limited to a cone; one wider than a half turn */
     cld_vec apex, sides[2]; /* the cone's tip, and its edges' inward normals */
     cld_vec axis;
-} cld__probe;
+} cld__bvh_query_input;
 
-cld__probe cld__probe_region(cld_bounds bounds, cld_vec origin);
-cld__probe cld__probe_path(cld_bounds bounds, cld_vec by, cld_vec origin);
-cld__probe cld__probe_around(cld_vec point, const cld_cone *cone, cld_vec origin);
+cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin);
+cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec origin);
+cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld_vec origin);
 
 /* Passes over what is surely beyond that share of the path, or that distance. A visitor may call
  * it during the walk. */
-void cld__probe_limit(cld__probe *probe, double limit);
+void cld__query_limit(cld__bvh_query_input *query, double limit);
 
 /* The trees to search as one. */
 typedef struct cld__roots {
-    const cld__tree_node *nodes[2 * CLD__LAYERS];
+    const cld__bvh_node *nodes[2 * CLD__LAYERS];
     size_t count;
 } cld__roots;
 
 /* Stops at the first status other than CLD_OK, and returns it. Ids are given with their marks. */
-cld_status cld__walk(const cld__roots *roots, const cld__probe *probe, cld_work *work,
-                     const cld__visitor *visitor);
+cld_status cld__bvh_query(const cld__roots *roots, const cld__bvh_query_input *query,
+                          cld_work *work, const cld__visitor *visitor);
 
 #endif

@@ -7,24 +7,25 @@
 #include "core/broadphase/bvh.h"
 #include "core/storage/slots.h"
 
-typedef struct cld__backlog {
-    cld__tree_node leaf;               /* the new boxes, with ids that are marked CLD__WAITING */
-    cld__box entered[CLD__TREE_WIDTH]; /* the boxes that the tree still has */
-    uint8_t layers[CLD__TREE_WIDTH];
-} cld__backlog;
+typedef struct cld__move_buffer {
+    cld__bvh_node leaf;                 /* the new boxes, with ids that are marked CLD__WAITING */
+    cld__aabbf entered[CLD__BVH_WIDTH]; /* the boxes that the tree still has */
+    uint8_t layers[CLD__BVH_WIDTH];
+} cld__move_buffer;
 
 /* A backlog may be NULL until its first move. */
-static inline bool cld__backlog_has(const cld__block *backlog, uint32_t id) {
-    return backlog != NULL &&
-           cld__leaf_matches(&((const cld__backlog *)backlog)->leaf, id | CLD__WAITING) != 0;
+static inline bool cld__move_buffer_has(const cld__cow_node *move_buffer, uint32_t id) {
+    return move_buffer != NULL && cld__leaf_matches(&((const cld__move_buffer *)move_buffer)->leaf,
+                                                    id | CLD__WAITING) != 0;
 }
 
 /* Notes that an entry which is not waiting already is to move within its tree. */
-cld_status cld__backlog_add(cld__block **link, cld__tree trees[CLD__LAYERS], uint8_t layer,
-                            cld__box from, cld__box to, uint32_t id, cld_allocator *allocator);
+cld_status cld__move_buffer_add(cld__cow_node **link, cld__bvh trees[CLD__LAYERS], uint8_t layer,
+                                cld__aabbf from, cld__aabbf to, uint32_t id,
+                                cld_allocator *allocator);
 
 /* Makes the moves. After a failure, those that were not made are still waiting. */
-cld_status cld__backlog_clear(cld__block **link, cld__tree trees[CLD__LAYERS],
-                              cld_allocator *allocator);
+cld_status cld__move_buffer_clear(cld__cow_node **link, cld__bvh trees[CLD__LAYERS],
+                                  cld_allocator *allocator);
 
 #endif

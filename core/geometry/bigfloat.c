@@ -6,7 +6,7 @@
 
 enum { LIMB_BITS = 32, FRACTION_BITS = 52, EXPONENT_MASK = 0x7ff, EXPONENT_BIAS = 1075 };
 
-static void trim(cld__exact *value) {
+static void trim(cld__bigfloat *value) {
     while (value->count > 0 && value->limbs[value->count - 1] == 0) {
         value->count--;
     }
@@ -24,7 +24,7 @@ static void trim(cld__exact *value) {
     }
 }
 
-void cld__exact_set(cld__exact *result, double value) {
+void cld__bigfloat_set(cld__bigfloat *result, double value) {
     enum { OFFSET_LIMBS = 34 }; /* makes every exponent positive */
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
@@ -32,23 +32,23 @@ void cld__exact_set(cld__exact *result, double value) {
     uint64_t leading_one = UINT64_C(1) << FRACTION_BITS;
     uint64_t digits = (bits & (leading_one - 1)) | (exponent > 0 ? leading_one : 0);
     int place = (exponent > 0 ? exponent : 1) - EXPONENT_BIAS + OFFSET_LIMBS * LIMB_BITS;
-    int shift = place % LIMB_BITS;
-    uint64_t upper = digits >> (LIMB_BITS - shift);
+    int position = place % LIMB_BITS;
+    uint64_t upper = digits >> (LIMB_BITS - position);
     result->sign = value < 0 ? -1 : 1;
     result->low = place / LIMB_BITS - OFFSET_LIMBS;
     result->count = 3;
-    result->limbs[0] = (uint32_t)(digits << shift);
+    result->limbs[0] = (uint32_t)(digits << position);
     result->limbs[1] = (uint32_t)upper;
     result->limbs[2] = (uint32_t)(upper >> LIMB_BITS);
     trim(result);
 }
 
-static int64_t limb_at(const cld__exact *value, int place) {
+static int64_t limb_at(const cld__bigfloat *value, int place) {
     int index = place - value->low;
     return index >= 0 && index < value->count ? value->limbs[index] : 0;
 }
 
-static bool is_smaller(const cld__exact *a, const cld__exact *b, int low, int high) {
+static bool is_smaller(const cld__bigfloat *a, const cld__bigfloat *b, int low, int high) {
     int place = high - 1;
     while (place > low && limb_at(a, place) == limb_at(b, place)) {
         place--;
@@ -56,9 +56,10 @@ static bool is_smaller(const cld__exact *a, const cld__exact *b, int low, int hi
     return limb_at(a, place) < limb_at(b, place);
 }
 
-void cld__exact_add(cld__exact *result, const cld__exact *a, int sign, const cld__exact *b) {
-    const cld__exact *span_a = a->count > 0 ? a : b;
-    const cld__exact *span_b = b->count > 0 ? b : a;
+void cld__bigfloat_add(cld__bigfloat *result, const cld__bigfloat *a, int sign,
+                       const cld__bigfloat *b) {
+    const cld__bigfloat *span_a = a->count > 0 ? a : b;
+    const cld__bigfloat *span_b = b->count > 0 ? b : a;
     int low = span_a->low < span_b->low ? span_a->low : span_b->low;
     int high_a = span_a->low + span_a->count;
     int high_b = span_b->low + span_b->count;
@@ -79,7 +80,7 @@ void cld__exact_add(cld__exact *result, const cld__exact *a, int sign, const cld
     trim(result);
 }
 
-void cld__exact_multiply(cld__exact *result, const cld__exact *a, const cld__exact *b) {
+void cld__bigfloat_multiply(cld__bigfloat *result, const cld__bigfloat *a, const cld__bigfloat *b) {
     result->sign = a->sign * b->sign;
     result->low = a->low + b->low;
     result->count = a->count > 0 ? a->count + b->count : 0;
@@ -95,15 +96,15 @@ void cld__exact_multiply(cld__exact *result, const cld__exact *a, const cld__exa
     trim(result);
 }
 
-void cld__exact_difference(cld__exact *result, double a, double b) {
-    cld__exact first;
-    cld__exact second;
-    cld__exact_set(&first, a);
-    cld__exact_set(&second, b);
-    cld__exact_add(result, &first, -1, &second);
+void cld__bigfloat_difference(cld__bigfloat *result, double a, double b) {
+    cld__bigfloat first;
+    cld__bigfloat second;
+    cld__bigfloat_set(&first, a);
+    cld__bigfloat_set(&second, b);
+    cld__bigfloat_add(result, &first, -1, &second);
 }
 
-double cld__exact_round(const cld__exact *value) {
+double cld__bigfloat_round(const cld__bigfloat *value) {
     int top = value->low + value->count - 1;
     double sum = 0;
     for (int place = top; place > top - 3; place--) {

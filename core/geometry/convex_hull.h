@@ -34,13 +34,13 @@ cld_status cld__check_points(const cld_vec *points, size_t count, cld_work *work
 void cld__copy_flushed(const cld_vec *points, size_t count, cld_vec *copy);
 
 /* Points and discs, one or more in all. */
-typedef struct cld__cloud {
+typedef struct cld__point_set {
     const cld_vec *points;
     size_t point_count;
     const cld_circle *discs;
     size_t disc_count;
-} cld__cloud;
+} cld__point_set;
 
-cld_status cld__enclose(const cld__cloud *cloud, cld_work *work, cld_circle *circle);
+cld_status cld__enclose(const cld__point_set *point_set, cld_work *work, cld_circle *circle);
 
 #endif

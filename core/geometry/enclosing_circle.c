@@ -54,19 +54,19 @@ static basis rest_on_three(cld_circle a, cld_circle b, cld_circle c, double root
         double linear = vec_dot(center, drift);
         double constant = vec_dot(center, center);
         double spread = sqrt(linear * linear - square * constant);
-        center = vec_step(center, drift, constant / (root * spread - linear));
+        center = vec_mul_add(center, drift, constant / (root * spread - linear));
     }
     return (basis){.discs = {a, b, c}, .count = 3, .offset = center};
 }
 
 /* Takes the candidate if it holds the old discs in a smaller circle than the best so far. */
 static void consider(basis candidate, const basis *old, basis *best) {
-    if (!isfinite(vec_size(candidate.offset))) {
+    if (!isfinite(vec_norm1(candidate.offset))) {
         return;
     }
     candidate.radius = reach_from(&candidate, candidate.discs[0]);
     for (size_t i = 0; i < old->count; i++) {
-        candidate.radius = greater(candidate.radius, reach_from(&candidate, old->discs[i]));
+        candidate.radius = max_d(candidate.radius, reach_from(&candidate, old->discs[i]));
     }
     if (candidate.radius < best->radius * (1 - RADIUS_ROUNDING)) {
         *best = candidate;
@@ -90,23 +90,23 @@ static basis bring_in(const basis *old, cld_circle disc) {
     return best;
 }
 
-static cld_circle farthest(const cld__cloud *cloud, const basis *circle) {
+static cld_circle farthest(const cld__point_set *point_set, const basis *circle) {
     cld_circle found = circle->discs[0];
     cld_vec origin = found.center;
     double most = 0;
-    for (size_t i = 0; i < cloud->point_count; i++) {
-        cld_vec gap = vec_sub(vec_sub(cloud->points[i], origin), circle->offset);
+    for (size_t i = 0; i < point_set->point_count; i++) {
+        cld_vec gap = vec_sub(vec_sub(point_set->points[i], origin), circle->offset);
         if (__builtin_expect(vec_dot(gap, gap) > most, 0)) {
             most = vec_dot(gap, gap);
-            found = (cld_circle){cloud->points[i], 0};
+            found = (cld_circle){point_set->points[i], 0};
         }
     }
     most = sqrt(most);
-    for (size_t i = 0; i < cloud->disc_count; i++) {
-        double reach = reach_from(circle, cloud->discs[i]);
+    for (size_t i = 0; i < point_set->disc_count; i++) {
+        double reach = reach_from(circle, point_set->discs[i]);
         if (reach > most) {
             most = reach;
-            found = cloud->discs[i];
+            found = point_set->discs[i];
         }
     }
     return found;
@@ -122,39 +122,40 @@ static cld_status widen(cld_circle *circle, cld_circle disc, cld_work *work) {
     enum { EXACT_TEST_STEPS = 20 };
     while (!cld__points_within(circle->center, disc.center,
                                &(cld__reach){circle->radius, -disc.radius, 0})) {
-        circle->radius = greater(nextafter(circle->radius, INFINITY),
-                                 (double)(hypotl(gap.x, gap.y) + disc.radius));
+        circle->radius = max_d(nextafter(circle->radius, INFINITY),
+                               (double)(hypotl(gap.x, gap.y) + disc.radius));
     }
     return cld__spend(work, EXACT_TEST_STEPS);
 }
 
-static cld_status round_outwards(const cld__cloud *cloud, const basis *best, cld_work *work,
+static cld_status round_outwards(const cld__point_set *point_set, const basis *best, cld_work *work,
                                  cld_circle *result) {
     cld_circle circle = {vec_add(best->discs[0].center, best->offset), 0};
     for (size_t i = 0; i < best->count; i++) {
         CLD_TRY(widen(&circle, best->discs[i], work));
     }
-    for (size_t i = 0; i < cloud->point_count; i++) {
-        CLD_TRY(widen(&circle, (cld_circle){cloud->points[i], 0}, work));
+    for (size_t i = 0; i < point_set->point_count; i++) {
+        CLD_TRY(widen(&circle, (cld_circle){point_set->points[i], 0}, work));
     }
-    for (size_t i = 0; i < cloud->disc_count; i++) {
-        CLD_TRY(widen(&circle, cloud->discs[i], work));
+    for (size_t i = 0; i < point_set->disc_count; i++) {
+        CLD_TRY(widen(&circle, point_set->discs[i], work));
     }
     *result = circle;
     return CLD_OK;
 }
 
-cld_status cld__enclose(const cld__cloud *cloud, cld_work *work, cld_circle *circle) {
-    if (cloud->point_count == 0 && cloud->disc_count == 0) {
+cld_status cld__enclose(const cld__point_set *point_set, cld_work *work, cld_circle *circle) {
+    if (point_set->point_count == 0 && point_set->disc_count == 0) {
         return CLD_INVALID;
     }
-    cld_circle first = cloud->point_count > 0 ? (cld_circle){cloud->points[0], 0} : cloud->discs[0];
+    cld_circle first =
+        point_set->point_count > 0 ? (cld_circle){point_set->points[0], 0} : point_set->discs[0];
     basis current = {.discs = {first}, .count = 1, .radius = first.radius};
     basis best = current;
     double least = INFINITY;
     for (int pass = 0; pass < MOST_PASSES; pass++) {
-        CLD_TRY(cld__spend(work, 10 + cloud->point_count / 8 + cloud->disc_count / 2));
-        cld_circle outlier = farthest(cloud, &current);
+        CLD_TRY(cld__spend(work, 10 + point_set->point_count / 8 + point_set->disc_count / 2));
+        cld_circle outlier = farthest(point_set, &current);
         double reach = reach_from(&current, outlier);
         if (reach < least) {
             least = reach;
@@ -165,7 +166,7 @@ cld_status cld__enclose(const cld__cloud *cloud, cld_work *work, cld_circle *cir
         }
         current = bring_in(&current, outlier);
     }
-    return round_outwards(cloud, &best, work, circle);
+    return round_outwards(point_set, &best, work, circle);
 }
 
 cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *work,
@@ -173,7 +174,8 @@ cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *w
     bool tiny = false;
     CLD_TRY(cld__check_points(points, count, work, &tiny));
     if (!tiny) {
-        return cld__enclose(&(cld__cloud){.points = points, .point_count = count}, work, circle);
+        return cld__enclose(&(cld__point_set){.points = points, .point_count = count}, work,
+                            circle);
     }
     cld_vec *flushed = cld__allocate(cld__scratch(work), count * sizeof *flushed);
     if (flushed == NULL) {
@@ -181,7 +183,7 @@ cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *w
     }
     cld__copy_flushed(points, count, flushed);
     cld_status status =
-        cld__enclose(&(cld__cloud){.points = flushed, .point_count = count}, work, circle);
+        cld__enclose(&(cld__point_set){.points = flushed, .point_count = count}, work, circle);
     cld__free(cld__scratch(work), flushed, count * sizeof *flushed);
     return status;
 }

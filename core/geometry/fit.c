@@ -3,7 +3,7 @@
 
 /* Finds how far a figure goes along one direction of an axis. */
 typedef struct extent_search {
-    cld__walk walk;
+    cld__shape_query walk;
     cld_vec direction;
     cld_bounds found;
 } extent_search;
@@ -12,52 +12,52 @@ static double extent_of(cld_bounds bounds, cld_vec direction) {
     return vec_dot(direction.x + direction.y > 0 ? bounds.max : bounds.min, direction);
 }
 
-static double rank_by_extent(cld__walk *walk, cld_bounds bounds) {
+static double rank_by_extent(cld__shape_query *walk, cld_bounds bounds) {
     const extent_search *self = (extent_search *)walk;
     double extent = extent_of(bounds, self->direction);
     return extent > extent_of(self->found, self->direction) ? -extent : INFINITY;
 }
 
-static cld_bounds tight_piece_bounds(const cld__piece *piece) {
+static cld_bounds tight_piece_bounds(const cld__convex_piece *piece) {
     cld_bounds core = bounds_of(piece->points, piece->count);
     return (cld_bounds){cld__disc_bounds(core.min, piece->radius).min,
                         cld__disc_bounds(core.max, piece->radius).max};
 }
 
-static cld_status extend(cld__walk *walk, const cld__piece *piece) {
+static cld_status extend(cld__shape_query *walk, const cld__convex_piece *piece) {
     extent_search *self = (extent_search *)walk;
     self->found = bounds_join(self->found, tight_piece_bounds(piece));
     return CLD_OK;
 }
 
-static double rank_alike(cld__walk *walk, cld_bounds bounds) {
+static double rank_alike(cld__shape_query *walk, cld_bounds bounds) {
     (void)walk, (void)bounds;
     return 0;
 }
 
 /* Whether one look at every piece costs less than a search towards each side, as for a player. */
-static bool has_few_pieces(const cld__annex *annex) {
+static bool has_few_pieces(const cld__shape_ext *ext) {
     enum { FEW_PARTS = 8 };
-    if (annex == NULL) {
+    if (ext == NULL) {
         return true;
     }
-    bool few = annex->part_count > 0 && annex->part_count <= FEW_PARTS;
-    for (size_t i = 0; few && i < annex->part_count; i++) {
-        few = !annex->parts[i].shape->annexed;
+    bool few = ext->part_count > 0 && ext->part_count <= FEW_PARTS;
+    for (size_t i = 0; few && i < ext->part_count; i++) {
+        few = !ext->parts[i].shape->has_ext;
     }
     return few;
 }
 
-static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure, cld_work *work,
-                               cld_bounds *bounds) {
-    const cld__annex *annex = shape_annex(shape);
-    if (annex != NULL && !annex->round && frame_keeps_axes(&figure->outer)) {
+static cld_status tight_bounds(const cld_shape *shape, const cld__posed_shape *posed,
+                               cld_work *work, cld_bounds *bounds) {
+    const cld__shape_ext *ext = shape_ext(shape);
+    if (ext != NULL && !ext->round && transform_keeps_axes(&posed->outer)) {
         /* Rounding keeps order, so the same points are outermost before such a pose and after. */
-        *bounds = bounds_between(figure_pose(figure, annex->box.min),
-                                 figure_pose(figure, annex->box.max));
+        *bounds = bounds_between(posed_to_world(posed, ext->box.min),
+                                 posed_to_world(posed, ext->box.max));
         return CLD_OK;
     }
-    bool few = has_few_pieces(annex);
+    bool few = has_few_pieces(ext);
     extent_search search = {.walk = {.limit = INFINITY,
                                      .every_point = true,
                                      .work = work,
@@ -66,7 +66,7 @@ static cld_status tight_bounds(const cld_shape *shape, const cld__figure *figure
                             .direction = {1, 0},
                             .found = {{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}}};
     for (int side = 0; side < (few ? 1 : 4); side++) {
-        CLD_TRY(cld__walk_figure(&search.walk, figure));
+        CLD_TRY(cld__query_shape(&search.walk, posed));
         search.direction = vec_left(search.direction);
     }
     *bounds = search.found;
@@ -77,54 +77,54 @@ cld_status cld_body_extent(const cld_body *body, cld_work *work, cld_bounds *bou
     if (!body_is_valid(body)) {
         return CLD_INVALID;
     }
-    cld__figure figure;
-    cld__figure_of_body(&figure, body);
-    return tight_bounds(body->shape, &figure, work, bounds);
+    cld__posed_shape posed;
+    cld__posed_of_body(&posed, body);
+    return tight_bounds(body->shape, &posed, work, bounds);
 }
 
 static cld_status fit_rect(const cld_shape *shape, cld_work *work, cld__fitted *fitted) {
     cld_bounds bounds;
-    CLD_TRY(tight_bounds(shape, &fitted->figure, work, &bounds));
+    CLD_TRY(tight_bounds(shape, &fitted->posed, work, &bounds));
     bounds_corners(bounds, fitted->generated);
-    cld__figure_of_points(&fitted->figure, fitted->generated, 4, 0);
-    fitted->figure.sides = bounds.min.x < bounds.max.x && bounds.min.y < bounds.max.y ? 4 : 0;
+    cld__posed_of_points(&fitted->posed, fitted->generated, 4, 0);
+    fitted->posed.sides = bounds.min.x < bounds.max.x && bounds.min.y < bounds.max.y ? 4 : 0;
     return CLD_OK;
 }
 
-static cld_status enclose_few(const cld__figure *figure, cld_work *work, cld_circle *circle) {
+static cld_status enclose_few(const cld__posed_shape *posed, cld_work *work, cld_circle *circle) {
     cld_vec points[FEW_POINTS];
     cld_circle discs[2];
-    bool round = figure->radius > 0;
-    for (size_t i = 0; i < figure->count; i++) {
-        points[i] = figure_vertex(figure, i);
+    bool round = posed->radius > 0;
+    for (size_t i = 0; i < posed->count; i++) {
+        points[i] = posed_vertex(posed, i);
         if (round) {
-            discs[i] = (cld_circle){points[i], figure->radius};
+            discs[i] = (cld_circle){points[i], posed->radius};
         }
     }
-    cld__cloud cloud = {points, round ? 0 : figure->count, discs, round ? figure->count : 0};
-    return cld__enclose(&cloud, work, circle);
+    cld__point_set point_set = {points, round ? 0 : posed->count, discs, round ? posed->count : 0};
+    return cld__enclose(&point_set, work, circle);
 }
 
 /* The circle that was found before the pose, widened if the pose may have rounded anything. */
-static cld_circle pose_circle(const cld_shape *shape, const cld__figure *figure) {
-    cld__figure source = *figure;
-    cld__figure_reshape(&source, shape);
-    cld_circle circle = shape->annex->circle;
+static cld_circle pose_circle(const cld_shape *shape, const cld__posed_shape *posed) {
+    cld__posed_shape source = *posed;
+    cld__posed_reshape(&source, shape);
+    cld_circle circle = shape->ext->circle;
     bool exact = cld__poses_losslessly(&source) &&
-                 (cld__is_on_grid(circle.center) || vec_size(source.outer.shift) == 0);
-    return (cld_circle){figure_pose(&source, circle.center),
+                 (cld__is_on_grid(circle.center) || vec_norm1(source.outer.position) == 0);
+    return (cld_circle){posed_to_world(&source, circle.center),
                         circle.radius + (exact ? 0 : source.pad)};
 }
 
 static cld_status fit_circle(const cld_shape *shape, cld_work *work, cld__fitted *fitted) {
     cld_circle circle;
-    if (shape->annexed) {
-        circle = pose_circle(shape, &fitted->figure);
+    if (shape->has_ext) {
+        circle = pose_circle(shape, &fitted->posed);
     } else {
-        CLD_TRY(enclose_few(&fitted->figure, work, &circle));
+        CLD_TRY(enclose_few(&fitted->posed, work, &circle));
     }
     fitted->generated[0] = circle.center;
-    cld__figure_of_points(&fitted->figure, fitted->generated, 1, circle.radius);
+    cld__posed_of_points(&fitted->posed, fitted->generated, 1, circle.radius);
     return CLD_OK;
 }
 
@@ -133,9 +133,9 @@ cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted) {
         return CLD_INVALID;
     }
     const cld_shape *shape = body->shape;
-    cld__figure_of_body(&fitted->figure, body);
-    if (body->fit == CLD_FIT_HULL && shape->form != FORM_CLOUD) {
-        cld__figure_take_hull(&fitted->figure, shape);
+    cld__posed_of_body(&fitted->posed, body);
+    if (body->fit == CLD_FIT_HULL && shape->kind != SHAPE_POINT_SET) {
+        cld__posed_take_hull(&fitted->posed, shape);
     } else if (body->fit == CLD_FIT_RECT) {
         CLD_TRY(fit_rect(shape, work, fitted));
     } else if (body->fit == CLD_FIT_CIRCLE && shape->type != CLD_CIRCLE) {
@@ -144,27 +144,27 @@ cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted) {
     return cld__spend(work, 1);
 }
 
-static cld_status tighten_block(const cld__figure *figure, cld_work *work, cld_shape **shape) {
-    size_t count = figure_rim_count(figure);
+static cld_status tighten_block(const cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
+    size_t count = posed_rim_count(posed);
     CLD_TRY(cld__spend(work, 2 * count));
     cld_vec *rim = cld__allocate(cld__scratch(work), count * sizeof *rim);
     if (rim == NULL) {
         return CLD_NO_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        rim[i] = cld__rim_corner(figure, i);
+        rim[i] = cld__rim_corner(posed, i);
     }
     cld_status status = cld__ring_create(rim, count, cld__scratch(work), work, shape);
     cld__free(cld__scratch(work), rim, count * sizeof *rim);
     return status;
 }
 
-cld_status cld__tighten(const cld__figure *figure, cld_work *work, cld_shape **shape) {
-    if (figure->block != NULL) {
-        return tighten_block(figure, work, shape);
+cld_status cld__make_exact(const cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
+    if (posed->block != NULL) {
+        return tighten_block(posed, work, shape);
     }
     cld_outline outline;
-    CLD_TRY(cld__outline(figure, work, &outline));
+    CLD_TRY(cld__outline(posed, work, &outline));
     cld_status status =
         cld__ring_create(outline.hull, outline.count, cld__scratch(work), work, shape);
     cld_outline_free(&outline);

@@ -23,7 +23,7 @@ static cld_bounds slice(const cld_vec *hull, size_t count, double x) {
     for (size_t i = 0; i < count; i++) {
         cld_vec a = hull[i];
         cld_vec b = hull[next_around(i, count)];
-        if (a.x == b.x || x < lesser(a.x, b.x) || x > greater(a.x, b.x)) {
+        if (a.x == b.x || x < min_d(a.x, b.x) || x > max_d(a.x, b.x)) {
             continue;
         }
         double y = a.y + (b.y - a.y) * ((x - a.x) / (b.x - a.x));
@@ -44,9 +44,9 @@ static void cut_columns(sieve *columns, const cld_vec *hull, size_t count) {
     columns->columns_per_unit = width > 0 ? 1 / width : 0;
     cld_bounds left = slice(hull, count, bounds.min.x);
     for (int i = 0; i < COLUMNS; i++) {
-        cld_bounds right = slice(hull, count, lesser(bounds.min.x + (i + 1) * width, bounds.max.x));
-        columns->inside[i] = (cld_bounds){{left.min.x, greater(left.min.y, right.min.y)},
-                                          {right.max.x, lesser(left.max.y, right.max.y)}};
+        cld_bounds right = slice(hull, count, min_d(bounds.min.x + (i + 1) * width, bounds.max.x));
+        columns->inside[i] = (cld_bounds){{left.min.x, max_d(left.min.y, right.min.y)},
+                                          {right.max.x, min_d(left.max.y, right.max.y)}};
         left = right;
     }
 }

@@ -12,7 +12,7 @@ enum {
 
 /* Collects the points and discs that may be on the outline. */
 typedef struct gatherer {
-    cld__walk walk;
+    cld__shape_query walk;
     cld_vec *points; /* the first `settled` are a hull */
     size_t count, settled, capacity;
     cld_circle *discs;
@@ -62,7 +62,7 @@ static cld_status add_disc(gatherer *self, cld_circle disc) {
     return CLD_OK;
 }
 
-static cld_status add_piece(cld__walk *walk, const cld__piece *piece) {
+static cld_status add_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
     gatherer *self = (gatherer *)walk;
     for (size_t i = 0; i < piece->count; i++) {
         CLD_TRY(piece->radius > 0 ? add_disc(self, (cld_circle){piece->points[i], piece->radius})
@@ -72,7 +72,7 @@ static cld_status add_piece(cld__walk *walk, const cld__piece *piece) {
 }
 
 /* A budget that runs out here is noticed at the next step, since the branch is then kept. */
-static double skip_interior(cld__walk *walk, cld_bounds bounds) {
+static double skip_interior(cld__shape_query *walk, cld_bounds bounds) {
     const gatherer *self = (gatherer *)walk;
     cld_vec corners[4];
     bounds_corners(bounds, corners);
@@ -85,52 +85,52 @@ static double skip_interior(cld__walk *walk, cld_bounds bounds) {
     return INFINITY;
 }
 
-static cld_status add_vertices(gatherer *self, const cld__figure *figure, const cld_vec *points,
+static cld_status add_vertices(gatherer *self, const cld__posed_shape *posed, const cld_vec *points,
                                size_t count) {
     CLD_TRY(cld__spend(self->walk.work, 1 + count / 2));
     for (size_t i = 0; i < count; i++) {
-        CLD_TRY(add_point(self, figure_pose(figure, points[i])));
+        CLD_TRY(add_point(self, posed_to_world(posed, points[i])));
     }
     return CLD_OK;
 }
 
-static cld_status add_anchor(cld__walk *walk, const cld__figure *figure) {
-    return add_vertices((gatherer *)walk, figure, figure->points, 1);
+static cld_status add_anchor(cld__shape_query *walk, const cld__posed_shape *posed) {
+    return add_vertices((gatherer *)walk, posed, posed->points, 1);
 }
 
 /* Starts from a hull that is nearly the answer, so that the walk can skip what lies inside it. */
-static cld_status seed(gatherer *self, const cld__figure *figure) {
-    const cld__annex *annex = figure->hull_of != NULL ? figure->hull_of->annex : figure->annex;
-    if (annex == NULL) {
+static cld_status seed(gatherer *self, const cld__posed_shape *posed) {
+    const cld__shape_ext *ext = posed->hull_of != NULL ? posed->hull_of->ext : posed->ext;
+    if (ext == NULL) {
         return CLD_OK;
     }
-    if (annex->hull != NULL && !annex->round) {
-        CLD_TRY(add_vertices(self, figure, annex->hull->points, annex->hull->count));
-    } else if ((annex->hull == NULL || figure->hull_of == NULL) && annex->tree.count > FEW_POINTS) {
+    if (ext->hull != NULL && !ext->round) {
+        CLD_TRY(add_vertices(self, posed, ext->hull->points, ext->hull->count));
+    } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > FEW_POINTS) {
         self->walk =
-            (cld__walk){.limit = INFINITY, .work = self->walk.work, .on_figure = add_anchor};
-        CLD_TRY(cld__walk_figure(&self->walk, figure));
+            (cld__shape_query){.limit = INFINITY, .work = self->walk.work, .on_shape = add_anchor};
+        CLD_TRY(cld__query_shape(&self->walk, posed));
     }
     return self->count >= 2 * self->settled ? settle(self) : CLD_OK;
 }
 
-static cld_status gather(gatherer *self, const cld__figure *figure) {
-    bool has_hull = figure->annex != NULL && figure->annex->hull != NULL;
-    if (!figure_is_composite(figure) && !figure_is_loose(figure) && figure->radius == 0 &&
-        (!has_hull || figure->form == FORM_CONVEX)) {
-        return add_vertices(self, figure, figure->points, figure->count);
+static cld_status gather(gatherer *self, const cld__posed_shape *posed) {
+    bool has_hull = posed->ext != NULL && posed->ext->hull != NULL;
+    if (!posed_is_composite(posed) && !posed_is_approximate(posed) && posed->radius == 0 &&
+        (!has_hull || posed->kind == SHAPE_CONVEX)) {
+        return add_vertices(self, posed, posed->points, posed->count);
     }
-    CLD_TRY(seed(self, figure));
-    if (has_hull && !figure->annex->round && !figure_is_loose(figure) &&
-        cld__poses_losslessly(figure)) {
+    CLD_TRY(seed(self, posed));
+    if (has_hull && !posed->ext->round && !posed_is_approximate(posed) &&
+        cld__poses_losslessly(posed)) {
         return CLD_OK;
     }
-    self->walk = (cld__walk){.limit = INFINITY,
-                             .every_point = true,
-                             .work = self->walk.work,
-                             .rank = skip_interior,
-                             .on_piece = add_piece};
-    return cld__walk_figure(&self->walk, figure);
+    self->walk = (cld__shape_query){.limit = INFINITY,
+                                    .every_point = true,
+                                    .work = self->walk.work,
+                                    .rank = skip_interior,
+                                    .on_piece = add_piece};
+    return cld__query_shape(&self->walk, posed);
 }
 
 cld_bounds cld__disc_bounds(cld_vec center, double radius) {
@@ -147,7 +147,7 @@ static cld_status surround_disc(gatherer *self, cld_circle disc, const cld_vec *
     for (size_t i = 0; i < SIDES_PER_QUARTER; i++) {
         cld_vec spoke = spokes[i];
         for (int quarter = 0; quarter < 4; quarter++) {
-            cld_vec corner = vec_step(disc.center, spoke, radius);
+            cld_vec corner = vec_mul_add(disc.center, spoke, radius);
             CLD_TRY(add_point(self, (cld_vec){clamp(corner.x, box.min.x, box.max.x),
                                               clamp(corner.y, box.min.y, box.max.y)}));
             spoke = vec_left(spoke);
@@ -160,7 +160,7 @@ static cld_status surround_discs(gatherer *self) {
     double half_side = M_PI / (4 * SIDES_PER_QUARTER);
     cld_vec spokes[SIDES_PER_QUARTER];
     for (int i = 0; i < SIDES_PER_QUARTER; i++) {
-        spokes[i] = vec_scale(cld__turn((2 * i + 1) * half_side), 1 / cos(half_side));
+        spokes[i] = vec_scale(cld__rotation((2 * i + 1) * half_side), 1 / cos(half_side));
     }
     for (size_t i = 0; i < self->disc_count; i++) {
         CLD_TRY(surround_disc(self, self->discs[i], spokes));
@@ -173,14 +173,14 @@ static double hull_area(const cld_vec *hull, size_t count) {
     for (size_t i = 2; i < count; i++) {
         twice += vec_cross(vec_sub(hull[i - 1], hull[0]), vec_sub(hull[i], hull[i - 1]));
     }
-    return greater(twice / 2, 0);
+    return max_d(twice / 2, 0);
 }
 
 static cld_status describe(gatherer *self, cld_outline *outline) {
     CLD_TRY(settle(self));
     cld_circle circle;
-    cld__cloud cloud = {self->points, self->count, self->discs, self->disc_count};
-    CLD_TRY(cld__enclose(&cloud, self->walk.work, &circle));
+    cld__point_set point_set = {self->points, self->count, self->discs, self->disc_count};
+    CLD_TRY(cld__enclose(&point_set, self->walk.work, &circle));
     if (self->disc_count > 0) {
         CLD_TRY(surround_discs(self));
     }
@@ -203,9 +203,9 @@ static cld_status finish(gatherer *self, cld_status status, cld_outline *outline
     return status;
 }
 
-cld_status cld__outline(const cld__figure *figure, cld_work *work, cld_outline *outline) {
+cld_status cld__outline(const cld__posed_shape *posed, cld_work *work, cld_outline *outline) {
     gatherer self = {.walk.work = work};
-    return finish(&self, gather(&self, figure), outline);
+    return finish(&self, gather(&self, posed), outline);
 }
 
 static cld_status gather_bodies(gatherer *self, const cld_body *bodies, size_t count, bool *round) {
@@ -213,10 +213,10 @@ static cld_status gather_bodies(gatherer *self, const cld_body *bodies, size_t c
         if (!body_is_valid(&bodies[i])) {
             return CLD_INVALID;
         }
-        cld__figure figure;
-        cld__figure_of_body(&figure, &bodies[i]);
-        *round = *round || figure.radius > 0 || (figure.annex != NULL && figure.annex->round);
-        CLD_TRY(gather(self, &figure));
+        cld__posed_shape posed;
+        cld__posed_of_body(&posed, &bodies[i]);
+        *round = *round || posed.radius > 0 || (posed.ext != NULL && posed.ext->round);
+        CLD_TRY(gather(self, &posed));
     }
     return count > 0 ? CLD_OK : CLD_INVALID;
 }

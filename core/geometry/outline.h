@@ -5,14 +5,14 @@
 #include "core/geometry/shape_query.h"
 
 /* As cld_outline_of. */
-cld_status cld__outline(const cld__figure *figure, cld_work *work, cld_outline *outline);
+cld_status cld__outline(const cld__posed_shape *posed, cld_work *work, cld_outline *outline);
 
 /* The box around a disc, rounded outwards. */
 cld_bounds cld__disc_bounds(cld_vec center, double radius);
 
-/* A body as it collides. `figure` may point into `generated`, so this is never copied. */
+/* A body as it collides. `posed` may point into `generated`, so this is never copied. */
 typedef struct cld__fitted {
-    cld__figure figure;
+    cld__posed_shape posed;
     cld_vec generated[4];
 } cld__fitted;
 
@@ -26,6 +26,6 @@ static inline bool body_is_valid(const cld_body *body) {
 cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted);
 
 /* What a loose figure stands for, exactly, as a new unposed shape in scratch memory. */
-cld_status cld__tighten(const cld__figure *figure, cld_work *work, cld_shape **shape);
+cld_status cld__make_exact(const cld__posed_shape *posed, cld_work *work, cld_shape **shape);
 
 #endif

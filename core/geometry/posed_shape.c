@@ -1,12 +1,12 @@
 #include "core/geometry/posed_shape.h"
 
-cld_vec cld__turn(double angle) {
+cld_vec cld__rotation(double angle) {
     if (angle == 0) {
         return (cld_vec){1, 0};
     }
     cld_vec turn = {cos(angle), sin(angle)};
     /* The smaller of the two is the distance to a quarter turn: is any other double nearer? */
-    double miss = lesser(fabs(turn.x), fabs(turn.y));
+    double miss = min_d(fabs(turn.x), fabs(turn.y));
     double size = fabs(angle);
     if (miss > size * DBL_EPSILON || miss > (nextafter(size, INFINITY) - size) / 2) {
         return turn;
@@ -18,27 +18,28 @@ cld_vec cld__turn(double angle) {
 cld_body cld_body_make(const cld_shape *shape, cld_pose pose, cld_fit fit) {
     pose =
         (cld_pose){cld__flush_tiny(pose.x), cld__flush_tiny(pose.y), cld__flush_tiny(pose.angle)};
-    return (cld_body){shape, pose, cld__turn(pose.angle), fit};
+    return (cld_body){shape, pose, cld__rotation(pose.angle), fit};
 }
 
 /* The box around a posed box, cut down to that around its circle. */
 static cld_bounds posed_bounds(cld_circle circle, cld_vec half, cld_vec turn, double pad) {
-    half = half_turned(half, turn);
-    return bounds_around(circle.center, (cld_vec){lesser(half.x + pad, circle.radius),
-                                                  lesser(half.y + pad, circle.radius)});
+    half = rotated_half_extents(half, turn);
+    return bounds_around(circle.center, (cld_vec){min_d(half.x + pad, circle.radius),
+                                                  min_d(half.y + pad, circle.radius)});
 }
 
 cld_bounds cld_body_bounds(const cld_body *body) {
     const cld_shape *shape = body->shape;
-    cld__frame frame = body_frame(body);
+    cld__transform transform = body_transform(body);
     double pad = body_padding(body);
     cld_circle circle = body_circle(body);
     if (body->fit != CLD_FIT_CIRCLE || shape->type == CLD_CIRCLE) {
-        return posed_bounds(circle, (cld_vec){shape->half_x, shape->half_y}, frame.turn, pad);
+        return posed_bounds(circle, (cld_vec){shape->half_x, shape->half_y}, transform.turn, pad);
     }
-    if (shape->annexed) {
-        circle = shape->annex->circle;
-        return bounds_grow(bounds_at(frame_apply(&frame, circle.center)), circle.radius + 4 * pad);
+    if (shape->has_ext) {
+        circle = shape->ext->circle;
+        return bounds_grow(bounds_at(transform_apply(&transform, circle.center)),
+                           circle.radius + 4 * pad);
     }
     /* The smallest circle, of radius r, lies within sqrt(R^2 - r^2) of the centre of any other of
      * radius R, so it reaches no farther than R * sqrt(2). */
@@ -46,125 +47,125 @@ cld_bounds cld_body_bounds(const cld_body *body) {
 }
 
 /* Sets what follows from the frames, given an unposed box and circle with one centre. */
-static void locate(cld__figure *figure, cld_vec center, cld_vec half, double reach) {
-    double shifts = vec_size(figure->outer.shift);
-    shifts += figure->nested ? vec_size(figure->inner.shift) : 0;
-    figure->pad = pose_padding(center, reach, shifts);
-    figure->circle = (cld_circle){frame_apply(&figure->whole, center), reach + figure->pad};
-    figure->bounds = posed_bounds(figure->circle, half, figure->whole.turn, figure->pad);
+static void locate(cld__posed_shape *posed, cld_vec center, cld_vec half, double reach) {
+    double shifts = vec_norm1(posed->outer.position);
+    shifts += posed->nested ? vec_norm1(posed->inner.position) : 0;
+    posed->pad = pose_padding(center, reach, shifts);
+    posed->circle = (cld_circle){transform_apply(&posed->whole, center), reach + posed->pad};
+    posed->bounds = posed_bounds(posed->circle, half, posed->whole.turn, posed->pad);
 }
 
-static void set_ring(cld__figure *figure, const cld_vec *points, size_t count, double radius) {
-    figure->form = FORM_CONVEX;
-    figure->sides = 0;
-    figure->points = points;
-    figure->count = count;
-    figure->radius = radius;
-    figure->annex = NULL;
-    figure->hull_of = NULL;
-    figure->block = NULL;
+static void set_ring(cld__posed_shape *posed, const cld_vec *points, size_t count, double radius) {
+    posed->kind = SHAPE_CONVEX;
+    posed->sides = 0;
+    posed->points = points;
+    posed->count = count;
+    posed->radius = radius;
+    posed->ext = NULL;
+    posed->hull_of = NULL;
+    posed->block = NULL;
 }
 
-static void set_frame(cld__figure *figure, cld__frame frame) {
-    figure->nested = false;
-    figure->inner = figure->outer = figure->whole = frame;
-    figure->cell = 0;
-    figure->label = NULL;
-    figure->part = 0;
+static void set_transform(cld__posed_shape *posed, cld__transform transform) {
+    posed->nested = false;
+    posed->inner = posed->outer = posed->whole = transform;
+    posed->cell = 0;
+    posed->label = NULL;
+    posed->part = 0;
 }
 
-void cld__figure_reshape(cld__figure *figure, const cld_shape *shape) {
-    set_ring(figure, shape->points, shape->count, shape_radius(shape));
-    figure->form = (cld__form)shape->form;
-    figure->sides = (int)shape->sides;
-    figure->annex = shape_annex(shape);
-    locate(figure, shape_center(shape), (cld_vec){shape->half_x, shape->half_y}, shape->reach);
+void cld__posed_reshape(cld__posed_shape *posed, const cld_shape *shape) {
+    set_ring(posed, shape->points, shape->count, shape_radius(shape));
+    posed->kind = (cld__shape_kind)shape->kind;
+    posed->sides = (int)shape->sides;
+    posed->ext = shape_ext(shape);
+    locate(posed, shape_center(shape), (cld_vec){shape->half_x, shape->half_y}, shape->reach);
 }
 
-void cld__figure_unposed(cld__figure *figure, const cld_shape *shape) {
-    set_frame(figure, frame_identity());
-    cld__figure_reshape(figure, shape);
+void cld__posed_unposed(cld__posed_shape *posed, const cld_shape *shape) {
+    set_transform(posed, transform_identity());
+    cld__posed_reshape(posed, shape);
 }
 
-static bool frame_is_still(const cld__frame *frame) {
-    return frame_keeps_axes(frame) && vec_size(frame->shift) == 0;
+static bool transform_is_still(const cld__transform *transform) {
+    return transform_keeps_axes(transform) && vec_norm1(transform->position) == 0;
 }
 
-static bool frame_is_lossless(const cld__frame *frame, bool on_grid) {
-    return frame_is_still(frame) ||
-           (on_grid && frame_keeps_axes(frame) && cld__is_on_grid(frame->shift));
+static bool transform_is_lossless(const cld__transform *transform, bool on_grid) {
+    return transform_is_still(transform) ||
+           (on_grid && transform_keeps_axes(transform) && cld__is_on_grid(transform->position));
 }
 
-bool cld__poses_losslessly(const cld__figure *figure) {
-    bool on_grid = figure->annex->on_grid;
-    return frame_is_lossless(&figure->outer, on_grid) &&
-           (!figure->nested || frame_is_lossless(&figure->inner, on_grid));
+bool cld__poses_losslessly(const cld__posed_shape *posed) {
+    bool on_grid = posed->ext->on_grid;
+    return transform_is_lossless(&posed->outer, on_grid) &&
+           (!posed->nested || transform_is_lossless(&posed->inner, on_grid));
 }
 
-void cld__figure_take_hull(cld__figure *figure, const cld_shape *shape) {
-    if (!shape->annexed) {
-        figure->form = FORM_CLOUD;
+void cld__posed_take_hull(cld__posed_shape *posed, const cld_shape *shape) {
+    if (!shape->has_ext) {
+        posed->kind = SHAPE_POINT_SET;
         return;
     }
-    bool loose = !cld__poses_losslessly(figure);
-    cld__figure_reshape(figure, shape->annex->hull);
-    figure->hull_of = loose ? shape : NULL;
+    bool loose = !cld__poses_losslessly(posed);
+    cld__posed_reshape(posed, shape->ext->hull);
+    posed->hull_of = loose ? shape : NULL;
 }
 
 /* A large cloud is of use to queries only as its hull. */
-static void set_shape(cld__figure *figure, const cld_shape *shape) {
-    cld__figure_reshape(figure, shape);
-    if (shape->form == FORM_CLOUD && shape->annexed) {
-        cld__figure_take_hull(figure, shape);
+static void set_shape(cld__posed_shape *posed, const cld_shape *shape) {
+    cld__posed_reshape(posed, shape);
+    if (shape->kind == SHAPE_POINT_SET && shape->has_ext) {
+        cld__posed_take_hull(posed, shape);
     }
 }
 
-void cld__figure_of_body(cld__figure *figure, const cld_body *body) {
-    set_frame(figure, body_frame(body));
-    set_shape(figure, body->shape);
+void cld__posed_of_body(cld__posed_shape *posed, const cld_body *body) {
+    set_transform(posed, body_transform(body));
+    set_shape(posed, body->shape);
 }
 
-static void locate_bounds(cld__figure *figure, cld_bounds bounds) {
+static void locate_bounds(cld__posed_shape *posed, cld_bounds bounds) {
     cld_vec half = bounds_half(bounds);
-    locate(figure, bounds_center(bounds), half, vec_length(half));
+    locate(posed, bounds_center(bounds), half, vec_length(half));
 }
 
-void cld__figure_of_points(cld__figure *figure, const cld_vec *points, size_t count,
-                           double radius) {
-    set_frame(figure, frame_identity());
-    set_ring(figure, points, count, radius);
-    locate_bounds(figure, bounds_grow(bounds_of(points, count), radius));
+void cld__posed_of_points(cld__posed_shape *posed, const cld_vec *points, size_t count,
+                          double radius) {
+    set_transform(posed, transform_identity());
+    set_ring(posed, points, count, radius);
+    locate_bounds(posed, bounds_grow(bounds_of(points, count), radius));
 }
 
-void cld__figure_of_part(cld__figure *figure, const cld__figure *compound, size_t part) {
-    const cld_part *given = &compound->annex->parts[part];
-    set_frame(figure, compound->outer);
-    figure->nested = true;
-    figure->inner = (cld__frame){{given->pose.x, given->pose.y}, compound->annex->turns[part]};
-    figure->whole = (cld__frame){frame_apply(&figure->outer, figure->inner.shift),
-                                 vec_turn(figure->inner.turn, figure->outer.turn)};
-    figure->label = given->label;
-    figure->part = part;
-    set_shape(figure, given->shape);
+void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compound, size_t part) {
+    const cld_part *given = &compound->ext->parts[part];
+    set_transform(posed, compound->outer);
+    posed->nested = true;
+    posed->inner = (cld__transform){{given->pose.x, given->pose.y}, compound->ext->turns[part]};
+    posed->whole = (cld__transform){transform_apply(&posed->outer, posed->inner.position),
+                                    vec_rotate(posed->inner.turn, posed->outer.turn)};
+    posed->label = given->label;
+    posed->part = part;
+    set_shape(posed, given->shape);
 }
 
-void cld__figure_of_block(cld__figure *figure, const cld__figure *mask, size_t block,
-                          cld_vec corners[4]) {
-    const cld_block *cells = &mask->annex->blocks[block];
-    cld_bounds bounds = block_bounds(*cells, mask->annex->cell);
+void cld__posed_of_block(cld__posed_shape *posed, const cld__posed_shape *mask, size_t block,
+                         cld_vec corners[4]) {
+    const cld_block *cells = &mask->ext->blocks[block];
+    cld_bounds bounds = block_bounds(*cells, mask->ext->cell);
     bounds_corners(bounds, corners);
-    *figure = *mask;
-    set_ring(figure, corners, 4, 0);
-    figure->sides = 4;
-    figure->cell = mask->annex->cell;
-    bool turned = !frame_keeps_axes(&mask->outer) || !frame_keeps_axes(&mask->inner);
-    figure->block = turned && (cells->columns > 1 || cells->rows > 1) ? cells : NULL;
-    locate_bounds(figure, bounds);
+    *posed = *mask;
+    set_ring(posed, corners, 4, 0);
+    posed->sides = 4;
+    posed->cell = mask->ext->cell;
+    bool turned = !transform_keeps_axes(&mask->outer) || !transform_keeps_axes(&mask->inner);
+    posed->block = turned && (cells->columns > 1 || cells->rows > 1) ? cells : NULL;
+    locate_bounds(posed, bounds);
 }
 
-cld_vec cld__rim_corner(const cld__figure *figure, size_t index) {
-    const cld_block *block = figure->block;
-    size_t half = figure_rim_count(figure) / 2;
+cld_vec cld__rim_corner(const cld__posed_shape *posed, size_t index) {
+    const cld_block *block = posed->block;
+    size_t half = posed_rim_count(posed) / 2;
     size_t along = index % half;
     size_t column = along < block->columns ? along : block->columns;
     size_t row = along - column;
@@ -172,6 +173,6 @@ cld_vec cld__rim_corner(const cld__figure *figure, size_t index) {
         column = block->columns - column;
         row = block->rows - row;
     }
-    return figure_pose(figure, (cld_vec){(double)(block->column + column) * figure->cell,
-                                         (double)(block->row + row) * figure->cell});
+    return posed_to_world(posed, (cld_vec){(double)(block->column + column) * posed->cell,
+                                           (double)(block->row + row) * posed->cell});
 }

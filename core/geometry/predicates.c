@@ -22,39 +22,39 @@ static int sign_of(double value) {
     return (value > 0) - (value < 0);
 }
 
-static void multiply_differences(cld__exact *result, double a, double b, double c, double d) {
-    cld__exact first;
-    cld__exact second;
-    cld__exact_difference(&first, a, b);
-    cld__exact_difference(&second, c, d);
-    cld__exact_multiply(result, &first, &second);
+static void multiply_differences(cld__bigfloat *result, double a, double b, double c, double d) {
+    cld__bigfloat first;
+    cld__bigfloat second;
+    cld__bigfloat_difference(&first, a, b);
+    cld__bigfloat_difference(&second, c, d);
+    cld__bigfloat_multiply(result, &first, &second);
 }
 
-static void exact_cross(cld__exact *result, cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
-    cld__exact left;
-    cld__exact right;
+static void exact_cross(cld__bigfloat *result, cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
+    cld__bigfloat left;
+    cld__bigfloat right;
     multiply_differences(&left, b.x, a.x, d.y, c.y);
     multiply_differences(&right, b.y, a.y, d.x, c.x);
-    cld__exact_add(result, &left, -1, &right);
+    cld__bigfloat_add(result, &left, -1, &right);
 }
 
-static void exact_distance_squared(cld__exact *result, cld_vec p, cld_vec q) {
+static void exact_distance_squared(cld__bigfloat *result, cld_vec p, cld_vec q) {
     exact_cross(result, p, q, vec_left(p), vec_left(q));
 }
 
-static void exact_reach_squared(cld__exact *result, const cld__reach *reach) {
-    cld__exact two;
-    cld__exact third;
-    cld__exact all;
-    cld__exact_difference(&two, reach->first, -reach->second);
-    cld__exact_set(&third, reach->third);
-    cld__exact_add(&all, &two, 1, &third);
-    cld__exact_multiply(result, &all, &all);
+static void exact_reach_squared(cld__bigfloat *result, const cld__reach *reach) {
+    cld__bigfloat two;
+    cld__bigfloat third;
+    cld__bigfloat all;
+    cld__bigfloat_difference(&two, reach->first, -reach->second);
+    cld__bigfloat_set(&third, reach->third);
+    cld__bigfloat_add(&all, &two, 1, &third);
+    cld__bigfloat_multiply(result, &all, &all);
 }
 
-static bool is_at_most(const cld__exact *a, const cld__exact *b) {
-    cld__exact excess;
-    cld__exact_add(&excess, a, -1, b);
+static bool is_at_most(const cld__bigfloat *a, const cld__bigfloat *b) {
+    cld__bigfloat excess;
+    cld__bigfloat_add(&excess, a, -1, b);
     return excess.sign <= 0;
 }
 
@@ -80,7 +80,7 @@ int cld__cross_sign_exactly(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
         subtracts_exactly(d, c)) {
         return sign_of(left != right ? left - right : fma(u.x, v.y, -left) - fma(u.y, v.x, -right));
     }
-    cld__exact cross;
+    cld__bigfloat cross;
     exact_cross(&cross, a, b, c, d);
     return cross.sign;
 }
@@ -91,9 +91,9 @@ double cld__cross(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
     if (fabs(left - right) >= MOST_CANCELLATION * fabs(left)) {
         return left - right;
     }
-    cld__exact cross;
+    cld__bigfloat cross;
     exact_cross(&cross, a, b, c, d);
-    return cld__exact_round(&cross);
+    return cld__bigfloat_round(&cross);
 }
 
 /* 1 or -1 when a rounded value is surely above or below a rounded limit, else 0. */
@@ -112,24 +112,24 @@ bool cld__points_within(cld_vec p, cld_vec q, const cld__reach *reach) {
     if (order != 0) {
         return order < 0;
     }
-    cld__exact distance;
-    cld__exact limit;
+    cld__bigfloat distance;
+    cld__bigfloat limit;
     exact_distance_squared(&distance, p, q);
     exact_reach_squared(&limit, reach);
     return is_at_most(&distance, &limit);
 }
 
 static bool line_within_exactly(cld_vec a, cld_vec b, cld_vec point, const cld__reach *reach) {
-    cld__exact cross;
-    cld__exact cross_squared;
-    cld__exact length;
-    cld__exact radius;
-    cld__exact limit;
+    cld__bigfloat cross;
+    cld__bigfloat cross_squared;
+    cld__bigfloat length;
+    cld__bigfloat radius;
+    cld__bigfloat limit;
     exact_cross(&cross, a, b, a, point);
-    cld__exact_multiply(&cross_squared, &cross, &cross);
+    cld__bigfloat_multiply(&cross_squared, &cross, &cross);
     exact_distance_squared(&length, a, b);
     exact_reach_squared(&radius, reach);
-    cld__exact_multiply(&limit, &length, &radius);
+    cld__bigfloat_multiply(&limit, &length, &radius);
     return is_at_most(&cross_squared, &limit);
 }
 

@@ -8,8 +8,8 @@ bool cld_range_contains(double end1, double end2, double value) {
 }
 
 bool cld_ranges_overlap(double a1, double a2, double b1, double b2) {
-    return !isunordered(a1, a2) && !isunordered(b1, b2) && lesser(a1, a2) <= greater(b1, b2) &&
-           lesser(b1, b2) <= greater(a1, a2);
+    return !isunordered(a1, a2) && !isunordered(b1, b2) && min_d(a1, a2) <= max_d(b1, b2) &&
+           min_d(b1, b2) <= max_d(a1, a2);
 }
 
 bool cld_rect_contains(cld_vec corner1, cld_vec corner2, cld_vec point) {

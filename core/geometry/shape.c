@@ -136,22 +136,22 @@ static bool is_convex(const cld_vec *ring, size_t count) {
     return turns[0] || turns[2] ? turns[0] != turns[2] && reversals == 2 && folds == 0 : true;
 }
 
-static cld__form find_form(const cld_shape *shape, size_t ring_count) {
+static cld__shape_kind find_form(const cld_shape *shape, size_t ring_count) {
     switch (shape->type) {
     case CLD_POLYLINE:
-        return shape->count > 2 ? FORM_CHAIN : FORM_CONVEX;
+        return shape->count > 2 ? SHAPE_CHAIN : SHAPE_CONVEX;
     case CLD_POLYGON:
         return ring_count <= 1 && (shape->sides != 0 || is_convex(shape->points, shape->count))
-                   ? FORM_CONVEX
-                   : FORM_AREA;
+                   ? SHAPE_CONVEX
+                   : SHAPE_RINGS;
     case CLD_HULL:
-        return FORM_CLOUD;
+        return SHAPE_POINT_SET;
     case CLD_MASK:
-        return FORM_CELLS;
+        return SHAPE_MASK;
     case CLD_COMPOUND:
-        return FORM_PARTS;
+        return SHAPE_COMPOUND;
     default:
-        return FORM_CONVEX;
+        return SHAPE_CONVEX;
     }
 }
 
@@ -161,7 +161,7 @@ static void classify(cld_shape *shape, size_t ring_count) {
         sides -= vec_equal(shape->points[0], shape->points[sides - 1]);
         shape->sides = (int8_t)(cld__strict_winding(shape->points, sides) * (int)sides);
     }
-    shape->form = (uint8_t)find_form(shape, ring_count);
+    shape->kind = (uint8_t)find_form(shape, ring_count);
 }
 
 static float float_above(double value) {
@@ -177,11 +177,11 @@ void cld__shape_measure(cld_shape *shape, const cld_vec *points, size_t count) {
     double farthest = 0;
     for (size_t i = 0; i < count; i++) {
         cld_vec spoke = vec_sub(points[i], center);
-        farthest = greater(farthest, vec_dot(spoke, spoke));
+        farthest = max_d(farthest, vec_dot(spoke, spoke));
     }
     double radius = shape_radius(shape);
-    shape->half_x = float_above(greater(bounds.max.x - center.x, center.x - bounds.min.x) + radius);
-    shape->half_y = float_above(greater(bounds.max.y - center.y, center.y - bounds.min.y) + radius);
+    shape->half_x = float_above(max_d(bounds.max.x - center.x, center.x - bounds.min.x) + radius);
+    shape->half_y = float_above(max_d(bounds.max.y - center.y, center.y - bounds.min.y) + radius);
     shape->reach = float_above(sqrt(farthest) + radius);
 }
 
@@ -213,9 +213,9 @@ cld_status cld_shape_create(const cld_shape_def *def, cld_allocator *allocator, 
     fill_points(made, def);
     classify(made, ring_count);
     cld__shape_measure(made, made->points, count);
-    bool small = count <= FEW_POINTS && ring_count <= 1 && made->form != FORM_CELLS &&
-                 made->form != FORM_PARTS;
-    return hand_over(made, small ? CLD_OK : cld__annex_build(made, def, work), shape);
+    bool small = count <= FEW_POINTS && ring_count <= 1 && made->kind != SHAPE_MASK &&
+                 made->kind != SHAPE_COMPOUND;
+    return hand_over(made, small ? CLD_OK : cld__shape_ext_build(made, def, work), shape);
 }
 
 cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *allocator,
@@ -228,7 +228,7 @@ cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *al
     memcpy(made->points, ring, count * sizeof *ring);
     classify(made, 1);
     cld__shape_measure(made, ring, count);
-    return hand_over(made, count <= FEW_POINTS ? CLD_OK : cld__annex_index(made, work), shape);
+    return hand_over(made, count <= FEW_POINTS ? CLD_OK : cld__shape_ext_index(made, work), shape);
 }
 
 cld_shape *cld_shape_retain(cld_shape *shape) {
@@ -240,8 +240,8 @@ void cld_shape_release(cld_shape *shape) {
     if (shape == NULL || --shape->references > 0) {
         return;
     }
-    if (shape->annexed) {
-        cld__annex_free(shape);
+    if (shape->has_ext) {
+        cld__shape_ext_free(shape);
     }
     cld__free(shape->allocator, shape, shape_size(shape->count));
 }
@@ -255,14 +255,14 @@ cld_shape_def cld_shape_describe(const cld_shape *shape) {
         def.width = shape->points[2].x - shape->points[0].x;
         def.height = shape->points[2].y - shape->points[0].y;
     }
-    const cld__annex *annex = shape_annex(shape);
-    if (annex != NULL) {
-        def.ring_sizes = annex->ring_sizes;
-        def.ring_count = annex->ring_count;
-        def.grid = annex->grid;
-        def.cell = annex->cell;
-        def.parts = annex->parts;
-        def.part_count = annex->part_count;
+    const cld__shape_ext *ext = shape_ext(shape);
+    if (ext != NULL) {
+        def.ring_sizes = ext->ring_sizes;
+        def.ring_count = ext->ring_count;
+        def.grid = ext->grid;
+        def.cell = ext->cell;
+        def.parts = ext->parts;
+        def.part_count = ext->part_count;
     }
     return def;
 }

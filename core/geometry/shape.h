@@ -6,18 +6,18 @@
 #include "core/geometry/shape_bvh.h"
 
 /* What the queries tell apart. */
-typedef enum cld__form {
-    FORM_CONVEX, /* a convex ring, which may be one or two points with a radius */
-    FORM_CLOUD,  /* the hull of the points, taken after the pose */
-    FORM_AREA,   /* rings, filled even-odd */
-    FORM_CHAIN,  /* an open chain */
-    FORM_CELLS,  /* a mask's blocks */
-    FORM_PARTS,  /* a compound's parts */
-} cld__form;
+typedef enum cld__shape_kind {
+    SHAPE_CONVEX,    /* a convex ring, which may be one or two points with a radius */
+    SHAPE_POINT_SET, /* the hull of the points, taken after the pose */
+    SHAPE_RINGS,     /* rings, filled even-odd */
+    SHAPE_CHAIN,     /* an open chain */
+    SHAPE_MASK,      /* a mask's blocks */
+    SHAPE_COMPOUND,  /* a compound's parts */
+} cld__shape_kind;
 
 /* What masks, compounds and shapes of many points or rings have besides. */
-typedef struct cld__annex {
-    cld__tree tree;
+typedef struct cld__shape_ext {
+    cld__shape_bvh bvh;
     cld_shape *hull; /* unposed; the shape itself when it is a convex ring */
     cld_bounds box;
     cld_circle circle;
@@ -38,19 +38,19 @@ typedef struct cld__annex {
     size_t part_count;
     char *labels;
     size_t labels_size;
-} cld__annex;
+} cld__shape_ext;
 
 struct cld_shape {
     cld_allocator *allocator;
     union {
-        double radius;     /* unless `annexed` */
-        cld__annex *annex; /* if `annexed` */
+        double radius;       /* unless `has_ext` */
+        cld__shape_ext *ext; /* if `has_ext` */
     };
     uint32_t references;
     uint32_t count; /* of points; a mask or compound has one, somewhere near its middle */
     uint8_t type;   /* a cld_shape_type */
-    uint8_t form;   /* a cld__form */
-    bool annexed;
+    uint8_t kind;   /* a cld__shape_kind */
+    bool has_ext;
     /* For a strictly convex ring of few points, its number of sides, negative when clockwise. */
     int8_t sides;
     /* A box and a circle that hold the shape. Their centre is measured from the first point, so
@@ -59,12 +59,12 @@ struct cld_shape {
     cld_vec points[];
 };
 
-static inline const cld__annex *shape_annex(const cld_shape *shape) {
-    return shape->annexed ? shape->annex : NULL;
+static inline const cld__shape_ext *shape_ext(const cld_shape *shape) {
+    return shape->has_ext ? shape->ext : NULL;
 }
 
 static inline double shape_radius(const cld_shape *shape) {
-    return shape->annexed ? 0 : shape->radius;
+    return shape->has_ext ? 0 : shape->radius;
 }
 
 static inline cld_vec shape_center(const cld_shape *shape) {
@@ -102,9 +102,9 @@ cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *al
                             cld_work *work, cld_shape **shape);
 
 /* Gives a new shape its annex. After a failure it is fit only to be released. */
-cld_status cld__annex_build(cld_shape *shape, const cld_shape_def *def, cld_work *work);
+cld_status cld__shape_ext_build(cld_shape *shape, const cld_shape_def *def, cld_work *work);
 /* The same for cld__ring_create: an annex with nothing but the index. */
-cld_status cld__annex_index(cld_shape *shape, cld_work *work);
-void cld__annex_free(cld_shape *shape);
+cld_status cld__shape_ext_index(cld_shape *shape, cld_work *work);
+void cld__shape_ext_free(cld_shape *shape);
 
 #endif

@@ -6,8 +6,9 @@ static bool is_circle(const cld_body *body) {
     return body->shape->type == CLD_CIRCLE && body->fit == CLD_FIT_EXACT;
 }
 
-/* The centre is in the polygon's own coordinates, and distances may be wrong by `doubt`. */
-static cld__verdict judge(const cld_shape *polygon, cld_vec center, double reach, double doubt) {
+/* The centre is in the polygon's own coordinates, and distances may be wrong by `error_bound`. */
+static cld__tristate judge(const cld_shape *polygon, cld_vec center, double reach,
+                           double error_bound) {
     int sides = abs(polygon->sides);
     double winding = polygon->sides > 0 ? 1 : -1, least = INFINITY;
     bool outside = false;
@@ -17,33 +18,33 @@ static cld__verdict judge(const cld_shape *polygon, cld_vec center, double reach
         double along = vec_dot(offset, edge) / vec_dot(edge, edge);
         double share = (fabs(along) - fabs(along - 1) + 1) / 2; /* from 0 to 1, without a branch */
         cld_vec gap = {offset.x - share * edge.x, offset.y - share * edge.y};
-        least = lesser(least, vec_dot(gap, gap));
-        outside |= winding * vec_cross(edge, offset) < -doubt * vec_size(edge);
+        least = min_d(least, vec_dot(gap, gap));
+        outside |= winding * vec_cross(edge, offset) < -error_bound * vec_norm1(edge);
     }
     double distance = sqrt(least);
-    if (distance < reach - doubt) {
-        return VERDICT_YES;
+    if (distance < reach - error_bound) {
+        return TRI_YES;
     }
-    return outside && distance > reach + doubt ? VERDICT_NO : VERDICT_UNSURE;
+    return outside && distance > reach + error_bound ? TRI_NO : TRI_UNSURE;
 }
 
-cld__verdict cld__disc_verdict(const cld_body *a, const cld_body *b, double margin,
-                               cld_work *work) {
+cld__tristate cld__circle_polygon_test(const cld_body *a, const cld_body *b, double margin,
+                                       cld_work *work) {
     if (!body_is_valid(a) || !body_is_valid(b)) {
-        return VERDICT_UNSURE;
+        return TRI_UNSURE;
     }
     const cld_body *disc = is_circle(a) ? a : b, *polygon = disc == a ? b : a;
     int sides = abs(polygon->shape->sides);
     if (!is_circle(disc) || sides == 0 || polygon->fit > CLD_FIT_HULL ||
         cld__spend(work, (size_t)sides) != CLD_OK) {
-        return VERDICT_UNSURE;
+        return TRI_UNSURE;
     }
     if (circles_are_apart(body_circle(a), body_circle(b), margin)) {
-        return VERDICT_NO;
+        return TRI_NO;
     }
-    cld__frame own = body_frame(disc), other = body_frame(polygon);
-    cld_vec offset = vec_sub(frame_apply(&own, disc->shape->points[0]), other.shift);
-    double doubt = 4 * (body_padding(a) + body_padding(b) + POSE_ROUNDING * margin);
-    return judge(polygon->shape, vec_unturn(offset, other.turn), shape_radius(disc->shape) + margin,
-                 doubt);
+    cld__transform own = body_transform(disc), other = body_transform(polygon);
+    cld_vec offset = vec_sub(transform_apply(&own, disc->shape->points[0]), other.position);
+    double error_bound = 4 * (body_padding(a) + body_padding(b) + POSE_ROUNDING * margin);
+    return judge(polygon->shape, vec_inv_rotate(offset, other.turn),
+                 shape_radius(disc->shape) + margin, error_bound);
 }

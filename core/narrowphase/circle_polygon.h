@@ -6,6 +6,7 @@
 
 /* Whether they are within `margin`, in either order. It is unsure of other bodies, of a pair within
  * rounding of just touching, and of a circle that lies wholly inside the polygon. */
-cld__verdict cld__disc_verdict(const cld_body *a, const cld_body *b, double margin, cld_work *work);
+cld__tristate cld__circle_polygon_test(const cld_body *a, const cld_body *b, double margin,
+                                       cld_work *work);
 
 #endif

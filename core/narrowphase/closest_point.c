@@ -6,7 +6,7 @@
 #define CONE_ROUNDING (8 * DBL_EPSILON)
 
 typedef struct point_search {
-    cld__walk walk;
+    cld__shape_query walk;
     const cld_cone *cone; /* or NULL */
     cld_vec axis, edges[2];
     cld_gap gap;
@@ -22,7 +22,7 @@ static bool is_in_cone(const point_search *self, cld_vec point) {
 }
 
 /* Skips a branch whose enclosing circle is outside the cone. */
-static double rank_in_cone(cld__walk *walk, cld_bounds bounds) {
+static double rank_in_cone(cld__shape_query *walk, cld_bounds bounds) {
     const point_search *self = (point_search *)walk;
     cld_vec center = bounds_center(bounds);
     double radius = vec_length(bounds_half(bounds_cover(bounds, DBL_MIN)));
@@ -33,27 +33,28 @@ static double rank_in_cone(cld__walk *walk, cld_bounds bounds) {
     return outside ? INFINITY : distance - radius;
 }
 
-static void offer(point_search *self, const cld__piece *piece, cld_vec point, double distance) {
+static void offer(point_search *self, const cld__convex_piece *piece, cld_vec point,
+                  double distance) {
     /* The point is known to be apart, even if by less than rounding can show. */
-    distance = greater(distance, DBL_MIN);
+    distance = max_d(distance, DBL_MIN);
     if (distance < self->walk.limit) {
         self->walk.limit = self->gap.distance = distance;
         self->gap.on_b = point;
-        self->gap.part_b = piece->figure->label;
+        self->gap.part_b = piece->posed->label;
     }
 }
 
 /* When a convex piece's closest point is outside the cone, the best is on an edge of the cone. */
-static cld_status offer_cone_edges(point_search *self, const cld__piece *piece) {
+static cld_status offer_cone_edges(point_search *self, const cld__convex_piece *piece) {
     CLD_TRY(cld__spend(self->walk.work, 4 + 8 * piece->count));
     cld_vec from = self->gap.on_a;
-    double far = 2 * (vec_size(vec_sub(bounds_center(piece->bounds), from)) +
-                      vec_size(bounds_half(piece->bounds)));
+    double far = 2 * (vec_norm1(vec_sub(bounds_center(piece->bounds), from)) +
+                      vec_norm1(bounds_half(piece->bounds)));
     cld__ring ring = {piece->points, piece->count, {piece->radius, 0, 0}};
     for (size_t i = 0; i < 2; i++) {
-        cld__cast cast = cld__cast_at_ring(&ring, from, vec_step(from, self->edges[i], far));
+        cld__cast cast = cld__cast_at_ring(&ring, from, vec_mul_add(from, self->edges[i], far));
         if (cast.hit) {
-            offer(self, piece, vec_step(from, self->edges[i], cast.t * far), cast.t * far);
+            offer(self, piece, vec_mul_add(from, self->edges[i], cast.t * far), cast.t * far);
         }
     }
     for (size_t i = 0; i < piece->count; i++) {
@@ -64,7 +65,7 @@ static cld_status offer_cone_edges(point_search *self, const cld__piece *piece) 
     return CLD_OK;
 }
 
-static cld_status measure(cld__walk *walk, const cld__piece *piece) {
+static cld_status measure(cld__shape_query *walk, const cld__convex_piece *piece) {
     point_search *self = (point_search *)walk;
     CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
     cld_vec from = self->gap.on_a;
@@ -85,25 +86,25 @@ static cld_status measure(cld__walk *walk, const cld__piece *piece) {
     if (!is_in_cone(self, core)) {
         return offer_cone_edges(self, piece);
     }
-    offer(self, piece, vec_step(core, vec_unit(vec_sub(from, core)), piece->radius), distance);
+    offer(self, piece, vec_mul_add(core, vec_unit(vec_sub(from, core)), piece->radius), distance);
     return CLD_OK;
 }
 
-cld_status cld__closest_edge(const cld__figure *figure, cld_vec point, const cld_cone *cone,
+cld_status cld__closest_edge(const cld__posed_shape *posed, cld_vec point, const cld_cone *cone,
                              cld_work *work, cld_gap *gap) {
     point_search search = {
         .walk = {.box = bounds_at(point), .limit = INFINITY, .work = work, .on_piece = measure},
         .gap.on_a = point};
     if (cone != NULL && cone->spread < M_PI) {
         CLD_TRY(cld__spend(work, 6));
-        cld_vec opening = cld__turn(cone->spread);
+        cld_vec opening = cld__rotation(cone->spread);
         search.cone = cone;
-        search.axis = cld__turn(cone->angle);
-        search.edges[0] = vec_turn(search.axis, opening);
-        search.edges[1] = vec_unturn(search.axis, opening);
+        search.axis = cld__rotation(cone->angle);
+        search.edges[0] = vec_rotate(search.axis, opening);
+        search.edges[1] = vec_inv_rotate(search.axis, opening);
         search.walk.rank = rank_in_cone;
     }
-    CLD_TRY(cld__walk_figure(&search.walk, figure));
+    CLD_TRY(cld__query_shape(&search.walk, posed));
     CLD_TRY(cld__spend(work, 1));
     if (search.walk.limit == INFINITY) {
         return CLD_NOT_FOUND;
@@ -123,10 +124,10 @@ cld_status cld_closest_point(const cld_body *body, cld_vec point, const cld_cone
     CLD_TRY(cld__fit(body, work, &fitted));
     bool inside = false;
     const char *part = NULL;
-    CLD_TRY(cld__part_at(&fitted.figure, point, work, &inside, &part));
+    CLD_TRY(cld__part_at(&fitted.posed, point, work, &inside, &part));
     if (inside) {
         *gap = (cld_gap){.on_a = point, .on_b = point, .part_b = part};
         return CLD_OK;
     }
-    return cld__closest_edge(&fitted.figure, point, cone, work, gap);
+    return cld__closest_edge(&fitted.posed, point, cone, work, gap);
 }

@@ -6,7 +6,7 @@
 
 /* As cld_closest_point, but to the outline of the nearest piece: from inside a fill, to its edge.
  */
-cld_status cld__closest_edge(const cld__figure *figure, cld_vec point, const cld_cone *cone,
+cld_status cld__closest_edge(const cld__posed_shape *posed, cld_vec point, const cld_cone *cone,
                              cld_work *work, cld_gap *gap);
 
 #endif

@@ -2,7 +2,7 @@
  * exact where posing has left a ring a hair from convex, as a separating axis test would not. */
 #include "core/narrowphase/intersect.h"
 
-static bool ring_holds(const cld__piece *piece, cld_vec point) {
+static bool ring_holds(const cld__convex_piece *piece, cld_vec point) {
     bool odd = false;
     if (piece->count >= 3 && bounds_overlap(piece->bounds, bounds_at(point))) {
         for (size_t i = 0; i < piece->count; i++) {
@@ -18,7 +18,7 @@ static cld_vec common_point(const cld_vec a[2], double radius_a, const cld_vec b
     if (cld__segments_cross(a[0], a[1], b[0], b[1])) {
         double before = cld__cross(b[0], b[1], b[0], a[0]);
         double after = cld__cross(b[0], b[1], b[0], a[1]);
-        return vec_step(a[0], vec_sub(a[1], a[0]), before / (before - after));
+        return vec_mul_add(a[0], vec_sub(a[1], a[0]), before / (before - after));
     }
     cld_vec on_a = a[0];
     cld_vec on_b = b[0];
@@ -34,10 +34,10 @@ static cld_vec common_point(const cld_vec a[2], double radius_a, const cld_vec b
         }
     }
     double along = clamp((least + radius_a - radius_b) / 2, 0, least);
-    return along == least ? on_b : vec_step(on_a, vec_unit(vec_sub(on_b, on_a)), along);
+    return along == least ? on_b : vec_mul_add(on_a, vec_unit(vec_sub(on_b, on_a)), along);
 }
 
-static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__piece *other,
+static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__convex_piece *other,
                          const cld__reach *reach, cld_vec *point, size_t *steps) {
     for (size_t i = 0; i < piece_edge_count(other); i++) {
         cld_vec ends[2] = {other->points[i], piece_edge_end(other, i)};
@@ -55,8 +55,8 @@ static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__piec
     return false;
 }
 
-cld_status cld__pieces_touch(const cld__piece *a, const cld__piece *b, double margin,
-                             cld_work *work, bool *touch, cld_vec *point) {
+cld_status cld__pieces_intersect(const cld__convex_piece *a, const cld__convex_piece *b,
+                                 double margin, cld_work *work, bool *touch, cld_vec *point) {
     CLD_TRY(cld__spend(work, 2 + (a->count + b->count) / 2));
     bool holds_b = ring_holds(a, b->points[0]);
     *touch = holds_b || ring_holds(b, a->points[0]);

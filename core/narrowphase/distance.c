@@ -3,22 +3,24 @@
 #include "core/narrowphase/minkowski.h"
 
 typedef struct gap_search {
-    cld__pairing pairing;
+    cld__pair_query pairing;
     cld_gap gap;
 } gap_search;
 
-static cld_status measure(cld__pairing *pairing, const cld__piece *a, const cld__piece *b) {
+static cld_status measure(cld__pair_query *pairing, const cld__convex_piece *a,
+                          const cld__convex_piece *b) {
     gap_search *self = (gap_search *)pairing;
-    cld__difference_room room;
-    cld__difference difference;
-    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &difference));
-    cld__foot foot = cld__nearest_foot(&difference, ORIGIN);
+    cld__minkowski_room room;
+    cld__minkowski minkowski;
+    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &minkowski));
+    cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
     /* They are known to be apart, even if by less than rounding can show. */
-    double distance = greater(foot.distance, DBL_MIN);
+    double distance = max_d(feature.distance, DBL_MIN);
     if (distance < pairing->limit) {
         pairing->limit = distance;
-        self->gap = (cld_gap){distance, foot.on_a, vec_step(foot.on_a, foot.normal, distance),
-                              a->figure->label, b->figure->label};
+        self->gap =
+            (cld_gap){distance, feature.on_a, vec_mul_add(feature.on_a, feature.normal, distance),
+                      a->posed->label, b->posed->label};
     }
     return CLD_OK;
 }
@@ -30,13 +32,13 @@ cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cl
     CLD_TRY(cld__fit(b, work, &second));
     bool touch = false;
     cld__witness where;
-    CLD_TRY(cld__touch(&first.figure, &second.figure, 0, work, &touch, &where));
+    CLD_TRY(cld__intersect(&first.posed, &second.posed, 0, work, &touch, &where));
     if (touch) {
         *gap = (cld_gap){0, where.point, where.point, where.part_a, where.part_b};
         return CLD_OK;
     }
     gap_search search = {.pairing = {.limit = INFINITY, .work = work, .on_pieces = measure}};
-    CLD_TRY(cld__walk_pairs(&search.pairing, &first.figure, &second.figure));
+    CLD_TRY(cld__query_pairs(&search.pairing, &first.posed, &second.posed));
     *gap = search.gap;
     return CLD_OK;
 }

@@ -7,14 +7,15 @@
 
 #include <collide/query.h>
 
-typedef enum cld__verdict { VERDICT_NO, VERDICT_YES, VERDICT_UNSURE } cld__verdict;
+typedef enum cld__tristate { TRI_NO, TRI_YES, TRI_UNSURE } cld__tristate;
 
 /* Whether the point is in a figure of rings, unless it is so near an edge that rounding matters. */
-cld_status cld__locate_roughly(const cld__figure *figure, cld_vec point, cld_work *work,
-                               cld__verdict *verdict);
+cld_status cld__locate_roughly(const cld__posed_shape *posed, cld_vec point, cld_work *work,
+                               cld__tristate *verdict);
 
 /* Whether the point is in the figure's fill: exact, except that on an edge it may say either. */
-cld_status cld__fill_holds(const cld__figure *figure, cld_vec point, cld_work *work, bool *holds);
+cld_status cld__interior_contains(const cld__posed_shape *posed, cld_vec point, cld_work *work,
+                                  bool *holds);
 
 /* Where two figures meet. */
 typedef struct cld__witness {
@@ -23,18 +24,18 @@ typedef struct cld__witness {
 } cld__witness;
 
 /* Whether the gap is at most `margin`. `witness`, unless NULL, is then filled in. */
-cld_status cld__touch(const cld__figure *a, const cld__figure *b, double margin, cld_work *work,
-                      bool *touch, cld__witness *witness);
-cld_status cld__touch_point(const cld__figure *figure, cld_vec point, double margin, cld_work *work,
-                            bool *touch);
+cld_status cld__intersect(const cld__posed_shape *a, const cld__posed_shape *b, double margin,
+                          cld_work *work, bool *touch, cld__witness *witness);
+cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, double margin,
+                                cld_work *work, bool *touch);
 
 /* Whether the point is in the figure, and the label of a part that it is in, or NULL. */
-cld_status cld__part_at(const cld__figure *figure, cld_vec point, cld_work *work, bool *inside,
+cld_status cld__part_at(const cld__posed_shape *posed, cld_vec point, cld_work *work, bool *inside,
                         const char **part);
 
-/* As cld__touch, for two pieces. `point`, unless NULL, is then set to one in both. */
-cld_status cld__pieces_touch(const cld__piece *a, const cld__piece *b, double margin,
-                             cld_work *work, bool *touch, cld_vec *point);
+/* As cld__intersect, for two pieces. `point`, unless NULL, is then set to one in both. */
+cld_status cld__pieces_intersect(const cld__convex_piece *a, const cld__convex_piece *b,
+                                 double margin, cld_work *work, bool *touch, cld_vec *point);
 
 /* Points that queries take may be posed ones, which can add up to several times CLD_MAX_NUMBER. */
 static inline bool query_point_is_valid(cld_vec point) {

@@ -33,18 +33,18 @@ static int compare_sides(const cursor *a, const cursor *b) {
 }
 
 void cld__subtract_hulls(const cld_vec *a, size_t count_a, const cld_vec *b, size_t count_b,
-                         cld__difference *difference) {
+                         cld__minkowski *minkowski) {
     cursor on_a = {a, count_a, 0, count_a > 1 ? count_a : 0};
     cursor on_b = {b, count_b, 0, count_b > 1 ? count_b : 0};
     for (size_t i = 1; i < count_b; i++) {
         on_b.at = vec_before(b[on_b.at], b[i]) ? i : on_b.at;
     }
-    difference->vertices[0] = vec_sub(a[0], b[on_b.at]);
-    difference->faces[0] = (cld__face){.on_a = a[0], .normal = {1, 0}};
+    minkowski->vertices[0] = vec_sub(a[0], b[on_b.at]);
+    minkowski->faces[0] = (cld__face){.on_a = a[0], .normal = {1, 0}};
     size_t count = 0;
     for (; on_a.sides_left + on_b.sides_left > 0; count++) {
-        cld__face *face = &difference->faces[count];
-        difference->vertices[count] = vec_sub(a[on_a.at], b[on_b.at]);
+        cld__face *face = &minkowski->faces[count];
+        minkowski->vertices[count] = vec_sub(a[on_a.at], b[on_b.at]);
         face->on_a = a[on_a.at];
         int order = compare_sides(&on_a, &on_b);
         cld_vec side_a = order >= 0 ? take_side(&on_a) : ORIGIN;
@@ -53,91 +53,95 @@ void cld__subtract_hulls(const cld_vec *a, size_t count_a, const cld_vec *b, siz
         face->length_on_a = order == 0 ? vec_length(side_a) : (order > 0 ? face->length : 0);
         face->normal = vec_right((cld_vec){side.x / face->length, side.y / face->length});
     }
-    difference->count = count > 0 ? count : 1;
+    minkowski->count = count > 0 ? count : 1;
 }
 
-cld_status cld__subtract_pieces(const cld__piece *a, const cld__piece *b, cld_work *work,
-                                cld__difference_room *room, cld__difference *difference) {
+cld_status cld__subtract_pieces(const cld__convex_piece *a, const cld__convex_piece *b,
+                                cld_work *work, cld__minkowski_room *room,
+                                cld__minkowski *minkowski) {
     cld_vec hull_a[FEW_POINTS];
     cld_vec hull_b[FEW_POINTS];
-    *difference = (cld__difference){.vertices = room->vertices,
-                                    .faces = room->faces,
-                                    .radius = a->radius + b->radius,
-                                    .radius_a = a->radius};
+    *minkowski = (cld__minkowski){.vertices = room->vertices,
+                                  .faces = room->faces,
+                                  .radius = a->radius + b->radius,
+                                  .radius_a = a->radius};
     cld__subtract_hulls(hull_a, cld__small_hull(a->points, a->count, hull_a), hull_b,
-                        cld__small_hull(b->points, b->count, hull_b), difference);
+                        cld__small_hull(b->points, b->count, hull_b), minkowski);
     return cld__spend(work,
                       2 + 3 * (a->count + b->count) +
                           2 * cld__side_steps(a->points[0], a->points[a->count - 1], b->points[0]));
 }
 
-cld_vec cld__face_contact(const cld__difference *difference, size_t face, double along,
+cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double along,
                           cld_vec normal) {
-    const cld__face *side = &difference->faces[face];
-    double first = greater(along - (side->length - side->length_on_a), 0);
-    double last = lesser(along, side->length_on_a);
-    cld_vec core = vec_step(side->on_a, vec_left(side->normal), (first + last) / 2);
-    return vec_step(core, normal, difference->radius_a);
+    const cld__face *side = &minkowski->faces[face];
+    double first = max_d(along - (side->length - side->length_on_a), 0);
+    double last = min_d(along, side->length_on_a);
+    cld_vec core = vec_mul_add(side->on_a, vec_left(side->normal), (first + last) / 2);
+    return vec_mul_add(core, normal, minkowski->radius_a);
 }
 
-static cld__foot foot_on_face(const cld__difference *difference, size_t face, cld_vec point) {
-    cld_vec normal = difference->faces[face].normal;
-    double length = difference->faces[face].length;
-    double along = clamp(face_along(difference, face, point), 0, length);
-    return (cld__foot){face_offset(difference, face, point) - difference->radius, normal,
-                       cld__face_contact(difference, face, along, normal)};
+static cld__closest_feature foot_on_face(const cld__minkowski *minkowski, size_t face,
+                                         cld_vec point) {
+    cld_vec normal = minkowski->faces[face].normal;
+    double length = minkowski->faces[face].length;
+    double along = clamp(face_along(minkowski, face, point), 0, length);
+    return (cld__closest_feature){face_offset(minkowski, face, point) - minkowski->radius, normal,
+                                  cld__face_contact(minkowski, face, along, normal)};
 }
 
-static bool is_beside_face(const cld__difference *difference, size_t face, cld_vec point,
+static bool is_beside_face(const cld__minkowski *minkowski, size_t face, cld_vec point,
                            double slack) {
-    double along = face_along(difference, face, point);
-    return along >= -slack && along <= difference->faces[face].length + slack;
+    double along = face_along(minkowski, face, point);
+    return along >= -slack && along <= minkowski->faces[face].length + slack;
 }
 
 /* Very near a vertex, rounding can put the point outside the fan between its two normals. */
-static cld__foot foot_at_vertex(const cld__difference *difference, size_t vertex, cld_vec point) {
-    cld_vec spoke = vec_sub(point, difference->vertices[vertex]);
-    size_t before = (vertex > 0 ? vertex : difference->count) - 1;
+static cld__closest_feature foot_at_vertex(const cld__minkowski *minkowski, size_t vertex,
+                                           cld_vec point) {
+    cld_vec spoke = vec_sub(point, minkowski->vertices[vertex]);
+    size_t before = (vertex > 0 ? vertex : minkowski->count) - 1;
     cld_vec normal = vec_unit(spoke);
-    cld_vec first = difference->faces[before].normal;
-    cld_vec last = difference->faces[vertex].normal;
-    double size = difference->faces[before].length + difference->faces[vertex].length +
-                  vec_size(difference->faces[vertex].on_a) + vec_size(point);
-    if (difference->count > 1 && vec_size(spoke) <= POSE_ROUNDING * size &&
+    cld_vec first = minkowski->faces[before].normal;
+    cld_vec last = minkowski->faces[vertex].normal;
+    double size = minkowski->faces[before].length + minkowski->faces[vertex].length +
+                  vec_norm1(minkowski->faces[vertex].on_a) + vec_norm1(point);
+    if (minkowski->count > 1 && vec_norm1(spoke) <= POSE_ROUNDING * size &&
         (vec_cross(first, spoke) < 0 || vec_cross(spoke, last) < 0)) {
         normal = vec_dot(first, spoke) > vec_dot(last, spoke) ? first : last;
     }
-    return (cld__foot){vec_length(spoke) - difference->radius, normal,
-                       vec_step(difference->faces[vertex].on_a, normal, difference->radius_a)};
+    return (cld__closest_feature){
+        vec_length(spoke) - minkowski->radius, normal,
+        vec_mul_add(minkowski->faces[vertex].on_a, normal, minkowski->radius_a)};
 }
 
-cld__foot cld__nearest_foot(const cld__difference *difference, cld_vec point) {
+cld__closest_feature cld__find_closest_feature(const cld__minkowski *minkowski, cld_vec point) {
     size_t face = 0;
     size_t vertex = 0;
     double most_offset = -INFINITY;
     double least_squared = INFINITY;
-    for (size_t i = 0; i < difference->count; i++) {
-        double offset = face_offset(difference, i, point);
-        cld_vec gap = vec_sub(point, difference->vertices[i]);
+    for (size_t i = 0; i < minkowski->count; i++) {
+        double offset = face_offset(minkowski, i, point);
+        cld_vec gap = vec_sub(point, minkowski->vertices[i]);
         face = offset > most_offset ? i : face;
         vertex = vec_dot(gap, gap) < least_squared ? i : vertex;
-        most_offset = greater(most_offset, offset);
-        least_squared = lesser(least_squared, vec_dot(gap, gap));
+        most_offset = max_d(most_offset, offset);
+        least_squared = min_d(least_squared, vec_dot(gap, gap));
     }
     /* The face that the point is farthest outside is the nearest, if the point is beside it at all.
      * Rounding can make that one of its neighbours where they are all but in line. */
     double to_vertex = sqrt(least_squared);
-    if (to_vertex == 0 || (difference->count > 1 &&
-                           is_beside_face(difference, face, point, greater(-most_offset, 0)))) {
-        return foot_on_face(difference, face, point);
+    if (to_vertex == 0 ||
+        (minkowski->count > 1 && is_beside_face(minkowski, face, point, max_d(-most_offset, 0)))) {
+        return foot_on_face(minkowski, face, point);
     }
-    for (size_t i = 0; i < difference->count && difference->count > 1; i++) {
-        double offset = face_offset(difference, i, point);
-        if (is_beside_face(difference, i, point, 0) && fabs(offset) < to_vertex &&
-            offset >= most_offset - POSE_ROUNDING * (difference->faces[i].length + to_vertex +
-                                                     vec_size(difference->vertices[face]))) {
-            return foot_on_face(difference, i, point);
+    for (size_t i = 0; i < minkowski->count && minkowski->count > 1; i++) {
+        double offset = face_offset(minkowski, i, point);
+        if (is_beside_face(minkowski, i, point, 0) && fabs(offset) < to_vertex &&
+            offset >= most_offset - POSE_ROUNDING * (minkowski->faces[i].length + to_vertex +
+                                                     vec_norm1(minkowski->vertices[face]))) {
+            return foot_on_face(minkowski, i, point);
         }
     }
-    return foot_at_vertex(difference, vertex, point);
+    return foot_at_vertex(minkowski, vertex, point);
 }

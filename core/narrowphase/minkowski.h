@@ -13,46 +13,47 @@ typedef struct cld__face {
     double length_on_a;
 } cld__face;
 
-typedef struct cld__difference {
+typedef struct cld__minkowski {
     cld_vec *vertices; /* counter-clockwise; face i starts at vertex i */
     cld__face *faces;  /* a single vertex has one, of no length */
     size_t count;
     double radius; /* of both; it rounds the polygon of the vertices */
     double radius_a;
-} cld__difference;
+} cld__minkowski;
 
-typedef struct cld__difference_room {
+typedef struct cld__minkowski_room {
     cld_vec vertices[2 * FEW_POINTS];
     cld__face faces[2 * FEW_POINTS];
-} cld__difference_room;
+} cld__minkowski_room;
 
-/* Merges two hulls, in linear time, into the lists of `difference`. They have room for both. */
+/* Merges two hulls, in linear time, into the lists of `minkowski`. They have room for both. */
 void cld__subtract_hulls(const cld_vec *a, size_t count_a, const cld_vec *b, size_t count_b,
-                         cld__difference *difference);
-cld_status cld__subtract_pieces(const cld__piece *a, const cld__piece *b, cld_work *work,
-                                cld__difference_room *room, cld__difference *difference);
+                         cld__minkowski *minkowski);
+cld_status cld__subtract_pieces(const cld__convex_piece *a, const cld__convex_piece *b,
+                                cld_work *work, cld__minkowski_room *room,
+                                cld__minkowski *minkowski);
 
 /* A place on the rounded boundary. */
-typedef struct cld__foot {
+typedef struct cld__closest_feature {
     double distance; /* from the point that was asked about; negative when that is inside */
     cld_vec normal;
     cld_vec on_a; /* where b would touch a; the middle, where two sides lie against each other */
-} cld__foot;
+} cld__closest_feature;
 
-cld__foot cld__nearest_foot(const cld__difference *difference, cld_vec point);
+cld__closest_feature cld__find_closest_feature(const cld__minkowski *minkowski, cld_vec point);
 
 /* The point of a's surface that b touches at `along` from the start of a face. */
-cld_vec cld__face_contact(const cld__difference *difference, size_t face, double along,
+cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double along,
                           cld_vec normal);
 
 /* How far the point is outside the line of a face, before rounding by the radius. */
-static inline double face_offset(const cld__difference *difference, size_t face, cld_vec point) {
-    return vec_dot(difference->faces[face].normal, vec_sub(point, difference->vertices[face]));
+static inline double face_offset(const cld__minkowski *minkowski, size_t face, cld_vec point) {
+    return vec_dot(minkowski->faces[face].normal, vec_sub(point, minkowski->vertices[face]));
 }
 
 /* How far along the line of a face the point is. */
-static inline double face_along(const cld__difference *difference, size_t face, cld_vec point) {
-    return vec_cross(difference->faces[face].normal, vec_sub(point, difference->vertices[face]));
+static inline double face_along(const cld__minkowski *minkowski, size_t face, cld_vec point) {
+    return vec_cross(minkowski->faces[face].normal, vec_sub(point, minkowski->vertices[face]));
 }
 
 #endif

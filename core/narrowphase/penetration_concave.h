@@ -6,7 +6,7 @@
 
 /* `contact` comes with a point in both figures, and gets its depth, normal and parts. No move
  * shorter than `least` parts them. */
-cld_status cld__deepest_contact(const cld__figure *a, const cld__figure *b, cld_work *work,
-                                cld_contact *contact, double *least);
+cld_status cld__deepest_contact(const cld__posed_shape *a, const cld__posed_shape *b,
+                                cld_work *work, cld_contact *contact, double *least);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct wall {
 } wall;
 
 typedef struct escape {
-    cld__pairing pairing;
+    cld__pair_query pairing;
     const cld__overlap *overlap;
     wall walls[MOST_WALLS];
     size_t count;
@@ -34,7 +34,7 @@ static void keep_wall(escape *self, wall next, double skin) {
     size_t farthest = 0;
     for (size_t i = 0; i < self->count; i++) {
         const wall *kept = &self->walls[i];
-        if (vec_size(vec_sub(kept->normal, next.normal)) < PARALLEL &&
+        if (vec_norm1(vec_sub(kept->normal, next.normal)) < PARALLEL &&
             fabs(kept->depth - next.depth) <= skin / 4) {
             return;
         }
@@ -47,19 +47,21 @@ static void keep_wall(escape *self, wall next, double skin) {
     }
 }
 
-static cld_status find_walls(cld__pairing *pairing, const cld__piece *a, const cld__piece *b) {
+static cld_status find_walls(cld__pair_query *pairing, const cld__convex_piece *a,
+                             const cld__convex_piece *b) {
     escape *self = (escape *)pairing;
-    cld__difference_room room;
-    cld__difference difference;
-    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &difference));
-    CLD_TRY(cld__spend(pairing->work, difference.count));
+    cld__minkowski_room room;
+    cld__minkowski minkowski;
+    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &minkowski));
+    CLD_TRY(cld__spend(pairing->work, minkowski.count));
     double skin = tolerance_between(a, b, 0).skin;
-    cld__foot foot = cld__nearest_foot(&difference, ORIGIN);
-    wall next = {foot.normal, -foot.distance, a->figure->label, b->figure->label};
+    cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
+    wall next = {feature.normal, -feature.distance, a->posed->label, b->posed->label};
     keep_wall(self, next, skin);
-    for (size_t i = 0; i < difference.count && difference.count > 1 && foot.distance <= skin; i++) {
-        next.normal = difference.faces[i].normal;
-        next.depth = difference.radius - face_offset(&difference, i, ORIGIN);
+    for (size_t i = 0; i < minkowski.count && minkowski.count > 1 && feature.distance <= skin;
+         i++) {
+        next.normal = minkowski.faces[i].normal;
+        next.depth = minkowski.radius - face_offset(&minkowski, i, ORIGIN);
         keep_wall(self, next, skin);
     }
     return CLD_OK;
@@ -73,13 +75,13 @@ static bool move_onto(const wall *first, const wall *second, cld_vec *move) {
         return first == second;
     }
     double lacking = second->depth - vec_dot(*move, second->normal);
-    *move = vec_step(*move, vec_left(first->normal), lacking / cross);
+    *move = vec_mul_add(*move, vec_left(first->normal), lacking / cross);
     return true;
 }
 
 static cld_status frees(const escape *self, cld_vec move, bool *is_free) {
     cld_body moved = *self->overlap->b;
-    cld_vec place = vec_flush(vec_add(body_frame(&moved).shift, move));
+    cld_vec place = vec_flush(vec_add(body_transform(&moved).position, move));
     moved.pose.x = place.x;
     moved.pose.y = place.y;
     cld_impact impact = {.inside = true};
@@ -116,12 +118,12 @@ cld_status cld__prefer_escape(const cld__overlap *overlap, cld_work *work, cld_c
     if (longest <= overlap->least) {
         return CLD_OK;
     }
-    escape self = {.pairing = {.limit = lesser(longest, NEARBY * overlap->least),
+    escape self = {.pairing = {.limit = min_d(longest, NEARBY * overlap->least),
                                .work = work,
                                .on_pieces = find_walls},
                    .overlap = overlap,
                    .longest = longest};
-    CLD_TRY(cld__walk_pairs(&self.pairing, overlap->fitted_a, overlap->fitted_b));
+    CLD_TRY(cld__query_pairs(&self.pairing, overlap->fitted_a, overlap->fitted_b));
     for (size_t i = 0; i < self.count; i++) {
         for (size_t j = i; j < self.count; j++) {
             CLD_TRY(try_walls(&self, &self.walls[i], &self.walls[j], contact));

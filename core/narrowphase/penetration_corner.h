@@ -9,7 +9,7 @@
 
 typedef struct cld__overlap {
     const cld_body *a, *b;
-    const cld__figure *fitted_a, *fitted_b;
+    const cld__posed_shape *fitted_a, *fitted_b;
     double least; /* no shorter move of b frees it */
 } cld__overlap;
 

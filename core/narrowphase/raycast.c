@@ -16,7 +16,7 @@ static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec t
     int side_b = cld__side(from, to, b);
     if (side_a == 0 && side_b == 0) {
         return (cld__cast){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
-                           lesser(share_to(from, to, a), share_to(from, to, b)),
+                           min_d(share_to(from, to, a), share_to(from, to, b)),
                            vec_unit(vec_negate(by))};
     }
     if (side_a == side_b || cld__side(a, b, from) == cld__side(a, b, to)) {
@@ -42,7 +42,7 @@ static cld__cast meet_disc(cld_vec center, double radius, cld_vec from, cld_vec 
     cld_vec ahead = vec_unit(by);
     double aside = clamp(cld__cross(from, to, from, center) / length, -radius, radius);
     double half_chord = sqrt((radius - aside) * (radius + aside));
-    cld_vec spoke = vec_step(vec_scale(ahead, -half_chord), vec_right(ahead), aside);
+    cld_vec spoke = vec_mul_add(vec_scale(ahead, -half_chord), vec_right(ahead), aside);
     return (cld__cast){true, (vec_dot(vec_sub(center, from), ahead) - half_chord) / length,
                        vec_unit(spoke)};
 }
@@ -58,8 +58,8 @@ static cld__cast meet_capsule(cld_vec a, cld_vec b, double radius, cld_vec from,
     cld_vec normal = vec_facing(vec_unit(vec_left(edge)), vec_sub(a, from));
     double gap = vec_dot(normal, vec_sub(from, a)) - radius;
     double closing = -vec_dot(normal, by);
-    double t = gap > 0 && closing > 0 ? lesser(gap / closing, 1) : 0;
-    double along = vec_dot(vec_step(vec_sub(from, a), by, t), edge);
+    double t = gap > 0 && closing > 0 ? min_d(gap / closing, 1) : 0;
+    double along = vec_dot(vec_mul_add(vec_sub(from, a), by, t), edge);
     if (along >= 0 && along <= vec_dot(edge, edge)) {
         return (cld__cast){true, t, normal};
     }
@@ -94,9 +94,9 @@ static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to)
     for (size_t i = 0; i < ring->count; i++) {
         cld_vec offset = vec_sub(ring->points[i], from);
         double across = vec_cross(by, offset);
-        double doubt = vec_size(by) * (reach + PRODUCT_ROUNDING * vec_size(offset));
-        left |= (uint64_t)(across > doubt) << i;
-        right |= (uint64_t)(across < -doubt) << i;
+        double error_bound = vec_norm1(by) * (reach + PRODUCT_ROUNDING * vec_norm1(offset));
+        left |= (uint64_t)(across > error_bound) << i;
+        right |= (uint64_t)(across < -error_bound) << i;
     }
     size_t last = (ring->count - 1) % 64;
     left &= left >> 1 | (left & 1) << last;
@@ -119,8 +119,8 @@ cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to) {
 }
 
 typedef struct ray_search {
-    cld__walk walk;
-    const cld__figure *figure;
+    cld__shape_query walk;
+    const cld__posed_shape *posed;
     cld_vec from, to;
     double tie;   /* hits this near in t are at one place, and the better normal is taken */
     double extra; /* added to every radius */
@@ -130,11 +130,11 @@ typedef struct ray_search {
 
 /* At a vertex several edges are hit at once. The best normal is on the surface, then most head-on.
  */
-static cld_status breaks_tie(const ray_search *self, const cld__piece *piece, cld__cast cast,
+static cld_status breaks_tie(const ray_search *self, const cld__convex_piece *piece, cld__cast cast,
                              bool *better) {
     const cld_impact *best = &self->impact;
     if (vec_equal(cast.normal, best->normal)) {
-        *better = piece->figure->part < self->part;
+        *better = piece->posed->part < self->part;
         return CLD_OK;
     }
     cld__tolerance tolerance =
@@ -142,16 +142,15 @@ static cld_status breaks_tie(const ray_search *self, const cld__piece *piece, cl
     bool old_exposed = false;
     bool new_exposed = false;
     cld_work *work = self->walk.work;
-    CLD_TRY(
-        cld__is_exposed(self->figure, best->point, best->normal, tolerance, work, &old_exposed));
-    CLD_TRY(cld__is_exposed(self->figure, best->point, cast.normal, tolerance, work, &new_exposed));
+    CLD_TRY(cld__is_exposed(self->posed, best->point, best->normal, tolerance, work, &old_exposed));
+    CLD_TRY(cld__is_exposed(self->posed, best->point, cast.normal, tolerance, work, &new_exposed));
     *better = old_exposed != new_exposed
                   ? new_exposed
                   : vec_dot(cast.normal, self->walk.by) < vec_dot(best->normal, self->walk.by);
     return CLD_OK;
 }
 
-static cld_status offer(ray_search *self, const cld__piece *piece, cld__cast cast) {
+static cld_status offer(ray_search *self, const cld__convex_piece *piece, cld__cast cast) {
     cld_impact *best = &self->impact;
     bool better = !best->hit || cast.t < best->t - self->tie;
     if (!better && cast.t <= best->t + self->tie) {
@@ -159,19 +158,19 @@ static cld_status offer(ray_search *self, const cld__piece *piece, cld__cast cas
     }
     if (better) {
         best->normal = cast.normal;
-        best->part = piece->figure->label;
-        self->part = piece->figure->part;
+        best->part = piece->posed->label;
+        self->part = piece->posed->part;
     }
     if (!best->hit || cast.t < best->t) {
         best->hit = true;
         best->t = cast.t;
-        best->point = cast.t == 1 ? self->to : vec_step(self->from, self->walk.by, cast.t);
-        self->walk.limit = lesser(self->walk.limit, cast.t + self->tie);
+        best->point = cast.t == 1 ? self->to : vec_mul_add(self->from, self->walk.by, cast.t);
+        self->walk.limit = min_d(self->walk.limit, cast.t + self->tie);
     }
     return CLD_OK;
 }
 
-static cld_status cast_at_piece(cld__walk *walk, const cld__piece *piece) {
+static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
     ray_search *self = (ray_search *)walk;
     cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
     CLD_TRY(
@@ -188,51 +187,51 @@ static cld_status cast_at_piece(cld__walk *walk, const cld__piece *piece) {
 }
 
 /* A ray can graze what a loose figure stands for and miss the figure, or the other way round. */
-static cld_status cast_at_member(cld__walk *walk, const cld__figure *figure) {
+static cld_status cast_at_member(cld__shape_query *walk, const cld__posed_shape *posed) {
     ray_search *self = (ray_search *)walk;
-    if (!figure_is_loose(figure)) {
-        return cld__walk_pieces(walk, figure);
+    if (!posed_is_approximate(posed)) {
+        return cld__query_pieces(walk, posed);
     }
     cld_vec ends[2] = {self->from, self->to};
-    cld__figure segment;
-    cld__figure_of_points(&segment, ends, 2, 0);
+    cld__posed_shape segment;
+    cld__posed_of_points(&segment, ends, 2, 0);
     bool touch = false;
-    CLD_TRY(cld__touch(figure, &segment, 0, walk->work, &touch, NULL));
+    CLD_TRY(cld__intersect(posed, &segment, 0, walk->work, &touch, NULL));
     if (!touch) {
         return CLD_OK;
     }
-    cld__figure as_given = *figure;
+    cld__posed_shape as_given = *posed;
     as_given.hull_of = NULL;
     as_given.block = NULL;
     bool starts_in = false;
-    CLD_TRY(cld__touch(&as_given, &segment, 0, walk->work, &touch, NULL));
-    CLD_TRY(cld__touch_point(&as_given, self->from, 0, walk->work, &starts_in));
+    CLD_TRY(cld__intersect(&as_given, &segment, 0, walk->work, &touch, NULL));
+    CLD_TRY(cld__intersect_point(&as_given, self->from, 0, walk->work, &starts_in));
     cld_bounds box = walk->box;
-    self->extra = touch && !starts_in ? 0 : 2 * figure->pad;
+    self->extra = touch && !starts_in ? 0 : 2 * posed->pad;
     walk->box = bounds_cover(box, self->extra);
-    cld_status status = cld__walk_pieces(walk, figure);
+    cld_status status = cld__query_pieces(walk, posed);
     walk->box = box;
     self->extra = 0;
     return status;
 }
 
-cld_status cld__cast_at_figure(const cld__figure *figure, cld_vec from, cld_vec to, double max_t,
-                               cld_work *work, cld_impact *impact) {
+cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
+                              cld_work *work, cld_impact *impact) {
     cld_vec by = vec_sub(to, from);
-    double noise = NOISE_SHARE * (vec_size(from) + vec_size(by));
-    double tie = noise / greater(vec_size(by), DBL_MIN);
+    double noise = NOISE_FRACTION * (vec_norm1(from) + vec_norm1(by));
+    double tie = noise / max_d(vec_norm1(by), DBL_MIN);
     ray_search search = {.walk = {.box = bounds_grow(bounds_at(from), noise),
                                   .moving = true,
                                   .by = by,
                                   .limit = max_t + tie,
                                   .work = work,
-                                  .on_figure = cast_at_member,
+                                  .on_shape = cast_at_member,
                                   .on_piece = cast_at_piece},
-                         .figure = figure,
+                         .posed = posed,
                          .from = from,
                          .to = to,
                          .tie = tie};
-    CLD_TRY(cld__walk_figure(&search.walk, figure));
+    CLD_TRY(cld__query_shape(&search.walk, posed));
     *impact = search.impact.t <= max_t ? search.impact : (cld_impact){0};
     return CLD_OK;
 }
@@ -242,7 +241,7 @@ static bool passes_by(const cld_body *body, cld_vec from, cld_vec to) {
     cld_circle circle = body_circle(body);
     cld_vec by = vec_sub(to, from);
     cld_vec offset = vec_sub(circle.center, from);
-    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_size(offset));
+    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_norm1(offset));
     return body->fit <= CLD_FIT_HULL && fabs(vec_cross(by, offset)) > reach * vec_length(by);
 }
 
@@ -263,10 +262,10 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
     CLD_TRY(cld__fit(body, work, &fitted));
     bool inside = false;
     const char *part = NULL;
-    CLD_TRY(cld__part_at(&fitted.figure, from, work, &inside, &part));
+    CLD_TRY(cld__part_at(&fitted.posed, from, work, &inside, &part));
     if (inside) {
         *impact = impact_inside(from, vec_sub(to, from), part);
         return CLD_OK;
     }
-    return cld__cast_at_figure(&fitted.figure, from, to, max_t, work, impact);
+    return cld__cast_at_shape(&fitted.posed, from, to, max_t, work, impact);
 }

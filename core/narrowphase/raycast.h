@@ -21,8 +21,8 @@ cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to);
 
 /* The first of the figure's pieces that the segment meets, by the share `max_t` of the way. A fill
  * counts only at its edges, and starting inside a piece is the caller's business. */
-cld_status cld__cast_at_figure(const cld__figure *figure, cld_vec from, cld_vec to, double max_t,
-                               cld_work *work, cld_impact *impact);
+cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
+                              cld_work *work, cld_impact *impact);
 
 /* The impact of something that starts inside. */
 static inline cld_impact impact_inside(cld_vec point, cld_vec by, const char *part) {

@@ -10,15 +10,15 @@
 enum { SORT_STEPS = 4 };
 
 typedef struct brushes {
-    cld__walk walk;
-    needle path;
-    brush *items;
+    cld__shape_query walk;
+    thin_path path;
+    side_contact *items;
     size_t count, capacity;
 } brushes;
 
 static cld__tolerance tolerance_of(const cld_body *body, cld_vec from) {
     double near = bounds_magnitude(cld_body_bounds(body));
-    return tolerance_for(greater(near, vec_size(body_frame(body).shift)), vec_size(from), 0);
+    return tolerance_for(max_d(near, vec_norm1(body_transform(body).position)), vec_norm1(from), 0);
 }
 
 double cld_sight_tolerance(const cld_body *body, cld_vec from) {
@@ -26,31 +26,31 @@ double cld_sight_tolerance(const cld_body *body, cld_vec from) {
 }
 
 /* An edge of a fill that lies along the path is on the side that is filled. */
-static cld_status find_filled_sides(const needle *path, const cld__piece *edge, cld_work *work,
-                                    int *sides) {
+static cld_status find_filled_sides(const thin_path *path, const cld__convex_piece *edge,
+                                    cld_work *work, int *sides) {
     cld_vec middle = vec_middle(edge->points[0], edge->points[edge->count - 1]);
     for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         double step = (side == SIDE_LEFT ? 2 : -2) * path->tolerance.skin;
         bool filled = false;
-        CLD_TRY(cld__fill_holds(edge->figure, vec_step(middle, vec_left(path->ahead), step), work,
-                                &filled));
+        CLD_TRY(cld__interior_contains(
+            edge->posed, vec_mul_add(middle, vec_left(path->ahead), step), work, &filled));
         *sides |= filled ? side : 0;
     }
     return CLD_OK;
 }
 
-static cld_status keep_brush(cld__walk *walk, const cld__piece *piece) {
+static cld_status keep_brush(cld__shape_query *walk, const cld__convex_piece *piece) {
     brushes *self = (brushes *)walk;
     CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
-    brush contact = brush_against(&self->path, piece);
+    side_contact contact = side_contact_with(&self->path, piece);
     if (!is_on_the_way(&self->path, piece, contact)) {
         return CLD_OK;
     }
-    if (contact.sides == 0 && figure_has_fill(piece->figure)) {
+    if (contact.sides == 0 && posed_has_interior(piece->posed)) {
         CLD_TRY(find_filled_sides(&self->path, piece, walk->work, &contact.sides));
     }
-    brush *items = cld__reserve(cld__scratch(walk->work), self->items, &self->capacity,
-                                self->count + 1, sizeof *items);
+    side_contact *items = cld__reserve(cld__scratch(walk->work), self->items, &self->capacity,
+                                       self->count + 1, sizeof *items);
     if (items == NULL) {
         return CLD_NO_MEMORY;
     }
@@ -63,30 +63,30 @@ static cld_status gather(brushes *self, const cld_body *bodies, size_t count) {
     for (size_t i = 0; i < count; i++) {
         cld__fitted fitted;
         CLD_TRY(cld__fit(&bodies[i], self->walk.work, &fitted));
-        CLD_TRY(cld__walk_figure(&self->walk, &fitted.figure));
+        CLD_TRY(cld__query_shape(&self->walk, &fitted.posed));
     }
     return CLD_OK;
 }
 
 static int compare_starts(const void *a, const void *b) {
-    double first = ((const brush *)a)->first, second = ((const brush *)b)->first;
+    double first = ((const side_contact *)a)->first, second = ((const side_contact *)b)->first;
     return (first > second) - (first < second);
 }
 
-static bool have_a_pinch(const brush *sorted, size_t count, double skin) {
+static bool have_a_pinch(const side_contact *sorted, size_t count, double skin) {
     /* How far along the path each side is known to be closed, and the edges on the path reach. */
     double closed[] = {[SIDE_LEFT] = -INFINITY, [SIDE_RIGHT] = -INFINITY};
     double run = -INFINITY;
-    for (const brush *next = sorted; next < sorted + count; next++) {
+    for (const side_contact *next = sorted; next < sorted + count; next++) {
         double start = next->first - skin;
-        run = next->sides == 0 ? greater(run, next->last) : run;
-        double end = run >= start ? greater(run, next->last) : next->last;
+        run = next->sides == 0 ? max_d(run, next->last) : run;
+        double end = run >= start ? max_d(run, next->last) : next->last;
         for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
             if (next->sides == side && closed[SIDE_BOTH - side] >= start) {
                 return true;
             }
             if (next->sides == side || (next->sides == 0 && closed[side] >= start)) {
-                closed[side] = greater(closed[side], end);
+                closed[side] = max_d(closed[side], end);
             }
         }
     }
@@ -106,7 +106,7 @@ cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec f
             return CLD_INVALID;
         }
         cld__tolerance own = tolerance_of(&bodies[i], from);
-        widest = (cld__tolerance){greater(widest.noise, own.noise), greater(widest.skin, own.skin)};
+        widest = (cld__tolerance){max_d(widest.noise, own.noise), max_d(widest.skin, own.skin)};
     }
     brushes found = {.walk = {.box = bounds_grow(bounds_at(from), widest.skin),
                               .moving = true,

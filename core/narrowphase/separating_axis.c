@@ -8,7 +8,7 @@ typedef struct side_lanes {
     double x[AXIS_LANES], y[AXIS_LANES];               /* where each starts */
     double normal_x[AXIS_LANES], normal_y[AXIS_LANES]; /* outwards, as long as the side */
     double gap[AXIS_LANES]; /* to the other polygon along the normal, times the normal's length */
-    cld__frame other;       /* the other polygon's frame within this one's */
+    cld__transform other;   /* the other polygon's frame within this one's */
 } side_lanes;
 
 typedef double four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
@@ -38,9 +38,10 @@ KERNEL void load_sides(side_lanes *lanes, const cld__convex *own) {
 }
 
 KERNEL void measure_gaps(side_lanes *lanes, const cld__convex *own, const cld__convex *other) {
-    cld_vec shift = vec_unturn(vec_sub(other->frame.shift, own->frame.shift), own->frame.turn);
-    cld_vec turn = vec_unturn(other->frame.turn, own->frame.turn);
-    lanes->other = (cld__frame){shift, turn};
+    cld_vec position = vec_inv_rotate(vec_sub(other->transform.position, own->transform.position),
+                                      own->transform.turn);
+    cld_vec turn = vec_inv_rotate(other->transform.turn, own->transform.turn);
+    lanes->other = (cld__transform){position, turn};
     double along_x[AXIS_LANES];
     double along_y[AXIS_LANES];
     double least[AXIS_LANES];
@@ -54,30 +55,30 @@ KERNEL void measure_gaps(side_lanes *lanes, const cld__convex *own, const cld__c
         cld_vec vertex = other->points[j];
 #pragma GCC unroll 2
         for (int i = 0; i < AXIS_LANES; i++) {
-            least[i] = lesser(least[i], along_x[i] * vertex.x + along_y[i] * vertex.y);
+            least[i] = min_d(least[i], along_x[i] * vertex.x + along_y[i] * vertex.y);
         }
     }
     for (int i = 0; i < AXIS_LANES; i++) {
-        lanes->gap[i] = least[i] + (lanes->normal_x[i] * (shift.x - lanes->x[i]) +
-                                    lanes->normal_y[i] * (shift.y - lanes->y[i]));
+        lanes->gap[i] = least[i] + (lanes->normal_x[i] * (position.x - lanes->x[i]) +
+                                    lanes->normal_y[i] * (position.y - lanes->y[i]));
     }
 }
 
 KERNEL double most_of(const double values[AXIS_LANES]) {
     double halves[AXIS_LANES / 2];
     for (int i = 0; i < AXIS_LANES / 2; i++) {
-        halves[i] = greater(values[i], values[i + AXIS_LANES / 2]);
+        halves[i] = max_d(values[i], values[i + AXIS_LANES / 2]);
     }
-    return greater(greater(halves[0], halves[2]), greater(halves[1], halves[3]));
+    return max_d(max_d(halves[0], halves[2]), max_d(halves[1], halves[3]));
 }
 
 /* The largest gap of either polygon, with each moved by `slack`. */
 KERNEL double widest_gap(const side_lanes both[2], double slack) {
     double gaps[AXIS_LANES];
     for (int i = 0; i < AXIS_LANES; i++) {
-        gaps[i] = greater(
-            both[0].gap[i] + slack * (fabs(both[0].normal_x[i]) + fabs(both[0].normal_y[i])),
-            both[1].gap[i] + slack * (fabs(both[1].normal_x[i]) + fabs(both[1].normal_y[i])));
+        gaps[i] =
+            max_d(both[0].gap[i] + slack * (fabs(both[0].normal_x[i]) + fabs(both[0].normal_y[i])),
+                  both[1].gap[i] + slack * (fabs(both[1].normal_x[i]) + fabs(both[1].normal_y[i])));
     }
     return most_of(gaps);
 }
@@ -118,7 +119,7 @@ KERNEL cld_vec deepest_vertex(const cld__convex *polygon, cld_vec normal) {
     for (int i = 0; i < abs(polygon->sides); i++) {
         double height = vec_dot(normal, polygon->points[i]);
         deepest += (i - deepest) * (height < least);
-        least = lesser(least, height);
+        least = min_d(least, height);
     }
     return polygon->points[deepest];
 }
@@ -127,21 +128,21 @@ KERNEL cld_vec deepest_vertex(const cld__convex *polygon, cld_vec normal) {
  */
 KERNEL bool clip_sides(const side_lanes *lanes, const cld__convex *other, cld_vec *point) {
     int count = abs(other->sides);
-    cld_vec from = frame_apply(&lanes->other, other->points[count - 1]);
+    cld_vec from = transform_apply(&lanes->other, other->points[count - 1]);
     for (int j = 0; j < count; j++) {
-        cld_vec to = frame_apply(&lanes->other, other->points[j]);
+        cld_vec to = transform_apply(&lanes->other, other->points[j]);
         double before[AXIS_LANES];
         double after[AXIS_LANES];
         for (int i = 0; i < AXIS_LANES; i++) {
-            double start = greater(outside_by(lanes, i, from), 0);
-            double end = greater(outside_by(lanes, i, to), 0);
+            double start = max_d(outside_by(lanes, i, from), 0);
+            double end = max_d(outside_by(lanes, i, to), 0);
             double span = fabs(outside_by(lanes, i, from) - outside_by(lanes, i, to)) + DBL_MIN;
             before[i] = start / span;
             after[i] = end / span;
         }
         double skipped = most_of(before);
         if (skipped + most_of(after) <= 1) {
-            *point = vec_step(from, vec_sub(to, from), skipped);
+            *point = vec_mul_add(from, vec_sub(to, from), skipped);
             return true;
         }
         from = to;
@@ -160,16 +161,17 @@ KERNEL void find_contact(const side_lanes both[2], const cld__convex *a, const c
     const side_lanes *lanes = &both[chosen];
     int side = sides[chosen];
     cld_vec normal = {lanes->normal_x[side], lanes->normal_y[side]};
-    cld_vec point =
-        frame_apply(&lanes->other, deepest_vertex(other, vec_unturn(normal, lanes->other.turn)));
+    cld_vec point = transform_apply(
+        &lanes->other, deepest_vertex(other, vec_inv_rotate(normal, lanes->other.turn)));
     if (!lanes_hold(lanes, point) && !clip_sides(lanes, other, &point)) {
         point = own->points[0]; /* it lies wholly inside the other */
     }
-    normal = vec_unit(vec_turn(vec_scale(normal, 1 - 2 * chosen), own->frame.turn));
-    *contact = (cld_contact){depths[chosen], normal, frame_apply(&own->frame, point), NULL, NULL};
+    normal = vec_unit(vec_rotate(vec_scale(normal, 1 - 2 * chosen), own->transform.turn));
+    *contact =
+        (cld_contact){depths[chosen], normal, transform_apply(&own->transform, point), NULL, NULL};
 }
 
-KERNEL cld__verdict judge(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+KERNEL cld__tristate judge(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
     side_lanes both[2];
     load_sides(&both[0], a);
     load_sides(&both[1], b);
@@ -179,50 +181,50 @@ KERNEL cld__verdict judge(const cld__convex *a, const cld__convex *b, cld_contac
     int apart = widest_gap(both, -pad) > 0;
     int overlap = widest_gap(both, pad) < 0;
     if (apart + overlap == 0) {
-        return VERDICT_UNSURE;
+        return TRI_UNSURE;
     }
     if (contact != NULL && overlap) {
         find_contact(both, a, b, contact);
     }
-    return (cld__verdict)overlap;
+    return (cld__tristate)overlap;
 }
 
-cld__verdict cld__axes_verdict_portable(const cld__convex *a, const cld__convex *b,
-                                        cld_contact *contact) {
+cld__tristate cld__sat_test_portable(const cld__convex *a, const cld__convex *b,
+                                     cld_contact *contact) {
     return judge(a, b, contact);
 }
 
 #ifdef __x86_64__
-__attribute__((target("avx2"))) static cld__verdict
+__attribute__((target("avx2"))) static cld__tristate
 judge_with_avx2(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
     return judge(a, b, contact);
 }
 #endif
 
-cld__verdict cld__axes_verdict(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+cld__tristate cld__sat_test(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {
         return judge_with_avx2(a, b, contact);
     }
 #endif
-    return cld__axes_verdict_portable(a, b, contact);
+    return cld__sat_test_portable(a, b, contact);
 }
 
 static inline bool body_fits_lanes(const cld_body *body) {
     return body_is_valid(body) && body->fit <= CLD_FIT_HULL && sides_fit_lanes(body->shape->sides);
 }
 
-cld__verdict cld__axes_verdict_of_bodies(const cld_body *a, const cld_body *b, cld_work *work,
-                                         cld_contact *contact) {
+cld__tristate cld__sat_test_of_bodies(const cld_body *a, const cld_body *b, cld_work *work,
+                                      cld_contact *contact) {
     shape_prefetch(a->shape);
     shape_prefetch(b->shape);
     if (!body_fits_lanes(a) || !body_fits_lanes(b) || cld__spend(work, 8) != CLD_OK) {
-        return VERDICT_UNSURE;
+        return TRI_UNSURE;
     }
-    cld__convex first = {a->shape->points, a->shape->sides, body_frame(a), body_padding(a)};
-    cld__convex second = {b->shape->points, b->shape->sides, body_frame(b), body_padding(b)};
+    cld__convex first = {a->shape->points, a->shape->sides, body_transform(a), body_padding(a)};
+    cld__convex second = {b->shape->points, b->shape->sides, body_transform(b), body_padding(b)};
     if (circles_are_apart(body_circle(a), body_circle(b), 0)) {
-        return VERDICT_NO;
+        return TRI_NO;
     }
-    return cld__axes_verdict(&first, &second, contact);
+    return cld__sat_test(&first, &second, contact);
 }

@@ -13,7 +13,7 @@ enum { AXIS_LANES = 8 };
 typedef struct cld__convex {
     const cld_vec *points;
     int sides; /* as in cld_shape */
-    cld__frame frame;
+    cld__transform transform;
     double pad;
 } cld__convex;
 
@@ -21,19 +21,19 @@ static inline bool sides_fit_lanes(int sides) {
     return sides != 0 && abs(sides) <= AXIS_LANES;
 }
 
-static inline cld__convex convex_of_figure(const cld__figure *figure) {
-    return (cld__convex){figure->points, figure->sides, figure->whole, figure->pad};
+static inline cld__convex convex_of_posed(const cld__posed_shape *posed) {
+    return (cld__convex){posed->points, posed->sides, posed->whole, posed->pad};
 }
 
-/* Whether they overlap. With VERDICT_YES `contact`, unless NULL, is filled in. */
-cld__verdict cld__axes_verdict(const cld__convex *a, const cld__convex *b, cld_contact *contact);
+/* Whether they overlap. With TRI_YES `contact`, unless NULL, is filled in. */
+cld__tristate cld__sat_test(const cld__convex *a, const cld__convex *b, cld_contact *contact);
 
 /* The same without vector instructions, whatever the processor. It gives the same bytes. */
-cld__verdict cld__axes_verdict_portable(const cld__convex *a, const cld__convex *b,
-                                        cld_contact *contact);
+cld__tristate cld__sat_test_portable(const cld__convex *a, const cld__convex *b,
+                                     cld_contact *contact);
 
 /* The same for two bodies. It is unsure of any that are not such polygons, or not valid. */
-cld__verdict cld__axes_verdict_of_bodies(const cld_body *a, const cld_body *b, cld_work *work,
-                                         cld_contact *contact);
+cld__tristate cld__sat_test_of_bodies(const cld_body *a, const cld_body *b, cld_work *work,
+                                      cld_contact *contact);
 
 #endif

@@ -7,20 +7,20 @@
 /* Later than 0, yet too soon to move anything. */
 #define BARELY_LATER 0x1p-100
 
-void cld__sweep_offer(cld__sweep *sweep, const cld__figure *still, double t, cld_vec normal,
+void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t, cld_vec normal,
                       cld_vec point) {
     cld_impact *best = &sweep->impact;
     t = clamp(t, 0, 1);
     if (!best->hit || t < best->t || (t == best->t && still->part < sweep->part)) {
         *best = (cld_impact){true, false, t, point, normal, still->label};
         sweep->part = still->part;
-        sweep->pairing.limit = lesser(sweep->pairing.limit, t);
+        sweep->pairing.limit = min_d(sweep->pairing.limit, t);
         sweep->pairing.done = sweep->sight;
     }
 }
 
-static void start_inside(cld__sweep *sweep, const cld__encounter *pair) {
-    sweep->impact = impact_inside(ORIGIN, sweep->pairing.by, pair->still->figure->label);
+static void start_inside(cld__sweep *sweep, const cld__cast_pair *pair) {
+    sweep->impact = impact_inside(ORIGIN, sweep->pairing.by, pair->still->posed->label);
     sweep->impact.normal = pair->start.normal;
     sweep->pairing.done = true;
 }
@@ -31,16 +31,16 @@ typedef struct chord {
     size_t face; /* entered by */
 } chord;
 
-static chord clip_path(const cld__difference *difference, cld_vec by, double inset) {
+static chord clip_path(const cld__minkowski *minkowski, cld_vec by, double inset) {
     chord inside = {-INFINITY, INFINITY, 0};
-    for (size_t i = 0; i < difference->count; i++) {
-        double gap = face_offset(difference, i, ORIGIN) + inset;
-        double closing = -vec_dot(difference->faces[i].normal, by);
+    for (size_t i = 0; i < minkowski->count; i++) {
+        double gap = face_offset(minkowski, i, ORIGIN) + inset;
+        double closing = -vec_dot(minkowski->faces[i].normal, by);
         if (closing > 0 && gap / closing > inside.enter) {
             inside.enter = gap / closing;
             inside.face = i;
         } else if (closing < 0) {
-            inside.leave = lesser(inside.leave, gap / closing);
+            inside.leave = min_d(inside.leave, gap / closing);
         } else if (closing == 0 && gap >= 0) {
             inside.leave = -INFINITY;
         }
@@ -50,15 +50,15 @@ static chord clip_path(const cld__difference *difference, cld_vec by, double ins
 
 /* Small steps must not use up the skin: a move that ends half-way through it, going in, is a hit.
  */
-static bool ends_sinking(const cld__sweep *sweep, const cld__encounter *pair) {
-    cld__foot end = cld__nearest_foot(&pair->difference, sweep->pairing.by);
+static bool ends_sinking(const cld__sweep *sweep, const cld__cast_pair *pair) {
+    cld__closest_feature end = cld__find_closest_feature(&pair->minkowski, sweep->pairing.by);
     return !sweep->sight && end.distance < -pair->tolerance.skin / 2 &&
            -vec_dot(end.normal, sweep->pairing.by) > sweep_drift(sweep, pair);
 }
 
 /* After a long way, the rounding of t alone could leave the mover deeper than the skin where it
  * arrives, so it stops short by that much. */
-static double short_of(const cld__sweep *sweep, const cld__encounter *pair, double t,
+static double short_of(const cld__sweep *sweep, const cld__cast_pair *pair, double t,
                        cld_vec normal) {
     double skin_there = tolerance_for(piece_magnitude(pair->still), 0, sweep->size).skin;
     double closing = -vec_dot(normal, sweep->pairing.by);
@@ -67,10 +67,10 @@ static double short_of(const cld__sweep *sweep, const cld__encounter *pair, doub
     return far && closing > 0 ? t - pair->tolerance.noise / closing : t;
 }
 
-static void enter_round(cld__sweep *sweep, const cld__encounter *pair) {
-    const cld__difference *difference = &pair->difference;
+static void enter_round(cld__sweep *sweep, const cld__cast_pair *pair) {
+    const cld__minkowski *minkowski = &pair->minkowski;
     cld_vec by = sweep->pairing.by;
-    cld__ring ring = {difference->vertices, difference->count, {difference->radius, 0, 0}};
+    cld__ring ring = {minkowski->vertices, minkowski->count, {minkowski->radius, 0, 0}};
     cld__cast cast = {true, 0, pair->start.normal};
     if (pair->start.distance > 0) {
         cast = cld__cast_at_ring(&ring, ORIGIN, by);
@@ -78,113 +78,113 @@ static void enter_round(cld__sweep *sweep, const cld__encounter *pair) {
     ring.reach.first -= pair->tolerance.skin;
     if (cast.hit && vec_dot(cast.normal, by) < 0 &&
         (cld__cast_at_ring(&ring, ORIGIN, by).hit || ends_sinking(sweep, pair))) {
-        cld_vec point = cld__nearest_foot(difference, vec_scale(by, cast.t)).on_a;
-        cld__sweep_offer(sweep, pair->still->figure, short_of(sweep, pair, cast.t, cast.normal),
+        cld_vec point = cld__find_closest_feature(minkowski, vec_scale(by, cast.t)).on_a;
+        cld__sweep_offer(sweep, pair->still->posed, short_of(sweep, pair, cast.t, cast.normal),
                          cast.normal, point);
     }
 }
 
-static cld_vec contact_on_face(const cld__difference *difference, size_t face, cld_vec at) {
-    double along = clamp(face_along(difference, face, at), 0, difference->faces[face].length);
-    return cld__face_contact(difference, face, along, difference->faces[face].normal);
+static cld_vec contact_on_face(const cld__minkowski *minkowski, size_t face, cld_vec at) {
+    double along = clamp(face_along(minkowski, face, at), 0, minkowski->faces[face].length);
+    return cld__face_contact(minkowski, face, along, minkowski->faces[face].normal);
 }
 
 /* Corner meets corner at every seam of a floor, and either face could be called the one that was
  * hit. The better is on the surface, and after that the one that stops the mover least. */
-static cld_status choose_face(const cld__sweep *sweep, const cld__encounter *pair, cld_vec at,
+static cld_status choose_face(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec at,
                               size_t *face, bool *corner) {
-    const cld__difference *difference = &pair->difference;
-    cld_vec entered = difference->faces[*face].normal;
+    const cld__minkowski *minkowski = &pair->minkowski;
+    cld_vec entered = minkowski->faces[*face].normal;
     double best = INFINITY;
-    for (size_t i = 0; i < difference->count; i++) {
-        cld_vec normal = difference->faces[i].normal;
+    for (size_t i = 0; i < minkowski->count; i++) {
+        cld_vec normal = minkowski->faces[i].normal;
         *corner =
-            *corner || (face_offset(difference, i, at) >= -pair->tolerance.skin &&
+            *corner || (face_offset(minkowski, i, at) >= -pair->tolerance.skin &&
                         vec_dot(normal, entered) < IN_LINE && vec_dot(normal, sweep->ahead) < 0);
     }
-    for (size_t i = 0; i < difference->count && *corner; i++) {
-        cld_vec normal = difference->faces[i].normal;
+    for (size_t i = 0; i < minkowski->count && *corner; i++) {
+        cld_vec normal = minkowski->faces[i].normal;
         double stopping = -vec_dot(normal, sweep->ahead);
-        if (stopping > 0 && face_offset(difference, i, at) >= -pair->tolerance.skin) {
+        if (stopping > 0 && face_offset(minkowski, i, at) >= -pair->tolerance.skin) {
             bool exposed = false;
-            CLD_TRY(cld__is_exposed(sweep->still, contact_on_face(difference, i, at), normal,
+            CLD_TRY(cld__is_exposed(sweep->still, contact_on_face(minkowski, i, at), normal,
                                     pair->tolerance, sweep->pairing.work, &exposed));
             stopping += exposed ? 0 : 1;
             *face = stopping < best ? i : *face;
-            best = lesser(best, stopping);
+            best = min_d(best, stopping);
         }
     }
     return CLD_OK;
 }
 
 /* Whether the path goes right through, which it can do at a sharp tip without ever being deep. */
-static bool passes_through(const cld__sweep *sweep, const cld__encounter *pair, chord inside) {
-    double closing = -vec_dot(pair->difference.faces[inside.face].normal, sweep->pairing.by);
+static bool passes_through(const cld__sweep *sweep, const cld__cast_pair *pair, chord inside) {
+    double closing = -vec_dot(pair->minkowski.faces[inside.face].normal, sweep->pairing.by);
     return pair->left > pair->tolerance.skin && pair->right < -pair->tolerance.skin &&
            inside.enter + inside.leave > 0 && inside.leave < 1 &&
            closing > sweep_drift(sweep, pair);
 }
 
-static cld_status enter_polygon(cld__sweep *sweep, const cld__encounter *pair, bool *entered) {
-    const cld__difference *difference = &pair->difference;
+static cld_status enter_polygon(cld__sweep *sweep, const cld__cast_pair *pair, bool *entered) {
+    const cld__minkowski *minkowski = &pair->minkowski;
     cld_vec by = sweep->pairing.by;
-    chord inside = clip_path(difference, by, 0);
-    chord deep = clip_path(difference, by, pair->tolerance.skin);
-    *entered = inside.enter <= lesser(inside.leave, 1) && inside.leave > 0 &&
-               (greater(deep.enter, 0) < lesser(deep.leave, 1) ||
+    chord inside = clip_path(minkowski, by, 0);
+    chord deep = clip_path(minkowski, by, pair->tolerance.skin);
+    *entered = inside.enter <= min_d(inside.leave, 1) && inside.leave > 0 &&
+               (max_d(deep.enter, 0) < min_d(deep.leave, 1) ||
                 passes_through(sweep, pair, inside) || ends_sinking(sweep, pair));
     if (!*entered) {
         return CLD_OK;
     }
-    cld_vec at = vec_scale(by, greater(inside.enter, 0));
+    cld_vec at = vec_scale(by, max_d(inside.enter, 0));
     size_t face = inside.face;
     bool corner = false;
     CLD_TRY(choose_face(sweep, pair, at, &face, &corner));
-    cld_vec normal = difference->faces[face].normal;
+    cld_vec normal = minkowski->faces[face].normal;
     double t = short_of(sweep, pair, inside.enter, normal);
     if (corner) {
         /* A face that is met at the same moment, even on another collider, has the truer normal. */
-        t = greater(t + pair->tolerance.noise / -vec_dot(normal, by), BARELY_LATER);
+        t = max_d(t + pair->tolerance.noise / -vec_dot(normal, by), BARELY_LATER);
     }
-    cld__sweep_offer(sweep, pair->still->figure, t, normal, contact_on_face(difference, face, at));
+    cld__sweep_offer(sweep, pair->still->posed, t, normal, contact_on_face(minkowski, face, at));
     return CLD_OK;
 }
 
 /* Twice the area over the perimeter is between half the width and all of it. */
-static bool is_thin(const cld__encounter *pair) {
-    const cld__difference *difference = &pair->difference;
+static bool is_thin(const cld__cast_pair *pair) {
+    const cld__minkowski *minkowski = &pair->minkowski;
     double twice_area = 0;
     double perimeter = 0;
-    for (size_t i = 0; i < difference->count; i++) {
+    for (size_t i = 0; i < minkowski->count; i++) {
         twice_area -=
-            face_offset(difference, i, difference->vertices[0]) * difference->faces[i].length;
-        perimeter += difference->faces[i].length;
+            face_offset(minkowski, i, minkowski->vertices[0]) * minkowski->faces[i].length;
+        perimeter += minkowski->faces[i].length;
     }
-    return difference->count < 3 || twice_area <= 2 * pair->tolerance.skin * perimeter;
+    return minkowski->count < 3 || twice_area <= 2 * pair->tolerance.skin * perimeter;
 }
 
-static void measure_across(const cld__sweep *sweep, cld__encounter *pair) {
+static void measure_across(const cld__sweep *sweep, cld__cast_pair *pair) {
     pair->right = INFINITY;
     pair->left = -INFINITY;
-    for (size_t i = 0; i < pair->difference.count; i++) {
-        double across = vec_cross(sweep->ahead, pair->difference.vertices[i]);
-        pair->right = lesser(pair->right, across - pair->difference.radius);
-        pair->left = greater(pair->left, across + pair->difference.radius);
+    for (size_t i = 0; i < pair->minkowski.count; i++) {
+        double across = vec_cross(sweep->ahead, pair->minkowski.vertices[i]);
+        pair->right = min_d(pair->right, across - pair->minkowski.radius);
+        pair->left = max_d(pair->left, across + pair->minkowski.radius);
     }
 }
 
-static cld_status stop_at_entry(cld__pairing *pairing, const cld__piece *still,
-                                const cld__piece *mover) {
+static cld_status stop_at_entry(cld__pair_query *pairing, const cld__convex_piece *still,
+                                const cld__convex_piece *mover) {
     cld__sweep *sweep = (cld__sweep *)pairing;
-    cld__difference_room room;
-    cld__encounter pair = {
+    cld__minkowski_room room;
+    cld__cast_pair pair = {
         .still = still,
         .mover = mover,
         .tolerance = tolerance_for(piece_magnitude(still), piece_magnitude(mover), sweep->size)};
     double skin = pair.tolerance.skin;
-    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &pair.difference));
-    CLD_TRY(cld__spend(pairing->work, 2 * pair.difference.count));
-    pair.start = cld__nearest_foot(&pair.difference, ORIGIN);
+    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &pair.minkowski));
+    CLD_TRY(cld__spend(pairing->work, 2 * pair.minkowski.count));
+    pair.start = cld__find_closest_feature(&pair.minkowski, ORIGIN);
     if (pair.start.distance < -skin) {
         start_inside(sweep, &pair);
         return CLD_OK;
@@ -194,7 +194,7 @@ static cld_status stop_at_entry(cld__pairing *pairing, const cld__piece *still,
         return CLD_OK;
     }
     bool entered = false;
-    if (pair.difference.radius > 2 * skin) {
+    if (pair.minkowski.radius > 2 * skin) {
         enter_round(sweep, &pair);
     } else if (is_thin(&pair)) {
         CLD_TRY(cld__cross_thin(sweep, &pair));
@@ -204,22 +204,23 @@ static cld_status stop_at_entry(cld__pairing *pairing, const cld__piece *still,
     return entered || (pair.right < -skin && pair.left > skin) ? CLD_OK : cld__graze(sweep, &pair);
 }
 
-static cld_status stop_at_touch(cld__pairing *pairing, const cld__piece *still,
-                                const cld__piece *mover) {
-    cld__difference_room room;
-    cld__difference difference;
-    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &difference));
-    CLD_TRY(cld__spend(pairing->work, 4 * difference.count));
+static cld_status stop_at_touch(cld__pair_query *pairing, const cld__convex_piece *still,
+                                const cld__convex_piece *mover) {
+    cld__minkowski_room room;
+    cld__minkowski minkowski;
+    CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &minkowski));
+    CLD_TRY(cld__spend(pairing->work, 4 * minkowski.count));
     /* A disc is cast at the piece itself, where nothing has been rounded: it is a thick ray. */
     bool disc = mover->count == 1;
-    cld__ring ring = {disc ? still->points : difference.vertices,
-                      disc ? still->count : difference.count,
+    cld__ring ring = {disc ? still->points : minkowski.vertices,
+                      disc ? still->count : minkowski.count,
                       {still->radius, mover->radius, 0}};
     cld_vec from = disc ? mover->points[0] : ORIGIN;
     cld__cast cast = cld__cast_at_ring(&ring, from, vec_add(from, pairing->by));
     if (cast.hit) {
-        cld__sweep_offer((cld__sweep *)pairing, still->figure, cast.t, cast.normal,
-                         cld__nearest_foot(&difference, vec_scale(pairing->by, cast.t)).on_a);
+        cld__sweep_offer(
+            (cld__sweep *)pairing, still->posed, cast.t, cast.normal,
+            cld__find_closest_feature(&minkowski, vec_scale(pairing->by, cast.t)).on_a);
     }
     return CLD_OK;
 }
@@ -228,16 +229,17 @@ static cld_status stop_at_touch(cld__pairing *pairing, const cld__piece *still,
  * hit. Looking this many skins along it finds notches down to a tenth of a degree. */
 enum { NOTCH_LENGTH = 1024 };
 
-static cld_status is_on_seam(const cld__sweep *sweep, const cld__figure *figure, cld_vec point,
+static cld_status is_on_seam(const cld__sweep *sweep, const cld__posed_shape *posed, cld_vec point,
                              bool *seam) {
     double skin = sweep->pairing.slack;
     cld_work *work = sweep->pairing.work;
-    CLD_TRY(cld__is_buried(figure, point, skin, work, seam));
+    CLD_TRY(cld__is_buried(posed, point, skin, work, seam));
     cld_vec normal =
-        figure == sweep->still ? sweep->impact.normal : vec_negate(sweep->impact.normal);
+        posed == sweep->still ? sweep->impact.normal : vec_negate(sweep->impact.normal);
     for (int way = -1; way <= 1 && *seam && sweep->impact.hit; way += 2) {
-        cld_vec along = vec_step(point, vec_left(normal), way * NOTCH_LENGTH * skin);
-        CLD_TRY(cld__touch_point(figure, vec_step(along, normal, skin), skin / 4, work, seam));
+        cld_vec along = vec_mul_add(point, vec_left(normal), way * NOTCH_LENGTH * skin);
+        CLD_TRY(
+            cld__intersect_point(posed, vec_mul_add(along, normal, skin), skin / 4, work, seam));
     }
     return CLD_OK;
 }
@@ -245,15 +247,15 @@ static cld_status is_on_seam(const cld__sweep *sweep, const cld__figure *figure,
 /* Overlaps that no pair of pieces shows: in a fill, or, for a mover that is stopped, on a seam. */
 static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *inside) {
     cld_work *work = sweep->pairing.work;
-    CLD_TRY(cld__share_a_fill(sweep->still, sweep->mover, sweep->size, work, inside));
+    CLD_TRY(cld__interiors_overlap(sweep->still, sweep->mover, sweep->size, work, inside));
     bool stopped = sweep->length == 0 || (sweep->impact.hit && sweep->impact.t <= BARELY_LATER);
     for (int side = 0; side < 2 && stopped && !*inside; side++) {
-        const cld__figure *figure = side == 0 ? sweep->still : sweep->mover;
-        if (figure_is_composite(figure)) {
-            CLD_TRY(is_on_seam(sweep, figure, point, inside));
+        const cld__posed_shape *posed = side == 0 ? sweep->still : sweep->mover;
+        if (posed_is_composite(posed)) {
+            CLD_TRY(is_on_seam(sweep, posed, point, inside));
             if (!*inside && sweep->impact.hit) {
                 /* The first point may be where the seam comes out to the surface. */
-                CLD_TRY(is_on_seam(sweep, figure, sweep->impact.point, inside));
+                CLD_TRY(is_on_seam(sweep, posed, sweep->impact.point, inside));
             }
         }
     }
@@ -264,11 +266,11 @@ static cld_status run_sweep(cld__sweep *sweep, cld_stop stop) {
     cld_work *work = sweep->pairing.work;
     bool touch = false;
     cld__witness where;
-    CLD_TRY(cld__touch(sweep->still, sweep->mover, 0, work, &touch, &where));
+    CLD_TRY(cld__intersect(sweep->still, sweep->mover, 0, work, &touch, &where));
     bool inside = touch && stop == CLD_STOP_AT_TOUCH;
     if (!inside) {
         sweep->pairing.on_pieces = stop == CLD_STOP_AT_TOUCH ? stop_at_touch : stop_at_entry;
-        CLD_TRY(cld__walk_pairs(&sweep->pairing, sweep->still, sweep->mover));
+        CLD_TRY(cld__query_pairs(&sweep->pairing, sweep->still, sweep->mover));
     }
     if (sweep->impact.inside) {
         sweep->impact.point = touch ? where.point : sweep->mover->circle.center;
@@ -283,11 +285,11 @@ static cld_status run_sweep(cld__sweep *sweep, cld_stop stop) {
     return CLD_OK;
 }
 
-static cld__sweep plan_sweep(const cld__figure *mover, cld_vec by, const cld__figure *still,
-                             double max_t, cld_work *work) {
-    double size = figure_size(mover);
+static cld__sweep plan_sweep(const cld__posed_shape *mover, cld_vec by,
+                             const cld__posed_shape *still, double max_t, cld_work *work) {
+    double size = posed_size(mover);
     double near =
-        greater(figure_magnitude(still, still->bounds), figure_magnitude(mover, mover->bounds));
+        max_d(posed_magnitude(still, still->bounds), posed_magnitude(mover, mover->bounds));
     return (cld__sweep){.pairing = {.moving = true,
                                     .by = by,
                                     .slack = 4 * tolerance_for(near, 0, size).skin,
@@ -309,7 +311,7 @@ cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cl
     cld__fitted still;
     CLD_TRY(cld__fit(mover, work, &moving));
     CLD_TRY(cld__fit(body, work, &still));
-    cld__sweep sweep = plan_sweep(&moving.figure, vec_flush(by), &still.figure, max_t, work);
+    cld__sweep sweep = plan_sweep(&moving.posed, vec_flush(by), &still.posed, max_t, work);
     CLD_TRY(run_sweep(&sweep, stop));
     *impact = sweep.impact.t <= max_t ? sweep.impact : (cld_impact){0};
     return CLD_OK;
@@ -323,9 +325,9 @@ cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_
     from = vec_flush(from);
     cld__fitted still;
     CLD_TRY(cld__fit(body, work, &still));
-    cld__figure eye;
-    cld__figure_of_points(&eye, &from, 1, 0);
-    cld__sweep sweep = plan_sweep(&eye, vec_sub(vec_flush(to), from), &still.figure, 1, work);
+    cld__posed_shape eye;
+    cld__posed_of_points(&eye, &from, 1, 0);
+    cld__sweep sweep = plan_sweep(&eye, vec_sub(vec_flush(to), from), &still.posed, 1, work);
     sweep.sight = true;
     CLD_TRY(run_sweep(&sweep, CLD_STOP_AT_ENTRY));
     *blocks = sweep.impact.hit;

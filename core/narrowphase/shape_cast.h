@@ -8,8 +8,8 @@
 #include "core/narrowphase/surface.h"
 
 typedef struct cld__sweep {
-    cld__pairing pairing; /* a stands still, and b moves */
-    const cld__figure *still, *mover;
+    cld__pair_query pairing; /* a stands still, and b moves */
+    const cld__posed_shape *still, *mover;
     cld_vec ahead; /* the unit direction */
     double length;
     double size; /* the mover's */
@@ -19,26 +19,26 @@ typedef struct cld__sweep {
 } cld__sweep;
 
 /* One pair of pieces. */
-typedef struct cld__encounter {
-    const cld__piece *still, *mover;
-    cld__difference difference;
+typedef struct cld__cast_pair {
+    const cld__convex_piece *still, *mover;
+    cld__minkowski minkowski;
     cld__tolerance tolerance;
-    cld__foot start;    /* the difference's nearest point before the move */
-    double right, left; /* its extent across the path, with the left positive */
-} cld__encounter;
+    cld__closest_feature start; /* the difference's nearest point before the move */
+    double right, left;         /* its extent across the path, with the left positive */
+} cld__cast_pair;
 
 /* Keeps the impact if it is the first so far. */
-void cld__sweep_offer(cld__sweep *sweep, const cld__figure *still, double t, cld_vec normal,
+void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t, cld_vec normal,
                       cld_vec point);
 
 /* How far a move may go into a surface and still be along it. */
-static inline double sweep_drift(const cld__sweep *sweep, const cld__encounter *pair) {
-    return lesser(pair->tolerance.noise, sweep->length / 16);
+static inline double sweep_drift(const cld__sweep *sweep, const cld__cast_pair *pair) {
+    return min_d(pair->tolerance.noise, sweep->length / 16);
 }
 
 /* For a difference with no thickness that lies across the path. */
-cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair);
+cld_status cld__cross_thin(cld__sweep *sweep, const cld__cast_pair *pair);
 /* For a difference that the path only grazes. */
-cld_status cld__graze(cld__sweep *sweep, const cld__encounter *pair);
+cld_status cld__graze(cld__sweep *sweep, const cld__cast_pair *pair);
 
 #endif

@@ -4,41 +4,41 @@
 #include "core/narrowphase/shape_cast.h"
 #include "core/narrowphase/thin_path.h"
 
-static needle needle_from(const cld__sweep *sweep, const cld__encounter *pair, cld_vec tip,
-                          bool backwards) {
-    return (needle){tip,
-                    backwards ? vec_negate(sweep->ahead) : sweep->ahead,
-                    sweep->length,
-                    pair->tolerance,
-                    sweep->sight ? 2 * pair->tolerance.noise : 0,
-                    false};
+static thin_path thin_path_from(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec tip,
+                                bool backwards) {
+    return (thin_path){tip,
+                       backwards ? vec_negate(sweep->ahead) : sweep->ahead,
+                       sweep->length,
+                       pair->tolerance,
+                       sweep->sight ? 2 * pair->tolerance.noise : 0,
+                       false};
 }
 
 /* Whether the path is deep in the fill half-way from `at` to the next edge that it meets. */
-static cld_status enters_fill(const needle *path, const cld__figure *fill, double at,
+static cld_status enters_fill(const thin_path *path, const cld__posed_shape *fill, double at,
                               cld_work *work, bool *enters) {
     double skin = path->tolerance.skin;
     *enters = false;
     if (at + 2 * skin >= path->length) {
         return CLD_OK;
     }
-    cld_vec from = vec_step(path->tip, path->ahead, at + 2 * skin);
-    cld_vec to = vec_step(path->tip, path->ahead, path->length);
+    cld_vec from = vec_mul_add(path->tip, path->ahead, at + 2 * skin);
+    cld_vec to = vec_mul_add(path->tip, path->ahead, path->length);
     cld_impact next;
-    CLD_TRY(cld__cast_at_figure(fill, from, to, 1, work, &next));
-    return cld__is_deep_in_fill(fill, vec_middle(from, next.hit ? next.point : to), skin, work,
-                                enters);
+    CLD_TRY(cld__cast_at_shape(fill, from, to, 1, work, &next));
+    return cld__is_deep_inside(fill, vec_middle(from, next.hit ? next.point : to), skin, work,
+                               enters);
 }
 
 /* Where two edges of a fill cross, a step to the side of one says little. This asks the path. */
-static cld_status either_enters_fill(const cld__sweep *sweep, const cld__encounter *pair,
+static cld_status either_enters_fill(const cld__sweep *sweep, const cld__cast_pair *pair,
                                      cld_vec contact, double t, bool *enters) {
     *enters = false;
     for (int backwards = 0; backwards < 2 && !*enters; backwards++) {
-        const cld__figure *fill = (backwards ? pair->mover : pair->still)->figure;
-        cld_vec tip = vec_step(contact, sweep->pairing.by, backwards ? 0 : -t);
-        needle path = needle_from(sweep, pair, tip, backwards);
-        if (figure_has_fill(fill)) {
+        const cld__posed_shape *fill = (backwards ? pair->mover : pair->still)->posed;
+        cld_vec tip = vec_mul_add(contact, sweep->pairing.by, backwards ? 0 : -t);
+        thin_path path = thin_path_from(sweep, pair, tip, backwards);
+        if (posed_has_interior(fill)) {
             CLD_TRY(enters_fill(&path, fill, t * sweep->length, sweep->pairing.work, enters));
         }
     }
@@ -47,62 +47,62 @@ static cld_status either_enters_fill(const cld__sweep *sweep, const cld__encount
 
 /* A mover stops this far short of what has no thickness, so that its side is known afterwards. */
 static double standoff(cld__tolerance tolerance) {
-    return greater(tolerance.skin / 8, 2 * tolerance.noise);
+    return max_d(tolerance.skin / 8, 2 * tolerance.noise);
 }
 
 /* Whether, a step from the contact along `direction`, either piece is in the other's fill. */
-static cld_status is_filled(const cld__sweep *sweep, const cld__encounter *pair, cld_vec contact,
+static cld_status is_filled(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec contact,
                             double t, cld_vec direction, bool *filled) {
     double step = 2 * pair->tolerance.skin;
     cld_work *work = sweep->pairing.work;
     *filled = false;
-    if (figure_has_fill(pair->still->figure)) {
-        CLD_TRY(
-            cld__fill_holds(pair->still->figure, vec_step(contact, direction, step), work, filled));
+    if (posed_has_interior(pair->still->posed)) {
+        CLD_TRY(cld__interior_contains(pair->still->posed, vec_mul_add(contact, direction, step),
+                                       work, filled));
     }
-    if (!*filled && figure_has_fill(pair->mover->figure)) {
-        cld_vec on_mover = vec_step(contact, sweep->pairing.by, -t);
-        CLD_TRY(cld__fill_holds(pair->mover->figure, vec_step(on_mover, direction, -step), work,
-                                filled));
+    if (!*filled && posed_has_interior(pair->mover->posed)) {
+        cld_vec on_mover = vec_mul_add(contact, sweep->pairing.by, -t);
+        CLD_TRY(cld__interior_contains(pair->mover->posed, vec_mul_add(on_mover, direction, -step),
+                                       work, filled));
     }
     return CLD_OK;
 }
 
-static size_t longest_face(const cld__difference *difference) {
+static size_t longest_face(const cld__minkowski *minkowski) {
     size_t longest = 0;
-    for (size_t i = 1; i < difference->count; i++) {
-        longest = difference->faces[i].length > difference->faces[longest].length ? i : longest;
+    for (size_t i = 1; i < minkowski->count; i++) {
+        longest = minkowski->faces[i].length > minkowski->faces[longest].length ? i : longest;
     }
     return longest;
 }
 
 /* How far a point is from the line of an edge along `normal`, with its sign exact. */
-static double height_over(const cld__piece *edge, cld_vec normal, cld_vec point) {
+static double height_over(const cld__convex_piece *edge, cld_vec normal, cld_vec point) {
     cld_vec along = vec_sub(edge->points[1], edge->points[0]);
     double height = cld__cross(edge->points[0], edge->points[1], edge->points[0], point) /
-                    greater(vec_length(along), DBL_MIN);
+                    max_d(vec_length(along), DBL_MIN);
     return vec_cross(along, normal) > 0 ? height : -height;
 }
 
-cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair) {
-    const cld__difference *difference = &pair->difference;
+cld_status cld__cross_thin(cld__sweep *sweep, const cld__cast_pair *pair) {
+    const cld__minkowski *minkowski = &pair->minkowski;
     cld__tolerance tolerance = pair->tolerance;
     cld_vec by = sweep->pairing.by;
-    size_t face = longest_face(difference);
-    cld_vec normal = vec_facing(difference->faces[face].normal, by);
-    double gap = -vec_dot(normal, difference->vertices[face]);
+    size_t face = longest_face(minkowski);
+    cld_vec normal = vec_facing(minkowski->faces[face].normal, by);
+    double gap = -vec_dot(normal, minkowski->vertices[face]);
     double beyond = -vec_dot(normal, by) - gap;
     if (pair->mover->count == 1 && pair->still->count == 2) {
         gap = height_over(pair->still, normal, pair->mover->points[0]);
         beyond = -height_over(pair->still, normal, vec_add(pair->mover->points[0], by));
     }
     double closing = gap + beyond;
-    if (pair->left <= tolerance.noise || pair->right >= -tolerance.noise || difference->count < 2 ||
+    if (pair->left <= tolerance.noise || pair->right >= -tolerance.noise || minkowski->count < 2 ||
         closing <= sweep_drift(sweep, pair) || gap < -tolerance.skin || beyond <= 0) {
         return CLD_OK;
     }
-    double t = greater(gap, 0) / closing;
-    cld_vec contact = cld__nearest_foot(difference, vec_scale(by, t)).on_a;
+    double t = max_d(gap, 0) / closing;
+    cld_vec contact = cld__find_closest_feature(minkowski, vec_scale(by, t)).on_a;
     bool filled_ahead = false;
     bool filled_behind = false;
     CLD_TRY(is_filled(sweep, pair, contact, t, vec_negate(normal), &filled_ahead));
@@ -114,36 +114,36 @@ cld_status cld__cross_thin(cld__sweep *sweep, const cld__encounter *pair) {
     }
     if (enters) {
         if (beyond > tolerance.skin / 2) {
-            cld__sweep_offer(sweep, pair->still->figure, t, normal, contact);
+            cld__sweep_offer(sweep, pair->still->posed, t, normal, contact);
         }
     } else if (!filled_behind && gap > leeway && beyond > leeway) {
         double front = gap;
-        for (size_t i = 0; i < difference->count; i++) {
-            front = lesser(front, -vec_dot(normal, difference->vertices[i]));
+        for (size_t i = 0; i < minkowski->count; i++) {
+            front = min_d(front, -vec_dot(normal, minkowski->vertices[i]));
         }
-        cld__sweep_offer(sweep, pair->still->figure,
-                         (front - difference->radius - standoff(tolerance)) / closing, normal,
+        cld__sweep_offer(sweep, pair->still->posed,
+                         (front - minkowski->radius - standoff(tolerance)) / closing, normal,
                          contact);
     }
     return CLD_OK;
 }
 
 typedef struct side_search {
-    cld__walk walk;
-    const needle *path;
+    cld__shape_query walk;
+    const thin_path *path;
     double at, run_end;
     int sides;
 } side_search;
 
-static cld_status collect_sides(cld__walk *walk, const cld__piece *piece) {
+static cld_status collect_sides(cld__shape_query *walk, const cld__convex_piece *piece) {
     side_search *self = (side_search *)walk;
-    brush contact = brush_against(self->path, piece);
+    side_contact contact = side_contact_with(self->path, piece);
     double skin = self->path->tolerance.skin;
     if (is_on_the_way(self->path, piece, contact) && contact.first <= self->at + skin &&
         contact.last >= self->at - skin) {
         self->sides |= contact.sides;
-        if (contact.sides == 0 && !figure_has_fill(piece->figure)) {
-            self->run_end = greater(self->run_end, contact.last);
+        if (contact.sides == 0 && !posed_has_interior(piece->posed)) {
+            self->run_end = max_d(self->run_end, contact.last);
         }
     }
     return cld__spend(walk->work, 1 + piece->count / 2);
@@ -151,24 +151,25 @@ static cld_status collect_sides(cld__walk *walk, const cld__piece *piece) {
 
 /* Whether the figure is on both sides of the path at one place, or at places that are joined by
  * edges lying along it. */
-static cld_status is_pinched(const needle *path, const cld__figure *figure, double at,
+static cld_status is_pinched(const thin_path *path, const cld__posed_shape *posed, double at,
                              cld_work *work, bool *pinched) {
     double skin = path->tolerance.skin;
     side_search search = {.path = path, .run_end = at};
     do {
         search.at = search.run_end;
-        search.walk = (cld__walk){.box = bounds_at(vec_step(path->tip, path->ahead, search.at)),
-                                  .limit = 2 * skin,
-                                  .work = work,
-                                  .on_piece = collect_sides};
-        CLD_TRY(cld__walk_figure(&search.walk, figure));
+        search.walk =
+            (cld__shape_query){.box = bounds_at(vec_mul_add(path->tip, path->ahead, search.at)),
+                               .limit = 2 * skin,
+                               .work = work,
+                               .on_piece = collect_sides};
+        CLD_TRY(cld__query_shape(&search.walk, posed));
         *pinched = search.sides == SIDE_BOTH;
     } while (!*pinched && search.run_end > search.at + skin && search.run_end < path->length);
     return CLD_OK;
 }
 
 /* The normal of the most head-on edge at the vertex, facing the needle. */
-static cld_vec normal_at(const needle *path, const cld__piece *piece, size_t vertex) {
+static cld_vec normal_at(const thin_path *path, const cld__convex_piece *piece, size_t vertex) {
     cld_vec best = vec_negate(path->ahead);
     double most = 0;
     size_t neighbours[2] = {next_around(vertex, piece->count),
@@ -186,35 +187,35 @@ static cld_vec normal_at(const needle *path, const cld__piece *piece, size_t ver
 }
 
 /* False for a piece with some width across the path. */
-static bool find_tip(const cld__piece *piece, needle *path) {
+static bool find_tip(const cld__convex_piece *piece, thin_path *path) {
     path->tip = piece->points[0];
     for (size_t i = 0; i < piece->count; i++) {
         cld_vec offset = vec_sub(piece->points[i], path->tip);
         if (fabs(vec_cross(path->ahead, offset)) + piece->radius > path->tolerance.skin) {
             return false;
         }
-        path->has_tail = path->has_tail || vec_size(offset) > 4 * path->tolerance.skin;
+        path->has_tail = path->has_tail || vec_norm1(offset) > 4 * path->tolerance.skin;
         path->tip = vec_dot(path->ahead, offset) > 0 ? piece->points[i] : path->tip;
     }
     return true;
 }
 
 /* Either piece may be the needle: the still one then runs backwards through the mover. */
-static cld_status thread(cld__sweep *sweep, const cld__encounter *pair, bool backwards) {
-    const cld__piece *other = backwards ? pair->mover : pair->still;
-    needle path = needle_from(sweep, pair, ORIGIN, backwards);
+static cld_status thread(cld__sweep *sweep, const cld__cast_pair *pair, bool backwards) {
+    const cld__convex_piece *other = backwards ? pair->mover : pair->still;
+    thin_path path = thin_path_from(sweep, pair, ORIGIN, backwards);
     if (!find_tip(backwards ? pair->still : pair->mover, &path)) {
         return CLD_OK;
     }
     cld_work *work = sweep->pairing.work;
-    brush contact = brush_against(&path, other);
-    double at = greater(contact.first, 0);
+    side_contact contact = side_contact_with(&path, other);
+    double at = max_d(contact.first, 0);
     bool blocked = false;
     if (contact.sides == 0 || contact.first > contact.last) {
         return CLD_OK;
     }
-    if (figure_has_fill(other->figure) && contact.last >= -pair->tolerance.skin) {
-        CLD_TRY(enters_fill(&path, other->figure, at, work, &blocked));
+    if (posed_has_interior(other->posed) && contact.last >= -pair->tolerance.skin) {
+        CLD_TRY(enters_fill(&path, other->posed, at, work, &blocked));
     }
     double stop = at;
     if (!blocked && is_on_the_way(&path, other, contact)) {
@@ -223,14 +224,14 @@ static cld_status thread(cld__sweep *sweep, const cld__encounter *pair, bool bac
     }
     if (blocked) {
         cld_vec normal = normal_at(&path, other, contact.vertex);
-        cld__sweep_offer(sweep, pair->still->figure, stop / sweep->length,
+        cld__sweep_offer(sweep, pair->still->posed, stop / sweep->length,
                          backwards ? vec_negate(normal) : normal,
-                         backwards ? path.tip : vec_step(path.tip, path.ahead, at));
+                         backwards ? path.tip : vec_mul_add(path.tip, path.ahead, at));
     }
     return CLD_OK;
 }
 
-cld_status cld__graze(cld__sweep *sweep, const cld__encounter *pair) {
+cld_status cld__graze(cld__sweep *sweep, const cld__cast_pair *pair) {
     CLD_TRY(thread(sweep, pair, false));
     return thread(sweep, pair, true);
 }

@@ -5,25 +5,26 @@
 #include "core/narrowphase/tolerance.h"
 
 /* The leading point of a piece that has no width across its path. */
-typedef struct needle {
+typedef struct thin_path {
     cld_vec tip, ahead;
     double length; /* of the path */
     cld__tolerance tolerance;
     double leeway;
     bool has_tail; /* it is an edge, so even with its tip on a line it has a side */
-} needle;
+} thin_path;
 
 enum { SIDE_LEFT = 1, SIDE_RIGHT = 2, SIDE_BOTH = 3 };
 
 /* How a piece lies against a needle's path. */
-typedef struct brush {
+typedef struct side_contact {
     int sides;
     double first, last; /* the stretch of the path where its vertices or their discs touch it */
     size_t vertex;      /* at `first` */
-} brush;
+} side_contact;
 
-static inline brush brush_against(const needle *path, const cld__piece *piece) {
-    brush found = {.first = INFINITY, .last = -INFINITY};
+static inline side_contact side_contact_with(const thin_path *path,
+                                             const cld__convex_piece *piece) {
+    side_contact found = {.first = INFINITY, .last = -INFINITY};
     double skin = path->tolerance.skin;
     for (size_t i = 0; i < piece->count; i++) {
         cld_vec offset = vec_sub(piece->points[i], path->tip);
@@ -33,20 +34,21 @@ static inline brush brush_against(const needle *path, const cld__piece *piece) {
                        (across - piece->radius < -skin ? SIDE_RIGHT : 0);
         if (fabs(across) - piece->radius <= skin) {
             found.vertex = along < found.first ? i : found.vertex;
-            found.first = lesser(found.first, along);
-            found.last = greater(found.last, along);
+            found.first = min_d(found.first, along);
+            found.last = max_d(found.last, along);
         }
     }
     return found;
 }
 
-static inline bool is_bare_edge(const cld__piece *piece) {
-    return piece->count <= 2 && piece->radius == 0 && !figure_has_fill(piece->figure);
+static inline bool is_bare_edge(const cld__convex_piece *piece) {
+    return piece->count <= 2 && piece->radius == 0 && !posed_has_interior(piece->posed);
 }
 
 /* Whether the contact is on the way, rather than only at its start or end. Rounding may have left
  * the needle a little way into something solid, but not past a bare edge. */
-static inline bool is_on_the_way(const needle *path, const cld__piece *piece, brush contact) {
+static inline bool is_on_the_way(const thin_path *path, const cld__convex_piece *piece,
+                                 side_contact contact) {
     bool bare = is_bare_edge(piece);
     double start = bare ? path->leeway : path->tolerance.skin;
     return contact.sides != SIDE_BOTH &&

@@ -5,22 +5,23 @@
 /* A limit is widened by more than rounding, so that a tie is found however `t` is computed. */
 static const double TIE_SLACK = 0x1p-30;
 
-cld__trace cld__trace_ray(cld_vec from, cld_vec to) {
-    return (cld__trace){.from = from, .to = to, .by = {to.x - from.x, to.y - from.y}};
+cld__world_cast cld__world_cast_ray(cld_vec from, cld_vec to) {
+    return (cld__world_cast){.from = from, .to = to, .by = {to.x - from.x, to.y - from.y}};
 }
 
-cld__probe cld__trace_probe(const cld__trace *trace, const cld__moment *moment) {
-    cld_bounds start = trace->mover != NULL ? cld__bounds_of(trace->mover)
-                                            : (cld_bounds){trace->from, trace->from};
-    return cld__probe_path(start, trace->by, moment->state->origin);
+cld__bvh_query_input cld__world_cast_query(const cld__world_cast *cast,
+                                           const cld__time_slice *slice) {
+    cld_bounds start =
+        cast->mover != NULL ? cld__bounds_of(cast->mover) : (cld_bounds){cast->from, cast->from};
+    return cld__cast_query(start, cast->by, slice->snapshot->origin);
 }
 
-cld_status cld__trace_against(const cld__trace *trace, const cld_body *body, double max_t,
-                              cld_work *work, cld_impact *impact) {
+cld_status cld__world_cast_against(const cld__world_cast *cast, const cld_body *body, double max_t,
+                                   cld_work *work, cld_impact *impact) {
     max_t = cld__lesser(max_t + TIE_SLACK, 1);
-    return trace->mover != NULL
-               ? cld_sweep(trace->mover, trace->by, body, trace->stop, max_t, work, impact)
-               : cld_raycast(body, trace->from, trace->to, max_t, work, impact);
+    return cast->mover != NULL
+               ? cld_sweep(cast->mover, cast->by, body, cast->stop, max_t, work, impact)
+               : cld_raycast(body, cast->from, cast->to, max_t, work, impact);
 }
 
 cld_hit cld__hit_of(const char *name, const cld_impact *impact) {
@@ -32,45 +33,45 @@ cld_hit cld__hit_of(const char *name, const cld_impact *impact) {
                      .inside = impact->inside};
 }
 
-typedef struct cast {
-    cld__hunt hunt;
-    cld__trace trace;
-    cld__probe probe;
-} cast;
+typedef struct cast_search {
+    cld__collector collector;
+    cld__world_cast cast;
+    cld__bvh_query_input query;
+} cast_search;
 
-static cld_status try_impact(void *user, const cld__found *found) {
-    cast *job = user;
-    cld__hunt *hunt = &job->hunt;
+static cld_status try_impact(void *user, const cld__candidate *found) {
+    cast_search *job = user;
+    cld__collector *collector = &job->collector;
     bool admitted = false;
-    CLD_TRY(cld__hunt_admits(hunt, found->place, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
     if (!admitted) {
         return CLD_OK;
     }
-    cld_body body = cld__moment_body(&hunt->moment, found);
-    double max_t = hunt->full ? cld__hunt_cutoff(hunt)->t : 1;
+    cld_body body = cld__slice_body(&collector->slice, found);
+    double max_t = collector->full ? cld__collector_cutoff(collector)->t : 1;
     cld_impact impact;
-    CLD_TRY(cld__trace_against(&job->trace, &body, max_t, hunt->work, &impact));
+    CLD_TRY(cld__world_cast_against(&job->cast, &body, max_t, collector->work, &impact));
     if (impact.hit) {
-        cld_hit hit = cld__hit_of(cld__place_name(found->place), &impact);
-        CLD_TRY(cld__hunt_add(hunt, &hit));
-        cld__probe_limit(&job->probe, hunt->full ? cld__hunt_cutoff(hunt)->t : 1);
+        cld_hit hit = cld__hit_of(cld__slot_name(found->slot), &impact);
+        CLD_TRY(cld__collector_add(collector, &hit));
+        cld__query_limit(&job->query, collector->full ? cld__collector_cutoff(collector)->t : 1);
     }
     return CLD_OK;
 }
 
-static cld_status search_along(const cld_search *search, cld__trace trace, bool all,
+static cld_status search_along(const cld_search *search, cld__world_cast cast, bool all,
                                cld_hits *hits) {
     cld_search limited = *search;
     limited.limit = all || search->limit == 0 ? search->limit : 1;
-    cast job;
-    job.trace = trace;
-    cld_status status = cld__hunt_begin(&job.hunt, &limited, CLD__BY_T, all, hits);
-    if (status == CLD_OK && job.hunt.wanted > 0) {
-        job.probe = cld__trace_probe(&trace, &job.hunt.moment);
-        status = cld__moment_walk(&job.hunt.moment, CLD__SOLIDS, &job.probe, search->work,
+    cast_search job;
+    job.cast = cast;
+    cld_status status = cld__collector_begin(&job.collector, &limited, CLD__BY_T, all, hits);
+    if (status == CLD_OK && job.collector.wanted > 0) {
+        job.query = cld__world_cast_query(&cast, &job.collector.slice);
+        status = cld__slice_query(&job.collector.slice, CLD__SOLIDS, &job.query, search->work,
                                   try_impact, &job);
     }
-    return cld__hunt_end(&job.hunt, status);
+    return cld__collector_end(&job.collector, status);
 }
 
 cld_status cld_search_ray(const cld_search *search, cld_vec from, cld_vec to, bool all,
@@ -79,8 +80,8 @@ cld_status cld_search_ray(const cld_search *search, cld_vec from, cld_vec to, bo
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    return search_along(search, cld__trace_ray(cld__vec_flushed(from), cld__vec_flushed(to)), all,
-                        hits);
+    return search_along(search, cld__world_cast_ray(cld__vec_flushed(from), cld__vec_flushed(to)),
+                        all, hits);
 }
 
 cld_status cld_search_sweep(const cld_search *search, const cld_body *mover, cld_vec by, bool all,
@@ -89,6 +90,6 @@ cld_status cld_search_sweep(const cld_search *search, const cld_body *mover, cld
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    cld__trace trace = {.mover = mover, .by = cld__vec_flushed(by), .stop = CLD_STOP_AT_ENTRY};
-    return search_along(search, trace, all, hits);
+    cld__world_cast cast = {.mover = mover, .by = cld__vec_flushed(by), .stop = CLD_STOP_AT_ENTRY};
+    return search_along(search, cast, all, hits);
 }

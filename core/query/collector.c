@@ -15,37 +15,38 @@ void cld_hits_free(cld_hits *hits) {
     *hits = (cld_hits){0};
 }
 
-cld_status cld__hunt_begin(cld__hunt *hunt, const cld_search *search, cld__ranking ranking,
-                           bool tell_of_more, cld_hits *hits) {
+cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
+                                cld__ranking ranking, bool tell_of_more, cld_hits *hits) {
     *hits = (cld_hits){.allocator = cld__scratch(search->work)};
-    hunt->self = search->self;
-    hunt->work = search->work;
-    hunt->hits = hits;
-    hunt->ranking = ranking;
-    hunt->limit = search->limit;
-    hunt->wanted = search->limit + (tell_of_more && search->limit < SIZE_MAX);
-    hunt->full = false;
-    CLD_TRY(cld__sieve_open(&hunt->sieve, &search->filter, search->work));
-    if (!cld__moment_of(&search->view, &hunt->moment)) {
+    collector->self = search->self;
+    collector->work = search->work;
+    collector->hits = hits;
+    collector->ranking = ranking;
+    collector->limit = search->limit;
+    collector->wanted = search->limit + (tell_of_more && search->limit < SIZE_MAX);
+    collector->full = false;
+    CLD_TRY(cld__filter_open(&collector->sieve, &search->filter, search->work));
+    if (!cld__slice_of(&search->view, &collector->slice)) {
         return CLD_OUT_OF_HISTORY;
     }
     if (search->view.past) {
-        cld__moment_prefetch(&hunt->moment);
+        cld__slice_prefetch(&collector->slice);
     }
     return CLD_OK;
 }
 
-cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool *admitted) {
-    if (hunt->self != NULL && strcmp(hunt->self, cld__place_name(place)) == 0) {
+cld_status cld__collector_admits(const cld__collector *collector, const cld__slot *slot,
+                                 bool *admitted) {
+    if (collector->self != NULL && strcmp(collector->self, cld__slot_name(slot)) == 0) {
         *admitted = false;
         return CLD_OK;
     }
-    return cld__sieve_test(&hunt->sieve, cld__place_record(place), admitted);
+    return cld__filter_test(&collector->sieve, cld__slot_def(slot), admitted);
 }
 
 static uint64_t key_of(const cld_hit *hit, cld__ranking ranking) {
     if (ranking == CLD__BY_NAME) {
-        return cld__record_name_key(hit->name);
+        return cld__def_name_key(hit->name);
     }
     /* Doubles without a sign are in the order of their bits. */
     double measure = fabs(ranking == CLD__BY_T ? hit->t : hit->distance);
@@ -61,7 +62,7 @@ static int compare_hits(const void *a, const void *b) {
 }
 
 /* Follows each cycle of the permutation, so that every hit is moved once. */
-static void rearrange(cld_hit *items, cld__ranked *ranks, size_t count) {
+static void rearrange(cld_hit *items, cld__sort_item *ranks, size_t count) {
     for (size_t start = 0; start < count; start++) {
         if (ranks[start].item == &items[start]) {
             continue;
@@ -80,7 +81,7 @@ static void rearrange(cld_hit *items, cld__ranked *ranks, size_t count) {
 }
 
 /* Counts the keys below each, which leaves no branch to mispredict. Gives up if two are equal. */
-static bool sort_by_counting(cld_hit *items, const cld__ranked *ranks, size_t count) {
+static bool sort_by_counting(cld_hit *items, const cld__sort_item *ranks, size_t count) {
     cld_hit sorted[COUNTED_HITS];
     uint32_t taken = 0;
     for (size_t i = 0; i < count; i++) {
@@ -98,37 +99,37 @@ static bool sort_by_counting(cld_hit *items, const cld__ranked *ranks, size_t co
     return true;
 }
 
-static cld_status sort_hits(const cld__hunt *hunt) {
-    cld_hit *items = hunt->hits->items;
-    size_t count = hunt->hits->count;
+static cld_status sort_hits(const cld__collector *collector) {
+    cld_hit *items = collector->hits->items;
+    size_t count = collector->hits->count;
     if (count < 2) {
         return CLD_OK;
     }
-    cld__ranked few[FEW_HITS];
-    cld__ranked *ranks = count <= FEW_HITS ? few : cld__ranked_create(count, hunt->work);
+    cld__sort_item few[FEW_HITS];
+    cld__sort_item *ranks = count <= FEW_HITS ? few : cld__sort_item_create(count, collector->work);
     if (ranks == NULL) {
         return CLD_NO_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = (cld__ranked){key_of(&items[i], hunt->ranking), &items[i]};
+        ranks[i] = (cld__sort_item){key_of(&items[i], collector->ranking), &items[i]};
     }
     if (count <= COUNTED_HITS && sort_by_counting(items, ranks, count)) {
-        return cld__spend(hunt->work, count * cld__halvings(count));
+        return cld__spend(collector->work, count * cld__halvings(count));
     }
-    cld_status status = cld__sort(ranks, count, compare_hits, hunt->work);
+    cld_status status = cld__sort(ranks, count, compare_hits, collector->work);
     if (status == CLD_OK) {
         rearrange(items, ranks, count);
     }
     if (ranks != few) {
-        cld__ranked_free(ranks, count, hunt->work);
+        cld__sort_item_free(ranks, count, collector->work);
     }
     return status;
 }
 
-cld_status cld__hunt_add(cld__hunt *hunt, const cld_hit *hit) {
+cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit) {
     enum { FIRST_CAPACITY = 12 }; /* most searches need no more, and malloc keeps this size handy */
-    cld_hits *hits = hunt->hits;
-    CLD_TRY(cld__spend(hunt->work, HIT_STEPS));
+    cld_hits *hits = collector->hits;
+    CLD_TRY(cld__spend(collector->work, HIT_STEPS));
     if (hits->count == hits->capacity) {
         size_t room = hits->count > 0 ? hits->count + 1 : FIRST_CAPACITY;
         cld_hit *items =
@@ -139,25 +140,25 @@ cld_status cld__hunt_add(cld__hunt *hunt, const cld_hit *hit) {
         hits->items = items;
     }
     hits->items[hits->count++] = *hit;
-    if (hits->count / (hunt->full ? 2 : 1) == hunt->wanted) {
-        CLD_TRY(sort_hits(hunt));
-        hits->count = hunt->wanted;
-        hunt->full = true;
+    if (hits->count / (collector->full ? 2 : 1) == collector->wanted) {
+        CLD_TRY(sort_hits(collector));
+        hits->count = collector->wanted;
+        collector->full = true;
     }
     return CLD_OK;
 }
 
-cld_status cld__hunt_end(cld__hunt *hunt, cld_status status) {
-    cld_hits *hits = hunt->hits;
-    if (status == CLD_OK && !(hunt->full && hits->count == hunt->wanted)) {
-        status = sort_hits(hunt);
+cld_status cld__collector_end(cld__collector *collector, cld_status status) {
+    cld_hits *hits = collector->hits;
+    if (status == CLD_OK && !(collector->full && hits->count == collector->wanted)) {
+        status = sort_hits(collector);
     }
-    cld__sieve_close(&hunt->sieve);
+    cld__filter_close(&collector->sieve);
     if (status != CLD_OK) {
         cld_hits_free(hits);
-    } else if (hits->count > hunt->limit) {
-        hits->truncated = hunt->wanted > hunt->limit;
-        hits->count = hunt->limit;
+    } else if (hits->count > collector->limit) {
+        hits->truncated = collector->wanted > collector->limit;
+        hits->count = collector->limit;
     }
     return status;
 }

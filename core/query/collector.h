@@ -8,9 +8,9 @@
 /* Ties, as always, go by name. */
 typedef enum cld__ranking { CLD__BY_NAME, CLD__BY_T, CLD__BY_DISTANCE } cld__ranking;
 
-typedef struct cld__hunt {
-    cld__moment moment;
-    cld__sieve sieve;
+typedef struct cld__collector {
+    cld__time_slice slice;
+    cld__filter sieve;
     const char *self;
     cld_work *work;
     cld_hits *hits;
@@ -18,23 +18,24 @@ typedef struct cld__hunt {
     size_t limit;
     size_t wanted; /* one more than `limit`, where the caller is told that there are more */
     bool full;     /* the first `wanted` hits are sorted, and only better ones matter */
-} cld__hunt;
+} cld__collector;
 
-/* Call cld__hunt_end whatever the status. */
-cld_status cld__hunt_begin(cld__hunt *hunt, const cld_search *search, cld__ranking ranking,
-                           bool tell_of_more, cld_hits *hits);
+/* Call cld__collector_end whatever the status. */
+cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
+                                cld__ranking ranking, bool tell_of_more, cld_hits *hits);
 /* Sorts and cuts the hits, or frees them after a failure. Gives the status of the whole. */
-cld_status cld__hunt_end(cld__hunt *hunt, cld_status status);
+cld_status cld__collector_end(cld__collector *collector, cld_status status);
 
 /* Whether the collider passes the filter and is not `self`. */
-cld_status cld__hunt_admits(const cld__hunt *hunt, const cld__place *place, bool *admitted);
+cld_status cld__collector_admits(const cld__collector *collector, const cld__slot *slot,
+                                 bool *admitted);
 
 /* The name is a record's. Never holds more than twice the hits that are wanted. */
-cld_status cld__hunt_add(cld__hunt *hunt, const cld_hit *hit);
+cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit);
 
 /* A hit that ranks after this one doesn't matter. NULL while all do. */
-static inline const cld_hit *cld__hunt_cutoff(const cld__hunt *hunt) {
-    return hunt->full ? &hunt->hits->items[hunt->wanted - 1] : NULL;
+static inline const cld_hit *cld__collector_cutoff(const cld__collector *collector) {
+    return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;
 }
 
 static inline bool cld__vec_valid(cld_vec vec) {

@@ -16,22 +16,22 @@ static cld_status open_set(cld__name_set *set, cld_work *work) {
     if (count <= SHORT_LIST) {
         return CLD_OK;
     }
-    set->sorted = cld__ranked_create(count, work);
+    set->sorted = cld__sort_item_create(count, work);
     if (set->sorted == NULL) {
         return CLD_NO_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        set->sorted[i] = (cld__ranked){cld__name_key(set->names.items[i]), set->names.items[i]};
+        set->sorted[i] = (cld__sort_item){cld__name_key(set->names.items[i]), set->names.items[i]};
     }
     return cld__sort(set->sorted, count, cld__compare_names, work);
 }
 
-cld_status cld__sieve_open(cld__sieve *sieve, const cld_filter *filter, cld_work *work) {
-    *sieve = (cld__sieve){{filter->tags, NULL},
-                          {filter->without, NULL},
-                          {filter->ignore, NULL},
-                          (filter->tags.count | filter->without.count | filter->ignore.count) == 0,
-                          work};
+cld_status cld__filter_open(cld__filter *sieve, const cld_filter *filter, cld_work *work) {
+    *sieve = (cld__filter){{filter->tags, NULL},
+                           {filter->without, NULL},
+                           {filter->ignore, NULL},
+                           (filter->tags.count | filter->without.count | filter->ignore.count) == 0,
+                           work};
     if (sieve->open) {
         return CLD_OK;
     }
@@ -40,11 +40,11 @@ cld_status cld__sieve_open(cld__sieve *sieve, const cld_filter *filter, cld_work
     return open_set(&sieve->ignore, work);
 }
 
-void cld__sieve_close(cld__sieve *sieve) {
+void cld__filter_close(cld__filter *sieve) {
     if (!sieve->open) {
-        cld__ranked_free(sieve->ignore.sorted, sieve->ignore.names.count, sieve->work);
-        cld__ranked_free(sieve->without.sorted, sieve->without.names.count, sieve->work);
-        cld__ranked_free(sieve->tags.sorted, sieve->tags.names.count, sieve->work);
+        cld__sort_item_free(sieve->ignore.sorted, sieve->ignore.names.count, sieve->work);
+        cld__sort_item_free(sieve->without.sorted, sieve->without.names.count, sieve->work);
+        cld__sort_item_free(sieve->tags.sorted, sieve->tags.names.count, sieve->work);
     }
 }
 
@@ -60,8 +60,8 @@ static bool has(const cld__name_set *set, const char *name) {
     uint64_t key = cld__name_key(name);
     for (size_t low = 0, high = set->names.count; low < high;) {
         size_t middle = (low + high) / 2;
-        cld__ranked probe = set->sorted[middle];
-        int order = probe.key == key ? strcmp(probe.item, name) : probe.key < key ? -1 : 1;
+        cld__sort_item query = set->sorted[middle];
+        int order = query.key == key ? strcmp(query.item, name) : query.key < key ? -1 : 1;
         if (order == 0) {
             return true;
         }
@@ -71,9 +71,9 @@ static bool has(const cld__name_set *set, const char *name) {
     return false;
 }
 
-static bool has_any(const cld__name_set *set, const cld__notes *notes) {
-    for (size_t i = 0; set->names.count > 0 && i < notes->tag_count; i++) {
-        if (has(set, notes->tags[i])) {
+static bool has_any(const cld__name_set *set, const cld__user_data *user_data) {
+    for (size_t i = 0; set->names.count > 0 && i < user_data->tag_count; i++) {
+        if (has(set, user_data->tags[i])) {
             return true;
         }
     }
@@ -84,11 +84,12 @@ static size_t cost_of(const cld__name_set *set) {
     return cld__halvings(set->names.count);
 }
 
-cld_status cld__sieve_examine(const cld__sieve *sieve, const cld__record *record, bool *passes) {
-    const cld__notes *notes = cld__record_notes(record);
-    size_t tag_steps = notes->tag_count * (cost_of(&sieve->tags) + cost_of(&sieve->without));
+cld_status cld__filter_examine(const cld__filter *sieve, const cld__collider_def *def,
+                               bool *passes) {
+    const cld__user_data *user_data = cld__def_user_data(def);
+    size_t tag_steps = user_data->tag_count * (cost_of(&sieve->tags) + cost_of(&sieve->without));
     CLD_TRY(cld__spend(sieve->work, tag_steps + cost_of(&sieve->ignore)));
-    *passes = (sieve->tags.names.count == 0 || has_any(&sieve->tags, notes)) &&
-              !has_any(&sieve->without, notes) && !has(&sieve->ignore, record->name);
+    *passes = (sieve->tags.names.count == 0 || has_any(&sieve->tags, user_data)) &&
+              !has_any(&sieve->without, user_data) && !has(&sieve->ignore, def->name);
     return CLD_OK;
 }

@@ -8,25 +8,26 @@
 
 typedef struct cld__name_set {
     cld_names names;
-    cld__ranked *sorted; /* NULL for a list short enough to scan */
+    cld__sort_item *sorted; /* NULL for a list short enough to scan */
 } cld__name_set;
 
-typedef struct cld__sieve {
+typedef struct cld__filter {
     cld__name_set tags, without, ignore;
     bool open; /* there is no condition */
     cld_work *work;
-} cld__sieve;
+} cld__filter;
 
 /* Close it whatever the status. */
-cld_status cld__sieve_open(cld__sieve *sieve, const cld_filter *filter, cld_work *work);
-void cld__sieve_close(cld__sieve *sieve);
+cld_status cld__filter_open(cld__filter *sieve, const cld_filter *filter, cld_work *work);
+void cld__filter_close(cld__filter *sieve);
 
-cld_status cld__sieve_examine(const cld__sieve *sieve, const cld__record *record, bool *passes);
+cld_status cld__filter_examine(const cld__filter *sieve, const cld__collider_def *def,
+                               bool *passes);
 
-static inline cld_status cld__sieve_test(const cld__sieve *sieve, const cld__record *record,
-                                         bool *passes) {
+static inline cld_status cld__filter_test(const cld__filter *sieve, const cld__collider_def *def,
+                                          bool *passes) {
     *passes = true;
-    return sieve->open ? CLD_OK : cld__sieve_examine(sieve, record, passes);
+    return sieve->open ? CLD_OK : cld__filter_examine(sieve, def, passes);
 }
 
 #endif

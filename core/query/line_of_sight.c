@@ -7,8 +7,8 @@
 
 typedef struct line {
     const cld__blockers *blockers;
-    const cld__trace *trace;
-    cld__probe probe;
+    const cld__world_cast *cast;
+    cld__bvh_query_input query;
     cld_hit first;
     bool strict;
     double tolerance; /* the largest of any blocker near the line */
@@ -16,38 +16,37 @@ typedef struct line {
     size_t count, capacity;
 } line;
 
-static cld_status can_block(const cld__blockers *blockers, const cld__found *found, bool *can) {
+static cld_status can_block(const cld__blockers *blockers, const cld__candidate *found, bool *can) {
     *can = false;
     if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
         return CLD_OK;
     }
-    return cld__sieve_test(blockers->sieve, cld__place_record(found->place), can);
+    return cld__filter_test(blockers->sieve, cld__slot_def(found->slot), can);
 }
 
 /* Sight forgives an end that is a hair past a surface, and a shot from there touches nothing. */
 static cld_status ends_just_past(const line *job, const cld_body *body, double tolerance,
                                  bool *past) {
     cld_work *work = job->blockers->work;
-    CLD_TRY(cld_point_in(body, job->trace->to, tolerance, work, past));
+    CLD_TRY(cld_point_in(body, job->cast->to, tolerance, work, past));
     if (*past) {
         cld_impact back;
-        CLD_TRY(cld_raycast(body, job->trace->to, job->trace->from, 1, work, &back));
+        CLD_TRY(cld_raycast(body, job->cast->to, job->cast->from, 1, work, &back));
         *past = back.hit && !back.inside;
     }
     return CLD_OK;
 }
 
-static cld_status try_sight(void *user, const cld__found *found) {
+static cld_status try_sight(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false, blocks = false;
     CLD_TRY(can_block(job->blockers, found, &can));
     if (!can) {
         return CLD_OK;
     }
-    cld_body body = cld__moment_body(job->blockers->moment, found);
-    CLD_TRY(
-        cld_blocks_sight(&body, job->trace->from, job->trace->to, job->blockers->work, &blocks));
-    double tolerance = cld_sight_tolerance(&body, job->trace->from);
+    cld_body body = cld__slice_body(job->blockers->slice, found);
+    CLD_TRY(cld_blocks_sight(&body, job->cast->from, job->cast->to, job->blockers->work, &blocks));
+    double tolerance = cld_sight_tolerance(&body, job->cast->from);
     job->tolerance = cld__greater(job->tolerance, tolerance);
     if (!blocks && job->strict) {
         CLD_TRY(ends_just_past(job, &body, tolerance, &blocks));
@@ -55,7 +54,7 @@ static cld_status try_sight(void *user, const cld__found *found) {
     return blocks ? FOUND_ONE : CLD_OK;
 }
 
-static cld_status keep_near(void *user, const cld__found *found) {
+static cld_status keep_near(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false;
     CLD_TRY(can_block(job->blockers, found, &can));
@@ -66,7 +65,7 @@ static cld_status keep_near(void *user, const cld__found *found) {
             return CLD_NO_MEMORY;
         }
         job->near = near;
-        near[job->count++] = cld__moment_body(job->blockers->moment, found);
+        near[job->count++] = cld__slice_body(job->blockers->slice, found);
     }
     return CLD_OK;
 }
@@ -74,15 +73,14 @@ static cld_status keep_near(void *user, const cld__found *found) {
 /* A line that is barely in one blocker misses the box of the next, so this looks a little wider. */
 static cld_status try_seams(line *job, bool *blocked) {
     const cld__blockers *blockers = job->blockers;
-    const cld__trace *trace = job->trace;
-    cld_bounds start =
-        cld__bounds_padded((cld_bounds){trace->from, trace->from}, 2 * job->tolerance);
-    job->probe = cld__probe_path(start, trace->by, blockers->moment->state->origin);
-    cld_status status = cld__moment_walk(blockers->moment, CLD__SOLIDS, &job->probe, blockers->work,
-                                         keep_near, job);
+    const cld__world_cast *cast = job->cast;
+    cld_bounds start = cld__bounds_padded((cld_bounds){cast->from, cast->from}, 2 * job->tolerance);
+    job->query = cld__cast_query(start, cast->by, blockers->slice->snapshot->origin);
+    cld_status status =
+        cld__slice_query(blockers->slice, CLD__SOLIDS, &job->query, blockers->work, keep_near, job);
     if (status == CLD_OK && job->count > 1) {
-        status = cld_seam_blocks_sight(job->near, job->count, trace->from, trace->to,
-                                       blockers->work, blocked);
+        status = cld_seam_blocks_sight(job->near, job->count, cast->from, cast->to, blockers->work,
+                                       blocked);
     }
     cld__free(cld__scratch(blockers->work), job->near, job->capacity * sizeof *job->near);
     return status;
@@ -90,13 +88,13 @@ static cld_status try_seams(line *job, bool *blocked) {
 
 cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to, bool strict,
                               bool *blocked) {
-    cld__trace trace = cld__trace_ray(from, to);
+    cld__world_cast cast = cld__world_cast_ray(from, to);
     line job = {.blockers = blockers,
-                .trace = &trace,
-                .probe = cld__trace_probe(&trace, blockers->moment),
+                .cast = &cast,
+                .query = cld__world_cast_query(&cast, blockers->slice),
                 .strict = strict};
-    cld_status status = cld__moment_walk(blockers->moment, CLD__SOLIDS, &job.probe, blockers->work,
-                                         try_sight, &job);
+    cld_status status =
+        cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work, try_sight, &job);
     *blocked = status == FOUND_ONE;
     if (status == CLD_OK && job.tolerance > 0) {
         return try_seams(&job, blocked);
@@ -104,35 +102,35 @@ cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_v
     return *blocked ? CLD_OK : status;
 }
 
-static cld_status try_blocker(void *user, const cld__found *found) {
+static cld_status try_blocker(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false;
     CLD_TRY(can_block(job->blockers, found, &can));
     if (!can) {
         return CLD_OK;
     }
-    cld_body body = cld__moment_body(job->blockers->moment, found);
+    cld_body body = cld__slice_body(job->blockers->slice, found);
     cld_impact impact;
-    CLD_TRY(cld__trace_against(job->trace, &body, job->first.t, job->blockers->work, &impact));
+    CLD_TRY(cld__world_cast_against(job->cast, &body, job->first.t, job->blockers->work, &impact));
     if (!impact.hit || impact.t > job->first.t) {
         return CLD_OK;
     }
-    const char *name = cld__place_name(found->place);
+    const char *name = cld__slot_name(found->slot);
     if (impact.t < job->first.t || job->first.name == NULL || strcmp(name, job->first.name) < 0) {
         job->first = cld__hit_of(name, &impact);
-        cld__probe_limit(&job->probe, impact.t);
+        cld__query_limit(&job->query, impact.t);
     }
     return CLD_OK;
 }
 
-cld_status cld__first_blocker(const cld__blockers *blockers, const cld__trace *trace, double max_t,
-                              cld_hit *hit) {
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__world_cast *cast,
+                              double max_t, cld_hit *hit) {
     line job = {.blockers = blockers,
-                .trace = trace,
-                .probe = cld__trace_probe(trace, blockers->moment),
+                .cast = cast,
+                .query = cld__world_cast_query(cast, blockers->slice),
                 .first.t = max_t};
-    cld__probe_limit(&job.probe, max_t);
-    CLD_TRY(cld__moment_walk(blockers->moment, CLD__SOLIDS, &job.probe, blockers->work, try_blocker,
+    cld__query_limit(&job.query, max_t);
+    CLD_TRY(cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work, try_blocker,
                              &job));
     *hit = job.first;
     return CLD_OK;

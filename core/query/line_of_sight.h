@@ -5,8 +5,8 @@
 #include "core/query/cast.h"
 
 typedef struct cld__blockers {
-    const cld__moment *moment;
-    const cld__sieve *sieve;
+    const cld__time_slice *slice;
+    const cld__filter *sieve;
     uint32_t exempt[2]; /* ids, or CLD__NO_ID */
     cld_work *work;
 } cld__blockers;
@@ -18,7 +18,7 @@ cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_v
                               bool *blocked);
 
 /* The first blocker that the trace touches, up to `max_t`. Its name is NULL if there is none. */
-cld_status cld__first_blocker(const cld__blockers *blockers, const cld__trace *trace, double max_t,
-                              cld_hit *hit);
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__world_cast *cast,
+                              double max_t, cld_hit *hit);
 
 #endif

@@ -5,24 +5,24 @@
 
 enum { SEEK_STEPS = 40, NAME_STEPS = 4, PAIR_STEPS = 25 };
 
-static cld_status list_names(cld__hunt *hunt, const char *prefix, const char *after) {
-    const cld__state *state = hunt->moment.state;
+static cld_status list_names(cld__collector *collector, const char *prefix, const char *after) {
+    const cld__snapshot *snapshot = collector->slice.snapshot;
     size_t prefix_size = strlen(prefix);
-    CLD_TRY(cld__spend(hunt->work, SEEK_STEPS));
+    CLD_TRY(cld__spend(collector->work, SEEK_STEPS));
     cld__cursor cursor;
-    cld__order_seek(&state->order, &state->places, strcmp(after, prefix) > 0 ? after : prefix,
-                    &cursor);
-    for (uint32_t id = 0; !hunt->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
-        CLD_TRY(cld__spend(hunt->work, NAME_STEPS));
-        const cld__place *place = cld__place_at(&state->places, id);
-        const char *name = cld__place_name(place);
+    cld__name_index_seek(&snapshot->order, &snapshot->slots,
+                         strcmp(after, prefix) > 0 ? after : prefix, &cursor);
+    for (uint32_t id = 0; !collector->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
+        CLD_TRY(cld__spend(collector->work, NAME_STEPS));
+        const cld__slot *slot = cld__slot_at(&snapshot->slots, id);
+        const char *name = cld__slot_name(slot);
         if (strncmp(name, prefix, prefix_size) != 0) {
             break;
         }
         bool admitted = false;
-        CLD_TRY(cld__hunt_admits(hunt, place, &admitted));
+        CLD_TRY(cld__collector_admits(collector, slot, &admitted));
         if (admitted && strcmp(name, after) != 0) {
-            CLD_TRY(cld__hunt_add(hunt, &(cld_hit){.name = name}));
+            CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = name}));
         }
     }
     return CLD_OK;
@@ -30,62 +30,65 @@ static cld_status list_names(cld__hunt *hunt, const char *prefix, const char *af
 
 cld_status cld_search_names(const cld_search *search, const char *prefix, const char *after,
                             cld_hits *hits) {
-    cld__hunt hunt;
-    cld_status status = cld__hunt_begin(&hunt, search, CLD__BY_NAME, true, hits);
+    cld__collector collector;
+    cld_status status = cld__collector_begin(&collector, search, CLD__BY_NAME, true, hits);
     if (status == CLD_OK) {
-        status = list_names(&hunt, prefix != NULL ? prefix : "", after != NULL ? after : "");
+        status = list_names(&collector, prefix != NULL ? prefix : "", after != NULL ? after : "");
     }
-    return cld__hunt_end(&hunt, status);
+    return cld__collector_end(&collector, status);
 }
 
 /* The search for one collider's partners. */
 typedef struct pairing {
-    cld__hunt *hunt;
+    cld__collector *collector;
     const char *name;
     cld_body body;
 } pairing;
 
-static cld_status try_partner(void *user, const cld__found *found) {
+static cld_status try_partner(void *user, const cld__candidate *found) {
     const pairing *first = user;
-    cld__hunt *hunt = first->hunt;
-    const char *other = cld__place_name(found->place);
-    const cld_hit *cutoff = cld__hunt_cutoff(hunt);
+    cld__collector *collector = first->collector;
+    const char *other = cld__slot_name(found->slot);
+    const cld_hit *cutoff = cld__collector_cutoff(collector);
     if (other == first->name || strcmp(first->name, other) > 0 ||
         (cutoff != NULL && strcmp(other, cutoff->other) > 0)) {
         return CLD_OK;
     }
     bool admitted = false, collide = false;
-    CLD_TRY(cld__hunt_admits(hunt, found->place, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
     if (admitted) {
-        cld_body body = cld__moment_body(&hunt->moment, found);
-        CLD_TRY(cld_collide(&first->body, &body, 0, hunt->work, &collide));
+        cld_body body = cld__slice_body(&collector->slice, found);
+        CLD_TRY(cld_collide(&first->body, &body, 0, collector->work, &collide));
     }
-    return collide ? cld__hunt_add(hunt, &(cld_hit){.name = first->name, .other = other}) : CLD_OK;
+    return collide ? cld__collector_add(collector, &(cld_hit){.name = first->name, .other = other})
+                   : CLD_OK;
 }
 
-static cld_status list_pairs(cld__hunt *hunt) {
-    const cld__state *state = hunt->moment.state;
+static cld_status list_pairs(cld__collector *collector) {
+    const cld__snapshot *snapshot = collector->slice.snapshot;
     cld__cursor cursor;
-    cld__order_seek(&state->order, &state->places, "", &cursor);
-    for (uint32_t id = 0; !hunt->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
-        CLD_TRY(cld__spend(hunt->work, NAME_STEPS));
-        cld__found found = cld__moment_at(&hunt->moment, id, cld__place_at(&state->places, id));
+    cld__name_index_seek(&snapshot->order, &snapshot->slots, "", &cursor);
+    for (uint32_t id = 0; !collector->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
+        CLD_TRY(cld__spend(collector->work, NAME_STEPS));
+        cld__candidate found =
+            cld__slice_at(&collector->slice, id, cld__slot_at(&snapshot->slots, id));
         bool admitted = false;
-        CLD_TRY(cld__hunt_admits(hunt, found.place, &admitted));
-        if (admitted && !cld__place_is_sensor(found.place)) {
-            CLD_TRY(cld__spend(hunt->work, PAIR_STEPS));
-            pairing first = {hunt, cld__place_name(found.place),
-                             cld__moment_body(&hunt->moment, &found)};
-            cld__probe probe = cld__probe_region(cld__bounds_of(&first.body), state->origin);
-            CLD_TRY(cld__moment_walk(&hunt->moment, CLD__SOLIDS, &probe, hunt->work, try_partner,
-                                     &first));
+        CLD_TRY(cld__collector_admits(collector, found.slot, &admitted));
+        if (admitted && !cld__slot_is_sensor(found.slot)) {
+            CLD_TRY(cld__spend(collector->work, PAIR_STEPS));
+            pairing first = {collector, cld__slot_name(found.slot),
+                             cld__slice_body(&collector->slice, &found)};
+            cld__bvh_query_input query =
+                cld__aabb_query(cld__bounds_of(&first.body), snapshot->origin);
+            CLD_TRY(cld__slice_query(&collector->slice, CLD__SOLIDS, &query, collector->work,
+                                     try_partner, &first));
         }
     }
     return CLD_OK;
 }
 
 cld_status cld_search_pairs(const cld_search *search, cld_hits *hits) {
-    cld__hunt hunt;
-    cld_status status = cld__hunt_begin(&hunt, search, CLD__BY_NAME, true, hits);
-    return cld__hunt_end(&hunt, status == CLD_OK ? list_pairs(&hunt) : status);
+    cld__collector collector;
+    cld_status status = cld__collector_begin(&collector, search, CLD__BY_NAME, true, hits);
+    return cld__collector_end(&collector, status == CLD_OK ? list_pairs(&collector) : status);
 }

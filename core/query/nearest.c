@@ -4,49 +4,52 @@
 enum { LOOKUP_STEPS = 6 };
 
 typedef struct nearest {
-    cld__hunt hunt;
+    cld__collector collector;
     cld_nearby nearby;
-    cld__probe probe;
+    cld__bvh_query_input query;
 } nearest;
 
-static cld_status try_nearby(void *user, const cld__found *found) {
+static cld_status try_nearby(void *user, const cld__candidate *found) {
     nearest *job = user;
-    cld__hunt *hunt = &job->hunt;
+    cld__collector *collector = &job->collector;
     bool admitted = false;
-    CLD_TRY(cld__hunt_admits(hunt, found->place, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
     if (!admitted) {
         return CLD_OK;
     }
-    cld_body body = cld__moment_body(&hunt->moment, found);
+    cld_body body = cld__slice_body(&collector->slice, found);
     cld_gap gap;
     cld_status status =
-        cld_closest_point(&body, job->nearby.point, job->nearby.cone, hunt->work, &gap);
+        cld_closest_point(&body, job->nearby.point, job->nearby.cone, collector->work, &gap);
     if (status != CLD_OK) {
         return status == CLD_NOT_FOUND ? CLD_OK : status;
     }
-    if (gap.distance <= (hunt->full ? cld__hunt_cutoff(hunt)->distance : job->nearby.within)) {
-        CLD_TRY(cld__hunt_add(hunt, &(cld_hit){.name = cld__place_name(found->place),
-                                               .part = gap.part_b,
-                                               .distance = gap.distance,
-                                               .point = gap.on_b,
-                                               .visible = true}));
-        cld__probe_limit(&job->probe, hunt->full ? cld__hunt_cutoff(hunt)->distance : INFINITY);
+    if (gap.distance <=
+        (collector->full ? cld__collector_cutoff(collector)->distance : job->nearby.within)) {
+        CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = cld__slot_name(found->slot),
+                                                         .part = gap.part_b,
+                                                         .distance = gap.distance,
+                                                         .point = gap.on_b,
+                                                         .visible = true}));
+        cld__query_limit(&job->query,
+                         collector->full ? cld__collector_cutoff(collector)->distance : INFINITY);
     }
     return CLD_OK;
 }
 
-static uint32_t id_of(const cld__moment *moment, const char *name) {
-    cld__found found;
-    return cld__moment_find(moment, name, &found) ? found.id : CLD__NO_ID;
+static uint32_t id_of(const cld__time_slice *slice, const char *name) {
+    cld__candidate found;
+    return cld__slice_find(slice, name, &found) ? found.id : CLD__NO_ID;
 }
 
-static cld_status look_at_each(const nearest *job, const cld__sieve *sieve, cld_hits *hits) {
-    const cld__hunt *hunt = &job->hunt;
-    cld__blockers blockers = {&hunt->moment, sieve, {id_of(&hunt->moment, hunt->self)}, hunt->work};
+static cld_status look_at_each(const nearest *job, const cld__filter *sieve, cld_hits *hits) {
+    const cld__collector *collector = &job->collector;
+    cld__blockers blockers = {
+        &collector->slice, sieve, {id_of(&collector->slice, collector->self)}, collector->work};
     for (size_t i = 0; i < hits->count; i++) {
         cld_hit *hit = &hits->items[i];
-        CLD_TRY(cld__spend(hunt->work, LOOKUP_STEPS));
-        blockers.exempt[1] = id_of(&hunt->moment, hit->name);
+        CLD_TRY(cld__spend(collector->work, LOOKUP_STEPS));
+        blockers.exempt[1] = id_of(&collector->slice, hit->name);
         bool blocked = false;
         CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, cld__vec_flushed(hit->point),
                                    false, &blocked));
@@ -56,13 +59,13 @@ static cld_status look_at_each(const nearest *job, const cld__sieve *sieve, cld_
 }
 
 static cld_status mark_hidden(const nearest *job, cld_hits *hits) {
-    cld__sieve sieve;
+    cld__filter sieve;
     cld_status status =
-        cld__sieve_open(&sieve, &(cld_filter){.tags = job->nearby.blockers}, job->hunt.work);
+        cld__filter_open(&sieve, &(cld_filter){.tags = job->nearby.blockers}, job->collector.work);
     if (status == CLD_OK) {
         status = look_at_each(job, &sieve, hits);
     }
-    cld__sieve_close(&sieve);
+    cld__filter_close(&sieve);
     if (status != CLD_OK) {
         cld_hits_free(hits);
     }
@@ -76,19 +79,19 @@ static cld_status find_nearest(nearest *job) {
         (cone != NULL && !(cld__in_range(cone->angle) && cld__length_valid(cone->spread)))) {
         return CLD_INVALID;
     }
-    cld__hunt *hunt = &job->hunt;
+    cld__collector *collector = &job->collector;
     nearby->point = cld__vec_flushed(nearby->point);
-    job->probe = cld__probe_around(nearby->point, cone, hunt->moment.state->origin);
-    cld__probe_limit(&job->probe, nearby->within);
-    return hunt->wanted > 0 ? cld__moment_walk(&hunt->moment, CLD__SOLIDS, &job->probe, hunt->work,
-                                               try_nearby, job)
-                            : CLD_OK;
+    job->query = cld__nearest_query(nearby->point, cone, collector->slice.snapshot->origin);
+    cld__query_limit(&job->query, nearby->within);
+    return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS, &job->query,
+                                                    collector->work, try_nearby, job)
+                                 : CLD_OK;
 }
 
 cld_status cld_search_nearest(const cld_search *search, const cld_nearby *nearby, cld_hits *hits) {
     nearest job;
     job.nearby = *nearby;
-    cld_status status = cld__hunt_begin(&job.hunt, search, CLD__BY_DISTANCE, false, hits);
-    CLD_TRY(cld__hunt_end(&job.hunt, status == CLD_OK ? find_nearest(&job) : status));
+    cld_status status = cld__collector_begin(&job.collector, search, CLD__BY_DISTANCE, false, hits);
+    CLD_TRY(cld__collector_end(&job.collector, status == CLD_OK ? find_nearest(&job) : status));
     return nearby->blockers.count > 0 ? mark_hidden(&job, hits) : CLD_OK;
 }

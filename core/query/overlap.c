@@ -7,7 +7,7 @@
 static const double ROUNDING = 0x1p-48;
 
 typedef struct overlap {
-    cld__hunt hunt;
+    cld__collector collector;
     const cld_body *body;
     double margin;
     /* Measured as the index's boxes are, a rectangle and a circle that lie inside the body. Most
@@ -19,7 +19,7 @@ typedef struct overlap {
 static void find_core(overlap *job) {
     const cld_body *body = job->body;
     cld_shape_def def = cld_shape_describe(body->shape);
-    cld_vec origin = job->hunt.moment.state->origin;
+    cld_vec origin = job->collector.slice.snapshot->origin;
     cld_vec at = {body->pose.x - origin.x, body->pose.y - origin.y};
     double doubt =
         ROUNDING * (fabs(body->pose.x) + fabs(body->pose.y) + fabs(origin.x) + fabs(origin.y));
@@ -36,7 +36,7 @@ static void find_core(overlap *job) {
     }
 }
 
-static bool in_core(const overlap *job, cld__box box) {
+static bool in_core(const overlap *job, cld__aabbf box) {
     if (job->disc.radius > 0) {
         double x = cld__greater(box.max_x - job->disc.center.x, job->disc.center.x - box.min_x);
         double y = cld__greater(box.max_y - job->disc.center.y, job->disc.center.y - box.min_y);
@@ -47,26 +47,26 @@ static bool in_core(const overlap *job, cld__box box) {
            (box.min_y >= job->core.min.y) & (box.max_y <= job->core.max.y);
 }
 
-static cld_status try_overlap(void *user, const cld__found *found) {
+static cld_status try_overlap(void *user, const cld__candidate *found) {
     overlap *job = user;
-    cld__hunt *hunt = &job->hunt;
-    cld_hit hit = {.name = cld__place_name(found->place)};
-    const cld_hit *cutoff = cld__hunt_cutoff(hunt);
+    cld__collector *collector = &job->collector;
+    cld_hit hit = {.name = cld__slot_name(found->slot)};
+    const cld_hit *cutoff = cld__collector_cutoff(collector);
     bool admitted = false;
-    CLD_TRY(cld__hunt_admits(hunt, found->place, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
     if (!admitted || (cutoff != NULL && strcmp(hit.name, cutoff->name) > 0)) {
         return CLD_OK;
     }
-    if (!found->place->compound && !cld__has_strayed(found) && in_core(job, found->place->box)) {
-        return cld__hunt_add(hunt, &hit);
+    if (!found->slot->compound && !cld__left_fat_aabb(found) && in_core(job, found->slot->box)) {
+        return cld__collector_add(collector, &hit);
     }
-    cld_body body = cld__moment_body(&hunt->moment, found);
+    cld_body body = cld__slice_body(&collector->slice, found);
     bool collide = false;
-    CLD_TRY(cld_collide(job->body, &body, job->margin, hunt->work, &collide));
-    if (collide && found->place->compound) {
-        CLD_TRY(cld_touched_part(job->body, &body, job->margin, hunt->work, &hit.part));
+    CLD_TRY(cld_collide(job->body, &body, job->margin, collector->work, &collide));
+    if (collide && found->slot->compound) {
+        CLD_TRY(cld_touched_part(job->body, &body, job->margin, collector->work, &hit.part));
     }
-    return collide ? cld__hunt_add(hunt, &hit) : CLD_OK;
+    return collide ? cld__collector_add(collector, &hit) : CLD_OK;
 }
 
 static cld_status find_overlaps(overlap *job) {
@@ -74,10 +74,12 @@ static cld_status find_overlaps(overlap *job) {
         return CLD_INVALID;
     }
     find_core(job);
-    cld__hunt *hunt = &job->hunt;
-    cld__probe probe = cld__probe_region(cld__bounds_padded(cld__bounds_of(job->body), job->margin),
-                                         hunt->moment.state->origin);
-    return cld__moment_walk(&hunt->moment, CLD__EVERYTHING, &probe, hunt->work, try_overlap, job);
+    cld__collector *collector = &job->collector;
+    cld__bvh_query_input query =
+        cld__aabb_query(cld__bounds_padded(cld__bounds_of(job->body), job->margin),
+                        collector->slice.snapshot->origin);
+    return cld__slice_query(&collector->slice, CLD__EVERYTHING, &query, collector->work,
+                            try_overlap, job);
 }
 
 cld_status cld_search_overlap(const cld_search *search, const cld_body *body, double margin,
@@ -85,6 +87,6 @@ cld_status cld_search_overlap(const cld_search *search, const cld_body *body, do
     overlap job;
     job.body = body;
     job.margin = cld__flush_tiny(margin);
-    cld_status status = cld__hunt_begin(&job.hunt, search, CLD__BY_NAME, true, hits);
-    return cld__hunt_end(&job.hunt, status == CLD_OK ? find_overlaps(&job) : status);
+    cld_status status = cld__collector_begin(&job.collector, search, CLD__BY_NAME, true, hits);
+    return cld__collector_end(&job.collector, status == CLD_OK ? find_overlaps(&job) : status);
 }

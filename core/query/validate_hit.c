@@ -15,12 +15,12 @@ typedef struct trial {
     const cld_world *world;
     cld_work *work;
     cld_verdict *verdict;
-    cld__moment moment;
+    cld__time_slice slice;
     cld__blockers blockers;
-    const cld__place *shooter; /* as it is now */
+    const cld__slot *shooter; /* as it is now */
     const char *target_name;
     cld_body target;
-    cld__trace trace;
+    cld__world_cast cast;
 } trial;
 
 /* Where the shot counts as meeting the target. */
@@ -50,8 +50,8 @@ static double distance_between(cld_vec a, cld_vec b) {
     return sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
 }
 
-static cld_vec part_way(cld_vec from, cld_vec to, double share) {
-    return (cld_vec){from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share};
+static cld_vec part_way(cld_vec from, cld_vec to, double fraction) {
+    return (cld_vec){from.x + (to.x - from.x) * fraction, from.y + (to.y - from.y) * fraction};
 }
 
 /* The share of the way from one point to another that rounding leaves in doubt. */
@@ -66,7 +66,7 @@ static cld_status check_origin(const trial *job, bool *sound) {
     if (job->shot.reach == INFINITY) {
         return CLD_OK;
     }
-    cld_body shooter = cld__place_body(job->shooter);
+    cld_body shooter = cld__slot_body(job->shooter);
     CLD_TRY(cld_point_in(&shooter, job->shot.from, job->shot.reach, job->work, sound));
     if (*sound) {
         cld_bounds bounds;
@@ -102,7 +102,7 @@ static cld_status roll_ball(const trial *job, double radius, cld_impact *impact)
                              cld__scratch(job->work), job->work, &ball));
     cld_body body = ball_at_origin(job, ball);
     cld_status status =
-        cld_sweep(&body, job->trace.by, &job->target, CLD_STOP_AT_TOUCH, 1, job->work, impact);
+        cld_sweep(&body, job->cast.by, &job->target, CLD_STOP_AT_TOUCH, 1, job->work, impact);
     cld_shape_release(ball);
     return status;
 }
@@ -113,8 +113,7 @@ static cld_status take_first_approach(const trial *job, cld_gap *gap) {
     cld_vec from = job->shot.from, to = job->shot.to;
     double length = distance_between(from, to);
     double doubt = doubt_along(from, to) * length;
-    if (length == 0 || !cld__vec_valid(job->trace.by) ||
-        !cld__length_valid(gap->distance + doubt)) {
+    if (length == 0 || !cld__vec_valid(job->cast.by) || !cld__length_valid(gap->distance + doubt)) {
         return CLD_OK;
     }
     cld_impact first;
@@ -126,7 +125,7 @@ static cld_status take_first_approach(const trial *job, cld_gap *gap) {
         return CLD_OK;
     }
     double along =
-        (first.point.x - from.x) * job->trace.by.x + (first.point.y - from.y) * job->trace.by.y;
+        (first.point.x - from.x) * job->cast.by.x + (first.point.y - from.y) * job->cast.by.y;
     cld_vec abreast =
         part_way(from, to, first.inside ? 0 : cld__greater(along / length / length, 0));
     return cld_closest_point(&job->target, abreast, NULL, job->work, gap);
@@ -151,7 +150,7 @@ static cld_status find_contact(const trial *job, contact *met) {
     *met = (contact){0};
     bool at_self = job->blockers.exempt[0] == job->blockers.exempt[1];
     cld_impact impact;
-    CLD_TRY(cld__trace_against(&job->trace, &job->target, 1, job->work, &impact));
+    CLD_TRY(cld__world_cast_against(&job->cast, &job->target, 1, job->work, &impact));
     if (impact.hit) {
         met->hit = cld__hit_of(at_self ? NULL : job->target_name, &impact);
         return CLD_OK;
@@ -171,10 +170,10 @@ static cld_status find_contact(const trial *job, contact *met) {
 /* A margin doesn't reach through a wall, even one with no thickness that the target leans on. */
 static cld_status find_blocker(const trial *job, const contact *met, cld_hit *blocker) {
     double max_t = met->hit.t + doubt_along(job->shot.from, job->shot.to);
-    CLD_TRY(cld__first_blocker(&job->blockers, &job->trace, max_t, blocker));
+    CLD_TRY(cld__first_blocker(&job->blockers, &job->cast, max_t, blocker));
     if (blocker->name == NULL && met->by_margin) {
         double stretch = 1 + doubt_along(met->on_path, met->on_target);
-        cld__trace bridge = cld__trace_ray(
+        cld__world_cast bridge = cld__world_cast_ray(
             met->on_path, cld__vec_flushed(part_way(met->on_path, met->on_target, stretch)));
         CLD_TRY(cld__first_blocker(&job->blockers, &bridge, 1, blocker));
         blocker->t = met->hit.t;
@@ -207,7 +206,7 @@ static cld_status fire(trial *job) {
         return CLD_OK;
     }
     job->verdict->pose = job->target.pose;
-    job->trace = cld__trace_ray(job->shot.from, job->shot.to);
+    job->cast = cld__world_cast_ray(job->shot.from, job->shot.to);
     if (job->shot.radius == 0) {
         return follow(job);
     }
@@ -215,37 +214,37 @@ static cld_status fire(trial *job) {
     CLD_TRY(cld_shape_create(&(cld_shape_def){.type = CLD_CIRCLE, .radius = job->shot.radius},
                              cld__scratch(job->work), job->work, &ball));
     cld_body projectile = ball_at_origin(job, ball);
-    job->trace.mover = &projectile;
-    job->trace.stop = CLD_STOP_AT_TOUCH;
+    job->cast.mover = &projectile;
+    job->cast.stop = CLD_STOP_AT_TOUCH;
     cld_status status = follow(job);
-    job->trace.mover = NULL;
+    job->cast.mover = NULL;
     cld_shape_release(ball);
     return status;
 }
 
 /* Most bodies have the id now that they had then, and that spares a second look-up. */
-static bool find_then(const trial *job, const char *name, uint32_t id_now, cld__found *found) {
-    const cld__place *then = cld__place_or_free(&job->moment.state->places, id_now);
-    if (!cld__same_body(then, cld__place_or_free(&job->world->present.places, id_now))) {
-        return cld__moment_find(&job->moment, name, found);
+static bool find_then(const trial *job, const char *name, uint32_t id_now, cld__candidate *found) {
+    const cld__slot *then = cld__slot_or_free(&job->slice.snapshot->slots, id_now);
+    if (!cld__same_body(then, cld__slot_or_free(&job->world->present.slots, id_now))) {
+        return cld__slice_find(&job->slice, name, found);
     }
-    *found = cld__moment_at(&job->moment, id_now, then);
+    *found = cld__slice_at(&job->slice, id_now, then);
     return true;
 }
 
 /* Finds the shooter and the target, or gives the verdict its reason. */
 static bool identify(trial *job) {
     const cld_shot *shot = &job->shot;
-    const cld__state *present = &job->world->present;
+    const cld__snapshot *present = &job->world->present;
     const char *names[] = {shot->target, shot->shooter};
     uint32_t ids[] = {CLD__NO_ID, CLD__NO_ID};
-    cld__moment_prefetch(&job->moment);
-    cld__table_find_many(&present->table, &present->places, names, shot->shooter != NULL ? 2 : 1,
-                         ids);
-    cld__found target, shooter;
+    cld__slice_prefetch(&job->slice);
+    cld__name_table_find_many(&present->table, &present->slots, names,
+                              shot->shooter != NULL ? 2 : 1, ids);
+    cld__candidate target, shooter;
     bool there = find_then(job, shot->target, ids[0], &target);
     job->verdict->gone =
-        there && !cld__continuous(target.place, cld__place_at(&present->places, target.id));
+        there && !cld__continuous(target.slot, cld__slot_at(&present->slots, target.id));
     if (shot->shooter != NULL && ids[1] == CLD__NO_ID) {
         job->verdict->reason = CLD_NO_SHOOTER;
         return false;
@@ -254,12 +253,12 @@ static bool identify(trial *job) {
         job->verdict->reason = CLD_NO_TARGET;
         return false;
     }
-    job->shooter = cld__place_or_free(&present->places, ids[1]);
+    job->shooter = cld__slot_or_free(&present->slots, ids[1]);
     job->blockers.exempt[0] = target.id;
     job->blockers.exempt[1] =
         find_then(job, shot->shooter, ids[1], &shooter) ? shooter.id : CLD__NO_ID;
-    job->target_name = cld__place_name(target.place);
-    job->target = cld__moment_body(&job->moment, &target);
+    job->target_name = cld__slot_name(target.slot);
+    job->target = cld__slice_body(&job->slice, &target);
     return true;
 }
 
@@ -282,20 +281,20 @@ cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot, cld_wo
     job.shot.reach = cld__flush_tiny(shot->reach);
     job.shot.radius = cld__flush_tiny(shot->radius);
     job.shot.margin = cld__flush_tiny(shot->margin);
-    if (!cld__moment_of(&(cld_view){world, shot->rewind, shot->at}, &job.moment)) {
+    if (!cld__slice_of(&(cld_view){world, shot->rewind, shot->at}, &job.slice)) {
         return CLD_OUT_OF_HISTORY;
     }
     if (!identify(&job)) {
         return CLD_OK;
     }
-    cld__sieve sieve;
-    cld_status status = cld__sieve_open(&sieve, &shot->filter, work);
-    job.blockers.moment = &job.moment;
+    cld__filter sieve;
+    cld_status status = cld__filter_open(&sieve, &shot->filter, work);
+    job.blockers.slice = &job.slice;
     job.blockers.sieve = &sieve;
     job.blockers.work = work;
     if (status == CLD_OK) {
         status = fire(&job);
     }
-    cld__sieve_close(&sieve);
+    cld__filter_close(&sieve);
     return status;
 }

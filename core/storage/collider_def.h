@@ -5,27 +5,27 @@
 #include "core/storage/cow.h"
 #include <collide/world.h>
 
-typedef struct cld__record {
-    cld__block block;
+typedef struct cld__collider_def {
+    cld__cow_node block;
     cld_shape *shape;
-    uint16_t notes_offset; /* of its cld__notes; 0 when it has no tags and no data */
-    char name[];           /* padded with zeros to at least eight bytes */
-} cld__record;
+    uint16_t user_data_offset; /* of its cld__user_data; 0 when it has no tags and no data */
+    char name[];               /* padded with zeros to at least eight bytes */
+} cld__collider_def;
 
-typedef struct cld__notes {
+typedef struct cld__user_data {
     const char *data;
     size_t tag_count;
     const char *tags[];
-} cld__notes;
+} cld__user_data;
 
 /* NULL when memory runs out. */
-cld__record *cld__record_create(const cld_collider *collider, cld_allocator *allocator);
+cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *allocator);
 
 /* Whether the record has this collider's shape, tags and data. */
-bool cld__record_matches(const cld__record *record, const cld_collider *collider);
+bool cld__def_matches(const cld__collider_def *def, const cld_collider *collider);
 
 /* As cld__name_key, for a name that is in a record. Compilers make it one load. */
-static inline uint64_t cld__record_name_key(const char *name) {
+static inline uint64_t cld__def_name_key(const char *name) {
     const unsigned char *bytes = (const unsigned char *)name;
     uint64_t key = 0;
 #pragma GCC unroll 8
@@ -35,10 +35,10 @@ static inline uint64_t cld__record_name_key(const char *name) {
     return key;
 }
 
-static inline const cld__notes *cld__record_notes(const cld__record *record) {
-    static const cld__notes none = {NULL, 0};
-    return record->notes_offset != 0
-               ? (const cld__notes *)((const char *)record + record->notes_offset)
+static inline const cld__user_data *cld__def_user_data(const cld__collider_def *def) {
+    static const cld__user_data none = {NULL, 0};
+    return def->user_data_offset != 0
+               ? (const cld__user_data *)((const char *)def + def->user_data_offset)
                : &none;
 }
 

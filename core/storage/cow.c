@@ -11,43 +11,43 @@ typedef struct links {
     size_t count, stride;
 } links;
 
-static links links_of(cld__block *block) {
+static links links_of(cld__cow_node *block) {
     static const links layouts[] = {
-        [CLD__PAGE] = {NULL, CLD__PAGE_LINKS, CLD__PLACE_SIZE},
+        [CLD__PAGE] = {NULL, CLD__PAGE_LINKS, CLD__SLOT_SIZE},
         [CLD__NARROW] = {NULL, CLD__NARROW_LINKS, sizeof(void *)},
         [CLD__WIDE] = {NULL, CLD__WIDE_LINKS, sizeof(void *)},
     };
     links found = layouts[block->kind];
-    found.first = (char *)block + cld__block_size(block) - found.count * found.stride;
+    found.first = (char *)block + cld__cow_size(block) - found.count * found.stride;
     return found;
 }
 
-static cld__block *link_at(links list, size_t index) {
-    return *(cld__block **)(list.first + index * list.stride);
+static cld__cow_node *link_at(links list, size_t index) {
+    return *(cld__cow_node **)(list.first + index * list.stride);
 }
 
-void *cld__block_create(cld_allocator *allocator, cld__block_kind kind, size_t size) {
+void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size) {
     if (size > MAX_WORDS * sizeof(uint64_t)) {
         return NULL;
     }
     size_t words = (size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-    cld__block *block = cld__allocate(allocator, words * sizeof(uint64_t));
+    cld__cow_node *block = cld__allocate(allocator, words * sizeof(uint64_t));
     if (block != NULL) {
         memset(block, 0, words * sizeof(uint64_t));
-        *block = (cld__block){allocator, 1, words & MAX_WORDS, kind & 0xfU};
+        *block = (cld__cow_node){allocator, 1, words & MAX_WORDS, kind & 0xfU};
     }
     return block;
 }
 
-static cld_shape *shape_in(const cld__block *record) {
-    return *(cld_shape *const *)(record + 1);
+static cld_shape *shape_in(const cld__cow_node *def) {
+    return *(cld_shape *const *)(def + 1);
 }
 
 /* Either pays for freeing the block now, or puts it in the trash and gives true. */
-static bool postponed(cld__block *block, cld_trash *trash) {
+static bool postponed(cld__cow_node *block, cld_trash *trash) {
     if (trash->steps > 0) {
         size_t parts =
-            block->kind == CLD__RECORD ? cld_shape_describe(shape_in(block)).part_count : 0;
+            block->kind == CLD__COLLIDER_DEF ? cld_shape_describe(shape_in(block)).part_count : 0;
         trash->steps -= (int64_t)(1 + parts) * FREE_STEPS;
         return false;
     }
@@ -61,19 +61,19 @@ static bool postponed(cld__block *block, cld_trash *trash) {
 }
 
 /* Recurses no deeper than the trees are high, and each has a fixed limit. */
-void cld__block_destroy(cld__block *block, cld_trash *trash) {
+void cld__cow_destroy(cld__cow_node *block, cld_trash *trash) {
     if (trash != NULL && postponed(block, trash)) {
         return;
     }
-    if (block->kind == CLD__RECORD) {
+    if (block->kind == CLD__COLLIDER_DEF) {
         cld_shape_release(shape_in(block));
     }
     /* Counting down comes first, so that the cache misses on the children overlap. */
     links list = links_of(block);
-    cld__block *orphans[CLD__WIDE_LINKS];
+    cld__cow_node *orphans[CLD__WIDE_LINKS];
     size_t orphan_count = 0;
     for (size_t i = 0; i < list.count; i++) {
-        cld__block *child = link_at(list, i);
+        cld__cow_node *child = link_at(list, i);
         if (child != NULL) {
             orphans[orphan_count] = child;
             orphan_count += --child->references == 0;
@@ -84,14 +84,14 @@ void cld__block_destroy(cld__block *block, cld_trash *trash) {
         cld__prefetch(inner.first - 1, inner.count * inner.stride + 1);
     }
     for (size_t i = 0; i < orphan_count; i++) {
-        cld__block_destroy(orphans[i], trash);
+        cld__cow_destroy(orphans[i], trash);
     }
-    cld__free(block->allocator, block, cld__block_size(block));
+    cld__free(block->allocator, block, cld__cow_size(block));
 }
 
 bool cld_trash_empty(cld_trash *trash) {
     while (trash->count > 0 && trash->steps > 0) {
-        cld__block_destroy(trash->items[--trash->count], trash);
+        cld__cow_destroy(trash->items[--trash->count], trash);
     }
     if (trash->count == 0) {
         cld__free(trash->allocator, trash->items, trash->capacity * sizeof *trash->items);
@@ -101,18 +101,18 @@ bool cld_trash_empty(cld_trash *trash) {
     return trash->count == 0;
 }
 
-cld_status cld__block_unshare(cld__block **link, cld_allocator *allocator) {
-    cld__block *shared = *link;
-    cld__block *copy = cld__allocate(allocator, cld__block_size(shared));
+cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator) {
+    cld__cow_node *shared = *link;
+    cld__cow_node *copy = cld__allocate(allocator, cld__cow_size(shared));
     if (copy == NULL) {
         return CLD_NO_MEMORY;
     }
-    memcpy(copy, shared, cld__block_size(shared));
+    memcpy(copy, shared, cld__cow_size(shared));
     copy->allocator = allocator;
     copy->references = 1;
     links list = links_of(copy);
     for (size_t i = 0; i < list.count; i++) {
-        cld__block_retain(link_at(list, i));
+        cld__cow_retain(link_at(list, i));
     }
     shared->references--;
     *link = copy;

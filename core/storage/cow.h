@@ -7,58 +7,58 @@
 #include <collide/trash.h>
 
 /* A block's last bytes are its links: counted references to other blocks, or NULL. */
-typedef enum cld__block_kind {
-    CLD__PLAIN,  /* no links */
-    CLD__RECORD, /* no links; a counted shape follows the header */
-    CLD__PAGE,   /* CLD__PAGE_LINKS places, each beginning with a link */
-    CLD__NARROW, /* CLD__NARROW_LINKS links */
-    CLD__WIDE,   /* CLD__WIDE_LINKS links */
-} cld__block_kind;
+typedef enum cld__cow_kind {
+    CLD__PLAIN,        /* no links */
+    CLD__COLLIDER_DEF, /* no links; a counted shape follows the header */
+    CLD__PAGE,         /* CLD__PAGE_LINKS places, each beginning with a link */
+    CLD__NARROW,       /* CLD__NARROW_LINKS links */
+    CLD__WIDE,         /* CLD__WIDE_LINKS links */
+} cld__cow_kind;
 
 enum {
     CLD__PAGE_LINKS = 8,
-    CLD__PLACE_SIZE = 64 + 2 * sizeof(void *),
+    CLD__SLOT_SIZE = 64 + 2 * sizeof(void *),
     CLD__NARROW_LINKS = 16,
     CLD__WIDE_LINKS = 64,
     CLD__CACHE_LINE = 64,
 };
 
-typedef struct cld__block {
+typedef struct cld__cow_node {
     cld_allocator *allocator; /* where it came from, which may be another world's */
     uint32_t references;
     uint32_t words : 28; /* its size, in units of 8 bytes */
     uint32_t kind : 4;
-} cld__block;
+} cld__cow_node;
 
 /* Zeroed after its header, with one reference; or NULL. */
-void *cld__block_create(cld_allocator *allocator, cld__block_kind kind, size_t size);
+void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size);
 /* Wherever a trash is asked for, NULL means that all is freed at once. */
-void cld__block_destroy(cld__block *block, cld_trash *trash);
-cld_status cld__block_unshare(cld__block **link, cld_allocator *allocator);
+void cld__cow_destroy(cld__cow_node *block, cld_trash *trash);
+cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator);
 
-static inline size_t cld__block_size(const cld__block *block) {
+static inline size_t cld__cow_size(const cld__cow_node *block) {
     return (size_t)block->words * sizeof(uint64_t);
 }
 
-static inline void cld__block_retain(cld__block *block) {
+static inline void cld__cow_retain(cld__cow_node *block) {
     if (block != NULL) {
         block->references++;
     }
 }
 
-static inline void cld__block_discard(cld__block *block, cld_trash *trash) {
+static inline void cld__cow_discard(cld__cow_node *block, cld_trash *trash) {
     if (block != NULL && --block->references == 0) {
-        cld__block_destroy(block, trash);
+        cld__cow_destroy(block, trash);
     }
 }
 
-static inline void cld__block_release(cld__block *block) {
-    cld__block_discard(block, NULL);
+static inline void cld__cow_release(cld__cow_node *block) {
+    cld__cow_discard(block, NULL);
 }
 
 /* Makes the linked block safe to change, given that the block which holds the link is. */
-static inline cld_status cld__block_own(cld__block **link, cld_allocator *allocator) {
-    return (*link)->references == 1 ? CLD_OK : cld__block_unshare(link, allocator);
+static inline cld_status cld__cow_own(cld__cow_node **link, cld_allocator *allocator) {
+    return (*link)->references == 1 ? CLD_OK : cld__cow_unshare(link, allocator);
 }
 
 /* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. */

@@ -8,40 +8,40 @@ enum {
     JOINED = WIDTH * 3 / 4, /* unless together they would soon split again */
 };
 
-typedef cld__order_node node;
+typedef cld__name_index_node node;
 
-static cld__block **children_of(node *branch) {
-    return ((cld__order_branch *)branch)->children;
+static cld__cow_node **children_of(node *branch) {
+    return ((cld__name_index_branch *)branch)->children;
 }
 
 static node *create_node(uint32_t height, cld_allocator *allocator) {
-    node *made = height > 0 ? cld__block_create(allocator, CLD__WIDE, sizeof(cld__order_branch))
-                            : cld__block_create(allocator, CLD__PLAIN, sizeof(node));
+    node *made = height > 0 ? cld__cow_create(allocator, CLD__WIDE, sizeof(cld__name_index_branch))
+                            : cld__cow_create(allocator, CLD__PLAIN, sizeof(node));
     if (made != NULL) {
         made->height = height;
     }
     return made;
 }
 
-static const char *name_of(const cld__places *places, uint32_t id) {
-    return cld__place_name(cld__place_at(places, id));
+static const char *name_of(const cld__slots *slots, uint32_t id) {
+    return cld__slot_name(cld__slot_at(slots, id));
 }
 
 /* How many of the node's names are not above `name`. The last is tried first, for sorted input. */
-static uint32_t rank(const node *at, const cld__places *places, const char *name) {
+static uint32_t rank(const node *at, const cld__slots *slots, const char *name) {
     uint32_t low = 0, high = at->count;
-    for (uint32_t probe = high - 1; low < high; probe = (low + high) / 2) {
-        if (strcmp(name_of(places, at->ids[probe]), name) <= 0) {
-            low = probe + 1;
+    for (uint32_t query = high - 1; low < high; query = (low + high) / 2) {
+        if (strcmp(name_of(slots, at->ids[query]), name) <= 0) {
+            low = query + 1;
         } else {
-            high = probe;
+            high = query;
         }
     }
     return low;
 }
 
-static uint32_t child_for(const node *branch, const cld__places *places, const char *name) {
-    uint32_t below = rank(branch, places, name);
+static uint32_t child_for(const node *branch, const cld__slots *slots, const char *name) {
+    uint32_t below = rank(branch, slots, name);
     return below > 0 ? below - 1 : 0;
 }
 
@@ -50,7 +50,7 @@ static void insert_entry(node *at, uint32_t index, uint32_t id, node *child) {
     memmove(&at->ids[index + 1], &at->ids[index], later * sizeof id);
     at->ids[index] = id;
     if (child != NULL) {
-        cld__block **children = children_of(at);
+        cld__cow_node **children = children_of(at);
         memmove(&children[index + 1], &children[index], later * sizeof(void *));
         children[index] = &child->block;
     }
@@ -60,8 +60,8 @@ static void remove_entry(node *at, uint32_t index) {
     size_t later = --at->count - index;
     memmove(&at->ids[index], &at->ids[index + 1], later * sizeof *at->ids);
     if (at->height > 0) {
-        cld__block **children = children_of(at);
-        cld__block_release(children[index]);
+        cld__cow_node **children = children_of(at);
+        cld__cow_release(children[index]);
         memmove(&children[index], &children[index + 1], later * sizeof(void *));
         children[at->count] = NULL;
     }
@@ -93,13 +93,13 @@ static cld_status split_child(node *parent, uint32_t index, bool appending,
 }
 
 /* Gives an owned root with room for one more entry. */
-static cld_status prepare_root(cld__order *order, cld_allocator *allocator) {
+static cld_status prepare_root(cld__name_index *order, cld_allocator *allocator) {
     node *old = (node *)order->root;
     if (old != NULL && old->count < WIDTH) {
-        return cld__block_own(&order->root, allocator);
+        return cld__cow_own(&order->root, allocator);
     }
     uint32_t height = old != NULL ? old->height + 1 : 0;
-    node *root = height < CLD__ORDER_LEVELS ? create_node(height, allocator) : NULL;
+    node *root = height < CLD__NAME_INDEX_LEVELS ? create_node(height, allocator) : NULL;
     if (root == NULL) {
         return CLD_NO_MEMORY;
     }
@@ -116,27 +116,27 @@ static void push(cld__cursor *path, node *at, uint32_t index) {
 }
 
 /* Full nodes are split on the way down, so that a failure leaves a whole tree. */
-cld_status cld__order_insert(cld__order *order, const cld__places *places, uint32_t id,
-                             cld_allocator *allocator) {
-    const char *name = name_of(places, id);
+cld_status cld__name_index_insert(cld__name_index *order, const cld__slots *slots, uint32_t id,
+                                  cld_allocator *allocator) {
+    const char *name = name_of(slots, id);
     CLD_TRY(prepare_root(order, allocator));
     cld__cursor path;
     path.levels = 0;
     node *at = (node *)order->root;
     bool last = true;
     while (at->height > 0) {
-        uint32_t index = child_for(at, places, name);
+        uint32_t index = child_for(at, slots, name);
         last = last && index + 1 == at->count;
-        CLD_TRY(cld__block_own(&children_of(at)[index], allocator));
+        CLD_TRY(cld__cow_own(&children_of(at)[index], allocator));
         node *child = (node *)children_of(at)[index];
         if (child->count == WIDTH) {
-            CLD_TRY(split_child(at, index, last && rank(child, places, name) == WIDTH, allocator));
-            index = child_for(at, places, name);
+            CLD_TRY(split_child(at, index, last && rank(child, slots, name) == WIDTH, allocator));
+            index = child_for(at, slots, name);
         }
         push(&path, at, index);
         at = (node *)children_of(at)[index];
     }
-    insert_entry(at, rank(at, places, name), id, NULL);
+    insert_entry(at, rank(at, slots, name), id, NULL);
     while (path.levels-- > 0) {
         path.nodes[path.levels]->ids[path.indexes[path.levels]] = at->ids[0];
         at = path.nodes[path.levels];
@@ -146,10 +146,10 @@ cld_status cld__order_insert(cld__order *order, const cld__places *places, uint3
 
 /* Joining only saves memory, so it is left undone when it would need some and there is none. */
 static void join_children(node *parent, uint32_t left, cld_allocator *allocator) {
-    cld__block **pair = &children_of(parent)[left];
+    cld__cow_node **pair = &children_of(parent)[left];
     if (((node *)pair[0])->count + ((node *)pair[1])->count <= JOINED &&
-        cld__block_own(&pair[0], allocator) == CLD_OK &&
-        cld__block_own(&pair[1], allocator) == CLD_OK) {
+        cld__cow_own(&pair[0], allocator) == CLD_OK &&
+        cld__cow_own(&pair[1], allocator) == CLD_OK) {
         move_tail((node *)pair[1], 0, (node *)pair[0]);
         remove_entry(parent, left + 1);
     }
@@ -167,16 +167,16 @@ static void tidy_child(node *parent, uint32_t index, cld_allocator *allocator) {
     }
 }
 
-cld_status cld__order_remove(cld__order *order, const cld__places *places, uint32_t id,
-                             cld_allocator *allocator) {
-    const char *name = name_of(places, id);
+cld_status cld__name_index_remove(cld__name_index *order, const cld__slots *slots, uint32_t id,
+                                  cld_allocator *allocator) {
+    const char *name = name_of(slots, id);
     cld__cursor path;
     path.levels = 0;
-    CLD_TRY(cld__block_own(&order->root, allocator));
+    CLD_TRY(cld__cow_own(&order->root, allocator));
     node *at = (node *)order->root;
     while (at->height > 0) {
-        uint32_t index = child_for(at, places, name);
-        CLD_TRY(cld__block_own(&children_of(at)[index], allocator));
+        uint32_t index = child_for(at, slots, name);
+        CLD_TRY(cld__cow_own(&children_of(at)[index], allocator));
         push(&path, at, index);
         at = (node *)children_of(at)[index];
     }
@@ -191,26 +191,26 @@ cld_status cld__order_remove(cld__order *order, const cld__places *places, uint3
     for (at = (node *)order->root; at != NULL && at->count <= (at->height > 0 ? 1U : 0U);
          at = (node *)order->root) {
         order->root = at->count > 0 ? children_of(at)[0] : NULL;
-        cld__block_retain(order->root);
-        cld__block_release(&at->block);
+        cld__cow_retain(order->root);
+        cld__cow_release(&at->block);
     }
     return CLD_OK;
 }
 
-void cld__order_seek(const cld__order *order, const cld__places *places, const char *from,
-                     cld__cursor *cursor) {
+void cld__name_index_seek(const cld__name_index *order, const cld__slots *slots, const char *from,
+                          cld__cursor *cursor) {
     cursor->levels = 0;
     node *at = (node *)order->root;
     if (at == NULL) {
         return;
     }
     while (at->height > 0) {
-        uint32_t index = child_for(at, places, from);
+        uint32_t index = child_for(at, slots, from);
         push(cursor, at, index + 1);
         at = (node *)children_of(at)[index];
     }
-    uint32_t index = rank(at, places, from);
-    push(cursor, at, index - (index > 0 && strcmp(name_of(places, at->ids[index - 1]), from) == 0));
+    uint32_t index = rank(at, slots, from);
+    push(cursor, at, index - (index > 0 && strcmp(name_of(slots, at->ids[index - 1]), from) == 0));
 }
 
 uint32_t cld__cursor_next(cld__cursor *cursor) {

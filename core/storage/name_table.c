@@ -15,7 +15,7 @@ typedef struct group {
 } group;
 
 typedef struct bucket {
-    cld__block block;
+    cld__cow_node block;
     uint32_t count, capacity;
     group groups[];
 } bucket;
@@ -28,8 +28,8 @@ static uint32_t *id_in(bucket *list, uint32_t index) {
     return &list->groups[index / GROUP].ids[index % GROUP];
 }
 
-static uint32_t hash_of(const cld__table *table, const char *name) {
-    return (uint32_t)cld__hash(table->seed, name, strlen(name));
+static uint32_t hash_of(const cld__name_table *table, const char *name) {
+    return (uint32_t)cld__siphash(table->seed, name, strlen(name));
 }
 
 /* The greatest power of two that is not above `number`. */
@@ -37,14 +37,14 @@ static uint32_t top_bit(uint32_t number) {
     return 0x80000000U >> __builtin_clz(number);
 }
 
-static uint32_t home_of(const cld__table *table, uint32_t hash) {
+static uint32_t home_of(const cld__name_table *table, uint32_t hash) {
     uint32_t half = top_bit(table->bucket_count);
     uint32_t index = hash & (2 * half - 1);
     return index - (index < table->bucket_count ? 0 : half);
 }
 
-static cld__block *const *link_for(const cld__table *table, uint32_t hash) {
-    return cld__radix_link(&table->buckets, home_of(table, hash));
+static cld__cow_node *const *link_for(const cld__name_table *table, uint32_t hash) {
+    return cld__cow_array_link(&table->buckets, home_of(table, hash));
 }
 
 /* The first index from `start` that has this hash; the count or more if there is none. */
@@ -63,24 +63,24 @@ static inline uint32_t next_match(const bucket *list, uint32_t hash, uint32_t st
     return list->count;
 }
 
-static const cld__place *search(bucket *list, uint32_t hash, const cld__places *places,
-                                const cld__places *later, const char *name, uint32_t *id) {
+static const cld__slot *search(bucket *list, uint32_t hash, const cld__slots *slots,
+                               const cld__slots *later, const char *name, uint32_t *id) {
     for (uint32_t i = next_match(list, hash, 0); i < list->count;
          i = next_match(list, hash, i + 1)) {
-        const cld__place *place = cld__place_fetch(places, later, *id_in(list, i));
-        __builtin_prefetch(cld__page_of(place, *id_in(list, i)));
-        cld__place_fetch_parts(place);
-        if (strcmp(cld__place_name(place), name) == 0) {
+        const cld__slot *slot = cld__slot_fetch(slots, later, *id_in(list, i));
+        __builtin_prefetch(cld__page_of(slot, *id_in(list, i)));
+        cld__slot_fetch_parts(slot);
+        if (strcmp(cld__slot_name(slot), name) == 0) {
             *id = *id_in(list, i);
-            return place;
+            return slot;
         }
     }
     *id = CLD__NO_ID;
     return NULL;
 }
 
-const cld__place *cld__table_find(const cld__table *table, const cld__places *places,
-                                  const cld__places *later, const char *name, uint32_t *id) {
+const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__slots *slots,
+                                      const cld__slots *later, const char *name, uint32_t *id) {
     if (table->count == 0) {
         *id = CLD__NO_ID;
         return NULL;
@@ -88,18 +88,18 @@ const cld__place *cld__table_find(const cld__table *table, const cld__places *pl
     uint32_t hash = hash_of(table, name);
     bucket *list = (bucket *)*link_for(table, hash);
     cld__prefetch(list, BUCKET_SPAN);
-    return search(list, hash, places, later, name, id);
+    return search(list, hash, slots, later, name, id);
 }
 
 /* One name on its way through the loads of a look-up, each of which needs the one before. */
 typedef struct lookup {
     uint32_t hash, id;
-    cld__block *const *link;
+    cld__cow_node *const *link;
     bucket *list;
-    const cld__place *place;
+    const cld__slot *slot;
 } lookup;
 
-static void fetch_buckets(const cld__table *table, const char *const *names, size_t count,
+static void fetch_buckets(const cld__name_table *table, const char *const *names, size_t count,
                           lookup *batch) {
     for (size_t i = 0; i < count; i++) {
         batch[i].hash = hash_of(table, names[i]);
@@ -112,30 +112,30 @@ static void fetch_buckets(const cld__table *table, const char *const *names, siz
     }
 }
 
-static void fetch_places(const cld__places *places, size_t count, lookup *batch) {
+static void fetch_slots(const cld__slots *slots, size_t count, lookup *batch) {
     for (size_t i = 0; i < count; i++) {
         uint32_t index = next_match(batch[i].list, batch[i].hash, 0);
         batch[i].id = index < batch[i].list->count ? *id_in(batch[i].list, index) : CLD__NO_ID;
     }
     for (size_t i = 0; i < count; i++) {
-        batch[i].place = NULL;
+        batch[i].slot = NULL;
         if (batch[i].id != CLD__NO_ID) {
-            batch[i].place = cld__place_fetch(places, NULL, batch[i].id);
-            __builtin_prefetch(cld__page_of(batch[i].place, batch[i].id));
+            batch[i].slot = cld__slot_fetch(slots, NULL, batch[i].id);
+            __builtin_prefetch(cld__page_of(batch[i].slot, batch[i].id));
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (batch[i].place != NULL) {
-            cld__place_fetch_parts(batch[i].place);
+        if (batch[i].slot != NULL) {
+            cld__slot_fetch_parts(batch[i].slot);
         }
     }
 }
 
-static void fetch_all(const cld__table *table, const cld__places *places, const char *const *names,
-                      size_t count, lookup *batch) {
+static void fetch_all(const cld__name_table *table, const cld__slots *slots,
+                      const char *const *names, size_t count, lookup *batch) {
     if (table->count > 0) {
         fetch_buckets(table, names, count, batch);
-        fetch_places(places, count, batch);
+        fetch_slots(slots, count, batch);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -143,30 +143,30 @@ static void fetch_all(const cld__table *table, const cld__places *places, const 
     }
 }
 
-void cld__table_guess_many(const cld__table *table, const cld__places *places,
-                           const char *const *names, size_t count, uint32_t *ids) {
+void cld__name_table_guess_many(const cld__name_table *table, const cld__slots *slots,
+                                const char *const *names, size_t count, uint32_t *ids) {
     lookup batch[CLD__BATCH];
-    fetch_all(table, places, names, count, batch);
+    fetch_all(table, slots, names, count, batch);
     for (size_t i = 0; ids != NULL && i < count; i++) {
         ids[i] = batch[i].id;
     }
 }
 
-void cld__table_find_many(const cld__table *table, const cld__places *places,
-                          const char *const *names, size_t count, uint32_t *ids) {
+void cld__name_table_find_many(const cld__name_table *table, const cld__slots *slots,
+                               const char *const *names, size_t count, uint32_t *ids) {
     lookup batch[CLD__BATCH];
-    fetch_all(table, places, names, count, batch);
+    fetch_all(table, slots, names, count, batch);
     for (size_t i = 0; i < count; i++) {
         ids[i] = batch[i].id;
-        if (batch[i].place != NULL && strcmp(cld__place_name(batch[i].place), names[i]) != 0) {
-            search(batch[i].list, batch[i].hash, places, NULL, names[i], &ids[i]);
+        if (batch[i].slot != NULL && strcmp(cld__slot_name(batch[i].slot), names[i]) != 0) {
+            search(batch[i].list, batch[i].hash, slots, NULL, names[i], &ids[i]);
         }
     }
 }
 
 static bucket *create_bucket(uint32_t room, cld_allocator *allocator) {
     uint32_t groups = (room + GROUP - 1) / GROUP;
-    bucket *list = cld__block_create(allocator, CLD__PLAIN, sizeof *list + groups * sizeof(group));
+    bucket *list = cld__cow_create(allocator, CLD__PLAIN, sizeof *list + groups * sizeof(group));
     if (list != NULL) {
         list->capacity = groups * GROUP;
     }
@@ -179,8 +179,8 @@ static void append(bucket *list, uint32_t hash, uint32_t id) {
 }
 
 /* A new bucket with the entries whose hash has `bits` under `mask`, and room for one more. */
-static cld__block *select_entries(bucket *list, uint32_t mask, uint32_t bits,
-                                  cld_allocator *allocator) {
+static cld__cow_node *select_entries(bucket *list, uint32_t mask, uint32_t bits,
+                                     cld_allocator *allocator) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < list->count; i++) {
         count += (*hash_in(list, i) & mask) == bits;
@@ -191,48 +191,48 @@ static cld__block *select_entries(bucket *list, uint32_t mask, uint32_t bits,
             append(chosen, *hash_in(list, i), *id_in(list, i));
         }
     }
-    return (cld__block *)chosen;
+    return (cld__cow_node *)chosen;
 }
 
-static cld_status add_bucket(cld__table *table, cld_allocator *allocator) {
-    cld__block **high = NULL, **low = NULL;
-    CLD_TRY(cld__radix_own(&table->buckets, table->bucket_count, allocator, &high));
+static cld_status add_bucket(cld__name_table *table, cld_allocator *allocator) {
+    cld__cow_node **high = NULL, **low = NULL;
+    CLD_TRY(cld__cow_array_own(&table->buckets, table->bucket_count, allocator, &high));
     if (table->bucket_count == 0) {
-        *high = (cld__block *)create_bucket(1, allocator);
+        *high = (cld__cow_node *)create_bucket(1, allocator);
         table->bucket_count = *high != NULL;
         return *high != NULL ? CLD_OK : CLD_NO_MEMORY;
     }
     uint32_t bit = top_bit(table->bucket_count);
-    CLD_TRY(cld__radix_own(&table->buckets, table->bucket_count - bit, allocator, &low));
-    cld__block *staying = select_entries((bucket *)*low, bit, 0, allocator);
-    cld__block *leaving = select_entries((bucket *)*low, bit, bit, allocator);
+    CLD_TRY(cld__cow_array_own(&table->buckets, table->bucket_count - bit, allocator, &low));
+    cld__cow_node *staying = select_entries((bucket *)*low, bit, 0, allocator);
+    cld__cow_node *leaving = select_entries((bucket *)*low, bit, bit, allocator);
     if (staying == NULL || leaving == NULL) {
-        cld__block_release(staying);
-        cld__block_release(leaving);
+        cld__cow_release(staying);
+        cld__cow_release(leaving);
         return CLD_NO_MEMORY;
     }
-    cld__block_release(*low);
+    cld__cow_release(*low);
     *low = staying;
     *high = leaving;
     table->bucket_count++;
     return CLD_OK;
 }
 
-cld_status cld__table_insert(cld__table *table, const char *name, uint32_t id,
-                             cld_allocator *allocator) {
+cld_status cld__name_table_insert(cld__name_table *table, const char *name, uint32_t id,
+                                  cld_allocator *allocator) {
     if (table->count / MEAN_LOAD >= table->bucket_count) {
         CLD_TRY(add_bucket(table, allocator));
     }
     uint32_t hash = hash_of(table, name);
-    cld__block **link = NULL;
-    CLD_TRY(cld__radix_own(&table->buckets, home_of(table, hash), allocator, &link));
+    cld__cow_node **link = NULL;
+    CLD_TRY(cld__cow_array_own(&table->buckets, home_of(table, hash), allocator, &link));
     bucket *list = (bucket *)*link;
     if (list->count == list->capacity || list->block.references > 1) {
-        cld__block *roomy = select_entries(list, 0, 0, allocator);
+        cld__cow_node *roomy = select_entries(list, 0, 0, allocator);
         if (roomy == NULL) {
             return CLD_NO_MEMORY;
         }
-        cld__block_release(*link);
+        cld__cow_release(*link);
         *link = roomy;
     }
     append((bucket *)*link, hash, id);
@@ -240,20 +240,21 @@ cld_status cld__table_insert(cld__table *table, const char *name, uint32_t id,
     return CLD_OK;
 }
 
-static cld_status own_bucket(cld__table *table, const char *name, cld_allocator *allocator,
-                             cld__block ***link) {
-    CLD_TRY(cld__radix_own(&table->buckets, home_of(table, hash_of(table, name)), allocator, link));
-    return cld__block_own(*link, allocator);
+static cld_status own_bucket(cld__name_table *table, const char *name, cld_allocator *allocator,
+                             cld__cow_node ***link) {
+    CLD_TRY(
+        cld__cow_array_own(&table->buckets, home_of(table, hash_of(table, name)), allocator, link));
+    return cld__cow_own(*link, allocator);
 }
 
-cld_status cld__table_own(cld__table *table, const char *name, cld_allocator *allocator) {
-    cld__block **link = NULL;
+cld_status cld__name_table_own(cld__name_table *table, const char *name, cld_allocator *allocator) {
+    cld__cow_node **link = NULL;
     return own_bucket(table, name, allocator, &link);
 }
 
-cld_status cld__table_remove(cld__table *table, const char *name, uint32_t id,
-                             cld_allocator *allocator) {
-    cld__block **link = NULL;
+cld_status cld__name_table_remove(cld__name_table *table, const char *name, uint32_t id,
+                                  cld_allocator *allocator) {
+    cld__cow_node **link = NULL;
     CLD_TRY(own_bucket(table, name, allocator, &link));
     bucket *list = (bucket *)*link;
     uint32_t index = 0;

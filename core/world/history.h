@@ -5,35 +5,35 @@
 #include "core/world/snapshot.h"
 
 /* The bodies that left their boxes on the way from one tick to the next, each in a box that holds
- * all of its way: solids, then sensors. Their ids are marked CLD__STRAY. */
-typedef struct cld__strays {
-    cld__tree trees[2];
-} cld__strays;
+ * all of its way: solids, then sensors. Their ids are marked CLD__SWEPT. */
+typedef struct cld__swept_proxies {
+    cld__bvh trees[2];
+} cld__swept_proxies;
 
-void cld__strays_release(cld__strays *strays, cld_trash *trash);
+void cld__swept_proxies_release(cld__swept_proxies *swept, cld_trash *trash);
 
-typedef struct cld__frame {
+typedef struct cld__history_entry {
     int64_t tick;
-    cld__state state;
-    cld__strays strays; /* on the way to the next frame */
-} cld__frame;
+    cld__snapshot snapshot;
+    cld__swept_proxies swept; /* on the way to the next frame */
+} cld__history_entry;
 
 typedef struct cld__history {
-    cld__frame *frames; /* a ring */
+    cld__history_entry *entries; /* a ring */
     uint32_t capacity, start, count;
     uint32_t window;        /* in ticks */
     int64_t oldest, newest; /* the range that can be viewed, once there is a frame */
 } cld__history;
 
 /* Counted from the oldest. */
-static inline cld__frame *cld__frame_at(const cld__history *history, uint32_t index) {
+static inline cld__history_entry *cld__history_at(const cld__history *history, uint32_t index) {
     uint32_t slot = history->start + index;
-    return &history->frames[slot < history->capacity ? slot : slot - history->capacity];
+    return &history->entries[slot < history->capacity ? slot : slot - history->capacity];
 }
 
 /* NULL before the first tick. */
-static inline cld__frame *cld__newest_frame(const cld__history *history) {
-    return history->count > 0 ? cld__frame_at(history, history->count - 1) : NULL;
+static inline cld__history_entry *cld__history_newest(const cld__history *history) {
+    return history->count > 0 ? cld__history_at(history, history->count - 1) : NULL;
 }
 
 /* The index of the last frame that is not after `at`, which is not before the first. */
@@ -45,8 +45,8 @@ void cld__history_prefetch(const cld__history *history);
 /* Makes sure that recording one more frame cannot fail. It may move the frames. */
 cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator);
 /* Keeps the state, takes over the strays since the newest frame, and forgets what is too old. */
-void cld__history_record(cld__history *history, int64_t tick, const cld__state *state,
-                         cld__strays strays, cld_trash *trash);
+void cld__history_record(cld__history *history, int64_t tick, const cld__snapshot *snapshot,
+                         cld__swept_proxies swept, cld_trash *trash);
 void cld__history_clear(cld__history *history, cld_trash *trash);
 /* Once it is clear. */
 void cld__history_free(cld__history *history, cld_allocator *allocator);

@@ -23,20 +23,20 @@ static double turn_between(double from, double to) {
 }
 
 /* Never outside its ends, whatever the rounding. */
-static double between(double from, double to, double share) {
-    double value = from + (to - from) * share;
+static double between(double from, double to, double fraction) {
+    double value = from + (to - from) * fraction;
     value = cld__lesser(cld__greater(value, cld__lesser(from, to)), cld__greater(from, to));
     return cld__flush_tiny(value);
 }
 
-cld_body cld__body_between(const cld__place *from, cld_pose to, double share) {
-    cld_body body = cld__place_body(from);
-    body.pose.x = between(from->pose.x, to.x, share);
-    body.pose.y = between(from->pose.y, to.y, share);
+cld_body cld__body_between(const cld__slot *from, cld_pose to, double fraction) {
+    cld_body body = cld__slot_body(from);
+    body.pose.x = between(from->pose.x, to.x, fraction);
+    body.pose.y = between(from->pose.y, to.y, fraction);
     if (to.angle == from->pose.angle) {
         return body;
     }
-    double angle = from->pose.angle + turn_between(from->pose.angle, to.angle) * share;
+    double angle = from->pose.angle + turn_between(from->pose.angle, to.angle) * fraction;
     body.pose.angle = cld__in_range(angle) ? angle : angle - copysign(2 * M_PI, angle);
     return cld_body_make(body.shape, body.pose, body.fit);
 }
@@ -62,8 +62,8 @@ static double swing_of(const cld_body *body) {
     return swing_within(body, cld__bounds_of(body)) * (body->fit == CLD_FIT_RECT ? M_SQRT2 : 1);
 }
 
-cld_bounds cld__swept_bounds(const cld__place *from, const cld__place *to) {
-    cld_body start = cld__place_body(from), end = start;
+cld_bounds cld__swept_bounds(const cld__slot *from, const cld__slot *to) {
+    cld_body start = cld__slot_body(from), end = start;
     end.pose = to->pose;
     end.turn = to->turn;
     cld_bounds first = cld__bounds_of(&start), last = cld__bounds_of(&end);
@@ -79,22 +79,22 @@ cld_bounds cld__swept_bounds(const cld__place *from, const cld__place *to) {
 }
 
 /* The farthest that turning moves any point of the body, over the whole way. */
-static double swing_along(cld__way way) {
+static double swing_along(cld__motion way) {
     double turn = fabs(turn_between(way.from->pose.angle, way.to->pose.angle));
-    cld_body body = cld__place_body(way.from);
+    cld_body body = cld__slot_body(way.from);
     return turn > 0 ? turn * swing_of(&body) : 0;
 }
 
 typedef struct meeting {
-    cld__way a, b;
+    cld__motion a, b;
     cld_vec by; /* a's whole move, as b sees it */
     cld_work *work;
 } meeting;
 
-/* Whether they touch during a stride from `share` on, if neither turns. */
-static cld_status slide(const meeting *pair, double share, double stride, bool *meet) {
-    cld_body a = cld__body_between(pair->a.from, pair->a.to->pose, share);
-    cld_body b = cld__body_between(pair->b.from, pair->b.to->pose, share);
+/* Whether they touch during a stride from `fraction` on, if neither turns. */
+static cld_status slide(const meeting *pair, double fraction, double stride, bool *meet) {
+    cld_body a = cld__body_between(pair->a.from, pair->a.to->pose, fraction);
+    cld_body b = cld__body_between(pair->b.from, pair->b.to->pose, fraction);
     cld_vec by = {cld__flush_tiny(pair->by.x * stride), cld__flush_tiny(pair->by.y * stride)};
     cld_impact impact;
     CLD_TRY(cld_sweep(&a, by, &b, CLD_STOP_AT_TOUCH, 1, pair->work, &impact));
@@ -103,37 +103,37 @@ static cld_status slide(const meeting *pair, double share, double stride, bool *
 }
 
 /* Conservative advancement: no point can close the gap sooner than at the greatest speed. */
-static cld_status advance(const meeting *pair, double swing, bool *meet) {
-    double speed = swing + sqrt(pair->by.x * pair->by.x + pair->by.y * pair->by.y);
-    double share = 0;
-    for (int strides = 0; share < 1 && !*meet; strides++) {
+static cld_status advance(const meeting *pair, double angular_reach, bool *meet) {
+    double speed = angular_reach + sqrt(pair->by.x * pair->by.x + pair->by.y * pair->by.y);
+    double fraction = 0;
+    for (int strides = 0; fraction < 1 && !*meet; strides++) {
         CLD_TRY(cld__spend(pair->work, STRIDE_STEPS));
-        cld_body a = cld__body_between(pair->a.from, pair->a.to->pose, share);
-        cld_body b = cld__body_between(pair->b.from, pair->b.to->pose, share);
+        cld_body a = cld__body_between(pair->a.from, pair->a.to->pose, fraction);
+        cld_body b = cld__body_between(pair->b.from, pair->b.to->pose, fraction);
         cld_gap gap;
         CLD_TRY(cld_distance(&a, &b, pair->work, &gap));
         double stride = gap.distance / speed;
-        double least = cld__lesser(cld__lesser(share, 1 - share) * STRIDE_NEAR_END,
+        double least = cld__lesser(cld__lesser(fraction, 1 - fraction) * STRIDE_NEAR_END,
                                    strides < FINE_STRIDES ? FINE_STRIDE : COARSE_STRIDE);
         if (stride < least + FINEST_STRIDE) {
             stride = least + FINEST_STRIDE;
-            *meet = gap.distance <= swing * least / 2;
+            *meet = gap.distance <= angular_reach * least / 2;
             if (!*meet) {
-                CLD_TRY(slide(pair, share, cld__lesser(stride, 1 - share), meet));
+                CLD_TRY(slide(pair, fraction, cld__lesser(stride, 1 - fraction), meet));
             }
         }
-        share += stride;
+        fraction += stride;
     }
     return CLD_OK;
 }
 
-cld_status cld__ways_meet(cld__way a, cld__way b, cld_work *work, bool *meet) {
+cld_status cld__motions_touch(cld__motion a, cld__motion b, cld_work *work, bool *meet) {
     meeting pair = {a,
                     b,
                     {(a.to->pose.x - a.from->pose.x) - (b.to->pose.x - b.from->pose.x),
                      (a.to->pose.y - a.from->pose.y) - (b.to->pose.y - b.from->pose.y)},
                     work};
     *meet = false;
-    double swing = swing_along(a) + swing_along(b);
-    return swing > 0 ? advance(&pair, swing, meet) : slide(&pair, 0, 1, meet);
+    double angular_reach = swing_along(a) + swing_along(b);
+    return angular_reach > 0 ? advance(&pair, angular_reach, meet) : slide(&pair, 0, 1, meet);
 }

@@ -7,37 +7,38 @@ static uint32_t address_of(const char *name) {
     return (uint32_t)(uintptr_t)name;
 }
 
-void cld__hints_take(cld__hints *hints, const cld__state *state, const char *const *names,
-                     size_t count) {
-    cld__table_guess_many(&state->table, &state->places, names, count,
-                          hints != NULL ? hints->ids : NULL);
-    if (hints != NULL) {
+void cld__name_cache_take(cld__name_cache *name_cache, const cld__snapshot *snapshot,
+                          const char *const *names, size_t count) {
+    cld__name_table_guess_many(&snapshot->table, &snapshot->slots, names, count,
+                               name_cache != NULL ? name_cache->ids : NULL);
+    if (name_cache != NULL) {
         for (size_t i = 0; i < count; i++) {
-            hints->addresses[i] = address_of(names[i]);
+            name_cache->addresses[i] = address_of(names[i]);
         }
-        hints->count = (uint32_t)count;
+        name_cache->count = (uint32_t)count;
     }
 }
 
-static uint32_t guess(const cld__hints *hints, const char *name) {
+static uint32_t guess(const cld__name_cache *name_cache, const char *name) {
     _Static_assert(CLD__BATCH == 32, "a bit for each hint");
     uint32_t matches = 0;
 #pragma GCC unroll 8
     for (uint32_t i = 0; i < CLD__BATCH; i += CLD__LANES) {
-        matches |= cld__equal_lanes(&hints->addresses[i], address_of(name)) << i;
+        matches |= cld__equal_lanes(&name_cache->addresses[i], address_of(name)) << i;
     }
     uint32_t index = matches != 0 ? (uint32_t)__builtin_ctz(matches) : CLD__BATCH;
-    return index < hints->count ? hints->ids[index] : CLD__NO_ID;
+    return index < name_cache->count ? name_cache->ids[index] : CLD__NO_ID;
 }
 
-const cld__place *cld__hints_find(const cld__hints *hints, const cld__state *state,
-                                  const char *name, uint32_t *id) {
-    *id = hints != NULL ? guess(hints, name) : CLD__NO_ID;
-    if (*id < state->places.count) {
-        const cld__place *place = cld__place_at(&state->places, *id);
-        if (place->record != NULL && strcmp(cld__place_name(place), name) == 0) {
-            return place;
+const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
+                                      const cld__snapshot *snapshot, const char *name,
+                                      uint32_t *id) {
+    *id = name_cache != NULL ? guess(name_cache, name) : CLD__NO_ID;
+    if (*id < snapshot->slots.count) {
+        const cld__slot *slot = cld__slot_at(&snapshot->slots, *id);
+        if (slot->def != NULL && strcmp(cld__slot_name(slot), name) == 0) {
+            return slot;
         }
     }
-    return cld__state_find(state, name, id);
+    return cld__snapshot_find(snapshot, name, id);
 }

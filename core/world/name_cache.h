@@ -5,18 +5,19 @@
 
 #include "core/world/snapshot.h"
 
-typedef struct cld__hints {
+typedef struct cld__name_cache {
     uint32_t addresses[CLD__BATCH]; /* their low halves */
     uint32_t ids[CLD__BATCH];
     uint32_t count;
-} cld__hints;
+} cld__name_cache;
 
 /* Starts to fetch at most CLD__BATCH names, and replaces the hints, if there are any, by theirs. */
-void cld__hints_take(cld__hints *hints, const cld__state *state, const char *const *names,
-                     size_t count);
+void cld__name_cache_take(cld__name_cache *name_cache, const cld__snapshot *snapshot,
+                          const char *const *names, size_t count);
 
-/* As cld__state_find. `hints` may be NULL, or from any other state. */
-const cld__place *cld__hints_find(const cld__hints *hints, const cld__state *state,
-                                  const char *name, uint32_t *id);
+/* As cld__snapshot_find. `name_cache` may be NULL, or from any other state. */
+const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
+                                      const cld__snapshot *snapshot, const char *name,
+                                      uint32_t *id);
 
 #endif

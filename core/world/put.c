@@ -31,7 +31,7 @@ static cld_status check(const cld_collider *collider, cld_work *work) {
     return valid ? CLD_OK : CLD_INVALID;
 }
 
-static const cld_collider *collider_in(cld__ranked ranked) {
+static const cld_collider *collider_in(cld__sort_item ranked) {
     return ranked.item;
 }
 
@@ -39,7 +39,7 @@ static int compare_colliders(const void *a, const void *b) {
     return strcmp(((const cld_collider *)a)->name, ((const cld_collider *)b)->name);
 }
 
-static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld__ranked *ranks,
+static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld__sort_item *ranks,
                                cld_work *work) {
     /* What all of the names begin with would only waste the keys. */
     size_t common = strlen(colliders[0].name);
@@ -49,7 +49,7 @@ static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld_
         }
     }
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = (cld__ranked){cld__name_key(colliders[i].name + common), &colliders[i]};
+        ranks[i] = (cld__sort_item){cld__name_key(colliders[i].name + common), &colliders[i]};
     }
     CLD_TRY(cld__sort(ranks, count, compare_colliders, work));
     for (size_t i = 1; i < count; i++) {
@@ -79,17 +79,17 @@ static cld_vec choose_origin(const cld_collider *colliders, size_t count) {
 }
 
 typedef struct batch {
-    cld__state *state;
+    cld__snapshot *snapshot;
     cld_allocator *allocator;
     cld_work *work;
-    cld__ranked *ranks;
+    cld__sort_item *ranks;
     cld__entry *entries;
     size_t count;
 } batch;
 
 static cld_status enter(const batch *job, const cld__entry *entry) {
-    return cld__tree_insert(&job->state->trees[entry->layer], entry->box, entry->id,
-                            job->allocator);
+    return cld__bvh_insert(&job->snapshot->trees[entry->layer], entry->box, entry->id,
+                           job->allocator);
 }
 
 static cld_status enter_along_curve(const batch *job, size_t count) {
@@ -97,16 +97,17 @@ static cld_status enter_along_curve(const batch *job, size_t count) {
     size_t ranked = 0;
     for (size_t i = 0; i < count; i++) {
         const cld__entry *entry = &job->entries[(i + count / 2) % count];
-        const cld__tree *tree = &job->state->trees[entry->layer];
+        const cld__bvh *tree = &job->snapshot->trees[entry->layer];
         if (tree->root == NULL) {
             CLD_TRY(enter(job, entry));
         } else {
-            job->ranks[ranked++] = (cld__ranked){cld__curve_key(entry->box, tree->shift), entry};
+            job->ranks[ranked++] =
+                (cld__sort_item){cld__morton_key(entry->box, tree->shift), entry};
         }
     }
     CLD_TRY(cld__sort(job->ranks, ranked, NULL, job->work));
     /* Into a tree that is already large they fall scattered, as single entries do. */
-    cld__tree *solids = &job->state->trees[job->state->active];
+    cld__bvh *solids = &job->snapshot->trees[job->snapshot->active];
     solids->in_order = solids->count < ranked;
     for (size_t i = 0; i < ranked; i++) {
         __builtin_prefetch(job->ranks[i + AHEAD < ranked ? i + AHEAD : i].item);
@@ -127,16 +128,17 @@ static cld_status put_in_order(const batch *job) {
             __builtin_prefetch(collider_in(job->ranks[i + AHEAD / 2])->name);
         }
         cld__entry *entry = &job->entries[added];
-        CLD_TRY(cld__state_put(job->state, collider_in(job->ranks[i]), job->allocator, entry));
+        CLD_TRY(
+            cld__snapshot_put(job->snapshot, collider_in(job->ranks[i]), job->allocator, entry));
         added += entry->id != CLD__NO_ID;
     }
     return enter_along_curve(job, added);
 }
 
 /* Works on a copy. The original also keeps alive whatever the colliders point to in it. */
-static cld_status put_in_copy(cld_world *world, const cld_collider *colliders, cld__ranked *ranks,
-                              size_t count, cld_work *work) {
-    cld__state changed = cld__state_share(&world->present);
+static cld_status put_in_copy(cld_world *world, const cld_collider *colliders,
+                              cld__sort_item *ranks, size_t count, cld_work *work) {
+    cld__snapshot changed = cld__snapshot_share(&world->present);
     if (count >= LEVEL_SIZE && cld_world_count(world) == 0 && !cld__has_ticked(world)) {
         changed.origin = choose_origin(colliders, count);
     }
@@ -149,17 +151,17 @@ static cld_status put_in_copy(cld_world *world, const cld_collider *colliders, c
     cld_status status = job.entries != NULL ? put_in_order(&job) : CLD_NO_MEMORY;
     cld__free(cld__scratch(work), job.entries, count * sizeof(cld__entry));
     if (status == CLD_OK) {
-        cld__state_replace(&world->present, changed);
+        cld__snapshot_replace(&world->present, changed);
     } else {
-        cld__state_release(&changed, NULL);
+        cld__snapshot_release(&changed, NULL);
     }
     return status;
 }
 
-static bool all_new(const cld__state *state, const cld_collider *colliders, size_t count) {
+static bool all_new(const cld__snapshot *snapshot, const cld_collider *colliders, size_t count) {
     uint32_t id = 0;
     size_t fresh = 0;
-    while (fresh < count && cld__state_find(state, colliders[fresh].name, &id) == NULL) {
+    while (fresh < count && cld__snapshot_find(snapshot, colliders[fresh].name, &id) == NULL) {
         fresh++;
     }
     return fresh == count;
@@ -167,13 +169,13 @@ static bool all_new(const cld__state *state, const cld_collider *colliders, size
 
 /* A copy of a large world would repeat a node of each index for each collider, and leave the heap
  * full of holes. New names need none, as deleting what was just added cannot fail. */
-static cld_status add_in_place(cld_world *world, const cld__ranked *ranks, size_t count,
+static cld_status add_in_place(cld_world *world, const cld__sort_item *ranks, size_t count,
                                cld_work *work) {
-    cld__state *state = &world->present;
-    CLD_TRY(cld__spend(work, count * cld__tree_steps(&state->trees[state->active])));
+    cld__snapshot *snapshot = &world->present;
+    CLD_TRY(cld__spend(work, count * cld__bvh_steps(&snapshot->trees[snapshot->active])));
     for (size_t added = 0; added < count; added++) {
         cld_status status =
-            cld__state_put(state, collider_in(ranks[added]), world->allocator, NULL);
+            cld__snapshot_put(snapshot, collider_in(ranks[added]), world->allocator, NULL);
         if (status != CLD_OK) {
             while (added > 0) {
                 cld_world_delete(world, collider_in(ranks[--added])->name);
@@ -186,7 +188,7 @@ static cld_status add_in_place(cld_world *world, const cld__ranked *ranks, size_
 
 static cld_status put_batch(cld_world *world, const cld_collider *colliders, size_t count,
                             cld_work *work) {
-    cld__ranked *ranks = cld__ranked_create(count, work);
+    cld__sort_item *ranks = cld__sort_item_create(count, work);
     cld_status status = ranks != NULL ? sort_by_name(colliders, count, ranks, work) : CLD_NO_MEMORY;
     if (status == CLD_OK) {
         bool few = count <= cld_world_count(world) / FEW_SHARE;
@@ -194,7 +196,7 @@ static cld_status put_batch(cld_world *world, const cld_collider *colliders, siz
                      ? add_in_place(world, ranks, count, work)
                      : put_in_copy(world, colliders, ranks, count, work);
     }
-    cld__ranked_free(ranks, count, work);
+    cld__sort_item_free(ranks, count, work);
     return status;
 }
 
@@ -206,5 +208,6 @@ cld_status cld_world_put(cld_world *world, const cld_collider *colliders, size_t
     if (count > 1) {
         return put_batch(world, colliders, count, work);
     }
-    return count == 1 ? cld__state_put(&world->present, colliders, world->allocator, NULL) : CLD_OK;
+    return count == 1 ? cld__snapshot_put(&world->present, colliders, world->allocator, NULL)
+                      : CLD_OK;
 }

@@ -3,61 +3,63 @@
 
 struct cld_handover {
     cld_world *world;
-    cld__state present;
+    cld__snapshot present;
 };
 
-static const cld__place *place_of(const cld__changes *changes, size_t index) {
+static const cld__slot *place_of(const cld__changes *changes, size_t index) {
     return changes->items[index].later;
 }
 
-static void prefetch_names(const cld__state *state, const cld__changes *changes, size_t start) {
+static void prefetch_names(const cld__snapshot *snapshot, const cld__changes *changes,
+                           size_t start) {
     const char *names[CLD__BATCH];
     size_t count = 0;
     for (size_t i = start; i < changes->count && i < start + CLD__BATCH; i++) {
-        if (place_of(changes, i)->record != NULL) {
-            names[count++] = cld__place_name(place_of(changes, i));
+        if (place_of(changes, i)->def != NULL) {
+            names[count++] = cld__slot_name(place_of(changes, i));
         }
     }
-    cld__table_guess_many(&state->table, &state->places, names, count, NULL);
+    cld__name_table_guess_many(&snapshot->table, &snapshot->slots, names, count, NULL);
 }
 
 /* Is given a collider of one state, and the one of that name in the other, or NULL. */
-typedef cld_status mender(cld_handover *handover, uint32_t id, const cld__place *place,
-                          const cld__place *namesake);
+typedef cld_status mender(cld_handover *handover, uint32_t id, const cld__slot *slot,
+                          const cld__slot *namesake);
 
-static cld_status delete_if_absent(cld_handover *handover, uint32_t id, const cld__place *place,
-                                   const cld__place *namesake) {
-    (void)place;
-    return namesake == NULL ? cld__state_delete(&handover->present, id, handover->world->allocator)
-                            : CLD_OK;
+static cld_status delete_if_absent(cld_handover *handover, uint32_t id, const cld__slot *slot,
+                                   const cld__slot *namesake) {
+    (void)slot;
+    return namesake == NULL
+               ? cld__snapshot_delete(&handover->present, id, handover->world->allocator)
+               : CLD_OK;
 }
 
-static cld_status put_if_different(cld_handover *handover, uint32_t id, const cld__place *place,
-                                   const cld__place *namesake) {
+static cld_status put_if_different(cld_handover *handover, uint32_t id, const cld__slot *slot,
+                                   const cld__slot *namesake) {
     (void)id;
-    cld_collider wanted = cld__place_collider(place);
+    cld_collider wanted = cld__slot_collider(slot);
     bool same = namesake != NULL && cld__same_pose(namesake->pose, wanted.pose) &&
-                namesake->fit == wanted.fit && cld__place_is_sensor(namesake) == wanted.sensor &&
-                cld__record_matches(cld__place_record(namesake), &wanted);
+                namesake->fit == wanted.fit && cld__slot_is_sensor(namesake) == wanted.sensor &&
+                cld__def_matches(cld__slot_def(namesake), &wanted);
     return same ? CLD_OK
-                : cld__state_put(&handover->present, &wanted, handover->world->allocator, NULL);
+                : cld__snapshot_put(&handover->present, &wanted, handover->world->allocator, NULL);
 }
 
-/* Goes through the colliders of `state` that it doesn't share with `other`. */
-static cld_status mend_each(cld_handover *handover, const cld__state *state,
-                            const cld__state *other, mender *mend) {
+/* Goes through the colliders of `snapshot` that it doesn't share with `other`. */
+static cld_status mend_each(cld_handover *handover, const cld__snapshot *snapshot,
+                            const cld__snapshot *other, mender *mend) {
     cld_work work = {INT64_MAX, handover->world->allocator};
     cld__changes changes = {0};
-    cld_status status = cld__places_compare(&other->places, &state->places, &work, &changes);
+    cld_status status = cld__slots_compare(&other->slots, &snapshot->slots, &work, &changes);
     for (size_t i = 0; status == CLD_OK && i < changes.count; i++) {
         if (i % CLD__BATCH == 0) {
             prefetch_names(other, &changes, i);
         }
-        const cld__place *place = place_of(&changes, i);
-        if (place->record != NULL) {
+        const cld__slot *slot = place_of(&changes, i);
+        if (slot->def != NULL) {
             uint32_t unused = 0;
-            status = mend(handover, changes.items[i].id, place,
-                          cld__state_find(other, cld__place_name(place), &unused));
+            status = mend(handover, changes.items[i].id, slot,
+                          cld__snapshot_find(other, cld__slot_name(slot), &unused));
         }
     }
     cld__free(work.scratch, changes.items, changes.capacity * sizeof *changes.items);
@@ -65,8 +67,8 @@ static cld_status mend_each(cld_handover *handover, const cld__state *state,
 }
 
 /* History follows a body by its id, so a world that has some keeps its own. */
-static cld_status apply_difference(cld_handover *handover, const cld__state *source) {
-    const cld__state *old = &handover->world->present;
+static cld_status apply_difference(cld_handover *handover, const cld__snapshot *source) {
+    const cld__snapshot *old = &handover->world->present;
     CLD_TRY(mend_each(handover, old, source, delete_if_absent));
     return mend_each(handover, source, old, put_if_different);
 }
@@ -78,7 +80,7 @@ cld_status cld_handover_prepare(cld_world *world, cld_world *source, cld_handove
         return CLD_NO_MEMORY;
     }
     bool ticked = cld__has_ticked(world);
-    *made = (cld_handover){world, cld__state_share(ticked ? &world->present : &source->present)};
+    *made = (cld_handover){world, cld__snapshot_share(ticked ? &world->present : &source->present)};
     cld_status status = ticked ? apply_difference(made, &source->present) : CLD_OK;
     if (status != CLD_OK) {
         cld_handover_cancel(made);
@@ -89,11 +91,11 @@ cld_status cld_handover_prepare(cld_world *world, cld_world *source, cld_handove
 }
 
 void cld_handover_commit(cld_handover *handover) {
-    cld__state_replace(&handover->world->present, handover->present);
+    cld__snapshot_replace(&handover->world->present, handover->present);
     cld__free(handover->world->allocator, handover, sizeof *handover);
 }
 
 void cld_handover_cancel(cld_handover *handover) {
-    cld__state_release(&handover->present, NULL);
+    cld__snapshot_release(&handover->present, NULL);
     cld__free(handover->world->allocator, handover, sizeof *handover);
 }

@@ -5,48 +5,48 @@
 #include "core/broadphase/bvh_query.h"
 #include "core/world/history.h"
 
-typedef struct cld__moment {
-    const cld__state *state; /* what exists, and its shapes */
+typedef struct cld__time_slice {
+    const cld__snapshot *snapshot; /* what exists, and its shapes */
     /* Between two ticks: the later state, the share of the way to it, and the strays. */
-    const cld__state *later;
-    double share;
-    const cld__strays *strays;
-} cld__moment;
+    const cld__snapshot *later;
+    double fraction;
+    const cld__swept_proxies *swept;
+} cld__time_slice;
 
 /* False for a view outside the history. */
-bool cld__moment_of(const cld_view *view, cld__moment *moment);
+bool cld__slice_of(const cld_view *view, cld__time_slice *slice);
 
 /* Starts to fetch the tops of the trees and arrays that a search for solids will read. */
-void cld__moment_prefetch(const cld__moment *moment);
+void cld__slice_prefetch(const cld__time_slice *slice);
 
 /* A collider at a moment. */
-typedef struct cld__found {
+typedef struct cld__candidate {
     uint32_t id;
-    const cld__place *place;
-    const cld__place *toward; /* where it is on its way to; `place` if it stays */
-} cld__found;
+    const cld__slot *slot;
+    const cld__slot *toward; /* where it is on its way to; `slot` if it stays */
+} cld__candidate;
 
-static inline cld__found cld__moment_at(const cld__moment *moment, uint32_t id,
-                                        const cld__place *place) {
-    const cld__place *later =
-        moment->later != NULL ? cld__place_at(&moment->later->places, id) : place;
-    return (cld__found){id, place, later != place && cld__travelled(place, later) ? later : place};
+static inline cld__candidate cld__slice_at(const cld__time_slice *slice, uint32_t id,
+                                           const cld__slot *slot) {
+    const cld__slot *later = slice->later != NULL ? cld__slot_at(&slice->later->slots, id) : slot;
+    return (cld__candidate){id, slot, later != slot && cld__travelled(slot, later) ? later : slot};
 }
 
 /* Whether it may be outside its place's box. */
-static inline bool cld__has_strayed(const cld__found *found) {
-    return found->toward != found->place && found->toward->strayed;
+static inline bool cld__left_fat_aabb(const cld__candidate *found) {
+    return found->toward != found->slot && found->toward->left_fat_aabb;
 }
 
-bool cld__moment_find(const cld__moment *moment, const char *name, cld__found *found);
-cld_body cld__moment_body(const cld__moment *moment, const cld__found *found);
+bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found);
+cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
 
 typedef enum cld__kinds { CLD__SOLIDS = 1, CLD__SENSORS = 2, CLD__EVERYTHING = 3 } cld__kinds;
 
 /* Visits, once each, the colliders that the probe may meet. Between two ticks that holds for the
  * whole time from one to the other. */
-typedef cld_status cld__found_visitor(void *user, const cld__found *found);
-cld_status cld__moment_walk(const cld__moment *moment, cld__kinds kinds, const cld__probe *probe,
-                            cld_work *work, cld__found_visitor *visit, void *user);
+typedef cld_status cld__candidate_visitor(void *user, const cld__candidate *found);
+cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
+                            const cld__bvh_query_input *query, cld_work *work,
+                            cld__candidate_visitor *visit, void *user);
 
 #endif

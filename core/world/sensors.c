@@ -7,52 +7,52 @@ enum { SUBJECT_STEPS = 5 };
 
 /* The search for the events of one collider, the subject, with those of the other kind. */
 typedef struct sensing {
-    const cld__state *earlier; /* NULL at a first tick */
-    const cld__state *later;
+    const cld__snapshot *earlier; /* NULL at a first tick */
+    const cld__snapshot *later;
     cld__change subject;
     cld_work *work;
     cld_tick_report *report;
     bool had_company; /* something of the other kind was near the subject on its way */
 } sensing;
 
-static cld__kinds other_kind(const cld__place *place) {
-    return cld__place_is_sensor(place) ? CLD__SOLIDS : CLD__SENSORS;
+static cld__kinds other_kind(const cld__slot *slot) {
+    return cld__slot_is_sensor(slot) ? CLD__SOLIDS : CLD__SENSORS;
 }
 
 static cld__change change_of(const sensing *job, uint32_t id) {
-    return (cld__change){id, cld__place_or_free(&job->earlier->places, id),
-                         cld__place_at(&job->later->places, id)};
+    return (cld__change){id, cld__slot_or_free(&job->earlier->slots, id),
+                         cld__slot_at(&job->later->slots, id)};
 }
 
 /* The same body, and a sensor either at both ticks or at neither. */
 static bool persists(cld__change change) {
     return cld__same_body(change.earlier, change.later) &&
-           cld__place_is_sensor(change.earlier) == cld__place_is_sensor(change.later);
+           cld__slot_is_sensor(change.earlier) == cld__slot_is_sensor(change.later);
 }
 
 /* When both of a pair have changed, the pair is the solid's to report. */
-static bool left_to_other(const cld__place *subject, cld__change other) {
-    return cld__place_is_sensor(subject) && cld__place_changed(other.earlier, other.later);
+static bool left_to_other(const cld__slot *subject, cld__change other) {
+    return cld__slot_is_sensor(subject) && cld__slot_changed(other.earlier, other.later);
 }
 
-static cld_status touch(const cld__place *a, const cld__place *b, cld_work *work, bool *touching) {
-    cld_body first = cld__place_body(a), second = cld__place_body(b);
+static cld_status touch(const cld__slot *a, const cld__slot *b, cld_work *work, bool *touching) {
+    cld_body first = cld__slot_body(a), second = cld__slot_body(b);
     return cld_collide(&first, &second, 0, work, touching);
 }
 
-static cld_status raise_event(const sensing *job, cld_event_type type, const cld__place *a,
-                              const cld__place *b) {
-    bool sensor_first = cld__place_is_sensor(a);
-    cld_event event = {type, cld__place_name(sensor_first ? a : b),
-                       cld__place_name(sensor_first ? b : a)};
+static cld_status raise_event(const sensing *job, cld_event_type type, const cld__slot *a,
+                              const cld__slot *b) {
+    bool sensor_first = cld__slot_is_sensor(a);
+    cld_event event = {type, cld__slot_name(sensor_first ? a : b),
+                       cld__slot_name(sensor_first ? b : a)};
     return cld__report_event(job->report, event, job->work);
 }
 
-static cld_status try_enter(void *user, const cld__found *found) {
+static cld_status try_enter(void *user, const cld__candidate *found) {
     const sensing *job = user;
     cld__change subject = job->subject;
     bool is = false, was = false;
-    CLD_TRY(touch(subject.later, found->place, job->work, &is));
+    CLD_TRY(touch(subject.later, found->slot, job->work, &is));
     if (is && job->earlier != NULL) {
         cld__change other = change_of(job, found->id);
         if (left_to_other(subject.later, other)) {
@@ -62,7 +62,7 @@ static cld_status try_enter(void *user, const cld__found *found) {
             CLD_TRY(touch(subject.earlier, other.earlier, job->work, &was));
         }
     }
-    return is && !was ? raise_event(job, CLD_ENTER, subject.later, found->place) : CLD_OK;
+    return is && !was ? raise_event(job, CLD_ENTER, subject.later, found->slot) : CLD_OK;
 }
 
 static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *crossed) {
@@ -72,13 +72,13 @@ static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *
         return CLD_OK;
     }
     /* The solid is always the mover, so that the answer doesn't depend on who asks. */
-    cld__change solid = cld__place_is_sensor(a.earlier) ? b : a;
-    cld__change sensor = cld__place_is_sensor(a.earlier) ? a : b;
-    return cld__ways_meet((cld__way){solid.earlier, solid.later},
-                          (cld__way){sensor.earlier, sensor.later}, job->work, crossed);
+    cld__change solid = cld__slot_is_sensor(a.earlier) ? b : a;
+    cld__change sensor = cld__slot_is_sensor(a.earlier) ? a : b;
+    return cld__motions_touch((cld__motion){solid.earlier, solid.later},
+                              (cld__motion){sensor.earlier, sensor.later}, job->work, crossed);
 }
 
-static cld_status try_exit_or_cross(void *user, const cld__found *found) {
+static cld_status try_exit_or_cross(void *user, const cld__candidate *found) {
     sensing *job = user;
     job->had_company = true;
     cld__change subject = job->subject, other = change_of(job, found->id);
@@ -100,61 +100,61 @@ static cld_status try_exit_or_cross(void *user, const cld__found *found) {
 }
 
 static cld_status sense_arrival(sensing *job) {
-    const cld__place *place = job->subject.later;
+    const cld__slot *slot = job->subject.later;
     CLD_TRY(cld__spend(job->work, SUBJECT_STEPS));
-    cld__probe probe = {.kind = CLD__REGION, .box = place->box};
-    return cld__moment_walk(&(cld__moment){.state = job->later}, other_kind(place), &probe,
+    cld__bvh_query_input query = {.kind = CLD__QUERY_AABB, .box = slot->box};
+    return cld__slice_query(&(cld__time_slice){.snapshot = job->later}, other_kind(slot), &query,
                             job->work, try_enter, job);
 }
 
-static cld_status sense_departure(sensing *job, const cld__moment *interval) {
-    const cld__place *from = job->subject.earlier;
+static cld_status sense_departure(sensing *job, const cld__time_slice *interval) {
+    const cld__slot *from = job->subject.earlier;
     CLD_TRY(cld__spend(job->work, SUBJECT_STEPS));
-    cld__probe probe = {.kind = CLD__REGION, .box = from->box};
-    cld__found subject = cld__moment_at(interval, job->subject.id, from);
-    if (cld__has_strayed(&subject)) {
-        probe = cld__probe_region(cld__swept_bounds(from, subject.toward), job->earlier->origin);
+    cld__bvh_query_input query = {.kind = CLD__QUERY_AABB, .box = from->box};
+    cld__candidate subject = cld__slice_at(interval, job->subject.id, from);
+    if (cld__left_fat_aabb(&subject)) {
+        query = cld__aabb_query(cld__swept_bounds(from, subject.toward), job->earlier->origin);
     }
-    return cld__moment_walk(interval, other_kind(from), &probe, job->work, try_exit_or_cross, job);
+    return cld__slice_query(interval, other_kind(from), &query, job->work, try_exit_or_cross, job);
 }
 
 /* The usual mover: still in its box, which no sensor was near, and no sensor has changed. */
 static bool stayed_clear(const sensing *job) {
     cld__change subject = job->subject;
-    return !job->had_company && persists(subject) && !cld__place_is_sensor(subject.later) &&
-           cld__box_equal(subject.earlier->box, subject.later->box) &&
-           !cld__place_at(&job->later->places, subject.id)->strayed &&
+    return !job->had_company && persists(subject) && !cld__slot_is_sensor(subject.later) &&
+           cld__aabbf_equal(subject.earlier->box, subject.later->box) &&
+           !cld__slot_at(&job->later->slots, subject.id)->left_fat_aabb &&
            job->earlier->trees[CLD__SENSOR_LAYER].root == job->later->trees[CLD__SENSOR_LAYER].root;
 }
 
-static cld_status sense_newcomer(void *user, const cld__found *found) {
+static cld_status sense_newcomer(void *user, const cld__candidate *found) {
     sensing *job = user;
-    job->subject.later = found->place;
+    job->subject.later = found->slot;
     return sense_arrival(job);
 }
 
-cld_status cld__sense_all(const cld__state *state, cld_work *work, cld_tick_report *report) {
-    size_t sensors = state->trees[CLD__SENSOR_LAYER].count;
-    cld__kinds fewer = sensors <= state->table.count - sensors ? CLD__SENSORS : CLD__SOLIDS;
+cld_status cld__sense_all(const cld__snapshot *snapshot, cld_work *work, cld_tick_report *report) {
+    size_t sensors = snapshot->trees[CLD__SENSOR_LAYER].count;
+    cld__kinds fewer = sensors <= snapshot->table.count - sensors ? CLD__SENSORS : CLD__SOLIDS;
     cld_bounds everywhere = cld__bounds_padded((cld_bounds){{0, 0}, {0, 0}}, 1e3 * CLD_MAX_NUMBER);
-    cld__probe probe = cld__probe_region(everywhere, state->origin);
-    sensing job = {.later = state, .work = work, .report = report};
-    return cld__moment_walk(&(cld__moment){.state = state}, fewer, &probe, work, sense_newcomer,
-                            &job);
+    cld__bvh_query_input query = cld__aabb_query(everywhere, snapshot->origin);
+    sensing job = {.later = snapshot, .work = work, .report = report};
+    return cld__slice_query(&(cld__time_slice){.snapshot = snapshot}, fewer, &query, work,
+                            sense_newcomer, &job);
 }
 
-cld_status cld__sense_changes(const cld__moment *interval, const cld__changes *changes,
+cld_status cld__sense_changes(const cld__time_slice *interval, const cld__changes *changes,
                               cld_work *work, cld_tick_report *report) {
-    sensing job = {interval->state, interval->later, {0}, work, report, false};
+    sensing job = {interval->snapshot, interval->later, {0}, work, report, false};
     bool had_sensors = job.earlier->trees[CLD__SENSOR_LAYER].count > 0;
     bool has_sensors = job.later->trees[CLD__SENSOR_LAYER].count > 0;
     for (size_t i = 0; (had_sensors || has_sensors) && i < changes->count; i++) {
         job.subject = changes->items[i];
         job.had_company = false;
-        if (had_sensors && job.subject.earlier->record != NULL) {
+        if (had_sensors && job.subject.earlier->def != NULL) {
             CLD_TRY(sense_departure(&job, interval));
         }
-        if (has_sensors && job.subject.later->record != NULL && !stayed_clear(&job)) {
+        if (has_sensors && job.subject.later->def != NULL && !stayed_clear(&job)) {
             CLD_TRY(sense_arrival(&job));
         }
     }

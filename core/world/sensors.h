@@ -7,10 +7,10 @@
 #include <collide/tick.h>
 
 /* At a first tick: everything that is in a sensor enters it. */
-cld_status cld__sense_all(const cld__state *state, cld_work *work, cld_tick_report *report);
+cld_status cld__sense_all(const cld__snapshot *snapshot, cld_work *work, cld_tick_report *report);
 
 /* `interval` is the time from the tick before to this one, and `changes` are what changed in it. */
-cld_status cld__sense_changes(const cld__moment *interval, const cld__changes *changes,
+cld_status cld__sense_changes(const cld__time_slice *interval, const cld__changes *changes,
                               cld_work *work, cld_tick_report *report);
 
 #endif

@@ -15,8 +15,8 @@ typedef struct ticking {
     const cld_tick *tick;
     cld_work *work;
     cld_tick_report *report;
-    cld__state state;
-    cld__strays strays;
+    cld__snapshot snapshot;
+    cld__swept_proxies swept;
     cld__changes changes;
 } ticking;
 
@@ -34,9 +34,10 @@ static cld_status apply_poses(ticking *job, const uint32_t *ids) {
         if (ids[i] != CLD__NO_ID) {
             cld_pose pose = job->tick->poses[i].pose;
             if (job->tick->poses[i].keep_angle) {
-                pose.angle = cld__place_at(&job->state.places, ids[i])->pose.angle;
+                pose.angle = cld__slot_at(&job->snapshot.slots, ids[i])->pose.angle;
             }
-            CLD_TRY(cld__state_move(&job->state, ids[i], pose, job->work, job->world->allocator));
+            CLD_TRY(
+                cld__snapshot_move(&job->snapshot, ids[i], pose, job->work, job->world->allocator));
         }
     }
     return CLD_OK;
@@ -45,10 +46,10 @@ static cld_status apply_poses(ticking *job, const uint32_t *ids) {
 static cld_status apply_teleports(ticking *job, const uint32_t *ids) {
     for (size_t i = 0; i < job->tick->teleports.count; i++) {
         if (ids[i] != CLD__NO_ID) {
-            cld__place *place = NULL;
-            CLD_TRY(cld__place_own(&job->state.places, ids[i], job->world->allocator, &place));
-            place->jumps =
-                (uint16_t)(cld__place_at(&job->world->present.places, ids[i])->jumps + 1);
+            cld__slot *slot = NULL;
+            CLD_TRY(cld__slot_own(&job->snapshot.slots, ids[i], job->world->allocator, &slot));
+            slot->teleport_count =
+                (uint16_t)(cld__slot_at(&job->world->present.slots, ids[i])->teleport_count + 1);
         }
     }
     return CLD_OK;
@@ -62,13 +63,13 @@ static cld_status apply(ticking *job) {
         return CLD_OK;
     }
     uint32_t *ids = cld__allocate(cld__scratch(job->work), count * sizeof *ids);
-    cld_status status = ids != NULL ? cld__call_roll(&job->state, &job->world->roll, tick,
-                                                     job->work, ids, job->report)
+    cld_status status = ids != NULL ? cld__resolve_tick_names(&job->snapshot, &job->world->id_cache,
+                                                              tick, job->work, ids, job->report)
                                     : CLD_NO_MEMORY;
     status = status == CLD_OK ? apply_poses(job, ids) : status;
     status = status == CLD_OK ? apply_teleports(job, ids + tick->pose_count) : status;
     if (status == CLD_OK && tick->pose_count > 0) {
-        cld__roll_remember(&job->world->roll, ids, tick->pose_count, job->world->allocator);
+        cld__id_cache_remember(&job->world->id_cache, ids, tick->pose_count, job->world->allocator);
     }
     cld__free(cld__scratch(job->work), ids, count * sizeof *ids);
     return status;
@@ -76,29 +77,29 @@ static cld_status apply(ticking *job) {
 
 /* Marks whether a body that travelled left its earlier box, and if it did, gives it another. */
 static cld_status follow(ticking *job, cld__change change) {
-    const cld__place *from = change.earlier, *to = change.later;
+    const cld__slot *from = change.earlier, *to = change.later;
     /* Without a turn, a box that holds both ends holds the way between them. */
-    bool strayed = from->pose.angle != to->pose.angle || from->record != to->record ||
-                   !cld__box_equal(from->box, to->box);
-    if (strayed) {
-        cld__box box = cld__box_around(cld__swept_bounds(from, to), job->state.origin);
-        strayed = !cld__box_holds(from->box, box);
-        if (strayed) {
-            cld__tree *strays = &job->strays.trees[cld__place_is_sensor(from)];
-            CLD_TRY(cld__spend(job->work, cld__tree_steps(strays)));
-            CLD_TRY(cld__tree_insert(strays, box, change.id | CLD__STRAY, job->world->allocator));
+    bool left_fat_aabb = from->pose.angle != to->pose.angle || from->def != to->def ||
+                         !cld__aabbf_equal(from->box, to->box);
+    if (left_fat_aabb) {
+        cld__aabbf box = cld__aabbf_around(cld__swept_bounds(from, to), job->snapshot.origin);
+        left_fat_aabb = !cld__aabbf_holds(from->box, box);
+        if (left_fat_aabb) {
+            cld__bvh *swept = &job->swept.trees[cld__slot_is_sensor(from)];
+            CLD_TRY(cld__spend(job->work, cld__bvh_steps(swept)));
+            CLD_TRY(cld__bvh_insert(swept, box, change.id | CLD__SWEPT, job->world->allocator));
         }
     }
-    if (strayed != to->strayed) {
-        cld__place *place = NULL;
-        CLD_TRY(cld__place_own(&job->state.places, change.id, job->world->allocator, &place));
-        place->strayed = strayed;
+    if (left_fat_aabb != to->left_fat_aabb) {
+        cld__slot *slot = NULL;
+        CLD_TRY(cld__slot_own(&job->snapshot.slots, change.id, job->world->allocator, &slot));
+        slot->left_fat_aabb = left_fat_aabb;
     }
     return CLD_OK;
 }
 
-static cld_status examine_changes(ticking *job, const cld__state *earlier) {
-    CLD_TRY(cld__places_compare(&earlier->places, &job->state.places, job->work, &job->changes));
+static cld_status examine_changes(ticking *job, const cld__snapshot *earlier) {
+    CLD_TRY(cld__slots_compare(&earlier->slots, &job->snapshot.slots, job->work, &job->changes));
     CLD_TRY(cld__spend(job->work, job->changes.count * CHANGE_STEPS));
     for (size_t i = 0; i < job->changes.count; i++) {
         cld__change change = job->changes.items[i];
@@ -106,22 +107,23 @@ static cld_status examine_changes(ticking *job, const cld__state *earlier) {
             CLD_TRY(follow(job, change));
         }
     }
-    cld__moment interval = {.state = earlier, .later = &job->state, .strays = &job->strays};
+    cld__time_slice interval = {.snapshot = earlier, .later = &job->snapshot, .swept = &job->swept};
     return cld__sense_changes(&interval, &job->changes, job->work, job->report);
 }
 
 static cld_status prepare(ticking *job) {
-    const cld__frame *last = job->tick->reset ? NULL : cld__newest_frame(&job->world->history);
+    const cld__history_entry *last =
+        job->tick->reset ? NULL : cld__history_newest(&job->world->history);
     if (last != NULL && job->tick->number <= last->tick) {
         return CLD_STALE_TICK;
     }
     if (last == NULL) {
-        cld__state_settle(&job->state);
+        cld__snapshot_settle(&job->snapshot);
     }
     CLD_TRY(apply(job));
     cld__history_prefetch(&job->world->history);
-    CLD_TRY(last != NULL ? examine_changes(job, &last->state)
-                         : cld__sense_all(&job->state, job->work, job->report));
+    CLD_TRY(last != NULL ? examine_changes(job, &last->snapshot)
+                         : cld__sense_all(&job->snapshot, job->work, job->report));
     CLD_TRY(cld__report_seal(job->report, job->work));
     return cld__history_reserve(&job->world->history, job->world->allocator);
 }
@@ -132,12 +134,12 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     if (tick->number <= -TICK_LIMIT || tick->number >= TICK_LIMIT) {
         return CLD_INVALID;
     }
-    ticking job = {world, tick, work, report, cld__state_share(&world->present), {{{0}}}, {0}};
+    ticking job = {world, tick, work, report, cld__snapshot_share(&world->present), {{{0}}}, {0}};
     cld_status status = prepare(&job);
     cld__free(cld__scratch(work), job.changes.items, job.changes.capacity * sizeof(cld__change));
     if (status != CLD_OK) {
-        cld__state_release(&job.state, NULL);
-        cld__strays_release(&job.strays, NULL);
+        cld__snapshot_release(&job.snapshot, NULL);
+        cld__swept_proxies_release(&job.swept, NULL);
         report->event_count = 0;
         report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
         return status;
@@ -145,7 +147,7 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     if (tick->reset) {
         cld__history_clear(&world->history, tick->trash);
     }
-    cld__state_replace(&world->present, job.state);
-    cld__history_record(&world->history, tick->number, &world->present, job.strays, tick->trash);
+    cld__snapshot_replace(&world->present, job.snapshot);
+    cld__history_record(&world->history, tick->number, &world->present, job.swept, tick->trash);
     return CLD_OK;
 }

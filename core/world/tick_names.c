@@ -14,7 +14,7 @@ static const char *name_at(const cld_tick *tick, size_t index) {
                                     : tick->teleports.items[index - tick->pose_count];
 }
 
-static cld_status find_names(const cld__state *state, const cld_tick *tick, size_t start,
+static cld_status find_names(const cld__snapshot *snapshot, const cld_tick *tick, size_t start,
                              size_t end, uint32_t *ids, cld_tick_report *report) {
     for (; start < end; start += CLD__BATCH) {
         size_t count = end - start < CLD__BATCH ? end - start : CLD__BATCH;
@@ -23,7 +23,7 @@ static cld_status find_names(const cld__state *state, const cld_tick *tick, size
             names[i] = name_at(tick, start + i);
             CLD_TRY(names[i] != NULL ? CLD_OK : refuse(report, NULL));
         }
-        cld__table_find_many(&state->table, &state->places, names, count, &ids[start]);
+        cld__name_table_find_many(&snapshot->table, &snapshot->slots, names, count, &ids[start]);
         for (size_t i = 0; i < count; i++) {
             CLD_TRY(ids[start + i] != CLD__NO_ID ? CLD_OK : cld__report_missing(report, names[i]));
         }
@@ -46,8 +46,8 @@ static size_t first_repeat(const uint32_t *ids, size_t count, uint32_t *slots, s
     return count;
 }
 
-static cld_status check_repeats(const cld__state *state, const cld_tick *tick, const uint32_t *ids,
-                                cld_work *work, cld_tick_report *report) {
+static cld_status check_repeats(const cld__snapshot *snapshot, const cld_tick *tick,
+                                const uint32_t *ids, cld_work *work, cld_tick_report *report) {
     size_t slot_count = 2;
     while (slot_count < 4 * tick->pose_count) {
         slot_count *= 2;
@@ -57,81 +57,85 @@ static cld_status check_repeats(const cld__state *state, const cld_tick *tick, c
         return CLD_NO_MEMORY;
     }
     memset(slots, 0xff, slot_count * sizeof *slots);
-    size_t repeat = first_repeat(ids, tick->pose_count, slots, slot_count, state->table.seed[0]);
+    size_t repeat = first_repeat(ids, tick->pose_count, slots, slot_count, snapshot->table.seed[0]);
     cld__free(cld__scratch(work), slots, slot_count * sizeof *slots);
     return repeat < tick->pose_count ? refuse(report, tick->poses[repeat].name) : CLD_OK;
 }
 
-void cld__roll_remember(cld__roll *roll, const uint32_t *ids, size_t count,
-                        cld_allocator *allocator) {
-    uint32_t *kept = cld__reserve(allocator, roll->ids, &roll->capacity, count, sizeof *ids);
+void cld__id_cache_remember(cld__id_cache *id_cache, const uint32_t *ids, size_t count,
+                            cld_allocator *allocator) {
+    uint32_t *kept =
+        cld__reserve(allocator, id_cache->ids, &id_cache->capacity, count, sizeof *ids);
     if (kept != NULL) {
-        roll->ids = memcpy(kept, ids, count * sizeof *ids);
-        roll->count = count;
+        id_cache->ids = memcpy(kept, ids, count * sizeof *ids);
+        id_cache->count = count;
     }
 }
 
-void cld__roll_free(cld__roll *roll, cld_allocator *allocator) {
-    cld__free(allocator, roll->ids, roll->capacity * sizeof *roll->ids);
+void cld__id_cache_free(cld__id_cache *id_cache, cld_allocator *allocator) {
+    cld__free(allocator, id_cache->ids, id_cache->capacity * sizeof *id_cache->ids);
 }
 
-static bool guesses_hold(const cld__state *state, const uint32_t *ids, const cld_placement *poses,
-                         size_t count) {
-    const cld__place *places[CLD__BATCH];
+static bool guesses_hold(const cld__snapshot *snapshot, const uint32_t *ids,
+                         const cld_placement *poses, size_t count) {
+    const cld__slot *slots[CLD__BATCH];
     for (size_t i = 0; i < count; i++) {
-        places[i] = cld__place_or_free(&state->places, ids[i]);
-        cld__prefetch(places[i], sizeof(cld__place));
+        slots[i] = cld__slot_or_free(&snapshot->slots, ids[i]);
+        cld__prefetch(slots[i], sizeof(cld__slot));
     }
     for (size_t i = 0; i < count; i++) {
-        if (places[i]->record == NULL || poses[i].name == NULL) {
+        if (slots[i]->def == NULL || poses[i].name == NULL) {
             return false;
         }
-        cld__prefetch(places[i]->record, sizeof(cld__record));
-        cld__prefetch(places[i]->shape, CLD__SHAPE_HEAD);
+        cld__prefetch(slots[i]->def, sizeof(cld__collider_def));
+        cld__prefetch(slots[i]->shape, CLD__SHAPE_HEAD);
     }
     for (size_t i = 0; i < count; i++) {
-        if (strcmp(cld__place_name(places[i]), poses[i].name) != 0) {
+        if (strcmp(cld__slot_name(slots[i]), poses[i].name) != 0) {
             return false;
         }
     }
     return true;
 }
 
-static bool same_as_last(const cld__state *state, const cld__roll *last, const cld_tick *tick) {
+static bool same_as_last(const cld__snapshot *snapshot, const cld__id_cache *last,
+                         const cld_tick *tick) {
     bool same = last->count == tick->pose_count;
     for (size_t start = 0; same && start < last->count; start += CLD__BATCH) {
         size_t count = last->count - start < CLD__BATCH ? last->count - start : CLD__BATCH;
-        same = guesses_hold(state, last->ids + start, tick->poses + start, count);
+        same = guesses_hold(snapshot, last->ids + start, tick->poses + start, count);
     }
     return same;
 }
 
-static cld_status find_poses(const cld__state *state, const cld__roll *last, const cld_tick *tick,
-                             cld_work *work, uint32_t *ids, cld_tick_report *report) {
-    if (same_as_last(state, last, tick)) {
+static cld_status find_poses(const cld__snapshot *snapshot, const cld__id_cache *last,
+                             const cld_tick *tick, cld_work *work, uint32_t *ids,
+                             cld_tick_report *report) {
+    if (same_as_last(snapshot, last, tick)) {
         for (size_t i = 0; i < last->count; i++) {
             ids[i] = last->ids[i];
         }
         return CLD_OK;
     }
     const char *repeated = NULL;
-    CLD_TRY(find_names(state, tick, 0, tick->pose_count, ids, report));
+    CLD_TRY(find_names(snapshot, tick, 0, tick->pose_count, ids, report));
     CLD_TRY(cld__report_sort_missing(report, work, &repeated));
     return repeated != NULL ? refuse(report, repeated)
-                            : check_repeats(state, tick, ids, work, report);
+                            : check_repeats(snapshot, tick, ids, work, report);
 }
 
-cld_status cld__call_roll(const cld__state *state, const cld__roll *last, const cld_tick *tick,
-                          cld_work *work, uint32_t *ids, cld_tick_report *report) {
+cld_status cld__resolve_tick_names(const cld__snapshot *snapshot, const cld__id_cache *last,
+                                   const cld_tick *tick, cld_work *work, uint32_t *ids,
+                                   cld_tick_report *report) {
     for (size_t i = 0; i < tick->pose_count; i++) {
         cld_pose pose = tick->poses[i].pose;
         pose.angle = tick->poses[i].keep_angle ? 0 : pose.angle;
         CLD_TRY(cld__pose_valid(pose) ? CLD_OK : refuse(report, tick->poses[i].name));
     }
     const char *repeated = NULL;
-    CLD_TRY(find_poses(state, last, tick, work, ids, report));
-    CLD_TRY(find_names(state, tick, tick->pose_count, tick->pose_count + tick->teleports.count, ids,
-                       report));
+    CLD_TRY(find_poses(snapshot, last, tick, work, ids, report));
+    CLD_TRY(find_names(snapshot, tick, tick->pose_count, tick->pose_count + tick->teleports.count,
+                       ids, report));
     CLD_TRY(cld__report_sort_missing(report, work, &repeated));
     return report->missing_count == 0 || tick->skip_missing ? CLD_OK : CLD_NOT_FOUND;
 }

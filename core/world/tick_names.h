@@ -7,19 +7,20 @@
 
 /* The ids of the last tick's poses, all different. A game sends the same names in the same order
  * tick after tick, and checking a guess costs far less than a look-up. */
-typedef struct cld__roll {
+typedef struct cld__id_cache {
     uint32_t *ids;
     size_t count, capacity;
-} cld__roll;
+} cld__id_cache;
 
 /* It is only a hint, so without memory it is left as it was. */
-void cld__roll_remember(cld__roll *roll, const uint32_t *ids, size_t count,
-                        cld_allocator *allocator);
-void cld__roll_free(cld__roll *roll, cld_allocator *allocator);
+void cld__id_cache_remember(cld__id_cache *id_cache, const uint32_t *ids, size_t count,
+                            cld_allocator *allocator);
+void cld__id_cache_free(cld__id_cache *id_cache, cld_allocator *allocator);
 
 /* Writes the id of each pose, then of each teleport, with CLD__NO_ID for a name that is missing.
  * Checks the tick's poses and names, and reports them as cld_world_tick says. */
-cld_status cld__call_roll(const cld__state *state, const cld__roll *last, const cld_tick *tick,
-                          cld_work *work, uint32_t *ids, cld_tick_report *report);
+cld_status cld__resolve_tick_names(const cld__snapshot *snapshot, const cld__id_cache *last,
+                                   const cld_tick *tick, cld_work *work, uint32_t *ids,
+                                   cld_tick_report *report);
 
 #endif

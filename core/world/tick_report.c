@@ -47,12 +47,12 @@ cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work,
     if (count < 2) {
         return CLD_OK;
     }
-    cld__ranked *ranks = cld__ranked_create(count, work);
+    cld__sort_item *ranks = cld__sort_item_create(count, work);
     if (ranks == NULL) {
         return CLD_NO_MEMORY;
     }
     for (size_t i = 0; i < count; i++) {
-        ranks[i] = (cld__ranked){cld__name_key(report->missing[i]), report->missing[i]};
+        ranks[i] = (cld__sort_item){cld__name_key(report->missing[i]), report->missing[i]};
     }
     cld_status status = cld__sort(ranks, count, cld__compare_names, work);
     report->missing_count = 0;
@@ -63,7 +63,7 @@ cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work,
             report->missing[report->missing_count++] = ranks[i].item;
         }
     }
-    cld__ranked_free(ranks, count, work);
+    cld__sort_item_free(ranks, count, work);
     return status;
 }
 
@@ -77,12 +77,13 @@ static int compare_events(const void *a, const void *b) {
 
 static cld_status sort_events(cld_tick_report *report, cld_work *work) {
     size_t count = report->event_count;
-    cld__ranked *ranks = cld__ranked_create(count, work);
+    cld__sort_item *ranks = cld__sort_item_create(count, work);
     cld_event *sorted = cld__allocate(report->allocator, count * sizeof *sorted);
     cld_status status = CLD_NO_MEMORY;
     if (ranks != NULL && sorted != NULL) {
         for (size_t i = 0; i < count; i++) {
-            ranks[i] = (cld__ranked){cld__name_key(report->events[i].sensor), &report->events[i]};
+            ranks[i] =
+                (cld__sort_item){cld__name_key(report->events[i].sensor), &report->events[i]};
         }
         status = cld__sort(ranks, count, compare_events, work);
         for (size_t i = 0; i < count; i++) {
@@ -91,7 +92,7 @@ static cld_status sort_events(cld_tick_report *report, cld_work *work) {
         memcpy(report->events, sorted, count * sizeof *sorted);
     }
     cld__free(report->allocator, sorted, count * sizeof *sorted);
-    cld__ranked_free(ranks, count, work);
+    cld__sort_item_free(ranks, count, work);
     return status;
 }
 

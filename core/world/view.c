@@ -4,56 +4,56 @@
 
 enum { SEEK_STEPS = 40, VISIT_STEPS = 4 };
 
-static cld_collider collider_at(const cld__moment *moment, const cld__found *found) {
-    cld_collider collider = cld__place_collider(found->place);
-    collider.pose = cld__moment_body(moment, found).pose;
+static cld_collider collider_at(const cld__time_slice *slice, const cld__candidate *found) {
+    cld_collider collider = cld__slot_collider(found->slot);
+    collider.pose = cld__slice_body(slice, found).pose;
     return collider;
 }
 
 bool cld_view_get(const cld_view *view, const char *name, cld_collider *collider) {
-    cld__moment moment;
-    cld__found found;
-    if (!cld__moment_of(view, &moment) || !cld__moment_find(&moment, name, &found)) {
+    cld__time_slice slice;
+    cld__candidate found;
+    if (!cld__slice_of(view, &slice) || !cld__slice_find(&slice, name, &found)) {
         return false;
     }
-    *collider = collider_at(&moment, &found);
+    *collider = collider_at(&slice, &found);
     return true;
 }
 
 bool cld_view_body(const cld_view *view, const char *name, cld_body *body) {
     if (!view->past && name != NULL) {
         uint32_t id = 0;
-        const cld__place *place =
-            cld__hints_find(view->world->hints, &view->world->present, name, &id);
-        if (place != NULL) {
-            *body = cld__place_body(place);
+        const cld__slot *slot =
+            cld__name_cache_find(view->world->name_cache, &view->world->present, name, &id);
+        if (slot != NULL) {
+            *body = cld__slot_body(slot);
         }
-        return place != NULL;
+        return slot != NULL;
     }
-    cld__moment moment;
-    cld__found found;
-    if (!cld__moment_of(view, &moment) || !cld__moment_find(&moment, name, &found)) {
+    cld__time_slice slice;
+    cld__candidate found;
+    if (!cld__slice_of(view, &slice) || !cld__slice_find(&slice, name, &found)) {
         return false;
     }
-    *body = cld__moment_body(&moment, &found);
+    *body = cld__slice_body(&slice, &found);
     return true;
 }
 
 cld_status cld_view_each(const cld_view *view, const char *from, cld_work *work,
                          cld_collider_visitor *visit, void *user) {
-    cld__moment moment;
-    if (!cld__moment_of(view, &moment)) {
+    cld__time_slice slice;
+    if (!cld__slice_of(view, &slice)) {
         return CLD_OUT_OF_HISTORY;
     }
     CLD_TRY(cld__spend(work, SEEK_STEPS));
-    const cld__places *places = &moment.state->places;
+    const cld__slots *slots = &slice.snapshot->slots;
     cld__cursor cursor;
-    cld__order_seek(&moment.state->order, places, from != NULL ? from : "", &cursor);
+    cld__name_index_seek(&slice.snapshot->order, slots, from != NULL ? from : "", &cursor);
     for (uint32_t id = cld__cursor_next(&cursor); id != CLD__NO_ID;
          id = cld__cursor_next(&cursor)) {
         CLD_TRY(cld__spend(work, VISIT_STEPS));
-        cld__found found = cld__moment_at(&moment, id, cld__place_at(places, id));
-        cld_collider collider = collider_at(&moment, &found);
+        cld__candidate found = cld__slice_at(&slice, id, cld__slot_at(slots, id));
+        cld_collider collider = collider_at(&slice, &found);
         if (!visit(user, &collider)) {
             break;
         }

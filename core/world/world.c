@@ -14,8 +14,8 @@ cld_status cld_world_create(const cld_world_options *options, cld_world **world)
                         .allocator = options->allocator};
     /* The base's table is shared, and so its key is too. */
     if (options->base != NULL && cld_world_count(options->base) > 0) {
-        made->present = cld__state_share(&options->base->present);
-        cld__state_settle(&made->present);
+        made->present = cld__snapshot_share(&options->base->present);
+        cld__snapshot_settle(&made->present);
     }
     *world = made;
     return CLD_OK;
@@ -29,9 +29,9 @@ void cld_world_discard(cld_world *world, cld_trash *trash) {
     if (world != NULL) {
         cld__history_clear(&world->history, trash);
         cld__history_free(&world->history, world->allocator);
-        cld__state_release(&world->present, trash);
-        cld__roll_free(&world->roll, world->allocator);
-        cld__free(world->allocator, world->hints, sizeof *world->hints);
+        cld__snapshot_release(&world->present, trash);
+        cld__id_cache_free(&world->id_cache, world->allocator);
+        cld__free(world->allocator, world->name_cache, sizeof *world->name_cache);
         cld__free(world->allocator, world, sizeof *world);
     }
 }
@@ -45,10 +45,10 @@ cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose) {
         return CLD_INVALID;
     }
     uint32_t id = 0;
-    if (cld__hints_find(world->hints, &world->present, name, &id) == NULL) {
+    if (cld__name_cache_find(world->name_cache, &world->present, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
-    return cld__state_move(&world->present, id, pose, NULL, world->allocator);
+    return cld__snapshot_move(&world->present, id, pose, NULL, world->allocator);
 }
 
 cld_status cld_world_delete(cld_world *world, const char *name) {
@@ -56,21 +56,21 @@ cld_status cld_world_delete(cld_world *world, const char *name) {
         return CLD_INVALID;
     }
     uint32_t id = 0;
-    if (cld__hints_find(world->hints, &world->present, name, &id) == NULL) {
+    if (cld__name_cache_find(world->name_cache, &world->present, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
-    return cld__state_delete(&world->present, id, world->allocator);
+    return cld__snapshot_delete(&world->present, id, world->allocator);
 }
 
 void cld_world_prefetch(cld_world *world, cld_names names) {
-    if (world->hints == NULL) {
-        world->hints = cld__allocate(world->allocator, sizeof *world->hints);
-        if (world->hints != NULL) {
-            *world->hints = (cld__hints){0};
+    if (world->name_cache == NULL) {
+        world->name_cache = cld__allocate(world->allocator, sizeof *world->name_cache);
+        if (world->name_cache != NULL) {
+            *world->name_cache = (cld__name_cache){0};
         }
     }
     for (size_t start = 0; start < names.count; start += CLD__BATCH) {
         size_t count = names.count - start < CLD__BATCH ? names.count - start : CLD__BATCH;
-        cld__hints_take(world->hints, &world->present, names.items + start, count);
+        cld__name_cache_take(world->name_cache, &world->present, names.items + start, count);
     }
 }

@@ -7,10 +7,10 @@
 #include "core/world/tick_names.h"
 
 struct cld_world {
-    cld__state present;
+    cld__snapshot present;
     cld__history history;
-    cld__roll roll;
-    cld__hints *hints; /* NULL until they are first needed */
+    cld__id_cache id_cache;
+    cld__name_cache *name_cache; /* NULL until they are first needed */
     cld_allocator *allocator;
 };
 

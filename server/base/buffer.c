@@ -68,12 +68,12 @@ void buffer_rewind(buffer *out, size_t length) {
     out->state = BUFFER_OK;
 }
 
-bool buffer_check(const buffer *out, fault *why) {
+bool buffer_check(const buffer *out, error_info *err) {
     if (out->state == BUFFER_NO_MEMORY) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
     if (out->state == BUFFER_OVER_LIMIT || (out->limit != 0 && out->length > out->limit)) {
-        return FAIL(why, FAULT_TOO_LARGE, "the result is larger than %zu MiB; ask for less at once",
+        return FAIL(err, ERROR_TOO_LARGE, "the result is larger than %zu MiB; ask for less at once",
                     out->limit >> 20);
     }
     return true;

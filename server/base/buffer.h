@@ -51,7 +51,7 @@ char *buffer_text(buffer *out);
 void buffer_rewind(buffer *out, size_t length);
 
 /* True if nothing is missing; otherwise out-of-memory or too-large. */
-bool buffer_check(const buffer *out, fault *why);
+bool buffer_check(const buffer *out, error_info *err);
 
 /* Leaves it empty and usable, with the same limit. */
 void buffer_free(buffer *out);

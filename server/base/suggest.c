@@ -38,12 +38,12 @@ void suggestion_offer(suggestion *guess, const char *candidate) {
     }
 }
 
-void suggestion_finish(const suggestion *guess, const char *remedy, fault *why) {
-    int line = why->line;
+void suggestion_finish(const suggestion *guess, const char *remedy, error_info *err) {
+    int line = err->line;
     if (guess->best != NULL) {
-        fault_format(why, why->code, "%s; did you mean \"%s\"?", why->message, guess->best);
+        error_format(err, err->code, "%s; did you mean \"%s\"?", err->message, guess->best);
     } else {
-        fault_format(why, why->code, "%s; %s", why->message, remedy);
+        error_format(err, err->code, "%s; %s", err->message, remedy);
     }
-    why->line = line;
+    err->line = line;
 }

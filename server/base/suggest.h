@@ -15,6 +15,6 @@ typedef struct suggestion {
 void suggestion_offer(suggestion *guess, const char *candidate);
 
 /* Ends the message with the best candidate, or else with `remedy`. */
-void suggestion_finish(const suggestion *guess, const char *remedy, fault *why);
+void suggestion_finish(const suggestion *guess, const char *remedy, error_info *err);
 
 #endif

@@ -11,11 +11,11 @@ enum {
     ALLOWANCE = 750000,
 };
 
-janitor janitor_make(uv_loop_t *loop) {
-    return (janitor){.trash.steps = ALLOWANCE, .loop = loop};
+lazy_free lazy_free_make(uv_loop_t *loop) {
+    return (lazy_free){.trash.steps = ALLOWANCE, .loop = loop};
 }
 
-static void sweep(janitor *self, int64_t steps) {
+static void sweep(lazy_free *self, int64_t steps) {
     self->trash.steps = steps;
     if (cld_trash_empty(&self->trash) && self->idle != NULL) {
         handle_discard((uv_handle_t *)self->idle);
@@ -28,13 +28,13 @@ static void on_idle(uv_idle_t *idle) {
     sweep(idle->data, SWEEP_STEPS);
 }
 
-void janitor_wake(janitor *self) {
+void lazy_free_wake(lazy_free *self) {
     if (self->trash.count == 0 || self->idle != NULL) {
         return;
     }
     self->idle = self->loop != NULL ? malloc(sizeof *self->idle) : NULL;
     if (self->idle == NULL) {
-        janitor_flush(self);
+        lazy_free_flush(self);
         return;
     }
     uv_idle_init(self->loop, self->idle);
@@ -42,18 +42,18 @@ void janitor_wake(janitor *self) {
     uv_idle_start(self->idle, on_idle);
 }
 
-void janitor_discard(janitor *self, cld_world *world) {
+void lazy_free_discard(lazy_free *self, cld_world *world) {
     cld_world_discard(world, &self->trash);
-    janitor_wake(self);
+    lazy_free_wake(self);
 }
 
-bool janitor_flush(janitor *self) {
+bool lazy_free_flush(lazy_free *self) {
     bool waiting = self->trash.count > 0;
     sweep(self, INT64_MAX);
     return waiting;
 }
 
-void janitor_stop(janitor *self) {
+void lazy_free_stop(lazy_free *self) {
     self->loop = NULL;
-    janitor_flush(self);
+    lazy_free_flush(self);
 }

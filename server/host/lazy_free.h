@@ -6,24 +6,24 @@
 #include <collide/world.h>
 #include <uv.h>
 
-typedef struct janitor {
+typedef struct lazy_free {
     cld_trash trash;
     uv_loop_t *loop; /* with NULL, everything is freed at once */
     uv_idle_t *idle; /* only while there is trash */
-} janitor;
+} lazy_free;
 
-janitor janitor_make(uv_loop_t *loop);
+lazy_free lazy_free_make(uv_loop_t *loop);
 
 /* Call after anything may have gone into the trash. */
-void janitor_wake(janitor *self);
+void lazy_free_wake(lazy_free *self);
 
 /* Accepts a NULL world. */
-void janitor_discard(janitor *self, cld_world *world);
+void lazy_free_discard(lazy_free *self, cld_world *world);
 
 /* Frees all that is waiting, for when memory has run out. False if there was nothing. */
-bool janitor_flush(janitor *self);
+bool lazy_free_flush(lazy_free *self);
 
 /* Frees what is there, and from now on whatever it is given. */
-void janitor_stop(janitor *self);
+void lazy_free_stop(lazy_free *self);
 
 #endif

@@ -10,11 +10,11 @@ enum {
 };
 
 /* A change is stored before it is applied, so one that could not be applied is taken back. */
-static bool applied(hosted_world *world, cld_status status, fault *why) {
+static bool applied(hosted_world *world, cld_status status, error_info *err) {
     if (status != CLD_OK) {
-        durable_retract(world);
+        persist_retract(world);
     }
-    return succeeded(status, why);
+    return succeeded(status, err);
 }
 
 static bool find_in_files(const hosted_world *world, const char *name, cld_collider *collider) {
@@ -33,64 +33,64 @@ static bool is_in_files(const hosted_world *world, const char *name) {
 }
 
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
-                fault *why) {
-    if (world->keeps_edits && !afford(work, count * STEPS_PER_EDIT, why)) {
+                error_info *err) {
+    if (world->keeps_overrides && !afford(work, count * STEPS_PER_EDIT, err)) {
         return false;
     }
     size_t reserved = 0;
-    while (reserved < count && edits_reserve(world, colliders[reserved].name)) {
+    while (reserved < count && overrides_reserve(world, colliders[reserved].name)) {
         reserved++;
     }
-    bool done = (reserved == count || FAIL_MEMORY(why)) &&
-                durable_put(world, colliders, count, why) &&
-                applied(world, cld_world_put(world->live, colliders, count, work), why);
+    bool done = (reserved == count || FAIL_MEMORY(err)) &&
+                persist_put(world, colliders, count, err) &&
+                applied(world, cld_world_put(world->live, colliders, count, work), err);
     for (size_t i = 0; i < reserved; i++) {
         if (done) {
-            edits_note(world, colliders[i].name, EDIT_PUT);
+            overrides_note(world, colliders[i].name, OVERRIDE_PUT);
         } else {
-            edits_release(world, colliders[i].name);
+            overrides_release(world, colliders[i].name);
         }
     }
     return done;
 }
 
-bool change_move(hosted_world *world, const char *name, cld_pose pose, fault *why) {
+bool change_move(hosted_world *world, const char *name, cld_pose pose, error_info *err) {
     /* Any other collider was put, and has its edit already. */
     bool from_files = is_in_files(world, name);
-    bool done = (!from_files || edits_reserve(world, name) || FAIL_MEMORY(why)) &&
-                durable_note(world, RECORD_MOVE, name, pose, why) &&
-                applied(world, cld_world_move(world->live, name, pose), why);
+    bool done = (!from_files || overrides_reserve(world, name) || FAIL_MEMORY(err)) &&
+                persist_note(world, RECORD_MOVE, name, pose, err) &&
+                applied(world, cld_world_move(world->live, name, pose), err);
     if (from_files && done) {
-        edits_note_move(world, name, pose);
+        overrides_note_move(world, name, pose);
     } else if (from_files) {
-        edits_release(world, name);
+        overrides_release(world, name);
     }
     return done;
 }
 
-bool change_delete(hosted_world *world, const char *name, fault *why) {
+bool change_delete(hosted_world *world, const char *name, error_info *err) {
     /* Only what a file would bring back is remembered, or every bullet would leave a trace. */
     bool from_files = is_in_files(world, name);
     record_type type = from_files ? RECORD_DELETE : RECORD_FORGET;
-    world->memory->lenient = true;
-    bool done = (edits_reserve(world, name) || FAIL_MEMORY(why)) &&
-                durable_note(world, type, name, (cld_pose){0}, why) &&
-                applied(world, cld_world_delete(world->live, name), why);
-    world->memory->lenient = false;
+    world->memory->ignore_limit = true;
+    bool done = (overrides_reserve(world, name) || FAIL_MEMORY(err)) &&
+                persist_note(world, type, name, (cld_pose){0}, err) &&
+                applied(world, cld_world_delete(world->live, name), err);
+    world->memory->ignore_limit = false;
     if (done) {
-        edits_note(world, name, from_files ? EDIT_DELETED : EDIT_NONE);
+        overrides_note(world, name, from_files ? OVERRIDE_DELETED : OVERRIDE_NONE);
     } else {
-        edits_release(world, name);
+        overrides_release(world, name);
     }
     return done;
 }
 
-bool change_revert(hosted_world *world, const char *name, cld_work *work, fault *why) {
+bool change_revert(hosted_world *world, const char *name, cld_work *work, error_info *err) {
     cld_collider original;
     bool from_files = find_in_files(world, name, &original);
-    const edit *change = edits_find(world, name);
-    if (!from_files && (change == NULL || change->kind == EDIT_PUT)) {
-        return FAIL(why, FAULT_UNKNOWN_COLLIDER,
+    const override *change = overrides_find(world, name);
+    if (!from_files && (change == NULL || change->kind == OVERRIDE_PUT)) {
+        return FAIL(err, ERROR_UNKNOWN_COLLIDER,
                     "no file of world \"%s\" has a collider \"%s\" to go back to; \"delete\" "
                     "removes one that was put",
                     world->name, name);
@@ -98,11 +98,11 @@ bool change_revert(hosted_world *world, const char *name, cld_work *work, fault 
     if (change == NULL) {
         return true;
     }
-    if (!durable_note(world, RECORD_FORGET, name, (cld_pose){0}, why) ||
-        (from_files && !applied(world, cld_world_put(world->live, &original, 1, work), why))) {
+    if (!persist_note(world, RECORD_FORGET, name, (cld_pose){0}, err) ||
+        (from_files && !applied(world, cld_world_put(world->live, &original, 1, work), err))) {
         return false;
     }
-    edits_note(world, name, EDIT_NONE);
+    overrides_note(world, name, OVERRIDE_NONE);
     return true;
 }
 
@@ -127,7 +127,7 @@ static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, 
         if (spend_steps(work, STEPS_PER_LOOKUP + (from_files ? STEPS_PER_EDIT : 0)) != CLD_OK) {
             return CLD_TOO_COSTLY;
         }
-        if (from_files && !edits_reserve(world, tick->poses[i].name)) {
+        if (from_files && !overrides_reserve(world, tick->poses[i].name)) {
             return CLD_NO_MEMORY;
         }
         *reserved = from_files ? i + 1 : *reserved;
@@ -145,56 +145,56 @@ static void settle_placements(hosted_world *world, const cld_tick *tick, size_t 
         const char *name = tick->poses[i].name;
         cld_body body;
         if (ticked && cld_view_body(&now, name, &body)) {
-            edits_note_move(world, name, body.pose);
+            overrides_note_move(world, name, body.pose);
         } else {
-            edits_release(world, name);
+            overrides_release(world, name);
         }
     }
 }
 
 cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
                        cld_tick_report *report) {
-    janitor *cleaner = &world->home->cleaner;
+    lazy_free *freer = &world->host->freer;
     size_t reserved = 0;
     *report = (cld_tick_report){0};
     cld_status status = reserve_placements(world, &tick, work, &reserved);
     if (status == CLD_OK) {
         /* A reset is how a world that is full of history gets its memory back. */
-        world->memory->lenient = tick.reset;
-        tick.trash = &cleaner->trash;
+        world->memory->ignore_limit = tick.reset;
+        tick.trash = &freer->trash;
         status = cld_world_tick(world->live, &tick, work, report);
-        world->memory->lenient = false;
-        janitor_wake(cleaner);
+        world->memory->ignore_limit = false;
+        lazy_free_wake(freer);
     }
     settle_placements(world, &tick, reserved, status == CLD_OK);
     return status;
 }
 
-bool change_create_world(host *home, const world_plan *plan, cld_work *work, fault *why) {
-    const hosted_world *taken = host_find(home, plan->name);
+bool change_create_world(registry *host, const world_plan *plan, cld_work *work, error_info *err) {
+    const hosted_world *taken = registry_find(host, plan->name);
     if (taken != NULL) {
-        return FAIL(why, FAULT_EXISTS, "world \"%s\" %s; choose another name, or drop it first",
-                    plan->name, taken->shelved ? "has stored changes, though no file" : "exists");
+        return FAIL(err, ERROR_EXISTS, "world \"%s\" %s; choose another name, or drop it first",
+                    plan->name, taken->unmounted ? "has stored changes, though no file" : "exists");
     }
-    if (plan->durable && home->state == NULL) {
-        return FAIL(why, FAULT_BAD_REQUEST, "\"durable\" needs a daemon started with --state DIR");
+    if (plan->durable && host->state == NULL) {
+        return FAIL(err, ERROR_BAD_REQUEST, "\"durable\" needs a daemon started with --state DIR");
     }
-    if (home->worlds.count >= home->config->max_worlds) {
-        return FAIL(why, FAULT_BUSY, "there are %zu worlds; drop one, or raise --max-worlds",
-                    home->worlds.count);
+    if (host->worlds.count >= host->config->max_worlds) {
+        return FAIL(err, ERROR_BUSY, "there are %zu worlds; drop one, or raise --max-worlds",
+                    host->worlds.count);
     }
-    hosted_world *world = host_add(home, plan, why);
-    if (world != NULL && !durable_create(world, plan, work, why)) {
-        host_remove(world);
+    hosted_world *world = registry_add(host, plan, err);
+    if (world != NULL && !persist_create(world, plan, work, err)) {
+        registry_remove(world);
         return false;
     }
     return world != NULL;
 }
 
-bool change_drop_world(hosted_world *world, fault *why) {
-    if (!durable_note(world, RECORD_DROP, NULL, (cld_pose){0}, why)) {
+bool change_drop_world(hosted_world *world, error_info *err) {
+    if (!persist_note(world, RECORD_DROP, NULL, (cld_pose){0}, err)) {
         return false;
     }
-    host_remove(world);
+    registry_remove(world);
     return true;
 }

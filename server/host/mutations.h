@@ -7,18 +7,18 @@
 #include "server/host/registry.h"
 
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
-                fault *why);
+                error_info *err);
 
 /* The collider exists. */
-bool change_move(hosted_world *world, const char *name, cld_pose pose, fault *why);
-bool change_delete(hosted_world *world, const char *name, fault *why);
+bool change_move(hosted_world *world, const char *name, cld_pose pose, error_info *err);
+bool change_delete(hosted_world *world, const char *name, error_info *err);
 
-bool change_revert(hosted_world *world, const char *name, cld_work *work, fault *why);
+bool change_revert(hosted_world *world, const char *name, cld_work *work, error_info *err);
 
 /* As cld_world_tick; nothing is stored, and the host's trash is used. */
 cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work, cld_tick_report *report);
 
-bool change_create_world(host *home, const world_plan *plan, cld_work *work, fault *why);
-bool change_drop_world(hosted_world *world, fault *why);
+bool change_create_world(registry *host, const world_plan *plan, cld_work *work, error_info *err);
+bool change_drop_world(hosted_world *world, error_info *err);
 
 #endif

@@ -7,26 +7,31 @@
 
 #include "server/host/registry.h"
 
-typedef enum edit_kind { EDIT_NONE, EDIT_MOVED, EDIT_PUT, EDIT_DELETED } edit_kind;
+typedef enum override_kind {
+    OVERRIDE_NONE,
+    OVERRIDE_MOVED,
+    OVERRIDE_PUT,
+    OVERRIDE_DELETED
+} override_kind;
 
-typedef struct edit {
+typedef struct override {
     name_entry entry;
-    edit_kind kind;
-    cld_pose pose; /* with EDIT_MOVED */
+    override_kind kind;
+    cld_pose pose; /* with OVERRIDE_MOVED */
     char name[];
-} edit;
+} override;
 
-const edit *edits_find(const hosted_world *world, const char *name);
+const override *overrides_find(const hosted_world *world, const char *name);
 
-bool edits_reserve(hosted_world *world, const char *name);
+bool overrides_reserve(hosted_world *world, const char *name);
 /* Gives back room that was reserved and not used. */
-void edits_release(hosted_world *world, const char *name);
+void overrides_release(hosted_world *world, const char *name);
 
-/* EDIT_NONE forgets the name. */
-void edits_note(hosted_world *world, const char *name, edit_kind kind);
+/* OVERRIDE_NONE forgets the name. */
+void overrides_note(hosted_world *world, const char *name, override_kind kind);
 /* A collider that a client put stays theirs when it moves. */
-void edits_note_move(hosted_world *world, const char *name, cld_pose pose);
+void overrides_note_move(hosted_world *world, const char *name, cld_pose pose);
 
-void edits_clear(hosted_world *world);
+void overrides_clear(hosted_world *world);
 
 #endif

@@ -7,23 +7,23 @@
 enum { BYTES_PER_STEP = 2 };
 
 static bool is_stored(const hosted_world *world) {
-    return world->durable && world->home->state != NULL;
+    return world->durable && world->host->state != NULL;
 }
 
-static bool commit(host *home, fault *why) {
-    bool committed = store_commit(home->state, why);
-    home->commits += committed;
+static bool commit(registry *host, error_info *err) {
+    bool committed = store_commit(host->state, err);
+    host->commits += committed;
     return committed;
 }
 
-bool durable_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
-                  fault *why) {
+bool persist_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
+                  error_info *err) {
     if (!is_stored(world)) {
         return true;
     }
-    store_add(world->home->state,
+    store_add(world->host->state,
               &(record){.type = type, .world = world->name, .name = name, .pose = pose});
-    return commit(world->home, why);
+    return commit(world->host, err);
 }
 
 /* A record can't be taken out of a commit, so all that can fail is done first: each collider
@@ -37,19 +37,20 @@ static bool draft_collider(void *draft, const cld_collider *collider) {
     return out->state == BUFFER_OK;
 }
 
-static bool commit_draft(hosted_world *world, const buffer *draft, fault *why) {
+static bool commit_draft(hosted_world *world, const buffer *draft, error_info *err) {
     for (size_t at = 0; at < draft->length;) {
         record put = {.type = RECORD_PUT, .world = world->name};
         memcpy(&put.pose, draft->bytes + at, sizeof put.pose);
         put.name = draft->bytes + at + sizeof put.pose;
         put.text = put.name + strlen(put.name) + 1;
         at = (size_t)(put.text - draft->bytes) + strlen(put.text) + 1;
-        store_add(world->home->state, &put);
+        store_add(world->host->state, &put);
     }
-    return commit(world->home, why);
+    return commit(world->host, err);
 }
 
-bool durable_put(hosted_world *world, const cld_collider *colliders, size_t count, fault *why) {
+bool persist_put(hosted_world *world, const cld_collider *colliders, size_t count,
+                 error_info *err) {
     if (!is_stored(world)) {
         return true;
     }
@@ -57,20 +58,20 @@ bool durable_put(hosted_world *world, const cld_collider *colliders, size_t coun
     for (size_t i = 0; i < count; i++) {
         draft_collider(&draft, &colliders[i]);
     }
-    bool stored = buffer_check(&draft, why) && commit_draft(world, &draft, why);
+    bool stored = buffer_check(&draft, err) && commit_draft(world, &draft, err);
     buffer_free(&draft);
     return stored;
 }
 
-static bool draft_world(const hosted_world *world, cld_work *work, buffer *draft, fault *why) {
+static bool draft_world(const hosted_world *world, cld_work *work, buffer *draft, error_info *err) {
     cld_view now = cld_world_now(world->live);
     if (work->steps < INT64_MAX / BYTES_PER_STEP) {
         draft->limit = (size_t)work->steps * BYTES_PER_STEP + 1;
     }
     cld_status status = cld_view_each(&now, "", work, draft_collider, draft);
     work->steps -= (int64_t)(draft->length / BYTES_PER_STEP);
-    return succeeded(draft->state == BUFFER_OVER_LIMIT ? CLD_TOO_COSTLY : status, why) &&
-           buffer_check(draft, why);
+    return succeeded(draft->state == BUFFER_OVER_LIMIT ? CLD_TOO_COSTLY : status, err) &&
+           buffer_check(draft, err);
 }
 
 static const char *write_options(buffer *out, const hosted_world *world, const world_plan *plan) {
@@ -82,7 +83,7 @@ static const char *write_options(buffer *out, const hosted_world *world, const w
     return buffer_text(out);
 }
 
-bool durable_create(hosted_world *world, const world_plan *plan, cld_work *work, fault *why) {
+bool persist_create(hosted_world *world, const world_plan *plan, cld_work *work, error_info *err) {
     if (!is_stored(world)) {
         return true;
     }
@@ -90,19 +91,19 @@ bool durable_create(hosted_world *world, const world_plan *plan, cld_work *work,
     buffer draft = {0};
     record create = {
         .type = RECORD_CREATE, .world = world->name, .text = write_options(&options, world, plan)};
-    bool stored = buffer_check(&options, why) && draft_world(world, work, &draft, why);
+    bool stored = buffer_check(&options, err) && draft_world(world, work, &draft, err);
     if (stored) {
-        store_add(world->home->state, &create);
-        stored = commit_draft(world, &draft, why);
+        store_add(world->host->state, &create);
+        stored = commit_draft(world, &draft, err);
     }
     buffer_free(&options);
     buffer_free(&draft);
     return stored;
 }
 
-void durable_retract(hosted_world *world) {
+void persist_retract(hosted_world *world) {
     if (is_stored(world)) {
-        store_retract(world->home->state);
-        world->home->commits--;
+        store_retract(world->host->state);
+        world->host->commits--;
     }
 }

@@ -5,15 +5,15 @@
 #include "server/host/registry.h"
 
 /* One record that has no text. */
-bool durable_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
-                  fault *why);
+bool persist_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
+                  error_info *err);
 
-bool durable_put(hosted_world *world, const cld_collider *colliders, size_t count, fault *why);
+bool persist_put(hosted_world *world, const cld_collider *colliders, size_t count, error_info *err);
 
 /* A new world, with all that it copied from its base. */
-bool durable_create(hosted_world *world, const world_plan *plan, cld_work *work, fault *why);
+bool persist_create(hosted_world *world, const world_plan *plan, cld_work *work, error_info *err);
 
 /* Takes back what the last of these calls stored. */
-void durable_retract(hosted_world *world);
+void persist_retract(hosted_world *world);
 
 #endif

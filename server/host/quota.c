@@ -7,30 +7,30 @@ static size_t footprint(size_t size) {
     return size == 0 ? 0 : (size + sizeof(size_t) + 15) & ~(size_t)15;
 }
 
-static void give_back(heap *memory, size_t bytes) {
+static void give_back(quota *memory, size_t bytes) {
     memory->used -= bytes;
     atomic_fetch_sub_explicit(&memory->pool->used, bytes, memory_order_relaxed);
 }
 
-static bool take(heap *memory, size_t bytes) {
+static bool take(quota *memory, size_t bytes) {
     memory_pool *pool = memory->pool;
     memory->used += bytes;
     size_t pooled = atomic_fetch_add_explicit(&pool->used, bytes, memory_order_relaxed) + bytes;
-    if (memory->lenient || (memory->used <= memory->limit && pooled <= pool->limit)) {
+    if (memory->ignore_limit || (memory->used <= memory->limit && pooled <= pool->limit)) {
         return true;
     }
     give_back(memory, bytes);
     return false;
 }
 
-static void free_if_finished(heap *memory) {
+static void free_if_finished(quota *memory) {
     if (memory->closed && memory->used == 0) {
         free(memory);
     }
 }
 
 static void *resize(cld_allocator *self, void *block, size_t old_size, size_t new_size) {
-    heap *memory = (heap *)self;
+    quota *memory = (quota *)self;
     size_t before = block != NULL ? footprint(old_size) : 0;
     if (new_size == 0) {
         free(block);
@@ -52,15 +52,15 @@ static void *resize(cld_allocator *self, void *block, size_t old_size, size_t ne
     return resized;
 }
 
-heap *heap_open(memory_pool *pool, size_t limit) {
-    heap *memory = malloc(sizeof *memory);
+quota *quota_open(memory_pool *pool, size_t limit) {
+    quota *memory = malloc(sizeof *memory);
     if (memory != NULL) {
-        *memory = (heap){.allocator = {resize}, .pool = pool, .limit = limit};
+        *memory = (quota){.allocator = {resize}, .pool = pool, .limit = limit};
     }
     return memory;
 }
 
-void heap_close(heap *memory) {
+void quota_close(quota *memory) {
     if (memory != NULL) {
         memory->closed = true;
         free_if_finished(memory);

@@ -12,23 +12,23 @@ typedef struct memory_pool {
 } memory_pool;
 
 /* Belongs to one thread at a time. */
-typedef struct heap {
+typedef struct quota {
     cld_allocator allocator;
     memory_pool *pool;
     size_t used, limit;
-    bool lenient; /* count, but refuse nothing: deleting from shared memory must allocate */
+    bool ignore_limit; /* count, but refuse nothing: deleting from shared memory must allocate */
     bool closed;
-} heap;
+} quota;
 
-heap *heap_open(memory_pool *pool, size_t limit);
+quota *quota_open(memory_pool *pool, size_t limit);
 /* Copies of a world may still hold its blocks, so a heap lasts until the last one is freed. */
-void heap_close(heap *memory);
+void quota_close(quota *memory);
 
-static inline void *heap_allocate(heap *memory, size_t size) {
+static inline void *quota_allocate(quota *memory, size_t size) {
     return memory->allocator.resize(&memory->allocator, NULL, 0, size);
 }
 
-static inline void heap_free(heap *memory, void *block, size_t size) {
+static inline void quota_free(quota *memory, void *block, size_t size) {
     memory->allocator.resize(&memory->allocator, block, size, 0);
 }
 

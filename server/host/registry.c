@@ -12,12 +12,12 @@
 /* How soon an idle world is tried again when the store could not record its end. */
 enum { EXPIRY_RETRY_MS = 1000 };
 
-cld_status host_make_core_world(const host *home, heap *memory, cld_world *base, uint32_t history,
-                                cld_world **world) {
+cld_status registry_make_core_world(const registry *host, quota *memory, cld_world *base,
+                                    uint32_t history, cld_world **world) {
     cld_world_options options = {.allocator = &memory->allocator,
                                  .base = base,
                                  .history = history,
-                                 .seed = {home->seed[0], home->seed[1]}};
+                                 .seed = {host->seed[0], host->seed[1]}};
     return cld_world_create(&options, world);
 }
 
@@ -25,8 +25,8 @@ cld_status host_make_core_world(const host *home, heap *memory, cld_world *base,
 static void expire_if_idle(uv_timer_t *timer) {
     hosted_world *world = timer->data;
     uint64_t idle = uv_now(timer->loop) - world->last_used;
-    fault why;
-    if (idle >= world->ttl && change_drop_world(world, &why)) {
+    error_info err;
+    if (idle >= world->ttl && change_drop_world(world, &err)) {
         return;
     }
     uint64_t wait = idle < world->ttl ? world->ttl - idle : EXPIRY_RETRY_MS;
@@ -37,14 +37,14 @@ static void expire_if_idle(uv_timer_t *timer) {
 
 static bool start_expiry(hosted_world *world, double seconds) {
     uv_timer_t *timer = malloc(sizeof *timer);
-    if (timer == NULL || uv_timer_init(world->home->loop, timer) != 0) {
+    if (timer == NULL || uv_timer_init(world->host->loop, timer) != 0) {
         free(timer);
         return false;
     }
     timer->data = world;
     world->expiry = timer;
     world->ttl = (uint64_t)ceil(seconds * 1000);
-    host_renew(world);
+    registry_renew(world);
     return uv_timer_start(timer, expire_if_idle, world->ttl, 0) == 0;
 }
 
@@ -61,71 +61,72 @@ static size_t world_size(const char *name) {
     return sizeof(hosted_world) + strlen(name) + 1;
 }
 
-static hosted_world *new_entry(host *home, const world_plan *plan) {
-    heap *memory = heap_open(&home->pool, home->config->max_world_memory);
+static hosted_world *new_entry(registry *host, const world_plan *plan) {
+    quota *memory = quota_open(&host->pool, host->config->max_world_memory);
     if (memory == NULL) {
         return NULL;
     }
-    memory->lenient = plan->beyond_limits;
-    hosted_world *world = heap_allocate(memory, world_size(plan->name));
+    memory->ignore_limit = plan->beyond_limits;
+    hosted_world *world = quota_allocate(memory, world_size(plan->name));
     if (world == NULL) {
-        heap_close(memory);
+        quota_close(memory);
         return NULL;
     }
     *world = (hosted_world){.entry.name = world->name,
-                            .home = home,
+                            .host = host,
                             .memory = memory,
                             .files.y_down = plan->base != NULL && plan->base->files.y_down,
-                            .read_only = is_listed(home->config->read_only, plan->name),
+                            .read_only = is_listed(host->config->read_only, plan->name),
                             .durable = plan->durable};
     memcpy(world->name, plan->name, strlen(plan->name) + 1);
-    name_set_add(&home->worlds, &world->entry);
+    name_set_add(&host->worlds, &world->entry);
     return world;
 }
 
-hosted_world *host_add(host *home, const world_plan *plan, fault *why) {
-    hosted_world *world = new_entry(home, plan);
+hosted_world *registry_add(registry *host, const world_plan *plan, error_info *err) {
+    hosted_world *world = new_entry(host, plan);
     cld_world *base = plan->base != NULL ? plan->base->live : NULL;
     if (world != NULL &&
-        host_make_core_world(home, world->memory, base, plan->history, &world->live) == CLD_OK &&
+        registry_make_core_world(host, world->memory, base, plan->history, &world->live) ==
+            CLD_OK &&
         (plan->ttl == 0 || start_expiry(world, plan->ttl))) {
-        world->memory->lenient = false;
+        world->memory->ignore_limit = false;
         return world;
     }
     if (world != NULL) {
-        host_remove(world);
+        registry_remove(world);
     }
-    fault_from_status(why, CLD_NO_MEMORY);
+    error_from_status(err, CLD_NO_MEMORY);
     return NULL;
 }
 
-void host_remove(hosted_world *world) {
-    name_set_remove(&world->home->worlds, &world->entry);
-    world->home->removals++;
+void registry_remove(hosted_world *world) {
+    name_set_remove(&world->host->worlds, &world->entry);
+    world->host->removals++;
     if (world->expiry != NULL) {
         handle_discard((uv_handle_t *)world->expiry);
     }
-    edits_clear(world);
-    janitor_discard(&world->home->cleaner, world->live);
-    janitor_discard(&world->home->cleaner, world->files.world);
-    heap *memory = world->memory;
-    heap_free(memory, world, world_size(world->name));
-    heap_close(memory);
+    overrides_clear(world);
+    lazy_free_discard(&world->host->freer, world->live);
+    lazy_free_discard(&world->host->freer, world->files.world);
+    quota *memory = world->memory;
+    quota_free(memory, world, world_size(world->name));
+    quota_close(memory);
 }
 
 static hosted_world *served_from(name_entry *entry) {
-    while (entry != NULL && ((hosted_world *)entry)->shelved) {
+    while (entry != NULL && ((hosted_world *)entry)->unmounted) {
         entry = name_set_next(entry);
     }
     return (hosted_world *)entry;
 }
 
-hosted_world *host_first(const host *home, const char *after) {
-    hosted_world *world = served_from(name_set_from(&home->worlds, after));
-    return world != NULL && strcmp(world->name, after) == 0 ? host_next(world) : world;
+hosted_world *registry_first(const registry *host, const char *after) {
+    hosted_world *world = served_from(name_set_from(&host->worlds, after));
+    return world != NULL && strcmp(world->name, after) == 0 ? registry_next(world) : world;
 }
 
-hosted_world *host_next(hosted_world *world) {
+hosted_world *registry_next(hosted_world *world) {
     return served_from(name_set_next(&world->entry));
 }
 
@@ -138,33 +139,33 @@ static bool default_may_have_files(const settings *config) {
     return config->world_folders.count > 0;
 }
 
-bool host_start(host *home, const settings *config, uv_loop_t *loop, fault *why) {
-    *home = (host){.config = config,
-                   .loop = loop,
-                   .pool.limit = config->max_memory,
-                   .cleaner = janitor_make(loop)};
-    int error = uv_random(NULL, NULL, home->seed, sizeof home->seed, 0, NULL);
+bool registry_start(registry *host, const settings *config, uv_loop_t *loop, error_info *err) {
+    *host = (registry){.config = config,
+                       .loop = loop,
+                       .pool.limit = config->max_memory,
+                       .freer = lazy_free_make(loop)};
+    int error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
     if (error != 0) {
-        return FAIL(why, FAULT_BUSY, "no random key for the name tables: %s", uv_strerror(error));
+        return FAIL(err, ERROR_BUSY, "no random key for the name tables: %s", uv_strerror(error));
     }
     world_plan plan = {
         .name = DEFAULT_WORLD, .history = CLD_DEFAULT_HISTORY, .durable = config->state != NULL};
-    hosted_world *world = host_add(home, &plan, why);
+    hosted_world *world = registry_add(host, &plan, err);
     if (world == NULL) {
         return false;
     }
     world->permanent = true;
-    world->keeps_edits = default_may_have_files(config);
+    world->keeps_overrides = default_may_have_files(config);
     return true;
 }
 
-void host_finish(host *home) {
-    janitor_stop(&home->cleaner);
-    if (home->state != NULL) {
-        store_close(home->state);
-        home->state = NULL;
+void registry_finish(registry *host) {
+    lazy_free_stop(&host->freer);
+    if (host->state != NULL) {
+        store_close(host->state);
+        host->state = NULL;
     }
-    while (home->worlds.count > 0) {
-        host_remove((hosted_world *)name_set_from(&home->worlds, ""));
+    while (host->worlds.count > 0) {
+        registry_remove((hosted_world *)name_set_from(&host->worlds, ""));
     }
 }

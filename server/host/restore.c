@@ -20,19 +20,19 @@ static bool read_options(const cJSON *json, const value_reader *values, world_pl
     return read;
 }
 
-static bool restore_world(host *home, const record *change, arena *memory, fault *why) {
-    if (host_find(home, change->world) != NULL) {
+static bool restore_world(registry *host, const record *change, arena *memory, error_info *err) {
+    if (registry_find(host, change->world) != NULL) {
         log_warning("world \"%s\" was created by a client, and now has files too; what was stored "
                     "is laid over them",
                     change->world);
         return true;
     }
-    value_reader values = {.memory = memory, .why = why, .code = FAULT_STORAGE};
+    value_reader values = {.memory = memory, .err = err, .code = ERROR_STORAGE};
     world_plan plan = {.name = change->world, .durable = true, .beyond_limits = true};
     bool y_down = false;
-    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, why);
+    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, err);
     hosted_world *world = json != NULL && read_options(json, &values, &plan, &y_down)
-                              ? host_add(home, &plan, why)
+                              ? registry_add(host, &plan, err)
                               : NULL;
     if (world != NULL) {
         world->files.y_down = y_down;
@@ -40,63 +40,63 @@ static bool restore_world(host *home, const record *change, arena *memory, fault
     return world != NULL;
 }
 
-static bool restore_put(hosted_world *world, const record *change, arena *memory, fault *why) {
-    collider_reader reader = {.memory = memory, .allocator = &world->memory->allocator, .why = why};
+static bool restore_put(hosted_world *world, const record *change, arena *memory, error_info *err) {
+    collider_reader reader = {.memory = memory, .allocator = &world->memory->allocator, .err = err};
     cld_collider collider = {.name = change->name};
-    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, why);
+    const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, err);
     if (json == NULL || !collider_read(&reader, json, &collider)) {
         return false;
     }
     collider.pose = change->pose;
-    bool put = change_put(world, &collider, 1, NULL, why);
+    bool put = change_put(world, &collider, 1, NULL, err);
     cld_shape_release(collider.shape);
     return put;
 }
 
 /* The files may have lost the name for now; its edit waits for it to come back. */
-static bool restore_edit(hosted_world *world, const record *change, fault *why) {
+static bool restore_override(hosted_world *world, const record *change, error_info *err) {
     bool moved = change->type == RECORD_MOVE;
     cld_status status = moved ? cld_world_move(world->live, change->name, change->pose)
                               : cld_world_delete(world->live, change->name);
-    if (status != CLD_NOT_FOUND && !succeeded(status, why)) {
+    if (status != CLD_NOT_FOUND && !succeeded(status, err)) {
         return false;
     }
-    if (!edits_reserve(world, change->name)) {
-        return FAIL_MEMORY(why);
+    if (!overrides_reserve(world, change->name)) {
+        return FAIL_MEMORY(err);
     }
     if (moved) {
-        edits_note_move(world, change->name, change->pose);
+        overrides_note_move(world, change->name, change->pose);
     } else {
-        edits_note(world, change->name, EDIT_DELETED);
+        overrides_note(world, change->name, OVERRIDE_DELETED);
     }
     return true;
 }
 
-static bool restore_collider(host *home, const record *change, arena *memory, fault *why) {
-    hosted_world *world = host_find(home, change->world);
+static bool restore_collider(registry *host, const record *change, arena *memory, error_info *err) {
+    hosted_world *world = registry_find(host, change->world);
     if (world == NULL) {
         log_warning("world \"%s\" has stored changes but no files; they are kept until it has "
                     "files again, or is dropped",
                     change->world);
-        world = levels_add_shelved(home, change->world, why);
+        world = levels_add_unmounted(host, change->world, err);
     }
     if (world == NULL) {
         return false;
     }
-    world->memory->lenient = true;
-    bool restored = change->type == RECORD_PUT ? restore_put(world, change, memory, why)
-                                               : restore_edit(world, change, why);
-    world->memory->lenient = false;
+    world->memory->ignore_limit = true;
+    bool restored = change->type == RECORD_PUT ? restore_put(world, change, memory, err)
+                                               : restore_override(world, change, err);
+    world->memory->ignore_limit = false;
     return restored;
 }
 
-bool restore_record(host *home, const record *change, fault *why) {
+bool restore_record(registry *host, const record *change, error_info *err) {
     arena memory = {0};
-    bool restored = change->type == RECORD_CREATE ? restore_world(home, change, &memory, why)
-                                                  : restore_collider(home, change, &memory, why);
+    bool restored = change->type == RECORD_CREATE ? restore_world(host, change, &memory, err)
+                                                  : restore_collider(host, change, &memory, err);
     arena_free(&memory);
     if (!restored) {
-        fault_prefix(why, "restoring \"%s\" of world \"%s\": ",
+        error_prefix(err, "restoring \"%s\" of world \"%s\": ",
                      change->name != NULL ? change->name : "the options", change->world);
     }
     return restored;

@@ -5,6 +5,6 @@
 #include "server/host/registry.h"
 
 /* No memory limit applies: what was stored opens whole. */
-bool restore_record(host *home, const record *change, fault *why);
+bool restore_record(registry *host, const record *change, error_info *err);
 
 #endif

@@ -31,12 +31,12 @@ static void warn_of_key(void *user, const cJSON *member) {
 }
 
 static bool read_image(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
-                       fault *why) {
+                       error_info *err) {
     collider_file *reading = user;
     (void)memory; /* it is the source's */
     const char *path = source_path_beside(reading->file, reading->file->path, image);
     return path != NULL &&
-           (png_mask_read(reading->file, path, threshold, grid) || blame_file(why, path));
+           (png_mask_read(reading->file, path, threshold, grid) || blame_file(err, path));
 }
 
 /* Padding short rows is a kind of decompression: a little text can ask for billions of cells. */
@@ -44,7 +44,7 @@ static bool admit_rows(void *user, const cld_grid *grid) {
     collider_file *reading = user;
     reading->cells += grid->columns * grid->rows;
     if (reading->cells > MAX_FILE_BYTES) {
-        return FAIL(reading->file->why, FAULT_BAD_FILE,
+        return FAIL(reading->file->err, ERROR_BAD_FILE,
                     "with each row as long as its mask's longest, the file is larger than the "
                     "limit of %d MiB; split the masks",
                     MAX_FILE_BYTES / MIB);
@@ -64,13 +64,13 @@ static bool read_collider(collider_file *reading, const cJSON *json, const char 
     reader.work = &reading->work;
     reading->name = name;
     if (!collider_read(&reader, json, &collider)) {
-        if (file->why->code == FAULT_TOO_COSTLY) {
-            fault_format(
-                file->why, FAULT_BAD_FILE,
+        if (file->err->code == ERROR_TOO_COSTLY) {
+            error_format(
+                file->err, ERROR_BAD_FILE,
                 "the file's shapes are too large to build; simplify them, or split the file");
         }
-        fault_prefix(file->why, "collider \"%.255s\": ", name);
-        return blame_line(file->why, json);
+        error_prefix(file->err, "collider \"%.255s\": ", name);
+        return blame_line(file->err, json);
     }
     collider.name = name;
     reading->masks += cld_shape_describe(collider.shape).type == CLD_MASK;
@@ -85,9 +85,9 @@ static bool read_collider(collider_file *reading, const cJSON *json, const char 
 }
 
 static bool read_all(collider_file *reading, const cJSON *colliders) {
-    fault *why = reading->file->why;
+    error_info *err = reading->file->err;
     if (!cJSON_IsObject(colliders) && !cJSON_IsArray(colliders)) {
-        return FAIL_AT(why, colliders,
+        return FAIL_AT(err, colliders,
                        "colliders must be an object from name to collider, or a list");
     }
     size_t place = 0;
@@ -96,7 +96,7 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
             cJSON_IsObject(colliders) ? item->string : cJSON_GetStringValue(field(item, "name"));
         place++;
         if (name == NULL) {
-            return FAIL_AT(why, item, "collider %zu of the list needs a \"name\" that is a string",
+            return FAIL_AT(err, item, "collider %zu of the list needs a \"name\" that is a string",
                            place);
         }
         if (!read_collider(reading, item, name)) {
@@ -109,13 +109,13 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
     return true;
 }
 
-static bool check_version(const cJSON *root, fault *why) {
+static bool check_version(const cJSON *root, error_info *err) {
     double version = FILE_VERSION;
-    if (!field_number(root, "version", &version, why)) {
+    if (!field_number(root, "version", &version, err)) {
         return false;
     }
     return version == FILE_VERSION ||
-           FAIL_AT(why, field(root, "version"),
+           FAIL_AT(err, field(root, "version"),
                    "version %g is unknown; this build reads version %d", version, FILE_VERSION);
 }
 
@@ -123,7 +123,7 @@ static bool read_single(collider_file *reading) {
     const cJSON *root = reading->root;
     if (field(root, "type") == NULL && field(root, "radius") == NULL &&
         field(root, "width") == NULL && field(root, "points") == NULL) {
-        return FAIL_AT(reading->file->why, root,
+        return FAIL_AT(reading->file->err, root,
                        "this is no collider file, Tiled map or GeoJSON; a collider file is "
                        "{\"colliders\":{\"NAME\":{\"type\":...}}}");
     }
@@ -152,7 +152,7 @@ static bool read_root(collider_file *reading) {
 
 bool collider_file_import(source *file, const cJSON *root) {
     collider_file reading = {.file = file, .root = root, .work.steps = MAX_STEPS};
-    if (!check_version(root, file->why) || !read_root(&reading)) {
+    if (!check_version(root, file->err) || !read_root(&reading)) {
         return false;
     }
     /* A mask's first row is the top of its picture, so a file of nothing else is drawn that way. */

@@ -9,11 +9,11 @@
 /* Room for 8 million parts: eight layers of 1000 by 1000 tiles that don't merge at all. */
 #define MAX_SPENT ((size_t)2048 * MIB)
 
-source source_open(const char *path, const level_options *options, level *into, fault *why) {
+source source_open(const char *path, const level_options *options, level *into, error_info *err) {
     return (source){.path = path,
                     .options = options,
                     .into = into,
-                    .why = why,
+                    .err = err,
                     .notes = {.path = path, .options = options}};
 }
 
@@ -21,7 +21,7 @@ bool source_commit(source *file) {
     const cld_collider *colliders = (const void *)file->colliders.bytes;
     size_t count = source_count(file);
     return count == 0 ||
-           succeeded(cld_world_put(file->into->world, colliders, count, NULL), file->why);
+           succeeded(cld_world_put(file->into->world, colliders, count, NULL), file->err);
 }
 
 void source_close(source *file) {
@@ -34,15 +34,15 @@ void source_close(source *file) {
     arena_free(&file->memory);
 }
 
-bool blame_file(fault *why, const char *path) {
-    if (why->line > 0) {
-        fault_prefix(why, "%s: line %d: ", path, why->line);
+bool blame_file(error_info *err, const char *path) {
+    if (err->line > 0) {
+        error_prefix(err, "%s: line %d: ", path, err->line);
     } else {
-        fault_prefix(why, "%s: ", path);
+        error_prefix(err, "%s: ", path);
     }
-    why->line = 0;
-    if (why->code != FAULT_OUT_OF_MEMORY) {
-        why->code = FAULT_BAD_FILE;
+    err->line = 0;
+    if (err->code != ERROR_OUT_OF_MEMORY) {
+        err->code = ERROR_BAD_FILE;
     }
     return false;
 }
@@ -50,7 +50,7 @@ bool blame_file(fault *why, const char *path) {
 void *source_alloc(source *file, size_t count, size_t size) {
     void *items = arena_array(&file->memory, count > 0 ? count : 1, size);
     if (items == NULL) {
-        fault_from_status(file->why, CLD_NO_MEMORY);
+        error_from_status(file->err, CLD_NO_MEMORY);
         return NULL;
     }
     return memset(items, 0, count * size);
@@ -90,7 +90,7 @@ const char *source_path_beside(source *file, const char *from, const char *name)
 
 bool source_spend(source *file, size_t count, size_t size) {
     if (count > (MAX_SPENT - file->spent) / size) {
-        return FAIL(file->why, FAULT_BAD_FILE,
+        return FAIL(file->err, ERROR_BAD_FILE,
                     "the level would take more than %zu MiB of memory; simplify it, or split it "
                     "into several files",
                     MAX_SPENT / MIB);
@@ -107,7 +107,7 @@ static cld_status count_block(void *user, cld_block block) {
 
 bool source_spend_blocks(source *file, const cld_grid *grid, size_t *blocks) {
     *blocks = 0;
-    return succeeded(cld_grid_merge(grid, NULL, count_block, blocks), file->why) &&
+    return succeeded(cld_grid_merge(grid, NULL, count_block, blocks), file->err) &&
            source_spend(file, *blocks, BYTES_PER_PART);
 }
 
@@ -127,12 +127,12 @@ collider_reader source_reader(source *file, const file_hooks *hooks) {
     return (collider_reader){.memory = &file->memory,
                              .allocator = file->options->allocator,
                              .file = hooks,
-                             .why = file->why};
+                             .err = file->err};
 }
 
 bool source_keep(source *file, cld_shape *shape) {
     buffer_add(&file->shapes, &shape, sizeof(cld_shape *));
-    if (!buffer_check(&file->shapes, file->why)) {
+    if (!buffer_check(&file->shapes, file->err)) {
         cld_shape_release(shape);
         return false;
     }
@@ -140,7 +140,7 @@ bool source_keep(source *file, cld_shape *shape) {
 }
 
 static bool fail_range(source *file) {
-    return FAIL(file->why, FAULT_BAD_FILE, "a coordinate comes to more than %g in size",
+    return FAIL(file->err, ERROR_BAD_FILE, "a coordinate comes to more than %g in size",
                 CLD_MAX_NUMBER);
 }
 
@@ -151,13 +151,13 @@ cld_shape *source_shape(source *file, const cld_shape_def *def) {
     cld_shape *shape = NULL;
     cld_status status = cld_shape_create(def, file->options->allocator, NULL, &shape);
     /* Importers check all else, but offsets and scales can add up to too much. */
-    bool made = status == CLD_INVALID ? fail_range(file) : succeeded(status, file->why);
+    bool made = status == CLD_INVALID ? fail_range(file) : succeeded(status, file->err);
     return made && source_keep(file, shape) ? shape : NULL;
 }
 
 bool source_add_part(source *file, buffer *parts, cld_part part) {
     buffer_add(parts, &part, sizeof part);
-    return source_spend(file, 1, BYTES_PER_PART) && buffer_check(parts, file->why);
+    return source_spend(file, 1, BYTES_PER_PART) && buffer_check(parts, file->err);
 }
 
 cld_shape *source_compound(source *file, const buffer *parts) {
@@ -178,14 +178,14 @@ bool source_set_data(source *file, const cJSON *json, cld_collider *collider) {
 
 static bool claim_name(source *file, const cJSON *json, const char *name) {
     if (!text_is_name(name)) {
-        return FAIL_AT(file->why, json, "the name \"%.300s\" must be " NAME_RULE, name);
+        return FAIL_AT(file->err, json, "the name \"%.300s\" must be " NAME_RULE, name);
     }
     name_uses *uses = source_tally(file, &file->names, name);
     if (uses == NULL) {
         return false;
     }
     if (uses->count > 1) {
-        return FAIL_AT(file->why, json,
+        return FAIL_AT(file->err, json,
                        "two colliders are named \"%s\" (the first is on line %d); rename one", name,
                        uses->line);
     }
@@ -193,7 +193,7 @@ static bool claim_name(source *file, const cJSON *json, const char *name) {
     cld_view loaded = cld_world_now(file->into->world);
     cld_body other;
     if (cld_view_body(&loaded, name, &other)) {
-        return FAIL_AT(file->why, json,
+        return FAIL_AT(file->err, json,
                        "two colliders are named \"%s\" (the first is in an earlier file); rename "
                        "one, or load the files into separate worlds",
                        name);
@@ -209,5 +209,5 @@ bool source_add(source *file, const cJSON *json, const cld_collider *collider) {
         return fail_range(file);
     }
     buffer_add(&file->colliders, collider, sizeof *collider);
-    return buffer_check(&file->colliders, file->why);
+    return buffer_check(&file->colliders, file->err);
 }

@@ -22,7 +22,7 @@ typedef struct source {
     const char *path;
     const level_options *options;
     level *into;
-    fault *why;
+    error_info *err;
     arena memory; /* lasts until the file is closed */
     notes notes;
     size_t spent;     /* see source_spend */
@@ -31,13 +31,13 @@ typedef struct source {
     name_set names;   /* of those colliders */
 } source;
 
-source source_open(const char *path, const level_options *options, level *into, fault *why);
+source source_open(const char *path, const level_options *options, level *into, error_info *err);
 /* Puts the colliders into the level, in one batch. */
 bool source_commit(source *file);
 void source_close(source *file);
 
 /* Makes the fault a bad-file that begins with `path` and the line at fault. Always false. */
-bool blame_file(fault *why, const char *path);
+bool blame_file(error_info *err, const char *path);
 
 /* Zeroed room for `count` items, or NULL with the fault set. */
 void *source_alloc(source *file, size_t count, size_t size);

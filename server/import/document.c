@@ -9,20 +9,20 @@ static const cJSON *parse_json(source *file, buffer *text) {
     if (!source_spend(file, values, sizeof(cJSON))) {
         return NULL;
     }
-    const cJSON *root = json_parse_document(text->bytes, text->length, &file->memory, file->why);
+    const cJSON *root = json_parse_document(text->bytes, text->length, &file->memory, file->err);
     if (root == NULL) {
-        file->why->line = 0; /* the message has it, with the column */
+        file->err->line = 0; /* the message has it, with the column */
         return NULL;
     }
     /* Colliders have their keys checked as they are read, so that the error can name them. */
     bool deep = document_kind_of(root) != DOCUMENT_COLLIDERS;
-    return tree_check_keys(root, deep, &file->memory, file->why) ? root : NULL;
+    return tree_check_keys(root, deep, &file->memory, file->err) ? root : NULL;
 }
 
 static const cJSON *parse(source *file, buffer *text, bool marked) {
     char first = text->bytes[strspn(text->bytes, " \t\r\n")];
     if (first == '\0') {
-        fault_format(file->why, FAULT_BAD_FILE, "the file is empty");
+        error_format(file->err, ERROR_BAD_FILE, "the file is empty");
         return NULL;
     }
     return first == '<' ? tiled_xml_parse(file, text, marked) : parse_json(file, text);
@@ -32,7 +32,7 @@ const cJSON *document_read(source *file, const char *path) {
     buffer text = {0};
     bool marked = false;
     const cJSON *root = NULL;
-    if (file_read(path, &text, file->why) && file_decode(&text, &marked, file->why) &&
+    if (file_read(path, &text, file->err) && file_decode(&text, &marked, file->err) &&
         source_spend(file, text.length, 1)) {
         root = parse(file, &text, marked);
     }

@@ -5,12 +5,12 @@
 #include "server/base/buffer.h"
 
 /* Reads a regular file of at most MAX_FILE_BYTES into an empty buffer, with a NUL after it. */
-bool file_read(const char *path, buffer *content, fault *why);
+bool file_read(const char *path, buffer *content, error_info *err);
 
 /* Takes off a byte-order mark, turning UTF-16 into UTF-8. `marked` says that there was one. */
-bool file_decode(buffer *content, bool *marked, fault *why);
+bool file_decode(buffer *content, bool *marked, error_info *err);
 
 /* A bad-file that says what could not be done, and errno's reason. Always false. */
-bool fail_errno(fault *why, const char *action);
+bool fail_errno(error_info *err, const char *action);
 
 #endif

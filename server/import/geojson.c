@@ -19,21 +19,21 @@ typedef struct pieces {
     size_t empty; /* geometries and rings that were left out */
 } pieces;
 
-static bool expect_list(const cJSON *json, const char *content, fault *why) {
-    return cJSON_IsArray(json) || FAIL_AT(why, json, "coordinates: expected a list of %s", content);
+static bool expect_list(const cJSON *json, const char *content, error_info *err) {
+    return cJSON_IsArray(json) || FAIL_AT(err, json, "coordinates: expected a list of %s", content);
 }
 
-static bool read_position(const cJSON *json, cld_vec *point, fault *why) {
+static bool read_position(const cJSON *json, cld_vec *point, error_info *err) {
     if (!cJSON_IsArray(json) || json->child == NULL || json->child->next == NULL) {
-        return FAIL_AT(why, json, "coordinates: expected a position, [x, y]");
+        return FAIL_AT(err, json, "coordinates: expected a position, [x, y]");
     }
-    return value_number(json->child, "a position's x", &point->x, why) &&
-           value_number(json->child->next, "a position's y", &point->y, why);
+    return value_number(json->child, "a position's x", &point->x, err) &&
+           value_number(json->child->next, "a position's y", &point->y, err);
 }
 
-static bool read_positions(const cJSON *list, cld_vec *points, fault *why) {
+static bool read_positions(const cJSON *list, cld_vec *points, error_info *err) {
     for (const cJSON *item = list->child; item != NULL; item = item->next) {
-        if (!read_position(item, points++, why)) {
+        if (!read_position(item, points++, err)) {
             return false;
         }
     }
@@ -47,18 +47,18 @@ static bool add_piece(pieces *all, const cld_shape_def *def, cld_vec at) {
 
 static bool read_lone_point(pieces *all, const cJSON *position) {
     cld_vec at;
-    return read_position(position, &at, all->file->why) &&
+    return read_position(position, &at, all->file->err) &&
            add_piece(all, &(cld_shape_def){.type = CLD_POINT}, at);
 }
 
 static bool read_line(pieces *all, const cJSON *positions) {
     size_t count = tree_count(positions);
     cld_vec *points = source_alloc(all->file, count, sizeof *points);
-    if (points == NULL || !read_positions(positions, points, all->file->why)) {
+    if (points == NULL || !read_positions(positions, points, all->file->err)) {
         return false;
     }
     if (count < 2) {
-        return FAIL_AT(all->file->why, positions, "a LineString needs two or more positions");
+        return FAIL_AT(all->file->err, positions, "a LineString needs two or more positions");
     }
     cld_shape_def def = {.type = CLD_POLYLINE, .points = points, .point_count = count};
     return add_piece(all, &def, (cld_vec){0, 0});
@@ -68,7 +68,7 @@ static bool read_polygon(pieces *all, const cJSON *rings) {
     source *file = all->file;
     size_t total = 0;
     for (const cJSON *ring = rings->child; ring != NULL; ring = ring->next) {
-        if (!expect_list(ring, "positions", file->why)) {
+        if (!expect_list(ring, "positions", file->err)) {
             return false;
         }
         total += tree_count(ring);
@@ -85,7 +85,7 @@ static bool read_polygon(pieces *all, const cJSON *rings) {
     cld_shape_def def = {.type = CLD_POLYGON, .points = points, .ring_sizes = sizes};
     for (const cJSON *ring = rings->child; ring != NULL; ring = ring->next) {
         size_t count = tree_count(ring);
-        if (!read_positions(ring, points + def.point_count, file->why)) {
+        if (!read_positions(ring, points + def.point_count, file->err)) {
             return false;
         }
         if (count == 0) {
@@ -110,7 +110,7 @@ static const geometry_type geometry_types[] = {
 };
 
 static bool read_single(pieces *all, const geometry_type *type, const cJSON *coordinates) {
-    if (coordinates != NULL && !expect_list(coordinates, type->content, all->file->why)) {
+    if (coordinates != NULL && !expect_list(coordinates, type->content, all->file->err)) {
         return false;
     }
     if (coordinates == NULL || coordinates->child == NULL) {
@@ -122,7 +122,7 @@ static bool read_single(pieces *all, const geometry_type *type, const cJSON *coo
 
 static bool read_multiple(pieces *all, const geometry_type *type, const cJSON *list) {
     all->compound = true;
-    if (list != NULL && !expect_list(list, "lists", all->file->why)) {
+    if (list != NULL && !expect_list(list, "lists", all->file->err)) {
         return false;
     }
     const cJSON *coordinates = NULL;
@@ -140,7 +140,7 @@ static bool read_collection(pieces *all, const cJSON *json) {
     const cJSON *list = field(json, "geometries");
     all->compound = true;
     if (!cJSON_IsArray(list)) {
-        return FAIL_AT(all->file->why, json, "a GeometryCollection needs a list of geometries");
+        return FAIL_AT(all->file->err, json, "a GeometryCollection needs a list of geometries");
     }
     const cJSON *geometry = NULL;
     cJSON_ArrayForEach (geometry, list) {
@@ -169,7 +169,7 @@ static bool read_geometry(pieces *all, const cJSON *json) {
         }
     }
     const char *type = cJSON_GetStringValue(field(json, "type"));
-    return FAIL_AT(all->file->why, json,
+    return FAIL_AT(all->file->err, json,
                    "the geometry's type is \"%.40s\"; it must be Point, LineString, Polygon, their "
                    "Multi forms or GeometryCollection",
                    type != NULL ? type : "");
@@ -215,9 +215,9 @@ static bool add_feature(source *file, feature *item, const char *stem, size_t in
     bool added = read_geometry(&all, item->geometry) && add_collider(item, &all);
     buffer_free(&all.parts);
     if (!added) {
-        fault_prefix(file->why, "feature \"%s\": ", item->name);
+        error_prefix(file->err, "feature \"%s\": ", item->name);
     }
-    return added || blame_line(file->why, item->json);
+    return added || blame_line(file->err, item->json);
 }
 
 static bool can_name(const cJSON *json) {
@@ -253,8 +253,8 @@ bool geojson_import(source *file, const cJSON *root) {
     size_t count = 1;
     if (field_is(root, "type", "FeatureCollection")) {
         const cJSON *list = NULL;
-        if (!field_require(root, "features", file->why) ||
-            !field_objects(root, "features", &list, file->why)) {
+        if (!field_require(root, "features", file->err) ||
+            !field_objects(root, "features", &list, file->err)) {
             return false;
         }
         json = list->child;

@@ -87,7 +87,7 @@ static bool import(source *file, const cJSON *root) {
         imported = tiled_import(file, root);
         break;
     default:
-        return FAIL(file->why, FAULT_BAD_FILE, "it is a Tiled %s; load the map that uses it",
+        return FAIL(file->err, ERROR_BAD_FILE, "it is a Tiled %s; load the map that uses it",
                     kind == DOCUMENT_TILESET ? "tileset" : "template");
     }
     if (!imported || !source_commit(file)) {
@@ -104,7 +104,7 @@ static bool load_file(source *file, bool in_folder) {
     return root != NULL && ((in_folder && is_support(root)) || import(file, root));
 }
 
-typedef bool entry_visitor(void *user, const char *path, fault *why);
+typedef bool entry_visitor(void *user, const char *path, error_info *err);
 
 static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
@@ -115,12 +115,12 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
 }
 
 /* Visits what a folder holds, but for hidden files. */
-static bool each_entry(const char *folder, entry_visitor *visit, void *user, fault *why) {
+static bool each_entry(const char *folder, entry_visitor *visit, void *user, error_info *err) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, by_bytes);
     if (count < 0) {
-        fail_errno(why, "list the folder");
-        return blame_file(why, folder);
+        fail_errno(err, "list the folder");
+        return blame_file(err, folder);
     }
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     buffer path = {0};
@@ -129,7 +129,7 @@ static bool each_entry(const char *folder, entry_visitor *visit, void *user, fau
         if (going) {
             buffer_rewind(&path, 0);
             buffer_printf(&path, "%s%s%s", folder, slash, entries[i]->d_name);
-            going = buffer_text(&path) != NULL ? visit(user, path.bytes, why) : FAIL_MEMORY(why);
+            going = buffer_text(&path) != NULL ? visit(user, path.bytes, err) : FAIL_MEMORY(err);
         }
         free(entries[i]);
     }
@@ -174,25 +174,25 @@ typedef struct folder_load {
     level *into;
 } folder_load;
 
-static bool load_entry(void *user, const char *path, fault *why) {
+static bool load_entry(void *user, const char *path, error_info *err) {
     const folder_load *load = user;
-    source file = source_open(path, load->options, load->into, why);
+    source file = source_open(path, load->options, load->into, err);
     bool loaded = !may_hold_level(&file) || load_file(&file, true);
     source_close(&file);
-    return loaded || blame_file(why, path);
+    return loaded || blame_file(err, path);
 }
 
-bool level_load(const char *path, const level_options *options, level *into, fault *why) {
-    source file = source_open(path, options, into, why);
+bool level_load(const char *path, const level_options *options, level *into, error_info *err) {
+    source file = source_open(path, options, into, err);
     bool loaded = false;
     if (is_folder(path)) {
         size_t before = cld_world_count(into->world);
-        loaded = each_entry(path, load_entry, &(folder_load){options, into}, why);
+        loaded = each_entry(path, load_entry, &(folder_load){options, into}, err);
         if (loaded && cld_world_count(into->world) == before) {
             note_warning(&file.notes, 0, "the folder gave no collider");
         }
     } else {
-        loaded = load_file(&file, false) || blame_file(why, path);
+        loaded = load_file(&file, false) || blame_file(err, path);
     }
     source_close(&file);
     return loaded;
@@ -207,7 +207,7 @@ typedef struct folder_visit {
 
 /* A file that can't be read counts as a level: loading it will say what is wrong. */
 static bool holds_level(const char *path) {
-    fault unread;
+    error_info unread;
     source file = source_open(path, NULL, NULL, &unread);
     const cJSON *root = document_read(&file, path);
     bool holds = root == NULL || !is_support(root);
@@ -215,13 +215,13 @@ static bool holds_level(const char *path) {
     return holds;
 }
 
-static bool visit_entry(void *user, const char *path, fault *why) {
+static bool visit_entry(void *user, const char *path, error_info *err) {
     folder_visit *walk = user;
-    source file = source_open(path, walk->options, NULL, why);
+    source file = source_open(path, walk->options, NULL, err);
     bool going = true;
     if (may_hold_level(&file) && (role_of(path) == ROLE_LEVEL || holds_level(path))) {
         const char *stem = source_stem(&file);
-        going = stem != NULL && walk->visit(walk->user, path, stem, why);
+        going = stem != NULL && walk->visit(walk->user, path, stem, err);
         walk->found = true;
     }
     source_close(&file);
@@ -229,9 +229,9 @@ static bool visit_entry(void *user, const char *path, fault *why) {
 }
 
 bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,
-                     void *user, fault *why) {
+                     void *user, error_info *err) {
     folder_visit walk = {.options = options, .visit = visit, .user = user};
-    bool visited = each_entry(folder, visit_entry, &walk, why);
+    bool visited = each_entry(folder, visit_entry, &walk, err);
     if (visited && !walk.found) {
         note_warning(&(notes){.path = folder, .options = options}, 0, "the folder has no level");
     }

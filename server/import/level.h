@@ -26,12 +26,12 @@ typedef struct level {
 
 /* Adds the colliders of a file, or of a folder's files; a name that the level already has is an
  * error. After a failure (bad-file or out-of-memory) its world is fit only to be destroyed. */
-bool level_load(const char *path, const level_options *options, level *into, fault *why);
+bool level_load(const char *path, const level_options *options, level *into, error_info *err);
 
 /* Visits the level files of a folder in byte order, passing over hidden files, tilesets, templates
  * and images, and warning of what else it skips. Stops when the visitor fails. */
-typedef bool level_file_visitor(void *user, const char *path, const char *stem, fault *why);
+typedef bool level_file_visitor(void *user, const char *path, const char *stem, error_info *err);
 bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,
-                     void *user, fault *why);
+                     void *user, error_info *err);
 
 #endif

@@ -20,7 +20,7 @@ typedef struct decoder {
 
 static void on_error(png_structp png, png_const_charp message) {
     decoder *image = png_get_error_ptr(png);
-    fault_format(image->file->why, FAULT_BAD_FILE, "the PNG is damaged: %s", message);
+    error_format(image->file->err, ERROR_BAD_FILE, "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -51,7 +51,7 @@ static bool read_header(decoder *image) {
     image->rows = png_get_image_height(png, image->info);
     unsigned pixel_bytes = RGBA_BYTES * (png_get_bit_depth(png, image->info) > 8 ? 2 : 1);
     if ((uint64_t)image->columns * image->rows > MAX_FILE_BYTES / pixel_bytes) {
-        return FAIL(image->file->why, FAULT_BAD_FILE,
+        return FAIL(image->file->err, ERROR_BAD_FILE,
                     "the image claims %u x %u pixels, which is more than the limit of %d MiB "
                     "after decompression",
                     image->columns, image->rows, MAX_FILE_BYTES / MIB);
@@ -114,12 +114,12 @@ static bool read_pixels(decoder *image) {
 static bool decode(decoder *image) {
     if (image->content.length < SIGNATURE_BYTES ||
         png_sig_cmp((png_const_bytep)image->content.bytes, 0, SIGNATURE_BYTES) != 0) {
-        return FAIL(image->file->why, FAULT_BAD_FILE, "it is not a PNG image; save it as one");
+        return FAIL(image->file->err, ERROR_BAD_FILE, "it is not a PNG image; save it as one");
     }
     image->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, image, on_error, on_warning);
     image->info = png_create_info_struct(image->png);
     if (image->info == NULL) {
-        return FAIL_MEMORY(image->file->why);
+        return FAIL_MEMORY(image->file->err);
     }
     if (setjmp(png_jmpbuf(image->png)) != 0) {
         return false;
@@ -133,7 +133,7 @@ static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
         return false;
     }
     if (blocks == 0) {
-        return FAIL(file->why, FAULT_BAD_FILE,
+        return FAIL(file->err, ERROR_BAD_FILE,
                     "no pixel has an alpha of %d or more, so the mask is empty; lower its "
                     "threshold",
                     threshold);
@@ -143,7 +143,7 @@ static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
 
 bool png_mask_read(source *file, const char *path, int threshold, cld_grid *grid) {
     decoder image = {.file = file, .path = path, .threshold = threshold};
-    bool decoded = file_read(path, &image.content, file->why) &&
+    bool decoded = file_read(path, &image.content, file->err) &&
                    source_spend(file, image.content.length, 1) && decode(&image);
     png_destroy_read_struct(&image.png, &image.info, NULL);
     buffer_free(&image.content);

@@ -32,7 +32,7 @@ static bool check_data(const value_reader *values, const cJSON *json, int depth,
         return REFUSE(values, json, "\"data\" is nested more than %d deep", MAX_DATA_DEPTH);
     }
     bool extreme = json->type == cJSON_Number && number_is_extreme(json->valuedouble);
-    if (!afford(work, extreme ? STEPS_PER_EXTREME : STEPS_PER_VALUE, values->why) ||
+    if (!afford(work, extreme ? STEPS_PER_EXTREME : STEPS_PER_VALUE, values->err) ||
         (json->type == cJSON_Object && !check_distinct_keys(values, json, "data", work))) {
         return false;
     }
@@ -55,7 +55,7 @@ const char *collider_read_data(const collider_reader *reader, const cJSON *json)
         text.state == BUFFER_OK ? arena_copy(reader->memory, text.bytes, text.length) : NULL;
     buffer_free(&text);
     if (data == NULL) {
-        fault_from_status(reader->why, CLD_NO_MEMORY);
+        error_from_status(reader->err, CLD_NO_MEMORY);
     }
     return data;
 }

@@ -15,7 +15,7 @@ typedef struct file_hooks {
     void (*unknown_key)(void *user, const cJSON *member);
     /* Reads a mask's `image`: cells with an alpha of at least `threshold` are solid. */
     bool (*read_image)(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
-                       fault *why);
+                       error_info *err);
     /* May refuse a mask's `rows`, before a shape is built of them. */
     bool (*admit_rows)(void *user, const cld_grid *grid);
     void *user;
@@ -26,7 +26,7 @@ typedef struct collider_reader {
     cld_allocator *allocator; /* for shapes */
     cld_work *work;
     const file_hooks *file; /* NULL in a request. In a file, a `name` key is passed over */
-    fault *why;             /* bad-shape with the line, out-of-memory or too-costly */
+    error_info *err;        /* bad-shape with the line, out-of-memory or too-costly */
 } collider_reader;
 
 /* Fills in all but the name. Reads Pygrr models too. The caller releases the shape. */

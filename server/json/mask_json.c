@@ -33,7 +33,7 @@ static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_g
         grid->rows++;
     }
     size_t cells = grid->columns * grid->rows;
-    if (!afford(reader->work, cells / CELLS_PER_STEP, reader->why)) {
+    if (!afford(reader->work, cells / CELLS_PER_STEP, reader->err)) {
         return false;
     }
     return cells <= MAX_CELLS ||
@@ -47,7 +47,7 @@ static bool read_rows(const collider_reader *reader, const cJSON *rows, cld_grid
     size_t size = grid->columns * grid->rows / 8 + 1;
     uint8_t *bits = arena_alloc(reader->memory, size);
     if (bits == NULL) {
-        return FAIL_MEMORY(reader->why);
+        return FAIL_MEMORY(reader->err);
     }
     grid->bits = memset(bits, 0, size);
     bool any_solid = false;
@@ -80,8 +80,8 @@ static bool read_image(const collider_reader *reader, const shape_object *object
         return false;
     }
     if (!reader->file->read_image(reader->file->user, image->valuestring, (int)threshold,
-                                  reader->memory, grid, reader->why)) {
-        reader->why->line = json_line(image);
+                                  reader->memory, grid, reader->err)) {
+        reader->err->line = json_line(image);
         return false;
     }
     return true;

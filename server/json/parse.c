@@ -154,26 +154,26 @@ static bool annotate(cJSON *value, position *place, arena *memory) {
     return true;
 }
 
-static cJSON *finish(cJSON *root, position start, arena *memory, fault *why) {
+static cJSON *finish(cJSON *root, position start, arena *memory, error_info *err) {
     if (root == NULL || !annotate(root, &start, memory)) {
-        fault_from_status(why, CLD_NO_MEMORY);
+        error_from_status(err, CLD_NO_MEMORY);
         return NULL;
     }
     return root;
 }
 
-cJSON *json_parse_document(const char *text, size_t length, arena *memory, fault *why) {
-    if (!json_check_syntax(text, length, JSON_MAX_FILE_DEPTH, why)) {
+cJSON *json_parse_document(const char *text, size_t length, arena *memory, error_info *err) {
+    if (!json_check_syntax(text, length, JSON_MAX_FILE_DEPTH, err)) {
         return NULL;
     }
     const char *at = text;
-    return finish(parse_in_pieces(&at, memory), (position){.at = text, .line = 1}, memory, why);
+    return finish(parse_in_pieces(&at, memory), (position){.at = text, .line = 1}, memory, err);
 }
 
-cJSON *json_parse_line(const char *text, size_t length, arena *memory, fault *why) {
+cJSON *json_parse_line(const char *text, size_t length, arena *memory, error_info *err) {
     cJSON *root = json_parse_plain(text, length, memory);
-    if (root != NULL || !json_check_syntax(text, length, JSON_MAX_DEPTH, why)) {
+    if (root != NULL || !json_check_syntax(text, length, JSON_MAX_DEPTH, err)) {
         return root;
     }
-    return finish(run_cjson(text, text + length, memory), (position){.at = text}, memory, why);
+    return finish(run_cjson(text, text + length, memory), (position){.at = text}, memory, err);
 }

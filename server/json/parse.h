@@ -13,11 +13,11 @@ enum { JSON_MAX_DEPTH = 32, JSON_MAX_FILE_DEPTH = 128 };
 
 /* A request. `text[length]` is a newline or a NUL, and no newline comes before it. Fails with
  * bad-json, too-large or out-of-memory. */
-cJSON *json_parse_line(const char *text, size_t length, arena *memory, fault *why);
+cJSON *json_parse_line(const char *text, size_t length, arena *memory, error_info *err);
 
 /* A file's UTF-8 text with no byte-order mark; `text[length]` is a NUL. Fails as above, with the
  * line, the column and the cause (a trailing comma, a comment) in the message. */
-cJSON *json_parse_document(const char *text, size_t length, arena *memory, fault *why);
+cJSON *json_parse_document(const char *text, size_t length, arena *memory, error_info *err);
 
 /* The line that a value of a document begins on; 0 in a request. */
 static inline int json_line(const cJSON *value) {

@@ -48,7 +48,7 @@ static bool suggest_word(const value_reader *reader, const char *typed, cld_name
         buffer_printf(&choices, "%s%s", i == 0 ? "the choices are " : ", ", words.items[i]);
     }
     const char *remedy = buffer_text(&choices);
-    suggestion_finish(&guess, remedy != NULL ? remedy : "check the spelling", reader->why);
+    suggestion_finish(&guess, remedy != NULL ? remedy : "check the spelling", reader->err);
     buffer_free(&choices);
     return false;
 }
@@ -118,12 +118,12 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
                          cld_work *work) {
     enum { STEPS_PER_KEY = 35 }; /* to sort as many as a line can hold */
     size_t keys = count_children(object);
-    if (!afford(work, keys * STEPS_PER_KEY, reader->why)) {
+    if (!afford(work, keys * STEPS_PER_KEY, reader->err)) {
         return false;
     }
     keyed_member *sorted = arena_array(reader->memory, keys, sizeof *sorted);
     if (sorted == NULL) {
-        return FAIL_MEMORY(reader->why);
+        return FAIL_MEMORY(reader->err);
     }
     size_t count = 0;
     for (const cJSON *member = object->child; member != NULL; member = member->next) {
@@ -208,12 +208,12 @@ bool read_names(const value_reader *reader, const cJSON *json, const char *key, 
     }
     const char **items = arena_array(reader->memory, count_children(json), sizeof *items);
     if (items == NULL) {
-        return FAIL_MEMORY(reader->why);
+        return FAIL_MEMORY(reader->err);
     }
     *names = (cld_names){.items = items};
     for (const cJSON *item = json->child; item != NULL; item = item->next) {
         if (!read_name(reader, item, key, &items[names->count++])) {
-            fault_prefix(reader->why, "each of ");
+            error_prefix(reader->err, "each of ");
             return false;
         }
     }
@@ -228,7 +228,7 @@ bool match_word(const value_reader *reader, const char *text, const char *key, c
             return true;
         }
     }
-    fault_format(reader->why, reader->code, QUOTED " can't be " QUOTED, key, text);
+    error_format(reader->err, reader->code, QUOTED " can't be " QUOTED, key, text);
     return suggest_word(reader, text, words);
 }
 
@@ -238,7 +238,7 @@ bool read_word(const value_reader *reader, const cJSON *json, const char *key, c
         return refuse_type(reader, json, key, "text in quotes");
     }
     if (!match_word(reader, json->valuestring, key, words, place)) {
-        reader->why->line = json_line(json);
+        reader->err->line = json_line(json);
         return false;
     }
     return true;
@@ -270,7 +270,7 @@ bool read_points(const value_reader *reader, const cJSON *json, const char *key,
     }
     *points = (point_list){arena_array(reader->memory, count_children(json), sizeof(cld_vec)), 0};
     if (points->items == NULL) {
-        return FAIL_MEMORY(reader->why);
+        return FAIL_MEMORY(reader->err);
     }
     for (const cJSON *item = json->child; item != NULL; item = item->next) {
         if (!read_point(reader, item, key, &points->items[points->count++])) {

@@ -8,8 +8,8 @@
 
 typedef struct value_reader {
     arena *memory;
-    fault *why;
-    fault_code code; /* for a value that breaks a rule */
+    error_info *err;
+    error_code code; /* for a value that breaks a rule */
     /* Hears of unknown keys. Without it they are errors. */
     void (*unknown_key)(void *user, const cJSON *member);
     void *user;
@@ -18,8 +18,8 @@ typedef struct value_reader {
 
 /* Sets the fault, with the reader's code and the value's line, and is false. */
 #define REFUSE(reader, json, ...)                                                                  \
-    (fault_format((reader)->why, (reader)->code, __VA_ARGS__),                                     \
-     (reader)->why->line = json_line(json), false)
+    (error_format((reader)->err, (reader)->code, __VA_ARGS__),                                     \
+     (reader)->err->line = json_line(json), false)
 
 /* How to quote a user's text in a message, cut short so that the remedy still fits. */
 #define QUOTED "\"%.255s\""

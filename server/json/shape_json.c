@@ -42,8 +42,8 @@ const char *shape_type_name(cld_shape_type type) {
 value_reader shape_value_reader(const collider_reader *reader) {
     return (value_reader){
         .memory = reader->memory,
-        .why = reader->why,
-        .code = FAULT_BAD_SHAPE,
+        .err = reader->err,
+        .code = ERROR_BAD_SHAPE,
         .unknown_key = reader->file != NULL ? reader->file->unknown_key : NULL,
         .user = reader->file != NULL ? reader->file->user : NULL,
         .quoted_numbers = reader->file != NULL,
@@ -142,7 +142,7 @@ static bool read_holes(const value_reader *values, const cJSON *holes, cld_shape
     cld_vec *points = arena_array(values->memory, total, sizeof *points);
     size_t *sizes = arena_array(values->memory, count_children(holes) + 1, sizeof *sizes);
     if (points == NULL || sizes == NULL) {
-        return FAIL_MEMORY(values->why);
+        return FAIL_MEMORY(values->err);
     }
     memcpy(points, def->points, def->point_count * sizeof *points);
     sizes[def->ring_count++] = def->point_count;
@@ -185,12 +185,12 @@ static bool read_parts(const collider_reader *reader, const cJSON *json, cld_sha
     }
     cld_part *parts = arena_array(reader->memory, count_children(json), sizeof *parts);
     if (parts == NULL) {
-        return FAIL_MEMORY(reader->why);
+        return FAIL_MEMORY(reader->err);
     }
     def->parts = parts;
     for (const cJSON *item = json->child; item != NULL; item = item->next) {
         if (!read_part(reader, item, &parts[def->part_count])) {
-            fault_prefix(reader->why, "parts[%zu]: ", def->part_count);
+            error_prefix(reader->err, "parts[%zu]: ", def->part_count);
             return false;
         }
         def->part_count++;
@@ -234,7 +234,7 @@ static bool create(const collider_reader *reader, const cJSON *json, const cld_s
         return REFUSE(&values, json, "the %s is empty, or reaches beyond 1e12 from its origin",
                       TYPE_NAMES[def->type]);
     }
-    return succeeded(status, reader->why);
+    return succeeded(status, reader->err);
 }
 
 bool shape_read(const collider_reader *reader, const shape_object *object, cld_shape **shape,

@@ -13,21 +13,21 @@ typedef struct checker {
     const char *start, *at, *end;
     int max_depth;
     size_t values;
-    fault *why;
+    error_info *err;
 } checker;
 
-static bool refuse_as(const checker *check, fault_code code, const char *cause) {
+static bool refuse_as(const checker *check, error_code code, const char *cause) {
     size_t line = 1;
     size_t column = 1;
     for (const char *at = check->start; at < check->at; at++) {
         line += *at == '\n';
         column = *at == '\n' ? 1 : column + ((*at & 0xC0) != 0x80);
     }
-    return FAIL(check->why, code, "line %zu, column %zu: %s", line, column, cause);
+    return FAIL(check->err, code, "line %zu, column %zu: %s", line, column, cause);
 }
 
 static bool refuse(const checker *check, const char *cause) {
-    return refuse_as(check, FAULT_BAD_JSON,
+    return refuse_as(check, ERROR_BAD_JSON,
                      check->at < check->end ? cause : "the text ends before the JSON is complete");
 }
 
@@ -90,7 +90,7 @@ static bool check_escape(checker *check) {
         return refuse(check, "not an escape that JSON has; write a backslash as \\\\");
     }
     if (unit == 0) {
-        return refuse_as(check, FAULT_BAD_REQUEST, "no text may hold \\u0000");
+        return refuse_as(check, ERROR_BAD_REQUEST, "no text may hold \\u0000");
     }
     bool high = (unit & SURROGATE_MASK) == HIGH_SURROGATE;
     if (high ? (unicode_escape(check->at + 6) & SURROGATE_MASK) != LOW_SURROGATE
@@ -127,7 +127,7 @@ static bool check_scalar(checker *check) {
     double value = 0;
     const char *end = number_scan(check->at, &value);
     if (end != NULL && end - check->at > JSON_MAX_NUMBER_LENGTH) {
-        return refuse_as(check, FAULT_TOO_LARGE, "a number of more than 63 characters");
+        return refuse_as(check, ERROR_TOO_LARGE, "a number of more than 63 characters");
     }
     if (end != NULL) {
         check->at = end;
@@ -164,8 +164,8 @@ static bool check_value(checker *check, int depth);
 
 static bool check_container(checker *check, int depth) {
     if (depth > check->max_depth) {
-        refuse_as(check, FAULT_TOO_LARGE, "objects and lists are nested more than");
-        return FAIL(check->why, FAULT_TOO_LARGE, "%s %d deep", check->why->message,
+        refuse_as(check, ERROR_TOO_LARGE, "objects and lists are nested more than");
+        return FAIL(check->err, ERROR_TOO_LARGE, "%s %d deep", check->err->message,
                     check->max_depth);
     }
     bool object = *check->at++ == '{';
@@ -195,7 +195,7 @@ static bool check_container(checker *check, int depth) {
 static bool check_value(checker *check, int depth) {
     skip_space(check);
     if (++check->values > MAX_VALUES) {
-        return refuse_as(check, FAULT_TOO_LARGE, "more than 33 million values; split the file");
+        return refuse_as(check, ERROR_TOO_LARGE, "more than 33 million values; split the file");
     }
     char first = *check->at;
     bool valid = first == '{' || first == '[' ? check_container(check, depth + 1)
@@ -205,9 +205,9 @@ static bool check_value(checker *check, int depth) {
     return valid;
 }
 
-bool json_check_syntax(const char *text, size_t length, int max_depth, fault *why) {
+bool json_check_syntax(const char *text, size_t length, int max_depth, error_info *err) {
     checker check = {
-        .start = text, .at = text, .end = text + length, .max_depth = max_depth, .why = why};
+        .start = text, .at = text, .end = text + length, .max_depth = max_depth, .err = err};
     return check_value(&check, 0) &&
            (check.at == check.end || refuse_token(&check, "more text after the JSON value"));
 }

@@ -8,7 +8,7 @@
 enum { JSON_MAX_NUMBER_LENGTH = 63 };
 
 /* `text[length]` is a NUL, or a newline with none before it. */
-bool json_check_syntax(const char *text, size_t length, int max_depth, fault *why);
+bool json_check_syntax(const char *text, size_t length, int max_depth, error_info *err);
 
 static inline bool json_is_space(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';

@@ -9,29 +9,29 @@
 
 enum { MAX_PATH_LENGTH = sizeof(((struct sockaddr_un *)NULL)->sun_path) - 1 };
 
-static bool parse_path(const char *path, address *parsed, fault *why) {
+static bool parse_path(const char *path, address *parsed, error_info *err) {
     if (*path == '\0' || strlen(path) > MAX_PATH_LENGTH) {
-        return FAIL(why, FAULT_BAD_REQUEST, "the path of a Unix socket is 1 to %d bytes long",
+        return FAIL(err, ERROR_BAD_REQUEST, "the path of a Unix socket is 1 to %d bytes long",
                     MAX_PATH_LENGTH);
     }
     parsed->path = path;
     return true;
 }
 
-static bool parse_port(const char *port, address *parsed, fault *why) {
+static bool parse_port(const char *port, address *parsed, error_info *err) {
     size_t digits = strspn(port, "0123456789");
     if (digits == 0 || digits >= sizeof parsed->port || port[digits] != '\0' ||
         strtol(port, NULL, 10) > UINT16_MAX) {
-        return FAIL(why, FAULT_BAD_REQUEST, "the port is a number from 0 to 65535");
+        return FAIL(err, ERROR_BAD_REQUEST, "the port is a number from 0 to 65535");
     }
     memcpy(parsed->port, port, digits);
     return true;
 }
 
-bool address_parse(const char *text, address *parsed, fault *why) {
+bool address_parse(const char *text, address *parsed, error_info *err) {
     *parsed = (address){0};
     if (strncmp(text, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0) {
-        return parse_path(text + strlen(UNIX_PREFIX), parsed, why);
+        return parse_path(text + strlen(UNIX_PREFIX), parsed, err);
     }
     bool bracketed = text[0] == '[';
     const char *host = bracketed ? text + 1 : text;
@@ -39,11 +39,11 @@ bool address_parse(const char *text, address *parsed, fault *why) {
     const char *colon = host + length + (bracketed && host[length] == ']' ? 1 : 0);
     if (length == 0 || length >= sizeof parsed->host || *colon != ':' ||
         strchr(colon + 1, ':') != NULL) {
-        return FAIL(why, FAULT_BAD_REQUEST,
+        return FAIL(err, ERROR_BAD_REQUEST,
                     "write HOST:PORT, [V6]:PORT or unix:PATH, such as 127.0.0.1:7421");
     }
     memcpy(parsed->host, host, length);
-    return parse_port(colon + 1, parsed, why);
+    return parse_port(colon + 1, parsed, err);
 }
 
 bool address_is_local(const struct sockaddr *where) {

@@ -16,7 +16,7 @@ typedef struct address {
 } address;
 
 /* Reads HOST:PORT, [V6]:PORT or unix:PATH, and looks nothing up. */
-bool address_parse(const char *text, address *parsed, fault *why);
+bool address_parse(const char *text, address *parsed, error_info *err);
 
 /* Whether only this machine can connect to it. */
 bool address_is_local(const struct sockaddr *where);

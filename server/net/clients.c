@@ -7,21 +7,21 @@ enum { WARNING_INTERVAL_MS = 10000 };
 
 void pool_open(pool *clients, uv_loop_t *loop, service *daemon, pool_limits limits) {
     *clients = (pool){.loop = loop, .daemon = daemon, .limits = limits};
-    turns_open(&clients->order, loop, connection_take_turn);
+    scheduler_open(&clients->order, loop, connection_take_turn);
 }
 
 void pool_close(pool *clients) {
     while (!LIST_EMPTY(&clients->members)) {
         connection_close(LIST_FIRST(&clients->members)->client);
     }
-    turns_close(&clients->order);
+    scheduler_close(&clients->order);
     buffer_free(&clients->spare_output);
 }
 
 /* Whoever has sat on the most memory for the longest: size alone would pick a client that is busy
  * reading a large reply, and time alone one that holds half a short line. Strangers go first, or
  * a crowd with no token, each holding little, could have every real client closed. */
-static pool_member *worst_hoarder(const pool *clients, const pool_member *spared) {
+static pool_member *eviction_victim(const pool *clients, const pool_member *spared) {
     pool_member *worst = NULL;
     double worst_score = 0;
     uint64_t now = uv_now(clients->loop);
@@ -48,7 +48,7 @@ void pool_hold(pool *clients, pool_member *member, size_t bytes) {
     size_t limit = clients->limits.max_buffers;
     pool_member *worst = NULL;
     while (grew && clients->held - (bytes > limit ? bytes : 0) > limit &&
-           (worst = worst_hoarder(clients, member)) != NULL) {
+           (worst = eviction_victim(clients, member)) != NULL) {
         if (pool_may_warn(clients, &clients->next_memory_warning)) {
             log_warning("closing connections that leave replies unread or requests unfinished: "
                         "together they hold more than %zu bytes (--max-buffers)",

@@ -14,8 +14,8 @@
 enum {
     /* With this much unsent, nothing more is run or read until the peer catches up. */
     MAX_BACKLOG = 1 << 20,
-    STRANGER_MAX_BACKLOG = 4 << 10, /* an unauthorized client needs no more */
-    STRANGER_SECONDS = 10,
+    UNAUTHENTICATED_MAX_BACKLOG = 4 << 10, /* an unauthorized client needs no more */
+    UNAUTHENTICATED_SECONDS = 10,
     /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
      * stop sending, and give the peer this long to close first. */
     LINGER_MS = 2000,
@@ -35,15 +35,15 @@ typedef enum phase {
 struct connection {
     uv_poll_t poll;
     pool *clients;
-    session *talk; /* NULL if it was refused */
+    session *session; /* NULL if it was refused */
     int socket;
     int watched; /* the events being polled for */
     phase phase;
     bool ended;   /* the peer will send no more */
     bool blocked; /* the socket was full at the last send */
     framer input;
-    outbox output;
-    turn_taker taker;
+    write_buffer output;
+    scheduler_entry taker;
     pool_member member;
     uv_timer_t deadline; /* of a stranger, or of lingering */
 };
@@ -66,13 +66,13 @@ void connection_close(connection *client) {
     }
     pool *clients = client->clients;
     client->phase = PHASE_CLOSED;
-    if (client->talk != NULL) {
-        session_close(client->talk);
+    if (client->session != NULL) {
+        session_close(client->session);
         clients->served--;
     } else {
         clients->refused--;
     }
-    turns_leave(&clients->order, &client->taker);
+    scheduler_leave(&clients->order, &client->taker);
     LIST_REMOVE(&client->member, in_pool);
     pool_hold(clients, &client->member, 0);
     framer_free(&client->input);
@@ -83,8 +83,8 @@ void connection_close(connection *client) {
 }
 
 static bool has_room(const connection *client) {
-    size_t most = client->member.stranger ? STRANGER_MAX_BACKLOG : MAX_BACKLOG;
-    return client->phase == PHASE_OPEN && outbox_unsent(&client->output) < most;
+    size_t most = client->member.stranger ? UNAUTHENTICATED_MAX_BACKLOG : MAX_BACKLOG;
+    return client->phase == PHASE_OPEN && write_buffer_unsent(&client->output) < most;
 }
 
 static bool can_run(const connection *client) {
@@ -112,31 +112,31 @@ static bool watch(connection *client, bool unwanted) {
 static void start_draining(connection *client) {
     client->phase = PHASE_DRAINING;
     framer_free(&client->input);
-    turns_leave(&client->clients->order, &client->taker);
+    scheduler_leave(&client->clients->order, &client->taker);
 }
 
-static void refuse(connection *client, const fault *why) {
-    service_refuse(client->clients->daemon, &client->output.replies, why);
+static void refuse(connection *client, const error_info *err) {
+    service_refuse(client->clients->daemon, &client->output.replies, err);
 }
 
 static void refuse_long_line(connection *client) {
-    fault why;
+    error_info err;
     if (client->member.stranger) {
-        fault_format(&why, FAULT_TOO_LARGE,
+        error_format(&err, ERROR_TOO_LARGE,
                      "a line before \"auth\" is at most %d bytes; connect again, and send \"auth\" "
                      "first",
-                     STRANGER_MAX_LINE);
+                     UNAUTHENTICATED_MAX_LINE);
         start_draining(client);
     } else {
-        fault_format(&why, FAULT_TOO_LARGE,
+        error_format(&err, ERROR_TOO_LARGE,
                      "the line is longer than %zu bytes; split the request, or raise --max-line",
                      client->clients->limits.max_line);
     }
-    refuse(client, &why);
+    refuse(client, &err);
 }
 
 static void follow_session(connection *client, session_next next) {
-    if (client->member.stranger && !session_is_stranger(client->talk)) {
+    if (client->member.stranger && !session_is_unauthenticated(client->session)) {
         client->member.stranger = false;
         uv_timer_stop(&client->deadline);
     }
@@ -160,12 +160,13 @@ static void run_lines(connection *client) {
     pool *clients = client->clients;
     session_turn turn = {.steps = TURN_STEPS - OVERHEAD_STEPS,
                          .max_output = client->output.sent + MAX_BACKLOG};
-    outbox_borrow(&client->output, &clients->spare_output);
+    write_buffer_borrow(&client->output, &clients->spare_output);
     while (turn.steps > 0 && can_run(client)) {
         request_line lines[SESSION_BATCH];
         bool too_long = false;
         /* A stranger's lines go one by one, since any of them may lift the limit for the next. */
-        size_t limit = client->member.stranger ? STRANGER_MAX_LINE : clients->limits.max_line;
+        size_t limit =
+            client->member.stranger ? UNAUTHENTICATED_MAX_LINE : clients->limits.max_line;
         size_t most = client->member.stranger ? 1 : SESSION_BATCH;
         size_t count = framer_peek(&client->input, limit, lines, most, &too_long);
         if (too_long) {
@@ -173,33 +174,33 @@ static void run_lines(connection *client) {
             turn.steps -= OVERHEAD_STEPS;
         }
         for (size_t done = 0; done < count && turn.steps > 0 && has_room(client);) {
-            session_next next = session_run(client->talk, lines + done, count - done, &turn);
+            session_next next = session_run(client->session, lines + done, count - done, &turn);
             done += turn.lines_run;
             framer_consume(&client->input, &lines[done - 1]);
             follow_session(client, next);
             client->member.last_served = uv_now(clients->loop);
         }
     }
-    if (session_end_turn(client->talk)) {
+    if (session_end_turn(client->session)) {
         follow_session(client, SESSION_HELD);
     }
-    turns_charge(&clients->order, &client->taker, TURN_STEPS - turn.steps);
+    scheduler_charge(&clients->order, &client->taker, TURN_STEPS - turn.steps);
 }
 
 static bool send_replies(connection *client) {
-    outbox *output = &client->output;
+    write_buffer *output = &client->output;
     if (output->replies.state != BUFFER_OK) {
         log_error("closing a connection: there is no memory for its reply");
         return false;
     }
-    if (outbox_unsent(output) > 0 && !client->blocked && client->phase != PHASE_HELD) {
-        if (!outbox_send(output, client->socket)) {
+    if (write_buffer_unsent(output) > 0 && !client->blocked && client->phase != PHASE_HELD) {
+        if (!write_buffer_send(output, client->socket)) {
             return false;
         }
-        client->blocked = outbox_unsent(output) > 0;
+        client->blocked = write_buffer_unsent(output) > 0;
         client->member.last_served = uv_now(client->clients->loop);
     }
-    outbox_trim(output, &client->clients->spare_output);
+    write_buffer_trim(output, &client->clients->spare_output);
     return true;
 }
 
@@ -215,7 +216,7 @@ static bool wind_down(connection *client) {
     if (client->ended && client->phase == PHASE_OPEN && !framer_has_news(&client->input)) {
         start_draining(client);
     }
-    if (client->phase == PHASE_DRAINING && outbox_unsent(&client->output) == 0) {
+    if (client->phase == PHASE_DRAINING && write_buffer_unsent(&client->output) == 0) {
         client->phase = PHASE_LINGERING;
         return !client->ended && shutdown(client->socket, SHUT_WR) == 0 &&
                uv_timer_start(&client->deadline, on_deadline, LINGER_MS, 0) == 0;
@@ -231,7 +232,7 @@ static void settle(connection *client, bool unwanted_input) {
         return;
     }
     if (can_run(client)) {
-        turns_join(&client->clients->order, &client->taker);
+        scheduler_join(&client->clients->order, &client->taker);
     }
     size_t held = client->input.kept.capacity + client->output.replies.capacity;
     if (held != client->member.held) {
@@ -273,7 +274,7 @@ static void on_events(uv_poll_t *poll, int status, int events) {
     if ((events & UV_WRITABLE) != 0) {
         client->blocked = false;
     }
-    if (can_run(client) && turns_may_skip_queue(&client->clients->order, &client->taker)) {
+    if (can_run(client) && scheduler_may_skip_queue(&client->clients->order, &client->taker)) {
         run_lines(client);
     }
     settle(client, readable && !wanted);
@@ -295,28 +296,28 @@ static void on_deadline(uv_timer_t *deadline) {
         connection_close(client);
         return;
     }
-    fault why;
-    fault_format(&why, FAULT_UNAUTHORIZED,
+    error_info err;
+    error_format(&err, ERROR_UNAUTHORIZED,
                  "no valid \"auth\" came within %d seconds; connect again, and send it first",
-                 STRANGER_SECONDS);
-    refuse(client, &why);
+                 UNAUTHENTICATED_SECONDS);
+    refuse(client, &err);
     start_draining(client);
     settle(client, false);
 }
 
 static void explain_busy(pool *clients, const char *reason, buffer *out) {
-    fault why;
-    fault_format(&why, FAULT_BUSY, "%s; try again later", reason);
-    service_refuse(clients->daemon, out, &why);
+    error_info err;
+    error_format(&err, ERROR_BUSY, "%s; try again later", reason);
+    service_refuse(clients->daemon, out, &err);
     if (pool_may_warn(clients, &clients->next_busy_warning)) {
         log_warning("refusing connections: %s", reason);
     }
 }
 
 void connection_turn_away(pool *clients, int socket, const char *reason) {
-    outbox output = {0};
+    write_buffer output = {0};
     explain_busy(clients, reason, &output.replies);
-    if (output.replies.state == BUFFER_OK && outbox_send(&output, socket)) {
+    if (output.replies.state == BUFFER_OK && write_buffer_send(&output, socket)) {
         /* Taking what has arrived makes a reset less likely. */
         (void)recv(socket, clients->input, sizeof clients->input, 0);
     }
@@ -330,12 +331,12 @@ static connection *create(pool *clients, int socket, bool with_session) {
         return NULL;
     }
     if (with_session) {
-        client->talk = session_open(clients->daemon, &client->output.replies, on_woken, client);
+        client->session = session_open(clients->daemon, &client->output.replies, on_woken, client);
     }
-    if ((with_session && client->talk == NULL) ||
+    if ((with_session && client->session == NULL) ||
         uv_poll_init_socket(clients->loop, &client->poll, socket) != 0) {
-        if (client->talk != NULL) {
-            session_close(client->talk);
+        if (client->session != NULL) {
+            session_close(client->session);
         }
         free(client);
         return NULL;
@@ -362,9 +363,9 @@ void connection_open(pool *clients, int socket) {
     if (!admitted) {
         explain_busy(clients, full, &client->output.replies);
         start_draining(client);
-    } else if (session_is_stranger(client->talk)) {
+    } else if (session_is_unauthenticated(client->session)) {
         client->member.stranger = true;
-        uv_timer_start(&client->deadline, on_deadline, STRANGER_SECONDS * UINT64_C(1000), 0);
+        uv_timer_start(&client->deadline, on_deadline, UNAUTHENTICATED_SECONDS * UINT64_C(1000), 0);
     }
     /* The first request has often arrived already, and need not wait out another's turn. */
     on_events(&client->poll, 0, UV_READABLE);

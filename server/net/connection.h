@@ -5,7 +5,7 @@
 #include "server/net/clients.h"
 
 /* The longest line from a client that has yet to give a required token. */
-enum { STRANGER_MAX_LINE = 4096 };
+enum { UNAUTHENTICATED_MAX_LINE = 4096 };
 
 /* Takes over an accepted, non-blocking socket, and serves it or tells it that the pool is full. */
 void connection_open(pool *clients, int socket);

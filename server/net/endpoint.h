@@ -19,7 +19,7 @@ typedef struct endpoint {
 } endpoint;
 
 /* One or more, or NULL. Without a token, an address beyond this machine is a failure. */
-endpoint *endpoints_open(const settings *config, fault *why);
+endpoint *endpoints_open(const settings *config, error_info *err);
 
 /* Closes the sockets and removes their files. */
 void endpoints_close(endpoint *first);

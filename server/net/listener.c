@@ -121,14 +121,14 @@ static void on_arrival(uv_poll_t *poll, int status, int events) {
     }
 }
 
-listeners *listeners_start(const endpoint *first, pool *clients, fault *why) {
+listeners *listeners_start(const endpoint *first, pool *clients, error_info *err) {
     size_t count = 0;
     for (const endpoint *place = first; place != NULL; place = place->next) {
         count++;
     }
     listeners *all = calloc(1, sizeof *all + count * sizeof(listener));
     if (all == NULL) {
-        (void)FAIL_MEMORY(why);
+        (void)FAIL_MEMORY(err);
         return NULL;
     }
     all->clients = clients;
@@ -139,7 +139,7 @@ listeners *listeners_start(const endpoint *first, pool *clients, fault *why) {
         listener *one = &all->each[all->count];
         int error = uv_poll_init_socket(clients->loop, &one->poll, place->socket);
         if (error != 0) {
-            fault_format(why, FAULT_BUSY, "can't listen on %s: %s", place->name.text,
+            error_format(err, ERROR_BUSY, "can't listen on %s: %s", place->name.text,
                          uv_strerror(error));
             listeners_stop(all);
             return NULL;

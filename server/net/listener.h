@@ -8,7 +8,7 @@
 typedef struct listeners listeners;
 
 /* NULL on failure. The endpoints and the pool must last until listeners_stop. */
-listeners *listeners_start(const endpoint *first, pool *clients, fault *why);
+listeners *listeners_start(const endpoint *first, pool *clients, error_info *err);
 
 /* Frees them once the loop has turned. */
 void listeners_stop(listeners *all);

@@ -7,10 +7,10 @@ static void do_nothing(uv_idle_t *hurry) {
 static void serve_queue(uv_check_t *after_poll) {
     turns *order = after_poll->data;
     int64_t allowance = order->allowance + TURN_STEPS;
-    turn_taker *taker = TAILQ_FIRST(&order->queue);
+    scheduler_entry *taker = TAILQ_FIRST(&order->queue);
     /* Nobody runs twice without a poll between, in which the others are heard. */
     while (taker != NULL && allowance > 0 && taker->round != order->round) {
-        turns_leave(order, taker);
+        scheduler_leave(order, taker);
         order->clock = taker->due;
         order->run(taker->owner); /* if that closes it, it is freed later in the round */
         allowance -= (int64_t)(taker->due - order->clock);
@@ -20,7 +20,7 @@ static void serve_queue(uv_check_t *after_poll) {
     order->round++;
 }
 
-void turns_open(turns *order, uv_loop_t *loop, void (*run)(void *owner)) {
+void scheduler_open(turns *order, uv_loop_t *loop, void (*run)(void *owner)) {
     *order = (turns){.run = run, .round = 1};
     TAILQ_INIT(&order->queue);
     uv_idle_init(loop, &order->hurry);
@@ -29,26 +29,26 @@ void turns_open(turns *order, uv_loop_t *loop, void (*run)(void *owner)) {
     uv_check_start(&order->after_poll, serve_queue);
 }
 
-void turns_close(turns *order) {
+void scheduler_close(turns *order) {
     uv_close((uv_handle_t *)&order->hurry, NULL);
     uv_close((uv_handle_t *)&order->after_poll, NULL);
 }
 
-static void catch_up(const turns *order, turn_taker *taker) {
+static void catch_up(const turns *order, scheduler_entry *taker) {
     if (taker->due < order->clock) {
         taker->due = order->clock;
     }
 }
 
-void turns_join(turns *order, turn_taker *taker) {
+void scheduler_join(turns *order, scheduler_entry *taker) {
     if (taker->queued) {
         return;
     }
     catch_up(order, taker);
     /* Whoever has just run is nearly always due last, so the search is short. */
-    turn_taker *before = TAILQ_LAST(&order->queue, turn_queue);
+    scheduler_entry *before = TAILQ_LAST(&order->queue, scheduler);
     while (before != NULL && before->due > taker->due) {
-        before = TAILQ_PREV(before, turn_queue, in_queue);
+        before = TAILQ_PREV(before, scheduler, in_queue);
     }
     if (before != NULL) {
         TAILQ_INSERT_AFTER(&order->queue, before, taker, in_queue);
@@ -59,7 +59,7 @@ void turns_join(turns *order, turn_taker *taker) {
     uv_idle_start(&order->hurry, do_nothing);
 }
 
-void turns_leave(turns *order, turn_taker *taker) {
+void scheduler_leave(turns *order, scheduler_entry *taker) {
     if (!taker->queued) {
         return;
     }
@@ -70,7 +70,7 @@ void turns_leave(turns *order, turn_taker *taker) {
     }
 }
 
-void turns_charge(turns *order, turn_taker *taker, int64_t steps) {
+void scheduler_charge(turns *order, scheduler_entry *taker, int64_t steps) {
     /* Only the last turn counts: what was spent while nobody waited is owed to nobody. */
     taker->due = order->clock + (uint64_t)steps;
     taker->round = order->round;

@@ -17,18 +17,18 @@ enum { TURN_STEPS = 100000 };
 enum { ROUND_STEPS = 100 * TURN_STEPS };
 
 /* All zeros, but for `owner`, is one that has spent nothing. */
-typedef struct turn_taker {
-    TAILQ_ENTRY(turn_taker) in_queue;
+typedef struct scheduler_entry {
+    TAILQ_ENTRY(scheduler_entry) in_queue;
     void *owner;
     uint64_t due;   /* when, on the queue's clock, its spending has been made up to the others */
     uint64_t round; /* of the loop, in which it last ran */
     bool queued, greedy;
-} turn_taker;
+} scheduler_entry;
 
 typedef struct turns {
     uv_check_t after_poll;
     uv_idle_t hurry; /* while active, the poll doesn't sleep */
-    TAILQ_HEAD(turn_queue, turn_taker) queue;
+    TAILQ_HEAD(scheduler, scheduler_entry) queue;
     void (*run)(void *owner);
     uint64_t clock; /* in steps */
     uint64_t round;
@@ -37,19 +37,19 @@ typedef struct turns {
 } turns;
 
 /* `run` gives a turn to the owner of a taker that has left the queue. */
-void turns_open(turns *order, uv_loop_t *loop, void (*run)(void *owner));
+void scheduler_open(turns *order, uv_loop_t *loop, void (*run)(void *owner));
 /* The memory must last until the loop has turned once more. */
-void turns_close(turns *order);
+void scheduler_close(turns *order);
 
-static inline bool turns_may_skip_queue(const turns *order, const turn_taker *taker) {
+static inline bool scheduler_may_skip_queue(const turns *order, const scheduler_entry *taker) {
     return !taker->queued && !taker->greedy && order->spent < ROUND_STEPS;
 }
 
 /* Both do nothing if it is already so. */
-void turns_join(turns *order, turn_taker *taker);
-void turns_leave(turns *order, turn_taker *taker);
+void scheduler_join(turns *order, scheduler_entry *taker);
+void scheduler_leave(turns *order, scheduler_entry *taker);
 
 /* Records a turn that has been taken. */
-void turns_charge(turns *order, turn_taker *taker, int64_t steps);
+void scheduler_charge(turns *order, scheduler_entry *taker, int64_t steps);
 
 #endif

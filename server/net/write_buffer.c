@@ -9,16 +9,16 @@ enum {
     SLACK_BYTES = 1024,  /* too little to be worth a copy */
 };
 
-void outbox_borrow(outbox *output, buffer *spare) {
+void write_buffer_borrow(write_buffer *output, buffer *spare) {
     if (output->replies.capacity == 0) {
         output->replies = *spare;
         *spare = (buffer){0};
     }
 }
 
-bool outbox_send(outbox *output, int socket) {
-    ssize_t sent =
-        send(socket, output->replies.bytes + output->sent, outbox_unsent(output), MSG_NOSIGNAL);
+bool write_buffer_send(write_buffer *output, int socket) {
+    ssize_t sent = send(socket, output->replies.bytes + output->sent, write_buffer_unsent(output),
+                        MSG_NOSIGNAL);
     if (sent < 0) {
         return errno == EAGAIN || errno == EINTR;
     }
@@ -26,8 +26,8 @@ bool outbox_send(outbox *output, int socket) {
     return true;
 }
 
-void outbox_trim(outbox *output, buffer *spare) {
-    size_t unsent = outbox_unsent(output);
+void write_buffer_trim(write_buffer *output, buffer *spare) {
+    size_t unsent = write_buffer_unsent(output);
     buffer rest = {0};
     if (unsent > 0) {
         if (output->replies.capacity <= SLACK_FACTOR * unsent + SLACK_BYTES) {
@@ -43,5 +43,5 @@ void outbox_trim(outbox *output, buffer *spare) {
     } else {
         buffer_free(&output->replies);
     }
-    *output = (outbox){.replies = rest};
+    *output = (write_buffer){.replies = rest};
 }

@@ -6,22 +6,22 @@
 #include "server/base/buffer.h"
 
 /* All zeros is an empty outbox. */
-typedef struct outbox {
+typedef struct write_buffer {
     buffer replies;
     size_t sent; /* bytes of `replies` that have gone */
-} outbox;
+} write_buffer;
 
-static inline size_t outbox_unsent(const outbox *output) {
+static inline size_t write_buffer_unsent(const write_buffer *output) {
     return output->replies.length - output->sent;
 }
 
 /* Takes the spare buffer, unless it has a buffer already. */
-void outbox_borrow(outbox *output, buffer *spare);
+void write_buffer_borrow(write_buffer *output, buffer *spare);
 
 /* Sends what one system call will take. False if the peer is gone. */
-bool outbox_send(outbox *output, int socket);
+bool write_buffer_send(write_buffer *output, int socket);
 
 /* Gives up a buffer that is far larger than what is left to send. */
-void outbox_trim(outbox *output, buffer *spare);
+void write_buffer_trim(write_buffer *output, buffer *spare);
 
 #endif

@@ -41,7 +41,7 @@ static access_level judge(const settings *config, const char *guess) {
 }
 
 static uint64_t delay_for(service *daemon, access_level outcome) {
-    uint64_t now = uv_now(daemon->home.loop);
+    uint64_t now = uv_now(daemon->host.loop);
     uint64_t debt = daemon->guesses_paid_by > now ? daemon->guesses_paid_by - now : 0;
     if (outcome == ACCESS_NONE && debt == 0) {
         log_warning("a client gave a wrong token");
@@ -69,14 +69,14 @@ static void answer(uv_timer_t *timer) {
         session_reply_late(client, grant(client, client->auth_outcome), NULL);
         return;
     }
-    fault why;
-    fault_format(&why, FAULT_UNAUTHORIZED, "wrong \"token\"; give the text of the token file");
-    session_reply_late(client, NULL, &why);
+    error_info err;
+    error_format(&err, ERROR_UNAUTHORIZED, "wrong \"token\"; give the text of the token file");
+    session_reply_late(client, NULL, &err);
 }
 
 static bool answer_later(session *client, uint64_t delay) {
     uv_timer_t *timer = malloc(sizeof *timer);
-    if (timer == NULL || uv_timer_init(client->daemon->home.loop, timer) != 0) {
+    if (timer == NULL || uv_timer_init(client->daemon->host.loop, timer) != 0) {
         free(timer);
         return false;
     }
@@ -92,15 +92,15 @@ static bool answer_later(session *client, uint64_t delay) {
 
 bool op_auth(request *call) {
     session *client = call->client;
-    const settings *config = host_of(call)->config;
+    const settings *config = registry_of(call)->config;
     const char *guess = text_of(call, FIELD_TOKEN);
     if (guess == NULL && config->token != NULL) {
-        return FAIL(&call->why, FAULT_BAD_REQUEST, "\"auth\" needs \"token\"");
+        return FAIL(&call->err, ERROR_BAD_REQUEST, "\"auth\" needs \"token\"");
     }
     client->auth_outcome = judge(config, guess != NULL ? guess : "");
     uint64_t delay = delay_for(client->daemon, client->auth_outcome);
     if (delay > 0) {
-        return answer_later(client, delay) || FAIL_MEMORY(&call->why);
+        return answer_later(client, delay) || FAIL_MEMORY(&call->err);
     }
     buffer_add_text(call->out, grant(client, client->auth_outcome));
     return true;

@@ -10,11 +10,11 @@ static bool read_named(request *call, const char *name, const cJSON *json, cld_c
     collider_reader reader = {.memory = call->values.memory,
                               .allocator = &call->world->memory->allocator,
                               .work = &call->work,
-                              .why = &call->why};
+                              .err = &call->err};
     call->work.steps -= STEPS_PER_COLLIDER;
     collider->name = name;
     if (!collider_read(&reader, json, collider)) {
-        fault_prefix(&call->why, "collider \"%s\": ", name);
+        error_prefix(&call->err, "collider \"%s\": ", name);
         return false;
     }
     cld_body live;
@@ -49,7 +49,7 @@ static bool read_colliders(request *call, cld_collider **colliders, size_t *coun
     *colliders =
         arena_array(call->values.memory, many ? count_children(json) : 1, sizeof **colliders);
     if (*colliders == NULL) {
-        return FAIL_MEMORY(&call->why);
+        return FAIL_MEMORY(&call->err);
     }
     if (!many) {
         *count = read_named(call, text_of(call, FIELD_NAME), json, *colliders);
@@ -72,7 +72,7 @@ bool op_put(request *call) {
     cld_collider *colliders = NULL;
     size_t count = 0;
     bool put = read_colliders(call, &colliders, &count) &&
-               (count == 0 || change_put(call->world, colliders, count, &call->work, &call->why));
+               (count == 0 || change_put(call->world, colliders, count, &call->work, &call->err));
     for (size_t i = 0; i < count; i++) {
         cld_shape_release(colliders[i].shape);
     }
@@ -83,12 +83,12 @@ bool op_put(request *call) {
 bool op_move(request *call) {
     const char *name = text_of(call, FIELD_NAME);
     cld_body body;
-    if (!lookup_body(call, &call->view, name, &body)) {
+    if (!resolve_body(call, &call->view, name, &body)) {
         return false;
     }
     cld_pose pose = {number_or(call, FIELD_X, body.pose.x), number_or(call, FIELD_Y, body.pose.y),
                      number_or(call, FIELD_ANGLE, body.pose.angle)};
-    return change_move(call->world, name, pose, &call->why);
+    return change_move(call->world, name, pose, &call->err);
 }
 
 bool op_get(request *call) {
@@ -105,10 +105,10 @@ bool op_get(request *call) {
 bool op_delete(request *call) {
     const char *name = text_of(call, FIELD_NAME);
     cld_body body;
-    return lookup_body(call, &call->view, name, &body) &&
-           change_delete(call->world, name, &call->why);
+    return resolve_body(call, &call->view, name, &body) &&
+           change_delete(call->world, name, &call->err);
 }
 
 bool op_revert(request *call) {
-    return change_revert(call->world, text_of(call, FIELD_NAME), &call->work, &call->why);
+    return change_revert(call->world, text_of(call, FIELD_NAME), &call->work, &call->err);
 }

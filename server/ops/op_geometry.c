@@ -5,9 +5,9 @@
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
-static bool lookup_subject(request *call, cld_body *body) {
-    return has(call, FIELD_NAME) ? lookup_body(call, &call->view, text_of(call, FIELD_NAME), body)
-                                 : lookup_shape(call, FIELD_SHAPE, body, NULL);
+static bool resolve_subject(request *call, cld_body *body) {
+    return has(call, FIELD_NAME) ? resolve_body(call, &call->view, text_of(call, FIELD_NAME), body)
+                                 : resolve_shape(call, FIELD_SHAPE, body, NULL);
 }
 
 static void apply_fit(const request *call, cld_body *body) {
@@ -21,13 +21,13 @@ static bool write_inside(request *call, const cld_body *body, cld_vec point) {
     cld_status status =
         cld_point_in(body, point, number_or(call, FIELD_MARGIN, 0), &call->work, &inside);
     json_write_bool(call->out, inside);
-    return succeeded(status, &call->why);
+    return succeeded(status, &call->err);
 }
 
 bool op_point_in(request *call) {
     cld_body body;
     if (!request_has_either(call, FIELD_NAME, FIELD_SHAPE) ||
-        !request_has_either(call, FIELD_POINT, FIELD_POINTS) || !lookup_subject(call, &body)) {
+        !request_has_either(call, FIELD_POINT, FIELD_POINTS) || !resolve_subject(call, &body)) {
         return false;
     }
     apply_fit(call, &body);
@@ -54,7 +54,7 @@ static void write_parts(buffer *out, const char *part_a, const char *part_b) {
 
 static bool write_gap(request *call, const cld_body *a, const cld_body *b) {
     cld_gap gap;
-    if (!succeeded(cld_distance(a, b, &call->work, &gap), &call->why)) {
+    if (!succeeded(cld_distance(a, b, &call->work, &gap), &call->err)) {
         return false;
     }
     json_put_number(call->out, "distance", gap.distance);
@@ -68,7 +68,7 @@ static bool write_detail(request *call, const cld_body *a, const cld_body *b) {
     cld_contact contact;
     cld_status status = cld_penetration(a, b, &call->work, &contact);
     if (status != CLD_OK) {
-        return status == CLD_NOT_FOUND ? write_gap(call, a, b) : succeeded(status, &call->why);
+        return status == CLD_NOT_FOUND ? write_gap(call, a, b) : succeeded(status, &call->err);
     }
     json_put_number(call->out, "depth", contact.depth);
     json_put_point(call->out, "normal", contact.normal);
@@ -80,14 +80,14 @@ static bool write_detail(request *call, const cld_body *a, const cld_body *b) {
 bool op_pair_collide(request *call) {
     cld_body a;
     cld_body b;
-    if (!lookup_shape(call, FIELD_A, &a, NULL) || !lookup_shape(call, FIELD_B, &b, NULL)) {
+    if (!resolve_shape(call, FIELD_A, &a, NULL) || !resolve_shape(call, FIELD_B, &b, NULL)) {
         return false;
     }
     apply_fit(call, &a);
     apply_fit(call, &b);
     bool collide = false;
     double margin = number_or(call, FIELD_MARGIN, 0);
-    if (!succeeded(cld_collide(&a, &b, margin, &call->work, &collide), &call->why)) {
+    if (!succeeded(cld_collide(&a, &b, margin, &call->work, &collide), &call->err)) {
         return false;
     }
     json_put_bool(call->out, "collide", collide);
@@ -114,25 +114,25 @@ static void write_outline(buffer *out, const cld_outline *outline) {
 }
 
 /* `bodies` has room for one, and for each of `names`. */
-static bool lookup_hull_bodies(request *call, cld_body *bodies) {
+static bool resolve_hull_bodies(request *call, cld_body *bodies) {
     if (has(call, FIELD_POINTS)) {
         point_list points = call->args[FIELD_POINTS].points;
         cld_shape_def def = {.type = CLD_HULL, .points = points.items, .point_count = points.count};
-        return points.count > 0 ? lookup_temporary(call, &def, (cld_pose){0}, bodies)
-                                : FAIL(&call->why, FAULT_BAD_REQUEST,
+        return points.count > 0 ? resolve_temporary(call, &def, (cld_pose){0}, bodies)
+                                : FAIL(&call->err, ERROR_BAD_REQUEST,
                                        "\"points\" is empty; a hull needs at least one");
     }
     if (!has(call, FIELD_NAMES)) {
-        return lookup_subject(call, bodies);
+        return resolve_subject(call, bodies);
     }
     cld_names names = names_of(call, FIELD_NAMES);
     for (size_t i = 0; i < names.count; i++) {
-        if (!lookup_body(call, &call->view, names.items[i], &bodies[i])) {
+        if (!resolve_body(call, &call->view, names.items[i], &bodies[i])) {
             return false;
         }
     }
     return names.count > 0 ||
-           FAIL(&call->why, FAULT_BAD_REQUEST, "\"names\" is empty; a hull needs at least one");
+           FAIL(&call->err, ERROR_BAD_REQUEST, "\"names\" is empty; a hull needs at least one");
 }
 
 bool op_hull_of(request *call) {
@@ -140,17 +140,17 @@ bool op_hull_of(request *call) {
                    has(call, FIELD_POINTS);
     if (subjects != 1) {
         return FAIL(
-            &call->why, FAULT_BAD_REQUEST,
+            &call->err, ERROR_BAD_REQUEST,
             "\"hull-of\" needs exactly one of \"name\", \"names\", \"shape\" and \"points\"");
     }
     size_t count = has(call, FIELD_NAMES) ? names_of(call, FIELD_NAMES).count : 1;
     cld_body *bodies = arena_array(call->values.memory, count, sizeof *bodies);
     cld_outline outline;
     if (bodies == NULL) {
-        return FAIL_MEMORY(&call->why);
+        return FAIL_MEMORY(&call->err);
     }
-    if (!lookup_hull_bodies(call, bodies) ||
-        !succeeded(cld_outline_of(bodies, count, &call->work, &outline), &call->why)) {
+    if (!resolve_hull_bodies(call, bodies) ||
+        !succeeded(cld_outline_of(bodies, count, &call->work, &outline), &call->err)) {
         return false;
     }
     write_outline(call->out, &outline);

@@ -59,7 +59,7 @@ void service_describe(buffer *out) {
 bool op_help(request *call) {
     const char *topic = text_of(call, FIELD_TOPIC);
     const operation *first =
-        topic != NULL ? lexicon_operation(&call->client->daemon->words, topic, &call->why)
+        topic != NULL ? op_index_operation(&call->client->daemon->words, topic, &call->err)
                       : OPERATIONS;
     if (first != NULL) {
         write_operations(call->out, first, topic != NULL ? 1 : OPERATION_COUNT, topic != NULL);
@@ -89,8 +89,8 @@ static void write_requests(buffer *out, const counters *counts) {
     }
     buffer_add_byte(out, '}');
     json_open(out, "errors", '{');
-    for (fault_code code = 0; code < FAULT_CODE_COUNT; code++) {
-        put_count(out, fault_code_name(code), counts->errors[code]);
+    for (error_code code = 0; code < ERROR_CODE_COUNT; code++) {
+        put_count(out, error_code_name(code), counts->errors[code]);
     }
     buffer_add_byte(out, '}');
     json_open(out, "verdicts", '{');
@@ -100,19 +100,20 @@ static void write_requests(buffer *out, const counters *counts) {
     buffer_add_byte(out, '}');
 }
 
-static void write_holdings(buffer *out, host *home) {
+static void write_holdings(buffer *out, registry *host) {
     uint64_t worlds = 0;
     uint64_t colliders = 0;
-    for (hosted_world *world = host_first(home, ""); world != NULL; world = host_next(world)) {
+    for (hosted_world *world = registry_first(host, ""); world != NULL;
+         world = registry_next(world)) {
         worlds++;
         colliders += cld_world_count(world->live);
     }
     put_count(out, "worlds", worlds);
     put_count(out, "colliders", colliders);
     json_open(out, "memory", '{');
-    put_count(out, "used", atomic_load(&home->pool.used));
-    if (home->pool.limit != SIZE_MAX) {
-        put_count(out, "limit", home->pool.limit);
+    put_count(out, "used", atomic_load(&host->pool.used));
+    if (host->pool.limit != SIZE_MAX) {
+        put_count(out, "limit", host->pool.limit);
     }
     size_t resident = 0;
     if (uv_resident_set_memory(&resident) == 0) {
@@ -135,20 +136,20 @@ bool op_stats(request *call) {
     const counters *counts = &daemon->counts;
     buffer *out = call->out;
     json_put_string(out, "version", CLD_VERSION);
-    put_count(out, "uptime_seconds", (uv_now(daemon->home.loop) - counts->started) / 1000);
+    put_count(out, "uptime_seconds", (uv_now(daemon->host.loop) - counts->started) / 1000);
     json_open(out, "connections", '{');
     put_count(out, "open", counts->open_connections);
     put_count(out, "total", counts->connections);
     put_count(out, "refused", counts->refused_connections);
     buffer_add_byte(out, '}');
-    write_holdings(out, &daemon->home);
+    write_holdings(out, &daemon->host);
     write_requests(out, counts);
     json_open(out, "reloads", '{');
     put_count(out, "ok", daemon->loader.succeeded);
     put_count(out, "failed", daemon->loader.failed);
     buffer_add_byte(out, '}');
-    if (daemon->home.state != NULL) {
-        write_storage(out, daemon->home.state);
+    if (daemon->host.state != NULL) {
+        write_storage(out, daemon->host.state);
     }
     return true;
 }

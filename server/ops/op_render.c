@@ -34,7 +34,7 @@ static bool read_frame(request *call, cld_bounds *frame) {
     *frame = (cld_bounds){{corner.x + fmin(size.x, 0), corner.y + fmin(size.y, 0)},
                           {corner.x + fmax(size.x, 0), corner.y + fmax(size.y, 0)}};
     return (frame->min.x < frame->max.x && frame->min.y < frame->max.y) ||
-           FAIL(&call->why, FAULT_BAD_REQUEST, "\"view\" has no area; give a width and a height");
+           FAIL(&call->err, ERROR_BAD_REQUEST, "\"view\" has no area; give a width and a height");
 }
 
 static bool read_extras(request *call, unsigned *show) {
@@ -65,8 +65,8 @@ bool op_render(request *call) {
         return false;
     }
     buffer picture = {.limit = call->out->limit};
-    bool drawn = svg_render(&scene, &call->work, &picture, &call->why) &&
-                 (buffer_text(&picture) != NULL || FAIL_MEMORY(&call->why));
+    bool drawn = svg_render(&scene, &call->work, &picture, &call->err) &&
+                 (buffer_text(&picture) != NULL || FAIL_MEMORY(&call->err));
     if (drawn) {
         json_put_string(call->out, "svg", picture.bytes);
     }

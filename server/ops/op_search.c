@@ -25,7 +25,7 @@ static bool write_list(request *call, cld_status status, cld_hits *hits, const c
     buffer_add_byte(call->out, ']');
     reply_put_flag(call->out, "truncated", hits->truncated);
     cld_hits_free(hits);
-    return succeeded(status, &call->why);
+    return succeeded(status, &call->err);
 }
 
 static bool write_hits(request *call, cld_status status, cld_hits *hits, unsigned details) {
@@ -57,20 +57,20 @@ bool op_pairs(request *call) {
                       HIT_NAME_ONLY);
 }
 
-static bool lookup_region(request *call, cld_body *body, const char **self) {
+static bool resolve_region(request *call, cld_body *body, const char **self) {
     if (has(call, FIELD_SHAPE)) {
-        return lookup_shape(call, FIELD_SHAPE, body, self);
+        return resolve_shape(call, FIELD_SHAPE, body, self);
     }
     cld_vec point = call->args[FIELD_POINT].point;
-    return lookup_temporary(call, &(cld_shape_def){.type = CLD_POINT},
-                            (cld_pose){point.x, point.y, 0}, body);
+    return resolve_temporary(call, &(cld_shape_def){.type = CLD_POINT},
+                             (cld_pose){point.x, point.y, 0}, body);
 }
 
 bool op_overlap(request *call) {
     cld_search search = search_of(call);
     cld_body body;
     if (!request_has_either(call, FIELD_SHAPE, FIELD_POINT) ||
-        !lookup_region(call, &body, &search.self)) {
+        !resolve_region(call, &body, &search.self)) {
         return false;
     }
     cld_hits hits = {0};
@@ -89,7 +89,7 @@ bool op_raycast(request *call) {
 bool op_sweep(request *call) {
     cld_search search = search_of(call);
     cld_body mover;
-    if (!lookup_shape(call, FIELD_SHAPE, &mover, &search.self)) {
+    if (!resolve_shape(call, FIELD_SHAPE, &mover, &search.self)) {
         return false;
     }
     cld_hits hits = {0};

@@ -30,12 +30,12 @@ static bool read_poses(request *call, cld_tick *tick) {
     }
     cld_placement *poses = arena_array(call->values.memory, count_children(json), sizeof *poses);
     if (poses == NULL) {
-        return FAIL_MEMORY(&call->why);
+        return FAIL_MEMORY(&call->err);
     }
     tick->poses = poses;
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
         if (!read_placement(&call->values, member, &poses[tick->pose_count++])) {
-            fault_prefix(&call->why, "the pose of \"%s\": ", member->string);
+            error_prefix(&call->err, "the pose of \"%s\": ", member->string);
             return false;
         }
     }
@@ -47,7 +47,7 @@ static bool refuse_tick(request *call, cld_status status, const cld_tick_report 
     int64_t newest = 0;
     if (status == CLD_STALE_TICK && cld_world_ticks(call->world->live, &oldest, &newest)) {
         call->tell_ticks = true;
-        return FAIL(&call->why, FAULT_STALE_TICK,
+        return FAIL(&call->err, ERROR_STALE_TICK,
                     "\"tick\" must be above the last, %" PRId64 "; \"reset\":true starts over",
                     newest);
     }
@@ -55,10 +55,10 @@ static bool refuse_tick(request *call, cld_status status, const cld_tick_report 
         return refuse_collider(call, &call->view, report->missing[0]);
     }
     if (status == CLD_INVALID && report->missing_count > 0) {
-        return FAIL(&call->why, FAULT_BAD_REQUEST, "\"poses\" has \"%s\" twice; keep one",
+        return FAIL(&call->err, ERROR_BAD_REQUEST, "\"poses\" has \"%s\" twice; keep one",
                     report->missing[0]);
     }
-    return succeeded(status, &call->why);
+    return succeeded(status, &call->err);
 }
 
 static void write_report(buffer *out, const cld_tick_report *report, bool with_missing) {

@@ -36,14 +36,14 @@ static void write_verdict(buffer *out, const cld_verdict *verdict) {
 
 bool op_validate_hit(request *call) {
     if (has(call, FIELD_REACH) && !has(call, FIELD_SHOOTER)) {
-        return FAIL(&call->why, FAULT_BAD_REQUEST,
+        return FAIL(&call->err, ERROR_BAD_REQUEST,
                     "\"reach\" is measured from the shooter; give \"shooter\" too");
     }
     cld_shot shot = shot_of(call);
     cld_verdict verdict;
     cld_status status = cld_validate_hit(call->world->live, &shot, &call->work, &verdict);
     if (status != CLD_OK) {
-        return status == CLD_OUT_OF_HISTORY ? refuse_moment(call) : succeeded(status, &call->why);
+        return status == CLD_OUT_OF_HISTORY ? refuse_moment(call) : succeeded(status, &call->err);
     }
     call->client->daemon->counts.verdicts[verdict.reason]++;
     write_verdict(call->out, &verdict);

@@ -9,40 +9,40 @@
 bool op_world_create(request *call) {
     const char *base = text_of(call, FIELD_BASE);
     world_plan plan = {.name = text_of(call, FIELD_WORLD),
-                       .base = base != NULL ? lookup_world(call->client, base) : NULL,
+                       .base = base != NULL ? resolve_world(call->client, base) : NULL,
                        .history = (uint32_t)number_or(call, FIELD_HISTORY, CLD_DEFAULT_HISTORY),
                        .ttl = number_or(call, FIELD_TTL, 0),
                        .durable = flag_of(call, FIELD_DURABLE)};
     if (has(call, FIELD_TTL) && plan.ttl == 0) {
-        return FAIL(&call->why, FAULT_BAD_REQUEST,
+        return FAIL(&call->err, ERROR_BAD_REQUEST,
                     "\"ttl\" must be above 0; leave it out for a world that never expires");
     }
     if (base != NULL && plan.base == NULL) {
         return refuse_world(call, base);
     }
-    return change_create_world(host_of(call), &plan, &call->work, &call->why);
+    return change_create_world(registry_of(call), &plan, &call->work, &call->err);
 }
 
 bool op_world_drop(request *call) {
     const char *name = text_of(call, FIELD_WORLD);
-    hosted_world *world = host_find(host_of(call), name);
+    hosted_world *world = registry_find(registry_of(call), name);
     if (world == NULL) {
         return refuse_world(call, name);
     }
     if (world->permanent || world->read_only) {
-        return FAIL(&call->why, world->read_only ? FAULT_READ_ONLY : FAULT_BAD_REQUEST,
+        return FAIL(&call->err, world->read_only ? ERROR_READ_ONLY : ERROR_BAD_REQUEST,
                     "world \"%s\" belongs to the daemon's command line, and can't be dropped; make "
                     "worlds of your own with \"world-create\"",
                     name);
     }
-    return change_drop_world(world, &call->why);
+    return change_drop_world(world, &call->err);
 }
 
 bool op_use(request *call) {
     session *client = call->client;
     char *name = strdup(call->world->name);
     if (name == NULL) {
-        return FAIL_MEMORY(&call->why);
+        return FAIL_MEMORY(&call->err);
     }
     free(client->world_name);
     client->world_name = name;
@@ -69,13 +69,13 @@ static void write_world(buffer *out, const hosted_world *world) {
 
 bool op_worlds(request *call) {
     const char *after = text_of(call, FIELD_AFTER);
-    hosted_world *world = host_first(host_of(call), after != NULL ? after : "");
+    hosted_world *world = registry_first(registry_of(call), after != NULL ? after : "");
     json_open(call->out, "worlds", '[');
     for (size_t room = (size_t)number_or(call, FIELD_LIMIT, MAX_LIMIT); world != NULL && room > 0;
          room--) {
         json_next(call->out);
         write_world(call->out, world);
-        world = host_next(world);
+        world = registry_next(world);
     }
     buffer_add_byte(call->out, ']');
     reply_put_flag(call->out, "truncated", world != NULL);

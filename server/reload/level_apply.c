@@ -5,41 +5,42 @@
 #include "server/host/overrides.h"
 #include "server/reload/level_set.h"
 
-hosted_world *levels_add_shelved(host *home, const char *name, fault *why) {
+hosted_world *levels_add_unmounted(registry *host, const char *name, error_info *err) {
     world_plan plan = {.name = name,
                        .history = CLD_DEFAULT_HISTORY,
-                       .durable = home->config->state != NULL,
+                       .durable = host->config->state != NULL,
                        .beyond_limits = true};
-    hosted_world *world = host_add(home, &plan, why);
+    hosted_world *world = registry_add(host, &plan, err);
     if (world != NULL) {
-        world->keeps_edits = true;
-        world->shelved = true;
+        world->keeps_overrides = true;
+        world->unmounted = true;
     }
     return world;
 }
 
-static cld_status apply_edit(const hosted_world *world, const edit *change, cld_world *merged) {
+static cld_status apply_override(const hosted_world *world, const override *change,
+                                 cld_world *merged) {
     cld_view now = cld_world_now(world->live);
     cld_collider collider;
     cld_status status = CLD_OK;
-    if (change->kind == EDIT_PUT && cld_view_get(&now, change->name, &collider)) {
+    if (change->kind == OVERRIDE_PUT && cld_view_get(&now, change->name, &collider)) {
         status = cld_world_put(merged, &collider, 1, NULL);
-    } else if (change->kind == EDIT_MOVED) {
+    } else if (change->kind == OVERRIDE_MOVED) {
         status = cld_world_move(merged, change->name, change->pose);
-    } else if (change->kind == EDIT_DELETED) {
+    } else if (change->kind == OVERRIDE_DELETED) {
         status = cld_world_delete(merged, change->name);
     }
     return status == CLD_NOT_FOUND ? CLD_OK : status;
 }
 
 /* The level, with clients' changes laid over it. */
-static cld_status merge_edits(loaded_level *loaded) {
+static cld_status merge_overrides(loaded_level *loaded) {
     hosted_world *world = loaded->world;
-    cld_status status =
-        host_make_core_world(world->home, world->memory, loaded->files.world, 0, &loaded->merged);
-    for (name_entry *entry = name_set_from(&world->edits, ""); entry != NULL && status == CLD_OK;
-         entry = name_set_next(entry)) {
-        status = apply_edit(world, (const edit *)entry, loaded->merged);
+    cld_status status = registry_make_core_world(world->host, world->memory, loaded->files.world, 0,
+                                                 &loaded->merged);
+    for (name_entry *entry = name_set_from(&world->overrides, "");
+         entry != NULL && status == CLD_OK; entry = name_set_next(entry)) {
+        status = apply_override(world, (const override *)entry, loaded->merged);
     }
     return status;
 }
@@ -48,25 +49,25 @@ static cld_status merge_edits(loaded_level *loaded) {
 static cld_status merge_patch(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_status status =
-        host_make_core_world(world->home, loaded->memory, world->live, 0, &loaded->merged);
-    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+        registry_make_core_world(world->host, loaded->memory, world->live, 0, &loaded->merged);
+    for (const level_diff_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
          step = step->next) {
         cld_collider collider = step->collider;
-        const edit *change = edits_find(world, collider.name);
-        if (change == NULL || change->kind == EDIT_MOVED) {
+        const override *change = overrides_find(world, collider.name);
+        if (change == NULL || change->kind == OVERRIDE_MOVED) {
             collider.pose = change != NULL ? change->pose : collider.pose;
-            status = patch_apply_step(loaded->merged, &collider);
+            status = level_diff_apply_step(loaded->merged, &collider);
         }
     }
     return status;
 }
 
 static cld_status rebuild_level(loaded_level *loaded) {
-    cld_status status = host_make_core_world(loaded->world->home, loaded->memory, loaded->before, 0,
-                                             &loaded->files.world);
-    for (const patch_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+    cld_status status = registry_make_core_world(loaded->world->host, loaded->memory,
+                                                 loaded->before, 0, &loaded->files.world);
+    for (const level_diff_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
          step = step->next) {
-        status = patch_apply_step(loaded->files.world, &step->collider);
+        status = level_diff_apply_step(loaded->files.world, &step->collider);
     }
     return status;
 }
@@ -75,27 +76,27 @@ static cld_status merge(loaded_level *loaded) {
     bool patched = loaded->before != NULL;
     cld_status status = patched ? rebuild_level(loaded) : CLD_OK;
     if (status == CLD_OK) {
-        status = patched && !loaded->world_is_new ? merge_patch(loaded) : merge_edits(loaded);
+        status = patched && !loaded->world_is_new ? merge_patch(loaded) : merge_overrides(loaded);
     }
     return status == CLD_OK
                ? cld_handover_prepare(loaded->world->live, loaded->merged, &loaded->handover)
                : status;
 }
 
-static bool prepare(host *home, loaded_level *loaded, fault *why) {
-    hosted_world *world = host_find(home, loaded->name);
-    if (world != NULL && !world->keeps_edits) {
-        return FAIL(why, FAULT_EXISTS,
+static bool prepare(registry *host, loaded_level *loaded, error_info *err) {
+    hosted_world *world = registry_find(host, loaded->name);
+    if (world != NULL && !world->keeps_overrides) {
+        return FAIL(err, ERROR_EXISTS,
                     "a new file would make world \"%s\", which a client has created; rename the "
                     "file, or drop the world",
                     loaded->name);
     }
-    if (world == NULL && home->worlds.count >= home->config->max_worlds) {
-        return FAIL(why, FAULT_BUSY, "no room for world \"%s\"; raise --max-worlds", loaded->name);
+    if (world == NULL && host->worlds.count >= host->config->max_worlds) {
+        return FAIL(err, ERROR_BUSY, "no room for world \"%s\"; raise --max-worlds", loaded->name);
     }
-    loaded->world = world != NULL ? world : levels_add_shelved(home, loaded->name, why);
+    loaded->world = world != NULL ? world : levels_add_unmounted(host, loaded->name, err);
     loaded->world_is_new = world == NULL && loaded->world != NULL;
-    return loaded->world != NULL && succeeded(merge(loaded), why);
+    return loaded->world != NULL && succeeded(merge(loaded), err);
 }
 
 /* Leaves the old files in `loaded`, to be freed with it. */
@@ -105,7 +106,7 @@ static void commit(loaded_level *loaded) {
     level old = world->files;
     world->files = loaded->files;
     loaded->files = old;
-    world->shelved = false;
+    world->unmounted = false;
     world->permanent = true;
     world->memory->limit = loaded->memory->limit - loaded->size;
 }
@@ -115,13 +116,14 @@ static void cancel(loaded_level *loaded) {
         cld_handover_cancel(loaded->handover);
     }
     if (loaded->world_is_new) {
-        host_remove(loaded->world);
+        registry_remove(loaded->world);
     }
 }
 
 /* Emptying such a world would leave new matches with no walls. */
 static void release_orphans(const level_set *set) {
-    for (hosted_world *world = host_first(set->home, ""); world != NULL; world = host_next(world)) {
+    for (hosted_world *world = registry_first(set->host, ""); world != NULL;
+         world = registry_next(world)) {
         if (world->files.world != NULL && name_set_find(&set->levels, world->name) == NULL) {
             log_warning("the file of world \"%s\" is gone; it is served as it was until it is "
                         "dropped",
@@ -131,11 +133,11 @@ static void release_orphans(const level_set *set) {
     }
 }
 
-bool levels_adopt(level_set *set, fault *why) {
+bool levels_apply(level_set *set, error_info *err) {
     name_entry *first = name_set_from(&set->levels, "");
     bool ready = true;
     for (name_entry *entry = first; entry != NULL && ready; entry = name_set_next(entry)) {
-        ready = prepare(set->home, (loaded_level *)entry, why);
+        ready = prepare(set->host, (loaded_level *)entry, err);
     }
     for (name_entry *entry = first; entry != NULL; entry = name_set_next(entry)) {
         (ready ? commit : cancel)((loaded_level *)entry);

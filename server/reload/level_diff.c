@@ -7,7 +7,7 @@
 enum { FREE_STEPS = 256, LEVEL_SHARE = 16 };
 
 typedef struct comparison {
-    patch *changes;
+    level_diff *changes;
     cld_view other;
     size_t room;
     bool failed;
@@ -32,7 +32,7 @@ static const char *keep_text(comparison *job, const char *text) {
 
 static bool add_step(comparison *job, cld_collider collider) {
     arena *memory = &job->changes->memory;
-    patch_step *step = arena_alloc(memory, sizeof *step);
+    level_diff_step *step = arena_alloc(memory, sizeof *step);
     const char **tags = arena_array(memory, collider.tags.count, sizeof *tags);
     if (step == NULL || tags == NULL || job->room-- == 0) {
         job->failed = true;
@@ -45,7 +45,7 @@ static bool add_step(comparison *job, cld_collider collider) {
     collider.name = keep_text(job, collider.name);
     collider.data = keep_text(job, collider.data);
     collider.shape = collider.shape != NULL ? cld_shape_retain(collider.shape) : NULL;
-    *step = (patch_step){job->changes->steps, collider};
+    *step = (level_diff_step){job->changes->steps, collider};
     job->changes->steps = step;
     return !job->failed;
 }
@@ -71,26 +71,27 @@ static bool compare(comparison *job, const cld_world *walked, const cld_world *o
     return cld_view_each(&view, "", NULL, visit, job) == CLD_OK && !job->failed;
 }
 
-bool patch_find(patch *changes, const cld_world *before, const cld_world *after,
-                size_t edit_count) {
+bool level_diff_find(level_diff *changes, const cld_world *before, const cld_world *after,
+                     size_t override_count) {
     comparison job = {.changes = changes,
-                      .room = FREE_STEPS + cld_world_count(after) / LEVEL_SHARE + edit_count / 2};
+                      .room =
+                          FREE_STEPS + cld_world_count(after) / LEVEL_SHARE + override_count / 2};
     bool found = compare(&job, after, before, add_if_changed) &&
                  compare(&job, before, after, add_if_removed);
     if (!found) {
-        patch_free(changes);
+        level_diff_free(changes);
     }
     return found;
 }
 
-cld_status patch_apply_step(cld_world *world, const cld_collider *collider) {
+cld_status level_diff_apply_step(cld_world *world, const cld_collider *collider) {
     cld_status status = collider->shape != NULL ? cld_world_put(world, collider, 1, NULL)
                                                 : cld_world_delete(world, collider->name);
     return status == CLD_NOT_FOUND ? CLD_OK : status;
 }
 
-void patch_free(patch *changes) {
-    for (patch_step *step = changes->steps; step != NULL; step = step->next) {
+void level_diff_free(level_diff *changes) {
+    for (level_diff_step *step = changes->steps; step != NULL; step = step->next) {
         cld_shape_release(step->collider.shape);
     }
     arena_free(&changes->memory);

@@ -8,24 +8,25 @@
 #include "server/base/arena.h"
 
 /* All zeros is an empty patch. */
-typedef struct patch {
-    struct patch_step *steps;
+typedef struct level_diff {
+    struct level_diff_step *steps;
     arena memory;
-} patch;
+} level_diff;
 
-typedef struct patch_step {
-    struct patch_step *next;
+typedef struct level_diff_step {
+    struct level_diff_step *next;
     cld_collider collider; /* with no shape if it was removed */
-} patch_step;
+} level_diff_step;
 
 /* Only reads the worlds, and outlasts them. False, leaving it empty, when so much differs that the
  * whole level is the better thing to take on, with that many edits laid over it; or when memory
  * runs out. */
-bool patch_find(patch *changes, const cld_world *before, const cld_world *after, size_t edit_count);
+bool level_diff_find(level_diff *changes, const cld_world *before, const cld_world *after,
+                     size_t override_count);
 
 /* Removing what isn't there is no error. */
-cld_status patch_apply_step(cld_world *world, const cld_collider *collider);
+cld_status level_diff_apply_step(cld_world *world, const cld_collider *collider);
 
-void patch_free(patch *changes);
+void level_diff_free(level_diff *changes);
 
 #endif

@@ -27,15 +27,16 @@ static loaded_level *add_entry(name_set *levels, const char *name) {
 
 /* A world that can't be remembered is only slower to reload. */
 void levels_remember(level_set *set) {
-    for (hosted_world *world = host_first(set->home, ""); world != NULL; world = host_next(world)) {
+    for (hosted_world *world = registry_first(set->host, ""); world != NULL;
+         world = registry_next(world)) {
         loaded_level *old =
             world->files.world != NULL ? add_entry(&set->previous, world->name) : NULL;
         if (old == NULL) {
             continue;
         }
-        old->edit_count = world->edits.count;
+        old->override_count = world->overrides.count;
         cld_world_options copy = {.base = world->files.world,
-                                  .seed = {set->home->seed[0], set->home->seed[1]}};
+                                  .seed = {set->host->seed[0], set->host->seed[1]}};
         if (cld_world_create(&copy, &old->files.world) != CLD_OK) {
             return;
         }
@@ -47,55 +48,56 @@ static loaded_level *add_level(level_set *set, const char *name) {
     if (loaded == NULL) {
         return NULL;
     }
-    loaded->memory = heap_open(&set->home->pool, set->home->config->max_world_memory);
-    bool made = loaded->memory != NULL && host_make_core_world(set->home, loaded->memory, NULL, 0,
-                                                               &loaded->files.world) == CLD_OK;
+    loaded->memory = quota_open(&set->host->pool, set->host->config->max_world_memory);
+    bool made =
+        loaded->memory != NULL && registry_make_core_world(set->host, loaded->memory, NULL, 0,
+                                                           &loaded->files.world) == CLD_OK;
     return made ? loaded : NULL;
 }
 
-static bool read_source(level_set *set, const char *world, const char *path, fault *why) {
+static bool read_source(level_set *set, const char *world, const char *path, error_info *err) {
     loaded_level *loaded = (loaded_level *)name_set_find(&set->levels, world);
     loaded = loaded != NULL ? loaded : add_level(set, world);
     if (loaded == NULL) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
     level_options options = {.allocator = &loaded->memory->allocator,
-                             .solid_layers = set->home->config->solid_layers,
-                             .world_folders = set->home->config->world_folders,
+                             .solid_layers = set->host->config->solid_layers,
+                             .world_folders = set->host->config->world_folders,
                              .note = take_note,
                              .user = set};
     size_t before = cld_world_count(loaded->files.world);
-    if (!level_load(path, &options, &loaded->files, why)) {
+    if (!level_load(path, &options, &loaded->files, err)) {
         return false;
     }
     set->colliders += cld_world_count(loaded->files.world) - before;
     return true;
 }
 
-static bool read_own_world(void *user, const char *path, const char *stem, fault *why) {
+static bool read_own_world(void *user, const char *path, const char *stem, error_info *err) {
     level_set *set = user;
     if (!text_is_name(stem)) {
-        return FAIL(why, FAULT_BAD_FILE,
+        return FAIL(err, ERROR_BAD_FILE,
                     "%s: a world's name must be " NAME_RULE "; rename the file", path);
     }
     if (name_set_find(&set->levels, stem) != NULL) {
-        return FAIL(why, FAULT_BAD_FILE, "%s: another file already makes world \"%s\"; rename one",
+        return FAIL(err, ERROR_BAD_FILE, "%s: another file already makes world \"%s\"; rename one",
                     path, stem);
     }
-    return read_source(set, stem, path, why);
+    return read_source(set, stem, path, err);
 }
 
-static bool read_all(level_set *set, fault *why) {
-    const settings *config = set->home->config;
+static bool read_all(level_set *set, error_info *err) {
+    const settings *config = set->host->config;
     for (size_t i = 0; i < config->source_count; i++) {
-        if (!read_source(set, config->sources[i].world, config->sources[i].path, why)) {
+        if (!read_source(set, config->sources[i].world, config->sources[i].path, err)) {
             return false;
         }
     }
     level_options options = {
         .world_folders = config->world_folders, .note = take_note, .user = set};
     for (size_t i = 0; i < config->world_folders.count; i++) {
-        if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, why)) {
+        if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, err)) {
             return false;
         }
     }
@@ -105,7 +107,8 @@ static bool read_all(level_set *set, fault *why) {
 static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
     const loaded_level *old = (loaded_level *)name_set_find(&set->previous, loaded->name);
     if (old != NULL && old->files.world != NULL &&
-        patch_find(&loaded->changes, old->files.world, loaded->files.world, old->edit_count)) {
+        level_diff_find(&loaded->changes, old->files.world, loaded->files.world,
+                        old->override_count)) {
         loaded->before = old->files.world;
         cld_world_destroy(loaded->files.world);
         loaded->files.world = NULL;
@@ -116,16 +119,16 @@ static void free_all(name_set *levels, cld_trash *trash) {
     while (levels->count > 0) {
         loaded_level *loaded = (loaded_level *)name_set_from(levels, "");
         name_set_remove(levels, &loaded->entry);
-        patch_free(&loaded->changes);
+        level_diff_free(&loaded->changes);
         cld_world_discard(loaded->merged, trash);
         cld_world_discard(loaded->files.world, trash);
-        heap_close(loaded->memory);
+        quota_close(loaded->memory);
         free(loaded);
     }
 }
 
-bool levels_read(level_set *set, fault *why) {
-    if (!read_all(set, why)) {
+bool levels_read(level_set *set, error_info *err) {
+    if (!read_all(set, err)) {
         free_all(&set->levels, NULL); /* the host's trash belongs to the loop */
         return false;
     }
@@ -139,8 +142,8 @@ bool levels_read(level_set *set, fault *why) {
 }
 
 void levels_free(level_set *set) {
-    janitor *cleaner = &set->home->cleaner;
-    free_all(&set->levels, &cleaner->trash);
-    free_all(&set->previous, &cleaner->trash);
-    janitor_wake(cleaner);
+    lazy_free *freer = &set->host->freer;
+    free_all(&set->levels, &freer->trash);
+    free_all(&set->previous, &freer->trash);
+    lazy_free_wake(freer);
 }

@@ -8,12 +8,12 @@
 typedef struct loaded_level {
     name_entry entry;
     level files;
-    heap *memory;
-    size_t size;       /* of the whole level, in bytes */
-    size_t edit_count; /* of its world, among the `previous` */
+    quota *memory;
+    size_t size;           /* of the whole level, in bytes */
+    size_t override_count; /* of its world, among the `previous` */
     /* Where `before` is set, `files.world` was given up for its difference from that. */
     cld_world *before;
-    patch changes;
+    level_diff changes;
     /* While it is being taken on: */
     hosted_world *world;
     bool world_is_new;
@@ -22,9 +22,9 @@ typedef struct loaded_level {
     char name[];
 } loaded_level;
 
-/* Start with `home`, and `report` if what each file gave should be printed. */
+/* Start with `host`, and `report` if what each file gave should be printed. */
 typedef struct level_set {
-    host *home;
+    registry *host;
     bool report;
     name_set levels;
     name_set previous; /* of what each world's files gave last time */
@@ -34,15 +34,15 @@ typedef struct level_set {
 /* On the loop, before reading again: lets the reading find what changed. */
 void levels_remember(level_set *set);
 
-bool levels_read(level_set *set, fault *why);
+bool levels_read(level_set *set, error_info *err);
 
 /* Makes each level its world's, under what clients changed: in all worlds, or in none. */
-bool levels_adopt(level_set *set, fault *why);
+bool levels_apply(level_set *set, error_info *err);
 
 /* On the loop, whatever the others gave. */
 void levels_free(level_set *set);
 
 /* An empty world that is not served until it has files. */
-hosted_world *levels_add_shelved(host *home, const char *name, fault *why);
+hosted_world *levels_add_unmounted(registry *host, const char *name, error_info *err);
 
 #endif

@@ -14,8 +14,8 @@ static reload_outcome conclude(reloader *loader, bool adopted) {
     level_set *set = &loader->set;
     if (!adopted) {
         loader->failed++;
-        log_error("reload failed, and nothing changed: %s", loader->why.message);
-        return (reload_outcome){.failure = &loader->why};
+        log_error("reload failed, and nothing changed: %s", loader->err.message);
+        return (reload_outcome){.failure = &loader->err};
     }
     loader->succeeded++;
     log_info("reloaded: worlds %zu, colliders %zu, warnings %zu", set->levels.count, set->colliders,
@@ -25,7 +25,7 @@ static reload_outcome conclude(reloader *loader, bool adopted) {
 
 static void read_files(uv_work_t *job) {
     reloader *loader = job->data;
-    loader->read_whole = levels_read(&loader->set, &loader->why);
+    loader->read_whole = levels_read(&loader->set, &loader->err);
 }
 
 static void start(reloader *loader);
@@ -35,10 +35,10 @@ static void finish(uv_work_t *job, int status) {
     reloader *loader = job->data;
     (void)status; /* only says whether the job was cancelled, which it never is */
     if (loader->stopped == NULL) {
-        bool adopted = loader->read_whole && levels_adopt(&loader->set, &loader->why);
-        if (!adopted && loader->crowded && loader->why.code == FAULT_OUT_OF_MEMORY) {
+        bool adopted = loader->read_whole && levels_apply(&loader->set, &loader->err);
+        if (!adopted && loader->crowded && loader->err.code == ERROR_OUT_OF_MEMORY) {
             levels_free(&loader->set);
-            janitor_flush(&loader->home->cleaner);
+            lazy_free_flush(&loader->host->freer);
             begin_reading(loader);
             return;
         }
@@ -55,12 +55,12 @@ static void finish(uv_work_t *job, int status) {
 }
 
 static void begin_reading(reloader *loader) {
-    loader->set = (level_set){.home = loader->home};
+    loader->set = (level_set){.host = loader->host};
     levels_remember(&loader->set);
     loader->job.data = loader;
-    loader->crowded = loader->home->cleaner.trash.count > 0;
+    loader->crowded = loader->host->freer.trash.count > 0;
     /* libuv refuses only a job that has no function to run. */
-    loader->running = uv_queue_work(loader->home->loop, &loader->job, read_files, finish) == 0;
+    loader->running = uv_queue_work(loader->host->loop, &loader->job, read_files, finish) == 0;
 }
 
 static void start(reloader *loader) {

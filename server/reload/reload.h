@@ -7,7 +7,7 @@
 #include "server/reload/level_set.h"
 
 typedef struct reload_outcome {
-    const fault *failure; /* or NULL */
+    const error_info *failure; /* or NULL */
     size_t worlds, colliders, warnings;
 } reload_outcome;
 
@@ -17,12 +17,12 @@ typedef struct reload_waiter {
     void (*done)(struct reload_waiter *waiter, const reload_outcome *outcome);
 } reload_waiter;
 
-/* Start with `home`, and zeros. */
+/* Start with `host`, and zeros. */
 typedef struct reloader {
-    host *home;
+    registry *host;
     uv_work_t job;
     level_set set;
-    fault why;
+    error_info err;
     bool running, read_whole, asked_again;
     bool crowded; /* the run began with memory waiting to be freed */
     /* Files may change after a run has read them, so those who ask during it wait for the next. */

@@ -242,7 +242,7 @@ static void draw_document(picture *drawing) {
     buffer_add_text(page->out, "</svg>\n");
 }
 
-bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, fault *why) {
+bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, error_info *err) {
     picture drawing = {.scene = scene, .page = {.out = out, .work = work, .y_down = scene->y_down}};
     canvas *page = &drawing.page;
     canvas_spend(page, STEPS_PER_PAGE);
@@ -268,9 +268,9 @@ bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, fault *why)
     }
     buffer_free(&actors);
     if (page->status == CLD_TOO_COSTLY) {
-        return FAIL(why, FAULT_TOO_COSTLY,
+        return FAIL(err, ERROR_TOO_COSTLY,
                     "the picture takes more work than a request may; draw less of the world with "
                     "\"view\", or raise --max-work");
     }
-    return succeeded(page->status, why) && buffer_check(out, why);
+    return succeeded(page->status, err) && buffer_check(out, err);
 }

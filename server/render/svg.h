@@ -29,6 +29,6 @@ typedef struct svg_scene {
 } svg_scene;
 
 /* Adds an SVG document to `out`. Fails with too-costly, too-large or out-of-memory. */
-bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, fault *why);
+bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, error_info *err);
 
 #endif

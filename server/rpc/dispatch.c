@@ -21,26 +21,26 @@ enum {
 static bool check_access(request *call) {
     access_level access = call->client->access;
     if (access == ACCESS_NONE && (call->op == NULL || call->op->scope != SCOPE_OPEN)) {
-        return FAIL(&call->why, FAULT_UNAUTHORIZED,
+        return FAIL(&call->err, ERROR_UNAUTHORIZED,
                     "a token is required; first send {\"op\":\"auth\",\"token\":\"...\"}");
     }
     if (access == ACCESS_READ && call->op != NULL && operation_writes(call->op)) {
-        return FAIL(&call->why, FAULT_UNAUTHORIZED,
+        return FAIL(&call->err, ERROR_UNAUTHORIZED,
                     "the read token doesn't allow \"%s\"; send \"auth\" with the full token",
                     call->op->name);
     }
     return call->op != NULL;
 }
 
-static const operation *find_operation(const service *daemon, const cJSON *json, fault *why) {
+static const operation *find_operation(const service *daemon, const cJSON *json, error_info *err) {
     const cJSON *name = find_member(json, "op");
     if (name == NULL || name->type != cJSON_String) {
-        fault_format(
-            why, FAULT_BAD_REQUEST,
+        error_format(
+            err, ERROR_BAD_REQUEST,
             "a request is an object whose \"op\" names an operation; try {\"op\":\"help\"}");
         return NULL;
     }
-    return lexicon_operation(&daemon->words, name->valuestring, why);
+    return op_index_operation(&daemon->words, name->valuestring, err);
 }
 
 static bool enter_world(request *call) {
@@ -49,7 +49,7 @@ static bool enter_world(request *call) {
     if (scope == SCOPE_OPEN) {
         return true;
     }
-    call->world = lookup_world(call->client, name);
+    call->world = resolve_world(call->client, name);
     if (scope != SCOPE_READS_WORLD && scope != SCOPE_CHANGES_WORLD) {
         return true;
     }
@@ -57,7 +57,7 @@ static bool enter_world(request *call) {
         return refuse_world(call, name);
     }
     if (scope == SCOPE_CHANGES_WORLD && call->world->read_only) {
-        return FAIL(&call->why, FAULT_READ_ONLY,
+        return FAIL(&call->err, ERROR_READ_ONLY,
                     "world \"%s\" is read-only; change a copy, made by \"world-create\" with it as "
                     "\"base\"",
                     call->world->name);
@@ -72,16 +72,16 @@ static bool enter_world(request *call) {
 /* A change that fails changes nothing, so one that found no room can be run again once there is. */
 static bool run_operation(request *call) {
     size_t begun = call->out->length;
-    host *home = &call->client->daemon->home;
+    registry *host = &call->client->daemon->host;
     if (call->op->run(call)) {
         return true;
     }
-    if (call->why.code != FAULT_OUT_OF_MEMORY || !operation_writes(call->op) ||
-        !janitor_flush(&home->cleaner)) {
+    if (call->err.code != ERROR_OUT_OF_MEMORY || !operation_writes(call->op) ||
+        !lazy_free_flush(&host->freer)) {
         return false;
     }
     buffer_rewind(call->out, begun);
-    call->work.steps = home->config->max_work;
+    call->work.steps = host->config->max_work;
     return call->op->run(call);
 }
 
@@ -103,18 +103,18 @@ static bool run_counted(request *call, const cJSON *json, bool pipelined) {
 /* Writes a begun reply's "ok" and members. */
 static bool run(request *call, const cJSON *json, bool pipelined) {
     buffer *out = call->out;
-    call->op = find_operation(call->client->daemon, json, &call->why);
+    call->op = find_operation(call->client->daemon, json, &call->err);
     if (!check_access(call)) {
         return false;
     }
     if (buffer_reserve(out, SHORT_REPLY) == NULL) {
-        return FAIL_MEMORY(&call->why);
+        return FAIL_MEMORY(&call->err);
     }
     buffer_add_text(out, REPLY_OK);
     /* A change can't be undone for the size of its reply, and the work budget bounds that. */
     bool writes = operation_writes(call->op);
     out->limit = writes ? 0 : out->length + MAX_REPLY;
-    bool ran = run_counted(call, json, pipelined) && (writes || buffer_check(out, &call->why));
+    bool ran = run_counted(call, json, pipelined) && (writes || buffer_check(out, &call->err));
     out->limit = 0;
     for (size_t i = 0; i < call->held_count; i++) {
         cld_shape_release(call->held[i]);
@@ -129,9 +129,9 @@ static void start_request(request *call, session *client) {
     call->out = client->out;
     call->given = 0;
     call->world = NULL;
-    call->work = (cld_work){.steps = daemon->home.config->max_work};
+    call->work = (cld_work){.steps = daemon->host.config->max_work};
     call->values =
-        (value_reader){.memory = &daemon->memory, .why = &call->why, .code = FAULT_BAD_REQUEST};
+        (value_reader){.memory = &daemon->memory, .err = &call->err, .code = ERROR_BAD_REQUEST};
     call->held_count = 0;
     call->tell_ticks = false;
 }
@@ -142,11 +142,11 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
     start_request(&call, client);
     buffer *out = client->out;
     if (json == NULL) {
-        json = json_parse_line(line.text, line.length, call.values.memory, &call.why);
+        json = json_parse_line(line.text, line.length, call.values.memory, &call.err);
     }
     const cJSON *id = json != NULL ? find_member(json, "id") : NULL;
-    if (json == NULL && call.why.code == FAULT_BAD_REQUEST) {
-        id = nul_explain(line, call.values.memory, &call.why);
+    if (json == NULL && call.err.code == ERROR_BAD_REQUEST) {
+        id = nul_explain(line, call.values.memory, &call.err);
     }
     size_t start = out->length;
     reply_begin(out, id != NULL && field_is_id(id) ? id : NULL);
@@ -155,7 +155,7 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
     bool whole = out->state == BUFFER_OK;
     if (whole && (json == NULL || !run(&call, json, pipelined))) {
         buffer_rewind(out, begun);
-        reply_end_failed(client->daemon, out, &call.why, call.tell_ticks ? call.world->live : NULL);
+        reply_end_failed(client->daemon, out, &call.err, call.tell_ticks ? call.world->live : NULL);
     } else if (whole && client->withdraw != NULL) {
         buffer_add(&client->late_reply, out->bytes + start, begun - start);
         buffer_rewind(out, start);
@@ -163,7 +163,7 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
         buffer_add_text(out, REPLY_END);
     }
 
-    *steps -= client->daemon->home.config->max_work - call.work.steps + STEPS_PER_LINE +
+    *steps -= client->daemon->host.config->max_work - call.work.steps + STEPS_PER_LINE +
               (int64_t)((line.length + out->length - start) / BYTES_PER_STEP);
     if (out->state != BUFFER_OK) {
         buffer_rewind(out, start);

@@ -15,7 +15,7 @@ static const cJSON *parse_with_stand_ins(request_line line, arena *memory) {
             memset(at + 2, 'f', 4);
         }
     }
-    fault ignored;
+    error_info ignored;
     return json_parse_line(copy, line.length, memory, &ignored);
 }
 
@@ -48,12 +48,12 @@ static bool stands_in_a_shape(const cJSON *request) {
     return found;
 }
 
-const cJSON *nul_explain(request_line line, arena *memory, fault *why) {
+const cJSON *nul_explain(request_line line, arena *memory, error_info *err) {
     const cJSON *request = parse_with_stand_ins(line, memory);
     if (request == NULL) {
         return NULL;
     }
-    why->code = stands_in_a_shape(request) ? FAULT_BAD_SHAPE : why->code;
+    err->code = stands_in_a_shape(request) ? ERROR_BAD_SHAPE : err->code;
     const cJSON *id = find_member(request, "id");
     return id != NULL && !has_stand_in(id->valuestring) ? id : NULL;
 }

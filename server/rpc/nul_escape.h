@@ -8,6 +8,6 @@
 
 /* For a line that json_parse_line refused as bad-request. Corrects the fault's code, and returns
  * the `id`, or NULL. */
-const cJSON *nul_explain(request_line line, arena *memory, fault *why);
+const cJSON *nul_explain(request_line line, arena *memory, error_info *err);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "server/base/suggest.h"
 
-void lexicon_build(lexicon *words) {
-    *words = (lexicon){0};
+void op_index_build(op_index *words) {
+    *words = (op_index){0};
     for (field which = 0; which < FIELD_COUNT; which++) {
         words->fields_by_initial[initial_of(FIELD_SPECS[which].key)] |= FIELD_BIT(which);
     }
@@ -17,12 +17,12 @@ void lexicon_build(lexicon *words) {
     }
 }
 
-const operation *lexicon_refuse_operation(const char *name, fault *why) {
+const operation *op_index_refuse_operation(const char *name, error_info *err) {
     suggestion guess = {.typed = name};
     for (size_t i = 0; i < OPERATION_COUNT; i++) {
         suggestion_offer(&guess, OPERATIONS[i].name);
     }
-    fault_format(why, FAULT_UNKNOWN_OP, "no operation " QUOTED, name);
-    suggestion_finish(&guess, "{\"op\":\"help\"} lists them", why);
+    error_format(err, ERROR_UNKNOWN_OP, "no operation " QUOTED, name);
+    suggestion_finish(&guess, "{\"op\":\"help\"} lists them", err);
     return NULL;
 }

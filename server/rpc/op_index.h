@@ -4,26 +4,26 @@
 
 #include "server/ops/op_table.h"
 
-enum { LEXICON_INITIALS = 32 };
+enum { OP_INDEX_INITIALS = 32 };
 
 _Static_assert(OPERATION_COUNT <= 64, "a set has one bit for each operation");
 
-typedef struct lexicon {
-    uint64_t operations_by_initial[LEXICON_INITIALS], fields_by_initial[LEXICON_INITIALS];
+typedef struct op_index {
+    uint64_t operations_by_initial[OP_INDEX_INITIALS], fields_by_initial[OP_INDEX_INITIALS];
     uint64_t allowed[OPERATION_COUNT], required[OPERATION_COUNT];
-} lexicon;
+} op_index;
 
-void lexicon_build(lexicon *words);
+void op_index_build(op_index *words);
 
 static inline size_t initial_of(const char *word) {
-    return (unsigned char)word[0] % LEXICON_INITIALS;
+    return (unsigned char)word[0] % OP_INDEX_INITIALS;
 }
 
 /* Fails with unknown-op and a suggestion. Always NULL. */
-const operation *lexicon_refuse_operation(const char *name, fault *why);
+const operation *op_index_refuse_operation(const char *name, error_info *err);
 
-static inline const operation *lexicon_operation(const lexicon *words, const char *name,
-                                                 fault *why) {
+static inline const operation *op_index_operation(const op_index *words, const char *name,
+                                                  error_info *err) {
     for (uint64_t rest = words->operations_by_initial[initial_of(name)]; rest != 0;
          rest &= rest - 1) {
         const operation *op = &OPERATIONS[__builtin_ctzll(rest)];
@@ -31,11 +31,11 @@ static inline const operation *lexicon_operation(const lexicon *words, const cha
             return op;
         }
     }
-    return lexicon_refuse_operation(name, why);
+    return op_index_refuse_operation(name, err);
 }
 
 /* The one of the `allowed` fields that has this key, or FIELD_COUNT. */
-static inline field lexicon_field(const lexicon *words, uint64_t allowed, const char *key) {
+static inline field op_index_field(const op_index *words, uint64_t allowed, const char *key) {
     for (uint64_t rest = allowed & words->fields_by_initial[initial_of(key)]; rest != 0;
          rest &= rest - 1) {
         field which = (field)__builtin_ctzll(rest);

@@ -16,11 +16,11 @@ void reply_begin(buffer *out, const cJSON *id) {
     buffer_add_byte(out, ',');
 }
 
-void reply_end_failed(service *daemon, buffer *out, const fault *why, const cld_world *world) {
-    daemon->counts.errors[why->code]++;
+void reply_end_failed(service *daemon, buffer *out, const error_info *err, const cld_world *world) {
+    daemon->counts.errors[err->code]++;
     buffer_add_text(out, "\"ok\":false,\"error\":{");
-    json_put_string(out, "code", fault_code_name(why->code));
-    json_put_string(out, "message", why->message);
+    json_put_string(out, "code", error_code_name(err->code));
+    json_put_string(out, "message", err->message);
     int64_t oldest = 0;
     int64_t newest = 0;
     if (world != NULL && cld_world_ticks(world, &oldest, &newest)) {

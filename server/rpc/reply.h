@@ -11,7 +11,7 @@ void reply_begin(buffer *out, const cJSON *id);
 #define REPLY_END "}\n"
 
 /* Ends a begun reply with an error, and counts it. With a `world`, it tells that world's ticks. */
-void reply_end_failed(service *daemon, buffer *out, const fault *why, const cld_world *world);
+void reply_end_failed(service *daemon, buffer *out, const error_info *err, const cld_world *world);
 
 /* What a hit says beside `name` and `part`. */
 typedef enum hit_detail {

@@ -14,21 +14,21 @@ static bool refuse_missing(request *call) {
     while ((known->flags & REQUIRED) == 0 || has(call, known->which)) {
         known++;
     }
-    return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
+    return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
                 FIELD_SPECS[known->which].key, known->about);
 }
 
 bool request_read_arguments(request *call, const cJSON *json) {
-    const lexicon *words = &call->client->daemon->words;
+    const op_index *words = &call->client->daemon->words;
     uint64_t allowed = words->allowed[call->op - OPERATIONS];
     uint64_t seen = 0;
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
-        field which = lexicon_field(words, allowed, member->string);
+        field which = op_index_field(words, allowed, member->string);
         if (which == FIELD_COUNT) {
             return refuse_unknown(call, allowed, member);
         }
         if ((seen & FIELD_BIT(which)) != 0) {
-            return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" is given twice; keep one",
+            return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" is given twice; keep one",
                         member->string);
         }
         seen |= FIELD_BIT(which);
@@ -45,7 +45,7 @@ bool request_read_arguments(request *call, const cJSON *json) {
 }
 
 bool request_refuse_either(request *call, field one, field other) {
-    return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs either \"%s\" or \"%s\"%s",
+    return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" needs either \"%s\" or \"%s\"%s",
                 call->op->name, FIELD_SPECS[one].key, FIELD_SPECS[other].key,
                 has(call, one) ? ", not both" : "");
 }
@@ -58,7 +58,7 @@ bool request_read_object(request *call, field which, cld_names keys, size_t requ
     }
     for (size_t i = 0; i < required; i++) {
         if (found[i] == NULL) {
-            return FAIL(&call->why, FAULT_BAD_REQUEST, "\"%s\" needs \"%s\"", key, keys.items[i]);
+            return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" needs \"%s\"", key, keys.items[i]);
         }
     }
     return true;

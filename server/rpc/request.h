@@ -24,7 +24,7 @@ typedef struct request {
     size_t held_count;
     bool tell_ticks; /* the error carries the world's `oldest` and `newest` */
     argument args[FIELD_COUNT];
-    fault why;
+    error_info err;
 } request;
 
 /* Checks the members against the operation's parameters, and fills in the arguments. */
@@ -55,8 +55,8 @@ static inline cld_filter filter_of(const request *call) {
                         names_of(call, FIELD_IGNORE)};
 }
 
-static inline host *host_of(const request *call) {
-    return &call->client->daemon->home;
+static inline registry *registry_of(const request *call) {
+    return &call->client->daemon->host;
 }
 
 /* Sets the fault and returns false. */

@@ -13,30 +13,30 @@ static const char *own_world_name(const session *client) {
     return client->world_name != NULL ? client->world_name : DEFAULT_WORLD;
 }
 
-hosted_world *lookup_world(session *client, const char *name) {
-    const host *home = &client->daemon->home;
-    if (name == NULL && (client->world == NULL || client->removals != home->removals)) {
-        client->world = host_find(home, own_world_name(client));
-        client->removals = home->removals;
+hosted_world *resolve_world(session *client, const char *name) {
+    const registry *host = &client->daemon->host;
+    if (name == NULL && (client->world == NULL || client->removals != host->removals)) {
+        client->world = registry_find(host, own_world_name(client));
+        client->removals = host->removals;
     }
-    hosted_world *world = name != NULL ? host_find(home, name) : client->world;
-    if (world == NULL || world->shelved) {
+    hosted_world *world = name != NULL ? registry_find(host, name) : client->world;
+    if (world == NULL || world->unmounted) {
         return NULL;
     }
-    host_renew(world);
+    registry_renew(world);
     return world;
 }
 
 bool refuse_world(request *call, const char *name) {
     suggestion guess = {.typed = name != NULL ? name : own_world_name(call->client)};
-    if (host_of(call)->worlds.count <= MAX_CANDIDATES) {
-        for (hosted_world *other = host_first(host_of(call), ""); other != NULL;
-             other = host_next(other)) {
+    if (registry_of(call)->worlds.count <= MAX_CANDIDATES) {
+        for (hosted_world *other = registry_first(registry_of(call), ""); other != NULL;
+             other = registry_next(other)) {
             suggestion_offer(&guess, other->name);
         }
     }
-    fault_format(&call->why, FAULT_UNKNOWN_WORLD, "no world \"%s\"", guess.typed);
-    suggestion_finish(&guess, "\"worlds\" lists them, and \"world-create\" makes one", &call->why);
+    error_format(&call->err, ERROR_UNKNOWN_WORLD, "no world \"%s\"", guess.typed);
+    suggestion_finish(&guess, "\"worlds\" lists them, and \"world-create\" makes one", &call->err);
     return false;
 }
 
@@ -61,9 +61,9 @@ bool refuse_collider(request *call, const cld_view *view, const char *name) {
     if (cld_view_each(view, stem, &call->work, offer_collider, &search) != CLD_OK) {
         search.guess.best = NULL;
     }
-    fault_format(&call->why, FAULT_UNKNOWN_COLLIDER, "no collider \"%s\" in world \"%s\"%s", name,
+    error_format(&call->err, ERROR_UNKNOWN_COLLIDER, "no collider \"%s\" in world \"%s\"%s", name,
                  call->world->name, view->past ? " at that tick" : "");
-    suggestion_finish(&search.guess, "\"list\" gives the names", &call->why);
+    suggestion_finish(&search.guess, "\"list\" gives the names", &call->err);
     return false;
 }
 
@@ -72,29 +72,29 @@ bool refuse_moment(request *call) {
     int64_t newest = 0;
     call->tell_ticks = true;
     if (!cld_world_ticks(call->world->live, &oldest, &newest)) {
-        return FAIL(&call->why, FAULT_OUT_OF_HISTORY,
+        return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
                     "world \"%s\" has no history yet; send a \"tick\" first, or leave \"at\" out",
                     call->world->name);
     }
-    return FAIL(&call->why, FAULT_OUT_OF_HISTORY,
+    return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
                 "\"at\" must be from %" PRId64 " to %" PRId64 ", the history of world \"%s\"",
                 oldest, newest, call->world->name);
 }
 
-bool lookup_body(request *call, const cld_view *view, const char *name, cld_body *body) {
+bool resolve_body(request *call, const cld_view *view, const char *name, cld_body *body) {
     return cld_view_body(view, name, body) || refuse_collider(call, view, name);
 }
 
 /* The collider's present shape, whatever `at` says, at a pose that starts from its own. */
-static bool lookup_posed(request *call, const cJSON *json, const char *key, cld_body *body,
-                         const char **name) {
+static bool resolve_posed(request *call, const cJSON *json, const char *key, cld_body *body,
+                          const char **name) {
     static const char *const KEYS[] = {"name", "x", "y", "angle"};
     const cJSON *found[4];
     value_reader values = call->values;
-    values.code = FAULT_BAD_SHAPE;
+    values.code = ERROR_BAD_SHAPE;
     cld_view now = cld_world_now(call->world->live);
     if (!read_members(&values, json, key, NAMES_OF(KEYS), found) ||
-        !read_name(&values, found[0], "name", name) || !lookup_body(call, &now, *name, body)) {
+        !read_name(&values, found[0], "name", name) || !resolve_body(call, &now, *name, body)) {
         return false;
     }
     cld_pose pose = body->pose;
@@ -107,14 +107,14 @@ static bool lookup_posed(request *call, const cJSON *json, const char *key, cld_
     return true;
 }
 
-static bool lookup_inline(request *call, const cJSON *json, const char *key, cld_body *body) {
+static bool resolve_inline(request *call, const cJSON *json, const char *key, cld_body *body) {
     collider_reader reader = {.memory = call->values.memory,
                               .allocator = call->work.scratch,
                               .work = &call->work,
-                              .why = &call->why};
+                              .err = &call->err};
     cld_collider collider = {0};
     if (!collider_read(&reader, json, &collider)) {
-        fault_prefix(&call->why, "in \"%s\": ", key);
+        error_prefix(&call->err, "in \"%s\": ", key);
         return false;
     }
     call->held[call->held_count++] = collider.shape;
@@ -122,7 +122,7 @@ static bool lookup_inline(request *call, const cJSON *json, const char *key, cld
     return true;
 }
 
-bool lookup_shape(request *call, field which, cld_body *body, const char **name) {
+bool resolve_shape(request *call, field which, cld_body *body, const char **name) {
     const cJSON *json = call->args[which].json;
     const char *key = FIELD_SPECS[which].key;
     const char *unwanted = NULL;
@@ -130,18 +130,18 @@ bool lookup_shape(request *call, field which, cld_body *body, const char **name)
     *name = NULL;
     if (json->type == cJSON_String) {
         return read_name(&call->values, json, key, name) &&
-               lookup_body(call, &call->view, *name, body);
+               resolve_body(call, &call->view, *name, body);
     }
     if (json->type != cJSON_Object) {
         return refuse_type(&call->values, json, key, "a collider's name or a shape");
     }
-    return find_member(json, "name") != NULL ? lookup_posed(call, json, key, body, name)
-                                             : lookup_inline(call, json, key, body);
+    return find_member(json, "name") != NULL ? resolve_posed(call, json, key, body, name)
+                                             : resolve_inline(call, json, key, body);
 }
 
-bool lookup_temporary(request *call, const cld_shape_def *def, cld_pose pose, cld_body *body) {
+bool resolve_temporary(request *call, const cld_shape_def *def, cld_pose pose, cld_body *body) {
     cld_shape *shape = NULL;
-    if (!succeeded(cld_shape_create(def, call->work.scratch, &call->work, &shape), &call->why)) {
+    if (!succeeded(cld_shape_create(def, call->work.scratch, &call->work, &shape), &call->err)) {
         return false;
     }
     call->held[call->held_count++] = shape;

@@ -5,16 +5,16 @@
 #include "server/rpc/request.h"
 
 /* The served world of that name, or the session's own for NULL; its `ttl` is renewed. */
-hosted_world *lookup_world(session *client, const char *name);
+hosted_world *resolve_world(session *client, const char *name);
 
-bool lookup_body(request *call, const cld_view *view, const char *name, cld_body *body);
+bool resolve_body(request *call, const cld_view *view, const char *name, cld_body *body);
 
 /* A field that is a name, an inline shape, or a name with a pose. `name`, which may be NULL, is set
  * to the collider's, or to NULL for an inline shape. */
-bool lookup_shape(request *call, field which, cld_body *body, const char **name);
+bool resolve_shape(request *call, field which, cld_body *body, const char **name);
 
 /* A body that lasts as long as the request. */
-bool lookup_temporary(request *call, const cld_shape_def *def, cld_pose pose, cld_body *body);
+bool resolve_temporary(request *call, const cld_shape_def *def, cld_pose pose, cld_body *body);
 
 /* These set the fault and return false. */
 bool refuse_world(request *call, const char *name);

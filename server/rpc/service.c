@@ -4,32 +4,33 @@
 #include "server/host/restore.h"
 #include "server/rpc/reply.h"
 
-static bool load_files(host *home, bool report, fault *why) {
-    level_set set = {.home = home, .report = report};
-    bool loaded = levels_read(&set, why) && levels_adopt(&set, why);
+static bool load_files(registry *host, bool report, error_info *err) {
+    level_set set = {.host = host, .report = report};
+    bool loaded = levels_read(&set, err) && levels_apply(&set, err);
     levels_free(&set);
     return loaded;
 }
 
 /* A mistyped name would leave a level open to changes. */
-static bool check_read_only(const host *home, bool all_known, fault *why) {
-    cld_names names = home->config->read_only;
+static bool check_read_only(const registry *host, bool all_known, error_info *err) {
+    cld_names names = host->config->read_only;
     for (size_t i = 0; i < names.count; i++) {
-        if (host_find(home, names.items[i]) != NULL) {
+        if (registry_find(host, names.items[i]) != NULL) {
             continue;
         }
-        fault_format(why, FAULT_UNKNOWN_WORLD,
+        error_format(err, ERROR_UNKNOWN_WORLD,
                      "--read-only names \"%s\", but there is no such world", names.items[i]);
-        if (all_known && home->config->world_folders.count == 0) {
+        if (all_known && host->config->world_folders.count == 0) {
             return false;
         }
-        log_warning("%s yet", why->message);
+        log_warning("%s yet", err->message);
     }
     return true;
 }
 
-static void describe_worlds(const host *home, log_level channel) {
-    for (hosted_world *world = host_first(home, ""); world != NULL; world = host_next(world)) {
+static void describe_worlds(const registry *host, log_level channel) {
+    for (hosted_world *world = registry_first(host, ""); world != NULL;
+         world = registry_next(world)) {
         size_t count = cld_world_count(world->live);
         if (world->files.world != NULL || count > 0) {
             log_line(channel, "world \"%s\": %zu collider%s", world->name, count,
@@ -38,45 +39,46 @@ static void describe_worlds(const host *home, log_level channel) {
     }
 }
 
-static bool restore(void *daemon, const record *change, fault *why) {
-    return restore_record(&((service *)daemon)->home, change, why);
+static bool restore(void *daemon, const record *change, error_info *err) {
+    return restore_record(&((service *)daemon)->host, change, err);
 }
 
-static bool open_state(service *daemon, fault *why) {
-    host *home = &daemon->home;
+static bool open_state(service *daemon, error_info *err) {
+    registry *host = &daemon->host;
     store_hooks hooks = {.restore = restore, .synced = session_wake_synced, .user = daemon};
-    if (home->config->state == NULL) {
+    if (host->config->state == NULL) {
         return true;
     }
-    home->state = store_open(home->config->state, home->loop, &hooks, why);
-    return home->state != NULL;
+    host->state = store_open(host->config->state, host->loop, &hooks, err);
+    return host->state != NULL;
 }
 
 /* The loop's time stood still during the load, and none of that was a world's idle time. */
-static void start_clocks(host *home) {
-    uv_update_time(home->loop);
-    for (hosted_world *world = host_first(home, ""); world != NULL; world = host_next(world)) {
-        host_renew(world);
+static void start_clocks(registry *host) {
+    uv_update_time(host->loop);
+    for (hosted_world *world = registry_first(host, ""); world != NULL;
+         world = registry_next(world)) {
+        registry_renew(world);
     }
 }
 
-service *service_open(const settings *config, uv_loop_t *loop, fault *why) {
+service *service_open(const settings *config, uv_loop_t *loop, error_info *err) {
     service *daemon = calloc(1, sizeof *daemon);
     if (daemon == NULL) {
-        fault_from_status(why, CLD_NO_MEMORY);
+        error_from_status(err, CLD_NO_MEMORY);
         return NULL;
     }
-    host *home = &daemon->home;
-    daemon->loader.home = home;
-    lexicon_build(&daemon->words);
+    registry *host = &daemon->host;
+    daemon->loader.host = host;
+    op_index_build(&daemon->words);
     daemon->counts.started = uv_now(loop);
-    if (!host_start(home, config, loop, why) || !load_files(home, false, why) ||
-        !open_state(daemon, why) || !check_read_only(home, true, why)) {
+    if (!registry_start(host, config, loop, err) || !load_files(host, false, err) ||
+        !open_state(daemon, err) || !check_read_only(host, true, err)) {
         service_close(daemon);
         return NULL;
     }
-    start_clocks(home);
-    describe_worlds(home, LOG_LEVEL_INFO);
+    start_clocks(host);
+    describe_worlds(host, LOG_LEVEL_INFO);
     return daemon;
 }
 
@@ -85,24 +87,24 @@ static void free_service(reloader *loader) {
 }
 
 void service_close(service *daemon) {
-    host_finish(&daemon->home);
+    registry_finish(&daemon->host);
     arena_free(&daemon->memory);
     reload_stop(&daemon->loader, free_service);
 }
 
-bool service_check(const settings *config, fault *why) {
-    host home;
-    bool sound = host_start(&home, config, NULL, why) && load_files(&home, true, why) &&
-                 check_read_only(&home, config->state == NULL, why);
+bool service_check(const settings *config, error_info *err) {
+    registry host;
+    bool sound = registry_start(&host, config, NULL, err) && load_files(&host, true, err) &&
+                 check_read_only(&host, config->state == NULL, err);
     if (sound) {
-        describe_worlds(&home, LOG_LEVEL_REPORT);
+        describe_worlds(&host, LOG_LEVEL_REPORT);
     }
-    host_finish(&home);
+    registry_finish(&host);
     return sound;
 }
 
-void service_refuse(service *daemon, buffer *out, const fault *why) {
-    daemon->counts.refused_connections += why->code == FAULT_BUSY;
+void service_refuse(service *daemon, buffer *out, const error_info *err) {
+    daemon->counts.refused_connections += err->code == ERROR_BUSY;
     reply_begin(out, NULL);
-    reply_end_failed(daemon, out, why, NULL);
+    reply_end_failed(daemon, out, err, NULL);
 }

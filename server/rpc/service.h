@@ -10,7 +10,7 @@
 typedef struct service service;
 
 /* Reads the files, then the stored state. NULL on failure. `config` must outlive it. */
-service *service_open(const settings *config, uv_loop_t *loop, fault *why);
+service *service_open(const settings *config, uv_loop_t *loop, error_info *err);
 
 /* Call after closing every session. It frees itself once the loop has finished its work. */
 void service_close(service *daemon);
@@ -19,7 +19,7 @@ void service_close(service *daemon);
 void service_reload(service *daemon, void (*done)(void *user), void *user);
 
 /* Loads the files and reports on standard output what each gave. */
-bool service_check(const settings *config, fault *why);
+bool service_check(const settings *config, error_info *err);
 
 /* Writes the operation table as one JSON object, as `help` gives it. */
 void service_describe(buffer *out);

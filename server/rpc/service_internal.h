@@ -9,9 +9,9 @@
 
 struct service {
     reloader loader; /* first, so that its callback finds the service */
-    host home;
+    registry host;
     arena memory; /* for the requests that are being run */
-    lexicon words;
+    op_index words;
     counters counts;
     LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
     uint64_t guesses_paid_by;                 /* see op_auth.c */
@@ -45,7 +45,7 @@ struct session {
 };
 
 /* Gives the reply that an operation put off. `members` follow "ok" unless there is a `failure`. */
-void session_reply_late(session *client, const char *members, const fault *failure);
+void session_reply_late(session *client, const char *members, const error_info *failure);
 
 /* The store's `synced` hook. */
 void session_wake_synced(void *daemon, uint64_t commit, bool ok);

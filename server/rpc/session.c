@@ -21,7 +21,7 @@ session *session_open(service *daemon, buffer *out, session_waker *wake, void *o
                         .out = out,
                         .wake = wake,
                         .owner = owner,
-                        .access = daemon->home.config->token != NULL ? ACCESS_NONE : ACCESS_WRITE};
+                        .access = daemon->host.config->token != NULL ? ACCESS_NONE : ACCESS_WRITE};
     daemon->counts.connections++;
     daemon->counts.open_connections++;
     return client;
@@ -45,11 +45,11 @@ void session_close(session *client) {
     free(client);
 }
 
-bool session_is_stranger(const session *client) {
+bool session_is_unauthenticated(const session *client) {
     return client->access == ACCESS_NONE;
 }
 
-void session_reply_late(session *client, const char *members, const fault *failure) {
+void session_reply_late(session *client, const char *members, const error_info *failure) {
     buffer *reply = &client->late_reply;
     if (failure != NULL) {
         reply_end_failed(client->daemon, reply, failure, NULL);
@@ -126,7 +126,7 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
             if (member->type != cJSON_String) {
                 continue;
             }
-            field which = lexicon_field(&client->daemon->words, NAMING_FIELDS, member->string);
+            field which = op_index_field(&client->daemon->words, NAMING_FIELDS, member->string);
             if (which == FIELD_WORLD) {
                 world_name = member->valuestring;
             } else if (which != FIELD_COUNT) {
@@ -135,8 +135,8 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
         }
     }
     const hosted_world *world =
-        world_name != NULL ? host_find(&client->daemon->home, world_name) : client->world;
-    bool remembered = world_name != NULL || client->removals == client->daemon->home.removals;
+        world_name != NULL ? registry_find(&client->daemon->host, world_name) : client->world;
+    bool remembered = world_name != NULL || client->removals == client->daemon->host.removals;
     if (name_count > 1 && world != NULL && remembered) {
         cld_world_prefetch(world->live, (cld_names){names, name_count});
     }
@@ -165,7 +165,7 @@ session_next session_run(session *client, const request_line *lines, size_t coun
         turn->lines_run = 1;
         return SESSION_CLOSE;
     }
-    uint64_t commits = daemon->home.commits;
+    uint64_t commits = daemon->host.commits;
     const cJSON *trees[SESSION_BATCH] = {NULL};
     size_t batch = count > 1 ? parse_ahead(client, lines, count, trees) : 1;
     session_next next = SESSION_READY;
@@ -178,7 +178,7 @@ session_next session_run(session *client, const request_line *lines, size_t coun
     turn->lines_run = done;
     arena_reset(&daemon->memory);
 
-    client->unsynced |= daemon->home.commits != commits && daemon->home.config->fsync_always;
+    client->unsynced |= daemon->host.commits != commits && daemon->host.config->fsync_always;
     if (next == SESSION_CLOSE && session_end_turn(client)) {
         client->closing = true;
         return SESSION_HELD;
@@ -191,7 +191,7 @@ bool session_end_turn(session *client) {
         return false;
     }
     client->unsynced = false;
-    client->awaited_commit = store_sync(client->daemon->home.state);
+    client->awaited_commit = store_sync(client->daemon->host.state);
     client->syncing = true;
     LIST_INSERT_HEAD(&client->daemon->syncing, client, sync_links);
     return true;

@@ -47,9 +47,9 @@ session_next session_run(session *client, const request_line *lines, size_t coun
 bool session_end_turn(session *client);
 
 /* Whether a token is required and has not been given. */
-bool session_is_stranger(const session *client);
+bool session_is_unauthenticated(const session *client);
 
 /* Adds and counts an error reply that no request led to: a line too long, too many connections. */
-void service_refuse(service *daemon, buffer *out, const fault *why);
+void service_refuse(service *daemon, buffer *out, const error_info *err);
 
 #endif

@@ -23,7 +23,7 @@ typedef struct counters {
     uint64_t started; /* in milliseconds of loop time */
     uint64_t open_connections, connections, refused_connections;
     uint64_t requests[OPERATION_COUNT];
-    uint64_t errors[FAULT_CODE_COUNT];
+    uint64_t errors[ERROR_CODE_COUNT];
     uint64_t verdicts[CLD_HIT + 1];
     latencies times[OPERATION_COUNT];
 } counters;

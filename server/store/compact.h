@@ -23,6 +23,6 @@ typedef struct compaction {
 
 /* Goes on to STAGE_IDLE, or as far as it can. Both journals must have been synced since the
  * rotation. It takes long: call it off the loop. */
-bool compaction_run(compaction *progress, const disk_folder *folder, fault *why);
+bool compaction_run(compaction *progress, const disk_folder *folder, error_info *err);
 
 #endif

@@ -39,16 +39,16 @@ static bool make_folders(char *path) {
     return make_folder(path);
 }
 
-bool disk_open_folder(disk_folder *folder, const char *path, fault *why) {
+bool disk_open_folder(disk_folder *folder, const char *path, error_info *err) {
     size_t size = strlen(path) + 1;
     *folder = (disk_folder){.fd = -1, .path = malloc(size)};
     if (folder->path == NULL) {
-        return FAIL_MEMORY(why);
+        return FAIL_MEMORY(err);
     }
     memcpy(folder->path, path, size);
     folder->fd = make_folders(folder->path) ? openat(AT_FDCWD, path, FOLDER_FLAGS) : -1;
     if (folder->fd < 0) {
-        return FAIL(why, FAULT_STORAGE,
+        return FAIL(err, ERROR_STORAGE,
                     "cannot open the state folder %s: %s; give --state a folder that this user "
                     "may write to",
                     path, strerror(errno));
@@ -57,9 +57,9 @@ bool disk_open_folder(disk_folder *folder, const char *path, fault *why) {
         return true;
     }
     if (errno != EWOULDBLOCK) {
-        return disk_fail(folder, "lock", "", why);
+        return disk_fail(folder, "lock", "", err);
     }
-    return FAIL(why, FAULT_STORAGE,
+    return FAIL(err, ERROR_STORAGE,
                 "the state folder %s is locked: it is in use by another collided; stop that one, "
                 "or give each its own --state",
                 path);
@@ -71,15 +71,15 @@ void disk_close_folder(disk_folder *folder) {
     folder->path = NULL;
 }
 
-bool disk_fail(const disk_folder *folder, const char *verb, const char *name, fault *why) {
-    return FAIL(why, FAULT_STORAGE, "cannot %s %s/%s: %s", verb, folder->path, name,
+bool disk_fail(const disk_folder *folder, const char *verb, const char *name, error_info *err) {
+    return FAIL(err, ERROR_STORAGE, "cannot %s %s/%s: %s", verb, folder->path, name,
                 strerror(errno));
 }
 
-int disk_open(const disk_folder *folder, const char *name, int flags, fault *why) {
+int disk_open(const disk_folder *folder, const char *name, int flags, error_info *err) {
     int fd = openat(folder->fd, name, flags | O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (fd < 0) {
-        disk_fail(folder, "open", name, why);
+        disk_fail(folder, "open", name, err);
     }
     return fd;
 }
@@ -122,20 +122,20 @@ bool disk_write(int fd, const char *bytes, size_t length, uint64_t offset) {
 }
 
 bool disk_load(const disk_folder *folder, const char *name, char **bytes, size_t *length,
-               fault *why) {
+               error_info *err) {
     *bytes = NULL;
     *length = 0;
     int fd = openat(folder->fd, name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0) {
-        return errno == ENOENT || disk_fail(folder, "open", name, why);
+        return errno == ENOENT || disk_fail(folder, "open", name, err);
     }
     struct stat about;
-    bool ok = fstat(fd, &about) == 0 || disk_fail(folder, "read", name, why);
+    bool ok = fstat(fd, &about) == 0 || disk_fail(folder, "read", name, err);
     if (ok) {
         *length = (size_t)about.st_size;
         *bytes = malloc(*length + 1);
-        ok = (*bytes != NULL || FAIL_MEMORY(why)) &&
-             (disk_read(fd, *bytes, *length) || disk_fail(folder, "read", name, why));
+        ok = (*bytes != NULL || FAIL_MEMORY(err)) &&
+             (disk_read(fd, *bytes, *length) || disk_fail(folder, "read", name, err));
     }
     disk_close(&fd);
     if (!ok) {
@@ -145,16 +145,16 @@ bool disk_load(const disk_folder *folder, const char *name, char **bytes, size_t
     return ok;
 }
 
-bool disk_rename(const disk_folder *folder, const char *from, const char *to, fault *why) {
+bool disk_rename(const disk_folder *folder, const char *from, const char *to, error_info *err) {
     return renameat(folder->fd, from, folder->fd, to) == 0 ||
-           disk_fail(folder, "rename", from, why);
+           disk_fail(folder, "rename", from, err);
 }
 
-bool disk_remove(const disk_folder *folder, const char *name, fault *why) {
+bool disk_remove(const disk_folder *folder, const char *name, error_info *err) {
     return unlinkat(folder->fd, name, 0) == 0 || errno == ENOENT ||
-           disk_fail(folder, "remove", name, why);
+           disk_fail(folder, "remove", name, err);
 }
 
-bool disk_sync_folder(const disk_folder *folder, fault *why) {
-    return fsync(folder->fd) == 0 || disk_fail(folder, "sync", "", why);
+bool disk_sync_folder(const disk_folder *folder, error_info *err) {
+    return fsync(folder->fd) == 0 || disk_fail(folder, "sync", "", err);
 }

@@ -17,14 +17,14 @@ typedef struct disk_folder {
 } disk_folder;
 
 /* Creates it if need be, and locks it against other daemons until it is closed. */
-bool disk_open_folder(disk_folder *folder, const char *path, fault *why);
+bool disk_open_folder(disk_folder *folder, const char *path, error_info *err);
 void disk_close_folder(disk_folder *folder);
 
 /* "cannot VERB FOLDER/NAME", with the reason in errno. Always false. */
-bool disk_fail(const disk_folder *folder, const char *verb, const char *name, fault *why);
+bool disk_fail(const disk_folder *folder, const char *verb, const char *name, error_info *err);
 
 /* A descriptor for reading and writing, or -1. A new file is for its owner only. */
-int disk_open(const disk_folder *folder, const char *name, int flags, fault *why);
+int disk_open(const disk_folder *folder, const char *name, int flags, error_info *err);
 
 /* Closes the descriptor, unless it is -1, and makes it -1. */
 void disk_close(int *fd);
@@ -35,14 +35,14 @@ bool disk_write(int fd, const char *bytes, size_t length, uint64_t offset);
 
 /* A whole file, for the caller to free. One that doesn't exist is no failure: `*bytes` is NULL. */
 bool disk_load(const disk_folder *folder, const char *name, char **bytes, size_t *length,
-               fault *why);
+               error_info *err);
 
-bool disk_rename(const disk_folder *folder, const char *from, const char *to, fault *why);
+bool disk_rename(const disk_folder *folder, const char *from, const char *to, error_info *err);
 
 /* Succeeds if the file doesn't exist. */
-bool disk_remove(const disk_folder *folder, const char *name, fault *why);
+bool disk_remove(const disk_folder *folder, const char *name, error_info *err);
 
 /* Makes creations, renames and removals last. */
-bool disk_sync_folder(const disk_folder *folder, fault *why);
+bool disk_sync_folder(const disk_folder *folder, error_info *err);
 
 #endif

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-bool journal_create(journal *next, const journal *last, const disk_folder *folder, fault *why) {
+bool journal_create(journal *next, const journal *last, const disk_folder *folder,
+                    error_info *err) {
     *next = (journal){.generation = last->generation + 1, .length = FILE_HEADER_SIZE};
-    next->fd = disk_open(folder, NEW_JOURNAL, O_CREAT | O_TRUNC, why);
+    next->fd = disk_open(folder, NEW_JOURNAL, O_CREAT | O_TRUNC, err);
     if (next->fd < 0) {
         return false;
     }
@@ -16,9 +17,9 @@ bool journal_create(journal *next, const journal *last, const disk_folder *folde
     if (disk_write(next->fd, header, sizeof header, 0)) {
         return true;
     }
-    disk_fail(folder, "write", NEW_JOURNAL, why);
+    disk_fail(folder, "write", NEW_JOURNAL, err);
     disk_close(&next->fd);
-    fault ignored; /* a start discards a new journal that has no header */
+    error_info ignored; /* a start discards a new journal that has no header */
     disk_remove(folder, NEW_JOURNAL, &ignored);
     return false;
 }

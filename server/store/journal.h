@@ -13,7 +13,7 @@ typedef struct journal {
 } journal;
 
 /* Creates NEW_JOURNAL, to follow `last`. Nothing is synced. */
-bool journal_create(journal *next, const journal *last, const disk_folder *folder, fault *why);
+bool journal_create(journal *next, const journal *last, const disk_folder *folder, error_info *err);
 
 /* Seals the commit and writes it, all or none. */
 bool journal_append(journal *file, buffer *commit);

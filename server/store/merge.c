@@ -51,24 +51,25 @@ bool fold_add(fold *sum, const record *change) {
     return true;
 }
 
-static bool visit_world(const folded_world *world, record_visitor *visit, void *user, fault *why) {
+static bool visit_world(const folded_world *world, record_visitor *visit, void *user,
+                        error_info *err) {
     record change = {.type = RECORD_CREATE, .world = world->entry.name, .text = world->options};
-    if (world->options != NULL && !visit(user, &change, why)) {
+    if (world->options != NULL && !visit(user, &change, err)) {
         return false;
     }
     for (name_entry *at = name_set_from(&world->names, ""); at != NULL; at = name_set_next(at)) {
         const folded_name *known = (const folded_name *)at;
         change = (record){known->type, world->entry.name, at->name, known->text, known->pose};
-        if (known->type != RECORD_FORGET && !visit(user, &change, why)) {
+        if (known->type != RECORD_FORGET && !visit(user, &change, err)) {
             return false;
         }
     }
     return true;
 }
 
-bool fold_visit(const fold *sum, record_visitor *visit, void *user, fault *why) {
+bool fold_visit(const fold *sum, record_visitor *visit, void *user, error_info *err) {
     for (name_entry *at = name_set_from(&sum->worlds, ""); at != NULL; at = name_set_next(at)) {
-        if (!visit_world((const folded_world *)at, visit, user, why)) {
+        if (!visit_world((const folded_world *)at, visit, user, err)) {
             return false;
         }
     }

@@ -15,10 +15,10 @@ typedef struct fold {
 /* The record's strings are not copied, and must outlive the fold. False when out of memory. */
 bool fold_add(fold *sum, const record *change);
 
-typedef bool record_visitor(void *user, const record *change, fault *why);
+typedef bool record_visitor(void *user, const record *change, error_info *err);
 
 /* Visits the records by world, then name, until one visit fails. */
-bool fold_visit(const fold *sum, record_visitor *visit, void *user, fault *why);
+bool fold_visit(const fold *sum, record_visitor *visit, void *user, error_info *err);
 
 void fold_free(fold *sum);
 

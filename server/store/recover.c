@@ -17,11 +17,11 @@ static bool exists(const image *file) {
     return file->bytes != NULL;
 }
 
-static bool load_all(survey *found, const disk_folder *folder, fault *why) {
-    return image_load(&found->snapshot, folder, SNAPSHOT, why) &&
-           image_load(&found->old, folder, OLD_JOURNAL, why) &&
-           image_load(&found->current, folder, JOURNAL, why) &&
-           image_load(&found->fresh, folder, NEW_JOURNAL, why);
+static bool load_all(survey *found, const disk_folder *folder, error_info *err) {
+    return image_load(&found->snapshot, folder, SNAPSHOT, err) &&
+           image_load(&found->old, folder, OLD_JOURNAL, err) &&
+           image_load(&found->current, folder, JOURNAL, err) &&
+           image_load(&found->fresh, folder, NEW_JOURNAL, err);
 }
 
 static void survey_free(survey *found) {
@@ -42,38 +42,38 @@ static bool is_unused(const survey *found) {
 }
 
 /* There are two files from the first, so that the loss of either one is noticed. */
-static bool fill_folder(const disk_folder *folder, fault *why) {
+static bool fill_folder(const disk_folder *folder, error_info *err) {
     const fold nothing = {0};
     uint64_t size;
-    return snapshot_write(folder, JOURNAL, FIRST_GENERATION, &nothing, &size, why) &&
-           disk_sync_folder(folder, why) &&
-           snapshot_write(folder, SNAPSHOT, FIRST_GENERATION, &nothing, &size, why);
+    return snapshot_write(folder, JOURNAL, FIRST_GENERATION, &nothing, &size, err) &&
+           disk_sync_folder(folder, err) &&
+           snapshot_write(folder, SNAPSHOT, FIRST_GENERATION, &nothing, &size, err);
 }
 
 /* OLD_JOURNAL was synced whole, and so was the header of the journal after it. */
-static bool fold_from_old(survey *found, uint64_t generation, fault *why) {
+static bool fold_from_old(survey *found, uint64_t generation, error_info *err) {
     bool renamed = exists(&found->current) || !exists(&found->fresh);
     found->stage = renamed ? STAGE_RENAMED : STAGE_SET_ASIDE;
     found->finished = &found->old;
     found->active = renamed ? &found->current : &found->fresh;
     if (renamed && exists(&found->fresh)) {
-        return FAIL(why, FAULT_STORAGE,
+        return FAIL(err, ERROR_STORAGE,
                     "%s has three journals, so its files come from different times; no file was "
                     "changed: empty the folder, then restore it from a backup",
                     found->old.folder->path);
     }
-    return image_fold_journal(&found->old, generation, false, &found->sum, why) &&
-           image_fold_journal(found->active, generation + 1, true, &found->sum, why) &&
-           image_check_extent(&found->old, found->active->header.extent, why);
+    return image_fold_journal(&found->old, generation, false, &found->sum, err) &&
+           image_fold_journal(found->active, generation + 1, true, &found->sum, err) &&
+           image_check_extent(&found->old, found->active->header.extent, err);
 }
 
 /* A power cut can keep NEW_JOURNAL and lose the end of JOURNAL. Nothing in the new one was ever
  * reported as synced then, and it is part of the torn tail. */
-static bool fold_from_current(survey *found, uint64_t generation, fault *why) {
+static bool fold_from_current(survey *found, uint64_t generation, error_info *err) {
     image *fresh = &found->fresh;
     found->stage = STAGE_IDLE;
     found->active = &found->current;
-    if (!image_fold_journal(&found->current, generation, true, &found->sum, why)) {
+    if (!image_fold_journal(&found->current, generation, true, &found->sum, err)) {
         return false;
     }
     if (!exists(fresh) || fresh->header_verdict == VERDICT_TORN) {
@@ -87,19 +87,19 @@ static bool fold_from_current(survey *found, uint64_t generation, fault *why) {
     found->stage = STAGE_ROTATED;
     found->finished = &found->current;
     found->active = fresh;
-    return image_fold_journal(fresh, generation + 1, true, &found->sum, why);
+    return image_fold_journal(fresh, generation + 1, true, &found->sum, err);
 }
 
-static bool fold_all(survey *found, fault *why) {
-    if (!image_fold_snapshot(&found->snapshot, &found->sum, why) ||
-        (exists(&found->old) && !image_require(&found->old, why))) {
+static bool fold_all(survey *found, error_info *err) {
+    if (!image_fold_snapshot(&found->snapshot, &found->sum, err) ||
+        (exists(&found->old) && !image_require(&found->old, err))) {
         return false;
     }
     uint64_t generation = found->snapshot.header.generation;
     if (exists(&found->old) && found->old.header.generation + 1 != generation) {
-        return fold_from_old(found, generation, why);
+        return fold_from_old(found, generation, err);
     }
-    return fold_from_current(found, generation, why);
+    return fold_from_current(found, generation, err);
 }
 
 static void warn_torn(const image *file) {
@@ -108,38 +108,39 @@ static void warn_torn(const image *file) {
         file->folder->path, file->name, file->length - file->whole, file->whole);
 }
 
-static bool reopen(journal *out, const image *file, fault *why) {
+static bool reopen(journal *out, const image *file, error_info *err) {
     *out = (journal){.generation = file->header.generation, .length = file->whole};
-    out->fd = disk_open(file->folder, file->name, 0, why);
+    out->fd = disk_open(file->folder, file->name, 0, err);
     if (out->fd < 0 || file->whole == file->length) {
         return out->fd >= 0;
     }
     warn_torn(file);
-    return journal_cut(out, file->whole) || disk_fail(file->folder, "cut", file->name, why);
+    return journal_cut(out, file->whole) || disk_fail(file->folder, "cut", file->name, err);
 }
 
 /* Removes the files that don't count. The first sync keeps the last daemon's unsynced renames from
  * being overtaken, and the second keeps what is removed from coming back. */
-static bool tidy(const survey *found, const disk_folder *folder, fault *why) {
+static bool tidy(const survey *found, const disk_folder *folder, error_info *err) {
     bool drop_fresh = exists(&found->fresh) && found->active != &found->fresh;
     if (drop_fresh) {
         warn_torn(&found->fresh);
     }
-    return disk_sync_folder(folder, why) && disk_remove(folder, UNFINISHED, why) &&
-           (found->finished == &found->old || disk_remove(folder, OLD_JOURNAL, why)) &&
-           (!drop_fresh || disk_remove(folder, NEW_JOURNAL, why)) && disk_sync_folder(folder, why);
+    return disk_sync_folder(folder, err) && disk_remove(folder, UNFINISHED, err) &&
+           (found->finished == &found->old || disk_remove(folder, OLD_JOURNAL, err)) &&
+           (!drop_fresh || disk_remove(folder, NEW_JOURNAL, err)) && disk_sync_folder(folder, err);
 }
 
-bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *files, fault *why) {
+bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *files,
+             error_info *err) {
     survey found = {0};
-    bool ok = load_all(&found, folder, why);
+    bool ok = load_all(&found, folder, err);
     if (ok && is_unused(&found)) {
         survey_free(&found);
-        ok = fill_folder(folder, why) && load_all(&found, folder, why);
+        ok = fill_folder(folder, err) && load_all(&found, folder, err);
     }
-    ok = ok && fold_all(&found, why) && fold_visit(&found.sum, hooks->restore, hooks->user, why) &&
-         tidy(&found, folder, why) && reopen(&files->active, found.active, why) &&
-         (found.stage != STAGE_ROTATED || reopen(&files->previous, found.finished, why));
+    ok = ok && fold_all(&found, err) && fold_visit(&found.sum, hooks->restore, hooks->user, err) &&
+         tidy(&found, folder, err) && reopen(&files->active, found.active, err) &&
+         (found.stage != STAGE_ROTATED || reopen(&files->previous, found.finished, err));
     files->progress = (compaction){found.stage, found.snapshot.length,
                                    found.finished != NULL ? found.finished->whole : 0};
     survey_free(&found);

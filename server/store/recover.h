@@ -13,6 +13,7 @@ typedef struct store_files {
 
 /* Checks every file and restores the state; only then does it change anything: it fills a new
  * folder, cuts a torn tail, and opens the journals. The caller closes them, on failure too. */
-bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *files, fault *why);
+bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *files,
+             error_info *err);
 
 #endif

@@ -13,48 +13,48 @@ typedef struct writer {
     buffer commit;
 } writer;
 
-static bool flush(writer *out, fault *why) {
+static bool flush(writer *out, error_info *err) {
     if (out->commit.length == 0) {
         return true;
     }
     commit_seal(&out->commit, out->length);
-    if (!buffer_check(&out->commit, why)) {
+    if (!buffer_check(&out->commit, err)) {
         return false;
     }
     if (!disk_write(out->fd, out->commit.bytes, out->commit.length, out->length)) {
-        return disk_fail(out->folder, "write", UNFINISHED, why);
+        return disk_fail(out->folder, "write", UNFINISHED, err);
     }
     out->length += out->commit.length;
     buffer_rewind(&out->commit, 0);
     return true;
 }
 
-static bool write_record(void *user, const record *change, fault *why) {
+static bool write_record(void *user, const record *change, error_info *err) {
     writer *out = user;
     commit_add(&out->commit, change);
-    return buffer_check(&out->commit, why) &&
-           (out->commit.length < COMMIT_TARGET_SIZE || flush(out, why));
+    return buffer_check(&out->commit, err) &&
+           (out->commit.length < COMMIT_TARGET_SIZE || flush(out, err));
 }
 
-static bool finish(writer *out, uint64_t generation, fault *why) {
+static bool finish(writer *out, uint64_t generation, error_info *err) {
     char header[FILE_HEADER_SIZE];
     header_encode(header, generation, out->length);
     return (disk_write(out->fd, header, sizeof header, 0) && fdatasync(out->fd) == 0) ||
-           disk_fail(out->folder, "write", UNFINISHED, why);
+           disk_fail(out->folder, "write", UNFINISHED, err);
 }
 
 bool snapshot_write(const disk_folder *folder, const char *name, uint64_t generation,
-                    const fold *sum, uint64_t *size, fault *why) {
+                    const fold *sum, uint64_t *size, error_info *err) {
     writer out = {.folder = folder, .length = FILE_HEADER_SIZE};
-    out.fd = disk_open(folder, UNFINISHED, O_CREAT | O_TRUNC, why);
-    bool ok = out.fd >= 0 && fold_visit(sum, write_record, &out, why) && flush(&out, why) &&
-              finish(&out, generation, why) && disk_rename(folder, UNFINISHED, name, why);
+    out.fd = disk_open(folder, UNFINISHED, O_CREAT | O_TRUNC, err);
+    bool ok = out.fd >= 0 && fold_visit(sum, write_record, &out, err) && flush(&out, err) &&
+              finish(&out, generation, err) && disk_rename(folder, UNFINISHED, name, err);
     disk_close(&out.fd);
     buffer_free(&out.commit);
     if (ok) {
         *size = out.length;
     } else {
-        fault ignored; /* the room matters, but the next try replaces the file anyway */
+        error_info ignored; /* the room matters, but the next try replaces the file anyway */
         disk_remove(folder, UNFINISHED, &ignored);
     }
     return ok;

@@ -7,6 +7,6 @@
 
 /* Writes the fold, syncs it and renames it to `name`; the caller syncs the folder. */
 bool snapshot_write(const disk_folder *folder, const char *name, uint64_t generation,
-                    const fold *sum, uint64_t *size, fault *why);
+                    const fold *sum, uint64_t *size, error_info *err);
 
 #endif

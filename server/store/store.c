@@ -35,7 +35,7 @@ typedef struct sync_job {
 typedef struct compaction_job {
     compaction progress;
     bool ok;
-    fault why;
+    error_info err;
 } compaction_job;
 
 struct store {
@@ -107,11 +107,11 @@ static void note_outcome(const store *state, const char *verb, int *last, int er
 
 static void run_compaction(void *owner) {
     store *state = owner;
-    state->fold.ok = compaction_run(&state->fold.progress, &state->folder, &state->fold.why);
+    state->fold.ok = compaction_run(&state->fold.progress, &state->folder, &state->fold.err);
 }
 
-static void postpone_compaction(store *state, const fault *why) {
-    log_warning("compaction failed, and will be tried again: %s", why->message);
+static void postpone_compaction(store *state, const error_info *err) {
+    log_warning("compaction failed, and will be tried again: %s", err->message);
     state->next_compaction_ms = uv_now(state->timer.loop) + COMPACTION_RETRY_MS;
     flock(state->backup_lock, LOCK_UN);
     sync_soon(state);
@@ -130,7 +130,7 @@ static void on_compacted(void *owner) {
         state->compactions++;
         flock(state->backup_lock, LOCK_UN);
     } else {
-        postpone_compaction(state, &state->fold.why);
+        postpone_compaction(state, &state->fold.err);
     }
     if (wants_compaction(&state->files)) {
         sync_soon(state);
@@ -142,9 +142,9 @@ static void on_compacted(void *owner) {
 static void rotate(store *state) {
     store_files *files = &state->files;
     journal next;
-    fault why;
-    if (!journal_create(&next, &files->active, &state->folder, &why)) {
-        postpone_compaction(state, &why);
+    error_info err;
+    if (!journal_create(&next, &files->active, &state->folder, &err)) {
+        postpone_compaction(state, &err);
         return;
     }
     files->previous = files->active;
@@ -237,17 +237,17 @@ uint64_t store_sync(store *state) {
     return state->commits;
 }
 
-static bool open_workers(store *state, uv_loop_t *loop, fault *why) {
+static bool open_workers(store *state, uv_loop_t *loop, error_info *err) {
     int error = worker_open(&state->syncer, loop);
     error = error != 0 ? error : worker_open(&state->compactor, loop);
     return error == 0 ||
-           FAIL(why, FAULT_STORAGE, "cannot start the store's threads: %s", uv_strerror(error));
+           FAIL(err, ERROR_STORAGE, "cannot start the store's threads: %s", uv_strerror(error));
 }
 
-store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks, fault *why) {
+store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks, error_info *err) {
     store *state = malloc(sizeof *state);
     if (state == NULL) {
-        fault_from_status(why, CLD_NO_MEMORY);
+        error_from_status(err, CLD_NO_MEMORY);
         return NULL;
     }
     *state = (store){
@@ -262,10 +262,10 @@ store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks,
     uv_unref((uv_handle_t *)&state->timer);
     /* A limit on file size is then a failed write, like a full disk, and not the end. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    if (!disk_open_folder(&state->folder, folder, why) ||
-        !recover(&state->folder, hooks, &state->files, why) ||
-        (state->backup_lock = disk_open(&state->folder, BACKUP_LOCK, O_CREAT, why)) < 0 ||
-        !open_workers(state, loop, why)) {
+    if (!disk_open_folder(&state->folder, folder, err) ||
+        !recover(&state->folder, hooks, &state->files, err) ||
+        (state->backup_lock = disk_open(&state->folder, BACKUP_LOCK, O_CREAT, err)) < 0 ||
+        !open_workers(state, loop, err)) {
         release(state);
         return NULL;
     }
@@ -284,8 +284,8 @@ void store_add(store *state, const record *change) {
     commit_add(&state->added, change);
 }
 
-static bool write_added(store *state, fault *why) {
-    if (!buffer_check(&state->added, why)) {
+static bool write_added(store *state, error_info *err) {
+    if (!buffer_check(&state->added, err)) {
         return false;
     }
     if (state->added.length == 0) {
@@ -293,14 +293,14 @@ static bool write_added(store *state, fault *why) {
     }
     if (state->sync_error == 0) {
         int error = journal_append(&state->files.active, &state->added) ? 0 : errno;
-        if (!buffer_check(&state->added, why)) {
+        if (!buffer_check(&state->added, err)) {
             return false;
         }
         note_outcome(state, "write", &state->write_error, error);
     }
     int error = state->sync_error != 0 ? state->sync_error : state->write_error;
     if (error != 0) {
-        return FAIL(why, FAULT_STORAGE,
+        return FAIL(err, ERROR_STORAGE,
                     "cannot store the change: %s; nothing was changed, so try again when the "
                     "disk of --state has room and works",
                     strerror(error));
@@ -310,9 +310,9 @@ static bool write_added(store *state, fault *why) {
     return true;
 }
 
-bool store_commit(store *state, fault *why) {
+bool store_commit(store *state, error_info *err) {
     state->before_commit = state->files.active.length;
-    bool ok = write_added(state, why);
+    bool ok = write_added(state, err);
     if (state->added.capacity > KEPT_BUFFER_SIZE) {
         buffer_free(&state->added);
     }

@@ -29,7 +29,7 @@ typedef struct store store;
 typedef struct store_hooks {
     /* Called while opening, with the folded state: for each world its CREATE, if any, then one PUT,
      * MOVE or DELETE a name. A failure stops the opening. */
-    bool (*restore)(void *user, const record *change, fault *why);
+    bool (*restore)(void *user, const record *change, error_info *err);
     /* Called on the loop when the commits up to number `commit` are on disk, or, without `ok`, when
      * that can no longer be promised. */
     void (*synced)(void *user, uint64_t commit, bool ok);
@@ -37,14 +37,14 @@ typedef struct store_hooks {
 } store_hooks;
 
 /* Creates the folder if need be, locks it and restores from it. NULL on failure. */
-store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks, fault *why);
+store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks, error_info *err);
 
 /* Adds a record to the next commit. A failure is reported by store_commit. */
 void store_add(store *state, const record *change);
 
 /* Writes the added records, all or none, so that they outlive the process; they are synced within a
  * second. Fails with storage or out-of-memory. Either way no added record is left waiting. */
-bool store_commit(store *state, fault *why);
+bool store_commit(store *state, error_info *err);
 
 /* Takes back the last commit, whose change could not be applied. Only before the loop turns. */
 void store_retract(store *state);

@@ -20,13 +20,13 @@ static const char *kind_name(tiled_link_kind kind) {
 }
 
 static bool fail_kind(tiled_map *map, tiled_link_kind kind) {
-    return FAIL(map->why, FAULT_BAD_FILE, "it is not a Tiled %s", kind_name(kind));
+    return FAIL(map->err, ERROR_BAD_FILE, "it is not a Tiled %s", kind_name(kind));
 }
 
 static bool read_link(tiled_map *map, const char *path, linked_file *link,
                       tiled_link_reader *read) {
     if (map->link_depth == MAX_LINK_DEPTH) {
-        return FAIL(map->why, FAULT_BAD_FILE, "files include each other more than %d deep",
+        return FAIL(map->err, ERROR_BAD_FILE, "files include each other more than %d deep",
                     MAX_LINK_DEPTH);
     }
     const cJSON *root = document_read(map->file, path);
@@ -47,7 +47,7 @@ static bool find_link(tiled_map *map, const char *path, tiled_link_kind kind,
                       tiled_link_reader *read, void **content) {
     char real[PATH_MAX];
     if (realpath(path, real) == NULL) {
-        return fail_errno(map->why, "open it");
+        return fail_errno(map->err, "open it");
     }
     linked_file *link = (linked_file *)name_set_find(&map->links, real);
     if (link == NULL) {
@@ -63,7 +63,7 @@ static bool find_link(tiled_map *map, const char *path, tiled_link_kind kind,
         }
     }
     if (link->content == NULL) {
-        return FAIL(map->why, FAULT_BAD_FILE, "it includes itself");
+        return FAIL(map->err, ERROR_BAD_FILE, "it includes itself");
     }
     *content = link->content;
     return link->kind == kind || fail_kind(map, kind);
@@ -72,7 +72,7 @@ static bool find_link(tiled_map *map, const char *path, tiled_link_kind kind,
 void *tiled_follow_link(tiled_map *map, const tiled_scope *from, const cJSON *reference,
                         tiled_link_kind kind, tiled_link_reader *read) {
     if (!cJSON_IsString(reference)) {
-        (void)FAIL_AT(map->why, reference, "%s must be a file's name", reference->string);
+        (void)FAIL_AT(map->err, reference, "%s must be a file's name", reference->string);
         return NULL;
     }
     const char *path = source_path_beside(map->file, from->path, reference->valuestring);
@@ -80,8 +80,8 @@ void *tiled_follow_link(tiled_map *map, const tiled_scope *from, const cJSON *re
     if (path == NULL || find_link(map, path, kind, read, &content)) {
         return content;
     }
-    blame_file(map->why, path);
-    fault_prefix(map->why, "%s ", kind_name(kind));
-    blame_line(map->why, reference);
+    blame_file(map->err, path);
+    error_prefix(map->err, "%s ", kind_name(kind));
+    blame_line(map->err, reference);
     return NULL;
 }

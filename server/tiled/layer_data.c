@@ -16,17 +16,17 @@ enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
 typedef struct tile_list {
     uint32_t *gids;
     size_t count; /* that there must be */
-    fault *why;
+    error_info *err;
 } tile_list;
 
 static bool check_count(const tile_list *list, size_t found) {
     return found == list->count ||
-           FAIL(list->why, FAULT_BAD_FILE, "the data has %zu tile%s, but width times height is %zu",
+           FAIL(list->err, ERROR_BAD_FILE, "the data has %zu tile%s, but width times height is %zu",
                 found, plural(found), list->count);
 }
 
 static bool fail_gid(const tile_list *list, size_t index) {
-    return FAIL(list->why, FAULT_BAD_FILE,
+    return FAIL(list->err, ERROR_BAD_FILE,
                 "tile %zu of the data is not a gid, a whole number from 0 to %u", index + 1,
                 UINT32_MAX);
 }
@@ -38,10 +38,10 @@ static bool decode_array(const tile_list *list, const cJSON *array) {
     size_t index = 0;
     for (const cJSON *item = array->child; item != NULL; item = item->next, index++) {
         double gid = 0;
-        if (!value_number(item, "a gid", &gid, list->why) || gid < 0 || gid > UINT32_MAX ||
+        if (!value_number(item, "a gid", &gid, list->err) || gid < 0 || gid > UINT32_MAX ||
             gid != floor(gid)) {
             fail_gid(list, index);
-            return blame_line(list->why, item);
+            return blame_line(list->err, item);
         }
         list->gids[index] = (uint32_t)gid;
     }
@@ -88,7 +88,7 @@ static int base64_digit(char letter) {
     return letter == '+' ? 62 : letter == '/' ? 63 : -1;
 }
 
-static bool decode_base64(const char *text, buffer *bytes, fault *why) {
+static bool decode_base64(const char *text, buffer *bytes, error_info *err) {
     uint32_t bits = 0;
     int held = 0;
     const char *at = text;
@@ -107,15 +107,15 @@ static bool decode_base64(const char *text, buffer *bytes, fault *why) {
         }
     }
     if (at[strspn(at, "= \t\r\n")] != '\0') {
-        return FAIL(why, FAULT_BAD_FILE, "the data is not base64, from character %zu on",
+        return FAIL(err, ERROR_BAD_FILE, "the data is not base64, from character %zu on",
                     (size_t)(at - text) + 1);
     }
-    return buffer_check(bytes, why);
+    return buffer_check(bytes, err);
 }
 
 static bool check_bytes(const tile_list *list, size_t length) {
     if (length % sizeof(uint32_t) != 0) {
-        return FAIL(list->why, FAULT_BAD_FILE,
+        return FAIL(list->err, ERROR_BAD_FILE,
                     "the data has %zu bytes, but %zu tiles take %zu; is its compression named?",
                     length, list->count, list->count * sizeof(uint32_t));
     }
@@ -124,7 +124,7 @@ static bool check_bytes(const tile_list *list, size_t length) {
 
 /* Decompression stops where the layer is full, so a bomb costs no more than an honest layer. */
 static bool fail_excess(const tile_list *list) {
-    return FAIL(list->why, FAULT_BAD_FILE,
+    return FAIL(list->err, ERROR_BAD_FILE,
                 "the data decompresses to more than the %zu tile%s of width times height",
                 list->count, plural(list->count));
 }
@@ -135,7 +135,7 @@ static bool decompress_zlib(const tile_list *list, const buffer *bytes) {
                        .next_out = (Bytef *)list->gids,
                        .avail_out = (uInt)(list->count * sizeof(uint32_t))};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) {
-        return FAIL_MEMORY(list->why);
+        return FAIL_MEMORY(list->err);
     }
     int status = inflate(&stream, Z_FINISH);
     const char *cause = stream.msg != NULL ? stream.msg : "it is cut short";
@@ -144,12 +144,12 @@ static bool decompress_zlib(const tile_list *list, const buffer *bytes) {
         return check_bytes(list, stream.total_out);
     }
     if (status == Z_MEM_ERROR) {
-        return FAIL_MEMORY(list->why);
+        return FAIL_MEMORY(list->err);
     }
     if (status == Z_BUF_ERROR && stream.avail_in > 0) {
         return fail_excess(list);
     }
-    return FAIL(list->why, FAULT_BAD_FILE, "the compressed data is damaged: %s", cause);
+    return FAIL(list->err, ERROR_BAD_FILE, "the compressed data is damaged: %s", cause);
 }
 
 static bool decompress_zstd(const tile_list *list, const buffer *bytes) {
@@ -159,11 +159,11 @@ static bool decompress_zstd(const tile_list *list, const buffer *bytes) {
     case ZSTD_error_no_error:
         return check_bytes(list, length);
     case ZSTD_error_memory_allocation:
-        return FAIL_MEMORY(list->why);
+        return FAIL_MEMORY(list->err);
     case ZSTD_error_dstSize_tooSmall:
         return fail_excess(list);
     default:
-        return FAIL(list->why, FAULT_BAD_FILE, "the compressed data is damaged: %s",
+        return FAIL(list->err, ERROR_BAD_FILE, "the compressed data is damaged: %s",
                     ZSTD_getErrorName(length));
     }
 }
@@ -186,7 +186,7 @@ static bool decode_text(const tile_list *list, tiled_encoding encoding, const ch
         return decode_csv(list, text);
     }
     buffer bytes = {0};
-    bool decoded = decode_base64(text, &bytes, list->why) && decompress(list, encoding, &bytes);
+    bool decoded = decode_base64(text, &bytes, list->err) && decompress(list, encoding, &bytes);
     buffer_free(&bytes);
     for (size_t i = 0; decoded && i < list->count; i++) {
         list->gids[i] = le32toh(list->gids[i]);
@@ -194,17 +194,17 @@ static bool decode_text(const tile_list *list, tiled_encoding encoding, const ch
     return decoded;
 }
 
-bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *why) {
+bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, error_info *err) {
     const char *text = "";
     const char *compression = "";
-    if (!field_text(layer, "encoding", &text, why) ||
-        !field_text(layer, "compression", &compression, why)) {
+    if (!field_text(layer, "encoding", &text, err) ||
+        !field_text(layer, "compression", &compression, err)) {
         return false;
     }
     if (text[0] == '\0' || strcasecmp(text, "csv") == 0) {
         *encoding = TILES_CSV;
     } else if (strcasecmp(text, "base64") != 0) {
-        return FAIL_AT(why, layer, "the encoding \"%.40s\" is unknown; use csv or base64", text);
+        return FAIL_AT(err, layer, "the encoding \"%.40s\" is unknown; use csv or base64", text);
     } else if (compression[0] == '\0') {
         *encoding = TILES_BASE64;
     } else if (strcasecmp(compression, "zlib") == 0 || strcasecmp(compression, "gzip") == 0) {
@@ -212,7 +212,7 @@ bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *wh
     } else if (strcasecmp(compression, "zstd") == 0) {
         *encoding = TILES_ZSTD;
     } else {
-        return FAIL_AT(why, layer,
+        return FAIL_AT(err, layer,
                        "the compression \"%.40s\" is unknown; use zlib, gzip, zstd or none",
                        compression);
     }
@@ -220,13 +220,13 @@ bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *wh
 }
 
 bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *gids, size_t count,
-                        fault *why) {
-    tile_list list = {gids, count, why};
+                        error_info *err) {
+    tile_list list = {gids, count, err};
     const cJSON *data = field(holder, "data");
     if (!cJSON_IsArray(data) && !cJSON_IsString(data)) {
-        return FAIL_AT(why, holder, "data must be a list of gids, or a base64 string");
+        return FAIL_AT(err, holder, "data must be a list of gids, or a base64 string");
     }
     bool decoded = cJSON_IsArray(data) ? decode_array(&list, data)
                                        : decode_text(&list, encoding, data->valuestring);
-    return decoded || blame_line(why, data);
+    return decoded || blame_line(err, data);
 }

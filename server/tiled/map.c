@@ -33,7 +33,7 @@ typedef struct importer {
 static bool list_objects(importer *import, listed_layer *listed) {
     tiled_map *map = &import->map;
     const cJSON *list = NULL;
-    if (!field_objects(listed->layer.json, "objects", &list, map->why) ||
+    if (!field_objects(listed->layer.json, "objects", &list, map->err) ||
         !source_spend(map->file, tree_count(list), sizeof(named_object))) {
         return false;
     }
@@ -72,10 +72,10 @@ static bool read_layer(importer *import, const cJSON *json, const tiled_layer *g
                        tiled_layer *layer) {
     tiled_map *map = &import->map;
     *layer = (tiled_layer){.json = json, .id = ++import->layers_met, .name = ""};
-    if (!field_text(json, "name", &layer->name, map->why) ||
-        !field_whole(json, "id", 0, UINT32_MAX, &layer->id, map->why) ||
-        !field_number(json, "offsetx", &layer->offset.x, map->why) ||
-        !field_number(json, "offsety", &layer->offset.y, map->why) ||
+    if (!field_text(json, "name", &layer->name, map->err) ||
+        !field_whole(json, "id", 0, UINT32_MAX, &layer->id, map->err) ||
+        !field_number(json, "offsetx", &layer->offset.x, map->err) ||
+        !field_number(json, "offsety", &layer->offset.y, map->err) ||
         !tiled_read_properties(map, field(json, "properties"), &layer->properties)) {
         return false;
     }
@@ -115,20 +115,20 @@ static bool list_layer(importer *import, const cJSON *json, const tiled_layer *g
             return false;
         }
     } else if (!field_is(json, "type", "objectgroup")) {
-        return FAIL_AT(map->why, json,
+        return FAIL_AT(map->err, json,
                        "layer \"%s\": type must be tilelayer, objectgroup, imagelayer or group",
                        name);
     } else if (!list_objects(import, &listed)) {
-        fault_prefix(map->why, "object layer \"%s\": ", name);
+        error_prefix(map->err, "object layer \"%s\": ", name);
         return false;
     }
     buffer_add(&import->layers, &listed, sizeof listed);
-    return buffer_check(&import->layers, map->why);
+    return buffer_check(&import->layers, map->err);
 }
 
 static bool list_layers(importer *import, const tiled_layer *group) {
     const cJSON *list = NULL;
-    if (!field_objects(group->json, "layers", &list, import->map.why)) {
+    if (!field_objects(group->json, "layers", &list, import->map.err)) {
         return false;
     }
     const cJSON *json = NULL;
@@ -244,9 +244,9 @@ static bool add_object(importer *import, const tiled_layer *layer, const named_o
         add_collider(file, layer, object.json, object.class_name, &object.properties,
                      &(cld_collider){.name = name, .shape = part.shape, .pose = part.pose});
     if (!added) {
-        fault_prefix(map->why, "object \"%s\": ", name);
+        error_prefix(map->err, "object \"%s\": ", name);
     }
-    return added || blame_line(map->why, object.json);
+    return added || blame_line(map->err, object.json);
 }
 
 static bool add_object_layer(importer *import, const listed_layer *listed) {
@@ -270,9 +270,9 @@ static bool add_layers(importer *import) {
         const listed_layer *listed = &layers[i];
         bool of_tiles = listed->namesakes != NULL;
         if (!(of_tiles ? add_tile_layer(import, listed) : add_object_layer(import, listed))) {
-            fault_prefix(import->map.why, "%s layer \"%s\": ", of_tiles ? "tile" : "object",
+            error_prefix(import->map.err, "%s layer \"%s\": ", of_tiles ? "tile" : "object",
                          listed->layer.name);
-            return blame_line(import->map.why, listed->layer.json);
+            return blame_line(import->map.err, listed->layer.json);
         }
     }
     return true;
@@ -282,17 +282,17 @@ static bool read_grid(tiled_map *map, const cJSON *root) {
     const char *orientation = "orthogonal";
     int64_t width = 0;
     int64_t height = 0;
-    if (!field_text(root, "orientation", &orientation, map->why)) {
+    if (!field_text(root, "orientation", &orientation, map->err)) {
         return false;
     }
     if (strcasecmp(orientation, "orthogonal") != 0) {
-        return FAIL_AT(map->why, field(root, "orientation"),
+        return FAIL_AT(map->err, field(root, "orientation"),
                        "the map is %.40s, and only orthogonal maps can be loaded", orientation);
     }
-    if (!field_require(root, "tilewidth", map->why) ||
-        !field_require(root, "tileheight", map->why) ||
-        !field_whole(root, "tilewidth", 1, INT32_MAX, &width, map->why) ||
-        !field_whole(root, "tileheight", 1, INT32_MAX, &height, map->why)) {
+    if (!field_require(root, "tilewidth", map->err) ||
+        !field_require(root, "tileheight", map->err) ||
+        !field_whole(root, "tilewidth", 1, INT32_MAX, &width, map->err) ||
+        !field_whole(root, "tileheight", 1, INT32_MAX, &height, map->err)) {
         return false;
     }
     map->cell = (cld_vec){(double)width, (double)height};
@@ -318,11 +318,11 @@ static void warn_of_omissions(importer *import) {
 }
 
 bool tiled_import(source *file, const cJSON *root) {
-    importer import = {.map = {.file = file, .why = file->why}, .scope = {.path = file->path}};
+    importer import = {.map = {.file = file, .err = file->err}, .scope = {.path = file->path}};
     import.solid_found = source_alloc(file, file->options->solid_layers.count, sizeof(bool));
     const cJSON *tilesets = NULL;
     bool imported = import.solid_found != NULL && read_grid(&import.map, root) &&
-                    field_objects(root, "tilesets", &tilesets, file->why) &&
+                    field_objects(root, "tilesets", &tilesets, file->err) &&
                     tiled_read_tilesets(&import.map, cJSON_GetArrayItem(tilesets, 0),
                                         tree_count(tilesets), &import.scope) &&
                     list_layers(&import, &(tiled_layer){.json = root}) && add_layers(&import);

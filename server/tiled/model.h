@@ -10,7 +10,7 @@ enum { FLIP_DIAGONAL = 1, FLIP_VERTICAL = 2, FLIP_HORIZONTAL = 4, FLIP_COMBINATI
 
 typedef struct tiled_map {
     source *file;
-    fault *why;
+    error_info *err;
     cld_vec cell; /* the size of the grid's cells */
     bool infinite;
     name_set links;     /* the tilesets and templates read so far, by real path */
@@ -111,7 +111,7 @@ bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *
 bool tiled_inherit_properties(tiled_map *map, const tiled_properties *defaults,
                               tiled_properties *properties);
 /* Reads `type`, or `class` as Tiled 1.9 has it. Leaves `name` alone if neither is set. */
-bool tiled_read_class(const cJSON *json, const char **name, fault *why);
+bool tiled_read_class(const cJSON *json, const char **name, error_info *err);
 
 /* external_file.c */
 
@@ -127,7 +127,7 @@ void *tiled_follow_link(tiled_map *map, const tiled_scope *from, const cJSON *re
 /* Reads `count` entries of a `tilesets` list, from `first` on, into the scope. */
 bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled_scope *scope);
 /* Fails for a gid that no tileset has. */
-bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, fault *why);
+bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, error_info *err);
 
 /* object.c */
 
@@ -154,10 +154,10 @@ bool tiled_tile_parts(tiled_map *map, const tiled_cell *cell, cld_vec corner, cl
 /* How a layer's tiles are written where they are text. All but CSV are in base64. */
 typedef enum tiled_encoding { TILES_CSV, TILES_BASE64, TILES_ZLIB, TILES_ZSTD } tiled_encoding;
 
-bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, fault *why);
+bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, error_info *err);
 /* Decodes exactly `count` gids from the `data` of a layer or a chunk. */
 bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *gids, size_t count,
-                        fault *why);
+                        error_info *err);
 
 /* tile_layer.c */
 

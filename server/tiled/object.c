@@ -5,7 +5,7 @@ static void *read_template(tiled_map *map, const char *path, const cJSON *root) 
     tiled_scope scope = {.path = path};
     const cJSON *tileset = field(root, "tileset");
     tiled_object *object = source_alloc(map->file, 1, sizeof *object);
-    bool read = object != NULL && field_require(root, "object", map->why) &&
+    bool read = object != NULL && field_require(root, "object", map->err) &&
                 tiled_read_tilesets(map, tileset, tileset != NULL ? 1 : 0, &scope) &&
                 tiled_read_object(map, &scope, field(root, "object"), object);
     return read ? object : NULL;
@@ -17,7 +17,7 @@ static bool has_points(const tiled_object *object) {
 
 static bool read_outline(tiled_map *map, const cJSON *json, const char *key, tiled_object *object) {
     const cJSON *list = NULL;
-    if (!field_objects(json, key, &list, map->why)) {
+    if (!field_objects(json, key, &list, map->err)) {
         return false;
     }
     object->point_count = tree_count(list);
@@ -28,9 +28,9 @@ static bool read_outline(tiled_map *map, const cJSON *json, const char *key, til
     object->points = point;
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, list) {
-        if (!field_require(item, "x", map->why) || !field_require(item, "y", map->why) ||
-            !field_number(item, "x", &point->x, map->why) ||
-            !field_number(item, "y", &point->y, map->why)) {
+        if (!field_require(item, "x", map->err) || !field_require(item, "y", map->err) ||
+            !field_number(item, "x", &point->x, map->err) ||
+            !field_number(item, "y", &point->y, map->err)) {
             return false;
         }
         point++;
@@ -48,12 +48,12 @@ static bool read_figure(tiled_map *map, const tiled_scope *scope, const cJSON *j
         {"polygon", FIGURE_POLYGON}, {"polyline", FIGURE_POLYLINE}, {"text", FIGURE_TEXT},
     };
     int64_t gid = 0;
-    if (!field_whole(json, "gid", 0, UINT32_MAX, &gid, map->why)) {
+    if (!field_whole(json, "gid", 0, UINT32_MAX, &gid, map->err)) {
         return false;
     }
     if ((gid & GID_ID_MASK) != 0) {
         object->figure = FIGURE_TILE;
-        return tiled_find_cell(scope, (uint32_t)gid, &object->cell, map->why);
+        return tiled_find_cell(scope, (uint32_t)gid, &object->cell, map->err);
     }
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
         const char *key = markers[i].key;
@@ -68,21 +68,21 @@ static bool read_figure(tiled_map *map, const tiled_scope *scope, const cJSON *j
 
 /* As in Tiled, an empty name or a size of 0 leaves the template's. */
 static bool read_own_fields(tiled_map *map, const cJSON *json, tiled_object *object) {
-    fault *why = map->why;
+    error_info *err = map->err;
     const char *name = "";
     cld_vec size = {0, 0};
-    if (!field_text(json, "name", &name, why) || !field_number(json, "width", &size.x, why) ||
-        !field_number(json, "height", &size.y, why)) {
+    if (!field_text(json, "name", &name, err) || !field_number(json, "width", &size.x, err) ||
+        !field_number(json, "height", &size.y, err)) {
         return false;
     }
     object->name = name[0] != '\0' ? name : object->name;
     object->size.x = size.x != 0 ? size.x : object->size.x;
     object->size.y = size.y != 0 ? size.y : object->size.y;
-    return field_whole(json, "id", 0, UINT32_MAX, &object->id, why) &&
-           tiled_read_class(json, &object->class_name, why) &&
-           field_number(json, "x", &object->position.x, why) &&
-           field_number(json, "y", &object->position.y, why) &&
-           field_number(json, "rotation", &object->degrees, why) &&
+    return field_whole(json, "id", 0, UINT32_MAX, &object->id, err) &&
+           tiled_read_class(json, &object->class_name, err) &&
+           field_number(json, "x", &object->position.x, err) &&
+           field_number(json, "y", &object->position.y, err) &&
+           field_number(json, "rotation", &object->degrees, err) &&
            tiled_read_properties(map, field(json, "properties"), &object->properties);
 }
 
@@ -102,7 +102,7 @@ bool tiled_read_object(tiled_map *map, const tiled_scope *scope, const cJSON *js
     }
     object->json = json;
     return (read_own_fields(map, json, object) && read_figure(map, scope, json, object)) ||
-           blame_line(map->why, json);
+           blame_line(map->err, json);
 }
 
 bool tiled_inherit_from_tile(tiled_map *map, tiled_object *object) {

@@ -47,7 +47,7 @@ static void warn_of_doubtful_truth(tiled_map *map, const cJSON *values) {
 
 static cJSON *new_values(tiled_map *map, const cJSON *at) {
     cJSON object = {.type = cJSON_Object, .valueint = json_line(at)};
-    return tree_add(&map->file->memory, NULL, NULL, object, map->why);
+    return tree_add(&map->file->memory, NULL, NULL, object, map->err);
 }
 
 /* Turns a list of {"name","type","value"} into an object, which is what Tiled wrote before 1.2. */
@@ -58,15 +58,15 @@ static const cJSON *values_of_list(tiled_map *map, const cJSON *list) {
         const cJSON *value = field(item, "value");
         cJSON null = {.type = cJSON_NULL, .valueint = json_line(item)};
         if (name == NULL) {
-            (void)FAIL_AT(map->why, item, "each property needs a name");
+            (void)FAIL_AT(map->err, item, "each property needs a name");
             return NULL;
         }
-        if (tree_add(&map->file->memory, values, name, value != NULL ? *value : null, map->why) ==
+        if (tree_add(&map->file->memory, values, name, value != NULL ? *value : null, map->err) ==
             NULL) {
             return NULL;
         }
     }
-    return values != NULL && tree_check_keys(values, false, &map->file->memory, map->why) ? values
+    return values != NULL && tree_check_keys(values, false, &map->file->memory, map->err) ? values
                                                                                           : NULL;
 }
 
@@ -75,7 +75,7 @@ bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *
         return true;
     }
     if (!cJSON_IsArray(json) && !cJSON_IsObject(json)) {
-        return FAIL_AT(map->why, json, "properties must be a list");
+        return FAIL_AT(map->err, json, "properties must be a list");
     }
     if (json->child == NULL) {
         return true;
@@ -99,7 +99,7 @@ static bool add_new_values(tiled_map *map, const cJSON *values, name_set *names,
             return false;
         }
         if (uses->count == 1 &&
-            tree_add(&file->memory, merged, value->string, *value, map->why) == NULL) {
+            tree_add(&file->memory, merged, value->string, *value, map->err) == NULL) {
             return false;
         }
     }
@@ -125,10 +125,10 @@ bool tiled_inherit_properties(tiled_map *map, const tiled_properties *defaults,
     return true;
 }
 
-bool tiled_read_class(const cJSON *json, const char **name, fault *why) {
+bool tiled_read_class(const cJSON *json, const char **name, error_info *err) {
     const char *type = "";
     const char *class_name = "";
-    if (!field_text(json, "type", &type, why) || !field_text(json, "class", &class_name, why)) {
+    if (!field_text(json, "type", &type, err) || !field_text(json, "class", &class_name, err)) {
         return false;
     }
     if (type[0] != '\0' || class_name[0] != '\0') {

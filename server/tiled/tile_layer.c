@@ -87,7 +87,7 @@ static void warn_of_tile(builder *build, const tiled_cell *cell) {
 static bool find_stamp(builder *build, uint32_t gid, const tiled_stamp **stamp) {
     static const tiled_stamp full_cell = {.full = true};
     tiled_cell cell;
-    if (!tiled_find_cell(build->scope, gid, &cell, build->map->why)) {
+    if (!tiled_find_cell(build->scope, gid, &cell, build->map->err)) {
         return false;
     }
     tiled_tile *tile = cell.tile;
@@ -139,8 +139,8 @@ static bool add_gids(builder *build, const patch *chunk, const uint32_t *gid) {
             }
             build->built->tiles++;
             if (*gid != last && !find_stamp(build, *gid, &stamp)) {
-                fault_prefix(build->map->why, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
-                return blame_line(build->map->why, chunk->json);
+                error_prefix(build->map->err, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
+                return blame_line(build->map->err, chunk->json);
             }
             last = *gid;
             if (stamp != NULL && !add_stamp(build, stamp, x, y)) {
@@ -155,9 +155,9 @@ static bool add_chunk(builder *build, const patch *chunk) {
     size_t count = (size_t)(chunk->width * chunk->height);
     uint32_t *gids = calloc(count + 1, sizeof *gids);
     if (gids == NULL) {
-        return FAIL_MEMORY(build->map->why);
+        return FAIL_MEMORY(build->map->err);
     }
-    bool added = tiled_decode_tiles(build->encoding, chunk->json, gids, count, build->map->why) &&
+    bool added = tiled_decode_tiles(build->encoding, chunk->json, gids, count, build->map->err) &&
                  add_gids(build, chunk, gids);
     free(gids);
     return added;
@@ -184,13 +184,13 @@ static bool add_area(builder *build, patch area, const patch *chunks, size_t cou
     cld_grid grid = {.columns = (size_t)area.width, .rows = (size_t)area.height};
     build->area = area;
     grid.bits = build->full = calloc(grid.columns * grid.rows / 8 + 1, 1);
-    bool added = build->full != NULL || FAIL_MEMORY(build->map->why);
+    bool added = build->full != NULL || FAIL_MEMORY(build->map->err);
     for (size_t i = 0; added && i < count; i++) {
         added = add_chunk(build, &chunks[i]);
     }
     if (added) {
         cld_status status = cld_grid_merge(&grid, NULL, add_block, build);
-        added = status != CLD_INVALID && succeeded(status, build->map->why);
+        added = status != CLD_INVALID && succeeded(status, build->map->err);
     }
     free(build->full);
     return added;
@@ -235,17 +235,17 @@ static bool add_chunks(builder *build, patch *chunks, size_t count) {
 }
 
 static bool read_patch(tiled_map *map, const cJSON *json, patch *chunk) {
-    fault *why = map->why;
+    error_info *err = map->err;
     *chunk = (patch){.json = json};
-    if (!field_require(json, "width", why) || !field_require(json, "height", why) ||
-        !field_whole(json, "x", INT32_MIN, INT32_MAX, &chunk->x, why) ||
-        !field_whole(json, "y", INT32_MIN, INT32_MAX, &chunk->y, why) ||
-        !field_whole(json, "width", 1, INT32_MAX, &chunk->width, why) ||
-        !field_whole(json, "height", 1, INT32_MAX, &chunk->height, why)) {
+    if (!field_require(json, "width", err) || !field_require(json, "height", err) ||
+        !field_whole(json, "x", INT32_MIN, INT32_MAX, &chunk->x, err) ||
+        !field_whole(json, "y", INT32_MIN, INT32_MAX, &chunk->y, err) ||
+        !field_whole(json, "width", 1, INT32_MAX, &chunk->width, err) ||
+        !field_whole(json, "height", 1, INT32_MAX, &chunk->height, err)) {
         return false;
     }
     if (chunk->width * chunk->height > (int64_t)(MAX_MAP_TILES - map->tiles_known)) {
-        return FAIL_AT(why, json,
+        return FAIL_AT(err, json,
                        "with these %" PRId64 " x %" PRId64 " tiles the map is larger than the "
                        "limit of %d MiB after decompression",
                        chunk->width, chunk->height, MAX_FILE_BYTES / MIB);
@@ -266,8 +266,8 @@ static bool add_layer(builder *build) {
     tiled_map *map = build->map;
     const cJSON *json = build->layer->json;
     const cJSON *list = NULL;
-    if (!tiled_read_encoding(json, &build->encoding, map->why) ||
-        !field_objects(json, "chunks", &list, map->why)) {
+    if (!tiled_read_encoding(json, &build->encoding, map->err) ||
+        !field_objects(json, "chunks", &list, map->err)) {
         return false;
     }
     size_t count = list != NULL ? tree_count(list) : !is_blank(map, json);

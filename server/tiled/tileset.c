@@ -5,7 +5,7 @@
 
 #include "server/tiled/model.h"
 
-static bool read_anchor(const cJSON *json, cld_vec *anchor, fault *why) {
+static bool read_anchor(const cJSON *json, cld_vec *anchor, error_info *err) {
     static const struct {
         const char *name;
         cld_vec anchor;
@@ -16,7 +16,7 @@ static bool read_anchor(const cJSON *json, cld_vec *anchor, fault *why) {
         {"bottomright", {1, 1}},
     };
     const char *name = anchors[0].name;
-    if (!field_text(json, "objectalignment", &name, why)) {
+    if (!field_text(json, "objectalignment", &name, err)) {
         return false;
     }
     for (size_t i = 0; i < sizeof anchors / sizeof *anchors; i++) {
@@ -25,17 +25,17 @@ static bool read_anchor(const cJSON *json, cld_vec *anchor, fault *why) {
             return true;
         }
     }
-    return FAIL_AT(why, field(json, "objectalignment"), "objectalignment \"%.40s\" is unknown",
+    return FAIL_AT(err, field(json, "objectalignment"), "objectalignment \"%.40s\" is unknown",
                    name);
 }
 
 /* A size of 0 is one that Tiled didn't know, and leaves `size` alone. */
 static bool read_size(const cJSON *json, const char *width_key, const char *height_key,
-                      cld_vec *size, fault *why) {
+                      cld_vec *size, error_info *err) {
     int64_t width = 0;
     int64_t height = 0;
-    if (!field_whole(json, width_key, 0, INT32_MAX, &width, why) ||
-        !field_whole(json, height_key, 0, INT32_MAX, &height, why)) {
+    if (!field_whole(json, width_key, 0, INT32_MAX, &width, err) ||
+        !field_whole(json, height_key, 0, INT32_MAX, &height, err)) {
         return false;
     }
     size->x = width > 0 ? (double)width : size->x;
@@ -44,13 +44,13 @@ static bool read_size(const cJSON *json, const char *width_key, const char *heig
 }
 
 /* Old tilesets don't say how many tiles they have, but their image does. */
-static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, fault *why) {
+static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, error_info *err) {
     cld_vec image = {0, 0};
     int64_t margin = 0;
     int64_t spacing = 0;
-    if (!read_size(json, "imagewidth", "imageheight", &image, why) ||
-        !field_whole(json, "margin", 0, INT32_MAX, &margin, why) ||
-        !field_whole(json, "spacing", 0, INT32_MAX, &spacing, why)) {
+    if (!read_size(json, "imagewidth", "imageheight", &image, err) ||
+        !field_whole(json, "margin", 0, INT32_MAX, &margin, err) ||
+        !field_whole(json, "spacing", 0, INT32_MAX, &spacing, err)) {
         return false;
     }
     double columns =
@@ -61,13 +61,13 @@ static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, fault *wh
     if (columns >= 1 && rows >= 1) {
         tileset->tile_count = (int64_t)fmin(floor(columns) * floor(rows), GID_ID_MASK);
     }
-    return field_whole(json, "tilecount", 0, GID_ID_MASK, &tileset->tile_count, why);
+    return field_whole(json, "tilecount", 0, GID_ID_MASK, &tileset->tile_count, err);
 }
 
 static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_tileset *tileset,
                                   const cJSON *json, tiled_tile *tile) {
     const cJSON *list = NULL;
-    if (!field_objects(field(json, "objectgroup"), "objects", &list, map->why) ||
+    if (!field_objects(field(json, "objectgroup"), "objects", &list, map->err) ||
         !source_spend(map->file, tree_count(list), sizeof(tiled_object))) {
         return false;
     }
@@ -96,17 +96,17 @@ static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_
 }
 
 /* Before Tiled 1.2, `tiles` and `tileproperties` were objects with the ids for keys. */
-static bool read_tile_id(const cJSON *json, uint32_t *id, fault *why) {
+static bool read_tile_id(const cJSON *json, uint32_t *id, error_info *err) {
     double key = 0;
     if (json->string == NULL) {
         int64_t whole = 0;
         bool read =
-            field_require(json, "id", why) && field_whole(json, "id", 0, GID_ID_MASK, &whole, why);
+            field_require(json, "id", err) && field_whole(json, "id", 0, GID_ID_MASK, &whole, err);
         *id = (uint32_t)whole;
         return read;
     }
     if (!number_from_text(json->string, &key) || key < 0 || key > GID_ID_MASK) {
-        return FAIL_AT(why, json, "\"%.40s\" is not a tile's id", json->string);
+        return FAIL_AT(err, json, "\"%.40s\" is not a tile's id", json->string);
     }
     *id = (uint32_t)key;
     return true;
@@ -114,12 +114,12 @@ static bool read_tile_id(const cJSON *json, uint32_t *id, fault *why) {
 
 static bool read_tile(tiled_map *map, const char *path, const tiled_tileset *tileset,
                       const cJSON *json, tiled_tile *tile) {
-    fault *why = map->why;
+    error_info *err = map->err;
     /* In a collection each tile has an image, and `width` and `height` choose a piece of it. */
-    return read_tile_id(json, &tile->id, why) &&
-           read_size(json, "imagewidth", "imageheight", &tile->size, why) &&
-           read_size(json, "width", "height", &tile->size, why) &&
-           tiled_read_class(json, &tile->class_name, why) &&
+    return read_tile_id(json, &tile->id, err) &&
+           read_size(json, "imagewidth", "imageheight", &tile->size, err) &&
+           read_size(json, "width", "height", &tile->size, err) &&
+           tiled_read_class(json, &tile->class_name, err) &&
            tiled_read_properties(map, field(json, "properties"), &tile->properties) &&
            read_collision_shapes(map, path, tileset, json, tile);
 }
@@ -136,11 +136,11 @@ static tiled_tile *find_tile(const tiled_tileset *tileset, uint32_t id) {
     return bsearch(&key, tileset->tiles, tileset->described, sizeof key, by_id);
 }
 
-static bool sort_tiles(tiled_tileset *tileset, const cJSON *json, fault *why) {
+static bool sort_tiles(tiled_tileset *tileset, const cJSON *json, error_info *err) {
     qsort(tileset->tiles, tileset->described, sizeof *tileset->tiles, by_id);
     for (size_t i = 1; i < tileset->described; i++) {
         if (tileset->tiles[i].id == tileset->tiles[i - 1].id) {
-            return FAIL_AT(why, json, "the tileset describes tile %u twice", tileset->tiles[i].id);
+            return FAIL_AT(err, json, "the tileset describes tile %u twice", tileset->tiles[i].id);
         }
     }
     return true;
@@ -151,7 +151,7 @@ static bool read_old_tile_properties(tiled_map *map, const cJSON *by_tile, tiled
     const cJSON *item = NULL;
     cJSON_ArrayForEach (item, by_tile) {
         uint32_t id = 0;
-        if (!read_tile_id(item, &id, map->why)) {
+        if (!read_tile_id(item, &id, map->err)) {
             return false;
         }
         tiled_tile *tile = find_tile(tileset, id);
@@ -172,7 +172,7 @@ static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
                        tiled_tileset *tileset) {
     const cJSON *list = field(json, "tiles");
     const cJSON *old_properties = field(json, "tileproperties");
-    if (!cJSON_IsObject(list) && !field_objects(json, "tiles", &list, map->why)) {
+    if (!cJSON_IsObject(list) && !field_objects(json, "tiles", &list, map->err)) {
         return false;
     }
     size_t count = tree_count(list) + tree_count(old_properties);
@@ -191,13 +191,13 @@ static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
             return false;
         }
     }
-    return sort_tiles(tileset, json, map->why) &&
+    return sort_tiles(tileset, json, map->err) &&
            read_old_tile_properties(map, old_properties, tileset) &&
-           sort_tiles(tileset, json, map->why);
+           sort_tiles(tileset, json, map->err);
 }
 
 static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
-    fault *why = map->why;
+    error_info *err = map->err;
     tiled_tileset *tileset = source_alloc(map->file, 1, sizeof *tileset);
     if (tileset == NULL) {
         return NULL;
@@ -206,11 +206,11 @@ static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
                                .fit_grid = field_is(json, "tilerendersize", "grid"),
                                .keep_aspect = field_is(json, "fillmode", "preserve-aspect-fit"),
                                .plain = {.size = map->cell, .class_name = ""}};
-    bool read = field_text(json, "name", &tileset->name, why) &&
-                read_size(json, "tilewidth", "tileheight", &tileset->plain.size, why) &&
-                field_number(field(json, "tileoffset"), "x", &tileset->offset.x, why) &&
-                field_number(field(json, "tileoffset"), "y", &tileset->offset.y, why) &&
-                read_anchor(json, &tileset->anchor, why) && read_tile_count(json, tileset, why) &&
+    bool read = field_text(json, "name", &tileset->name, err) &&
+                read_size(json, "tilewidth", "tileheight", &tileset->plain.size, err) &&
+                field_number(field(json, "tileoffset"), "x", &tileset->offset.x, err) &&
+                field_number(field(json, "tileoffset"), "y", &tileset->offset.y, err) &&
+                read_anchor(json, &tileset->anchor, err) && read_tile_count(json, tileset, err) &&
                 read_tiles(map, path, json, tileset);
     if (read && field_is(field(json, "grid"), "orientation", "isometric")) {
         note_warning(&map->file->notes, 0,
@@ -235,8 +235,8 @@ bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled
     const cJSON *json = first;
     for (size_t i = 0; i < count; i++, json = json->next) {
         int64_t first_gid = 1;
-        if ((i > 0 && !field_require(json, "firstgid", map->why)) ||
-            !field_whole(json, "firstgid", 1, GID_ID_MASK, &first_gid, map->why)) {
+        if ((i > 0 && !field_require(json, "firstgid", map->err)) ||
+            !field_whole(json, "firstgid", 1, GID_ID_MASK, &first_gid, map->err)) {
             return false;
         }
         const cJSON *link = field(json, "source");
@@ -256,14 +256,14 @@ bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled
             continue;
         }
         if (scope->use_count > 0 && uses[scope->use_count - 1].first_gid == uses[i].first_gid) {
-            return FAIL_AT(map->why, first, "two tilesets have the firstgid %u", uses[i].first_gid);
+            return FAIL_AT(map->err, first, "two tilesets have the firstgid %u", uses[i].first_gid);
         }
         uses[scope->use_count++] = uses[i];
     }
     return true;
 }
 
-bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, fault *why) {
+bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, error_info *err) {
     uint32_t number = gid & GID_ID_MASK;
     size_t low = 0;
     size_t high = scope->use_count;
@@ -276,13 +276,13 @@ bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, f
         }
     }
     if (low == 0) {
-        return FAIL(why, FAULT_BAD_FILE, "gid %u belongs to no tileset", number);
+        return FAIL(err, ERROR_BAD_FILE, "gid %u belongs to no tileset", number);
     }
     tiled_tileset *tileset = scope->uses[low - 1].tileset;
     uint32_t id = number - scope->uses[low - 1].first_gid;
     tiled_tile *tile = find_tile(tileset, id);
     if (tile == NULL && id >= tileset->tile_count) {
-        return FAIL(why, FAULT_BAD_FILE,
+        return FAIL(err, ERROR_BAD_FILE,
                     "gid %u belongs to no tileset: the nearest, \"%.255s\", has no tile %u", number,
                     tileset->name, id);
     }

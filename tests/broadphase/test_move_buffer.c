@@ -37,8 +37,8 @@ static void empty(rows *scene) {
 }
 
 static uint32_t waiting_in(const cld_world *world) {
-    const cld__backlog *backlog = (const cld__backlog *)world->present.backlog;
-    return backlog != NULL ? backlog->leaf.count : 0;
+    const cld__move_buffer *move_buffer = (const cld__move_buffer *)world->present.move_buffer;
+    return move_buffer != NULL ? move_buffer->leaf.count : 0;
 }
 
 /* Each kind of search finds the disc, and only once. */
@@ -102,7 +102,7 @@ START_TEST(waiting_moves_survive_copies_deletes_and_failures) {
         /* A short step leaves the old entry where searches meet it too. */
         double x = i % 2 == 0 ? rng_int(&scene.random, 0, COLUMNS) : fabs(scene.x[row] - 0.5);
         failures += starve(&scene, row, x, i % 5 == 0);
-        full += waiting_in(scene.world) == CLD__TREE_WIDTH;
+        full += waiting_in(scene.world) == CLD__BVH_WIDTH;
         expect_at(cld_world_now(scene.world), row, x);
         if (i % 100 == 99) {
             expect_all(scene.world, scene.x);

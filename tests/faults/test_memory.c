@@ -37,8 +37,8 @@ int skipped_fdatasync(int fd) {
 }
 
 static void start(local_service *local) {
-    fault why;
-    ck_assert_msg(local_open(local, &config, &why), "%s", why.message);
+    error_info err;
+    ck_assert_msg(local_open(local, &config, &err), "%s", err.message);
 }
 
 /* Asks about every collider that a `list` in the world gives. */
@@ -177,15 +177,15 @@ START_TEST(a_start_loads_everything_or_says_out_of_memory) {
     long nth = 0;
     for (bool failed = true; failed;) {
         local_service local;
-        fault why;
+        error_info err;
         scarcity_begin(++nth, _i == 1);
-        bool started = local_open(&local, &config, &why);
+        bool started = local_open(&local, &config, &err);
         failed = scarcity_end();
         if (started) {
             assert_same(describe(&local), script.restarted, "the start", nth);
             local_close(&local);
         } else {
-            ck_assert_msg(failed && why.code == FAULT_OUT_OF_MEMORY, "%ld: %s", nth, why.message);
+            ck_assert_msg(failed && err.code == ERROR_OUT_OF_MEMORY, "%ld: %s", nth, err.message);
         }
     }
     ck_assert_int_gt(nth, 50);

@@ -31,16 +31,16 @@ static void require_same(const cJSON *ours, const cJSON *theirs) {
 
 static void compare_trees(const char *text, size_t length) {
     arena memory = {0};
-    fault why;
+    error_info err;
     cJSON *theirs = cJSON_ParseWithLengthOpts(text, length + 1, NULL, true);
     if (memchr(text, '\n', length) == NULL) {
-        bool valid = json_check_syntax(text, length, JSON_MAX_DEPTH, &why);
+        bool valid = json_check_syntax(text, length, JSON_MAX_DEPTH, &err);
         REQUIRE(valid || json_parse_plain(text, length, &memory) == NULL);
-        const cJSON *line = json_parse_line(text, length, &memory, &why);
+        const cJSON *line = json_parse_line(text, length, &memory, &err);
         REQUIRE((line != NULL) == valid);
         require_same(line, valid ? theirs : NULL);
     }
-    const cJSON *document = json_parse_document(text, length, &memory, &why);
+    const cJSON *document = json_parse_document(text, length, &memory, &err);
     require_same(document, document != NULL ? theirs : NULL);
     cJSON_Delete(theirs);
     arena_free(&memory);

@@ -20,13 +20,13 @@ static bool reads_back(void *user, const cld_collider *collider) {
     (void)user;
     buffer text = {0};
     arena memory = {0};
-    fault why;
+    error_info err;
     collider_write(&text, collider);
     REQUIRE(text_is_name(collider->name) && buffer_text(&text) != NULL);
-    const cJSON *json = json_parse_line(text.bytes, text.length, &memory, &why);
+    const cJSON *json = json_parse_line(text.bytes, text.length, &memory, &err);
     cld_collider again = {0};
     REQUIRE(json != NULL &&
-            collider_read(&(collider_reader){.memory = &memory, .why = &why}, json, &again));
+            collider_read(&(collider_reader){.memory = &memory, .err = &err}, json, &again));
     buffer text_again = {0};
     collider_write(&text_again, &again);
     REQUIRE(strcmp(text.bytes, buffer_text(&text_again)) == 0);
@@ -43,12 +43,12 @@ static void load(const char *name) {
     level loaded = {0};
     cld_world_options empty = {.allocator = &memory.allocator};
     REQUIRE(cld_world_create(&empty, &loaded.world) == CLD_OK);
-    fault why;
-    if (level_load(path_join(sandbox.text, name).text, &options, &loaded, &why)) {
+    error_info err;
+    if (level_load(path_join(sandbox.text, name).text, &options, &loaded, &err)) {
         cld_view now = cld_world_now(loaded.world);
         REQUIRE(cld_view_each(&now, "", NULL, reads_back, NULL) == CLD_OK);
     } else {
-        REQUIRE(why.code == FAULT_BAD_FILE && strstr(why.message, name) != NULL);
+        REQUIRE(err.code == ERROR_BAD_FILE && strstr(err.message, name) != NULL);
     }
     cld_world_destroy(loaded.world);
     REQUIRE(memory.live_bytes == 0);

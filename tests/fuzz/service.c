@@ -38,8 +38,8 @@ static size_t count_replies(const buffer *out) {
         byte_span line = fuzz_split(&rest, '\n');
         char *text = fuzz_copy(line);
         arena memory = {0};
-        fault why;
-        const cJSON *reply = json_parse_document(text, line.length, &memory, &why);
+        error_info err;
+        const cJSON *reply = json_parse_document(text, line.length, &memory, &err);
         REQUIRE(cJSON_IsBool(cJSON_GetObjectItemCaseSensitive(reply, "ok")));
         arena_free(&memory);
         free(text);
@@ -57,8 +57,8 @@ static char *draw_default_world(local_service *local) {
 static void check_restart(local_service *local, const settings *config, bool ticked) {
     char *before = draw_default_world(local);
     local_close(local);
-    fault why;
-    REQUIRE(local_open(local, config, &why));
+    error_info err;
+    REQUIRE(local_open(local, config, &err));
     char *after = draw_default_world(local);
     local_close(local);
     bool drawn = strstr(before, "<svg") != NULL && strstr(after, "<svg") != NULL;
@@ -85,8 +85,8 @@ void fuzz_request(byte_span input) {
         config.state = state.text;
     }
     local_service local;
-    fault why;
-    REQUIRE(local_open(&local, &config, &why));
+    error_info err;
+    REQUIRE(local_open(&local, &config, &err));
     local_run(&local, lines, count);
     size_t replies = count_replies(&local.out);
     REQUIRE(local.closed ? replies <= expected : replies == expected);
@@ -131,8 +131,8 @@ static bool describe_start(const settings *config, buffer *out) {
                                             "{\"op\":\"get\",\"name\":\"door\"}",
                                             "{\"op\":\"reload\"}", "{\"op\":\"list\"}"};
     local_service local;
-    fault why;
-    if (!local_open(&local, config, &why)) {
+    error_info err;
+    if (!local_open(&local, config, &err)) {
         return false;
     }
     for (size_t i = 0; i < sizeof questions / sizeof *questions; i++) {

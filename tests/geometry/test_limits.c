@@ -52,8 +52,8 @@ static cld_status ask(int query, const cld_body *a, const cld_body *b, cld_work 
         break;
     }
     *answer = yes + gap.distance + contact.depth + impact.t + outline.area + (copy != NULL) +
-              vec_size(gap.on_b) + vec_size(contact.point) + vec_size(impact.point) +
-              vec_size(contact.normal) + vec_size(impact.normal);
+              vec_norm1(gap.on_b) + vec_norm1(contact.point) + vec_norm1(impact.point) +
+              vec_norm1(contact.normal) + vec_norm1(impact.normal);
     cld_outline_free(&outline);
     cld_shape_release(copy);
     return status == CLD_NOT_FOUND ? CLD_OK : status;
@@ -189,13 +189,13 @@ static void check_lanes(scene *stage, int seed) {
     for (size_t i = 0; i < 2; i++) {
         size_t sides = (size_t)rng_int(&stage->random, 3, AXIS_LANES);
         cld_body body = scene_place(stage, wheel(sides, 6 * stage->unit, 0));
-        pair[i] = (cld__convex){body.shape->points, body.shape->sides, body_frame(&body),
+        pair[i] = (cld__convex){body.shape->points, body.shape->sides, body_transform(&body),
                                 body_padding(&body)};
     }
     cld_contact chosen = {0};
     cld_contact portable = {0};
-    REQUIRE(cld__axes_verdict(&pair[0], &pair[1], &chosen) ==
-                    cld__axes_verdict_portable(&pair[0], &pair[1], &portable) &&
+    REQUIRE(cld__sat_test(&pair[0], &pair[1], &chosen) ==
+                    cld__sat_test_portable(&pair[0], &pair[1], &portable) &&
                 chosen.depth == portable.depth && vec_equal(chosen.normal, portable.normal) &&
                 vec_equal(chosen.point, portable.point),
             "seed %d", seed);

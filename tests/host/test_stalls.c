@@ -38,8 +38,8 @@ static long memory_used(local_service *daemon) {
 }
 
 static void open_service(local_service *daemon, const settings *config) {
-    fault why;
-    ck_assert_msg(local_open(daemon, config, &why), "%s", why.message);
+    error_info err;
+    ck_assert_msg(local_open(daemon, config, &err), "%s", err.message);
 }
 
 static void fill_and_drop(local_service *daemon, int count) {

@@ -9,7 +9,7 @@
 
 level loaded;
 level_options load_options;
-fault load_fault;
+error_info load_fault;
 static buffer notes;
 
 static const char *with_quotes(const char *text) {
@@ -61,7 +61,7 @@ void load_text(const char *name, const char *text) {
 void expect_refusal(const char *path, const char *cause) {
     ck_assert_msg(!try_load(path), "it loaded, but should give: %s", cause);
     const char *message = load_fault.message;
-    ck_assert_msg(load_fault.code == FAULT_BAD_FILE && strstr(message, path) == message &&
+    ck_assert_msg(load_fault.code == ERROR_BAD_FILE && strstr(message, path) == message &&
                       strstr(message, with_quotes(cause)) != NULL,
                   "expected: %s\ngot: %s", cause, message);
 }

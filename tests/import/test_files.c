@@ -131,10 +131,10 @@ START_TEST(names_are_distinct_across_files) {
 }
 END_TEST
 
-static bool list_stem(void *user, const char *path, const char *stem, fault *why) {
+static bool list_stem(void *user, const char *path, const char *stem, error_info *err) {
     ck_assert_int_eq(access(path, R_OK), 0);
     buffer_printf(user, "%s ", stem);
-    return strcmp(stem, "stop") != 0 || FAIL(why, FAULT_EXISTS, "stopped");
+    return strcmp(stem, "stop") != 0 || FAIL(err, ERROR_EXISTS, "stopped");
 }
 
 START_TEST(each_file_visits_levels_in_byte_order) {
@@ -149,7 +149,7 @@ START_TEST(each_file_visits_levels_in_byte_order) {
     buffer_rewind(&stems, 0);
     ck_assert(!level_each_file(folder, &load_options, list_stem, &stems, &load_fault));
     ck_assert_str_eq(buffer_text(&stems), "Z a.b b broken stop ");
-    ck_assert_int_eq(load_fault.code, FAULT_EXISTS);
+    ck_assert_int_eq(load_fault.code, ERROR_EXISTS);
 
     ck_assert(
         !level_each_file(scratch_path("f/b.json"), &load_options, list_stem, &stems, &load_fault));
@@ -169,7 +169,7 @@ START_TEST(running_out_of_memory_leaks_nothing) {
         memory = test_allocator_make();
         memory.fail_from = fail_from;
         done = try_load(fixtures[_i]);
-        ck_assert_msg(done || load_fault.code == FAULT_OUT_OF_MEMORY, "%s", load_fault.message);
+        ck_assert_msg(done || load_fault.code == ERROR_OUT_OF_MEMORY, "%s", load_fault.message);
         unload();
         ck_assert_uint_eq(memory.live_bytes, 0);
     }

@@ -7,49 +7,49 @@ static arena memory;
 
 static const struct {
     const char *text;
-    fault_code code;
+    error_code code;
     const char *cause;
 } REFUSED[] = {
-    {"{\"a\":1,}", FAULT_BAD_JSON, "column 7: a trailing comma"},
-    {"[1, // one\n2]", FAULT_BAD_JSON, "column 5: JSON has no comments"},
-    {"{'a':1}", FAULT_BAD_JSON, "double quotes"},
-    {"{\"a\":1,", FAULT_BAD_JSON, "ends before"},
-    {"[\"a", FAULT_BAD_JSON, "ends before"},
-    {"[01]", FAULT_BAD_JSON, "not a JSON number"},
-    {"[1.]", FAULT_BAD_JSON, "not a JSON number"},
-    {"[NaN]", FAULT_BAD_JSON, "no NaN"},
-    {"{} x", FAULT_BAD_JSON, "more text"},
-    {"\xEF\xBB\xBF{}", FAULT_BAD_JSON, "byte-order mark"},
-    {"[\"é\xE9\"]", FAULT_BAD_JSON, "column 4: the text is not UTF-8"},
-    {"[\"\t\"]", FAULT_BAD_JSON, "control character"},
-    {"[\"\\uZZZZ\"]", FAULT_BAD_JSON, "not an escape"},
-    {"[\"\\ud83e\"]", FAULT_BAD_JSON, "surrogate"},
-    {"[\"\\udda2\"]", FAULT_BAD_JSON, "surrogate"},
-    {"[\"a\\u0000\"]", FAULT_BAD_REQUEST, "\\u0000"},
-    {"[1000000000000000000000000000000000000000000000000000000000000000]", FAULT_TOO_LARGE, "63"},
+    {"{\"a\":1,}", ERROR_BAD_JSON, "column 7: a trailing comma"},
+    {"[1, // one\n2]", ERROR_BAD_JSON, "column 5: JSON has no comments"},
+    {"{'a':1}", ERROR_BAD_JSON, "double quotes"},
+    {"{\"a\":1,", ERROR_BAD_JSON, "ends before"},
+    {"[\"a", ERROR_BAD_JSON, "ends before"},
+    {"[01]", ERROR_BAD_JSON, "not a JSON number"},
+    {"[1.]", ERROR_BAD_JSON, "not a JSON number"},
+    {"[NaN]", ERROR_BAD_JSON, "no NaN"},
+    {"{} x", ERROR_BAD_JSON, "more text"},
+    {"\xEF\xBB\xBF{}", ERROR_BAD_JSON, "byte-order mark"},
+    {"[\"é\xE9\"]", ERROR_BAD_JSON, "column 4: the text is not UTF-8"},
+    {"[\"\t\"]", ERROR_BAD_JSON, "control character"},
+    {"[\"\\uZZZZ\"]", ERROR_BAD_JSON, "not an escape"},
+    {"[\"\\ud83e\"]", ERROR_BAD_JSON, "surrogate"},
+    {"[\"\\udda2\"]", ERROR_BAD_JSON, "surrogate"},
+    {"[\"a\\u0000\"]", ERROR_BAD_REQUEST, "\\u0000"},
+    {"[1000000000000000000000000000000000000000000000000000000000000000]", ERROR_TOO_LARGE, "63"},
 };
 
 START_TEST(what_cjson_lets_through_is_refused_with_a_cause) {
-    fault why;
+    error_info err;
     const char *text = REFUSED[_i].text;
-    ck_assert_ptr_null(json_parse_line(text, strlen(text), &memory, &why));
-    ck_assert_int_eq(why.code, REFUSED[_i].code);
-    ck_assert_msg(strstr(why.message, REFUSED[_i].cause) != NULL, "%s", why.message);
+    ck_assert_ptr_null(json_parse_line(text, strlen(text), &memory, &err));
+    ck_assert_int_eq(err.code, REFUSED[_i].code);
+    ck_assert_msg(strstr(err.message, REFUSED[_i].cause) != NULL, "%s", err.message);
 }
 END_TEST
 
-static bool parses_nested(size_t depth, fault *why) {
+static bool parses_nested(size_t depth, error_info *err) {
     char text[128] = {0};
     memset(text, '[', depth);
     memset(text + depth, ']', depth);
-    return json_parse_line(text, 2 * depth, &memory, why) != NULL;
+    return json_parse_line(text, 2 * depth, &memory, err) != NULL;
 }
 
 START_TEST(nesting_stops_at_the_limit) {
-    fault why;
-    ck_assert(parses_nested(JSON_MAX_DEPTH, &why));
-    ck_assert(!parses_nested(JSON_MAX_DEPTH + 1, &why));
-    ck_assert_int_eq(why.code, FAULT_TOO_LARGE);
+    error_info err;
+    ck_assert(parses_nested(JSON_MAX_DEPTH, &err));
+    ck_assert(!parses_nested(JSON_MAX_DEPTH + 1, &err));
+    ck_assert_int_eq(err.code, ERROR_TOO_LARGE);
 }
 END_TEST
 
@@ -65,9 +65,9 @@ START_TEST(both_paths_build_one_tree) {
     static const char PLAIN[] = " { \"é\" : [1.5, -0.0, true, false, null, {}, []] }\r";
     static const char ESCAPED[] = "{\"\\u00e9\":[15e-1,-0.0,true,false,null,{},[]]}";
     static const char EXPECTED[] = "{\"é\":[1.5,-0.0,true,false,null,{},[]]}";
-    fault why;
-    assert_rewritten_as(json_parse_line(PLAIN, strlen(PLAIN), &memory, &why), EXPECTED);
-    assert_rewritten_as(json_parse_line(ESCAPED, strlen(ESCAPED), &memory, &why), EXPECTED);
+    error_info err;
+    assert_rewritten_as(json_parse_line(PLAIN, strlen(PLAIN), &memory, &err), EXPECTED);
+    assert_rewritten_as(json_parse_line(ESCAPED, strlen(ESCAPED), &memory, &err), EXPECTED);
 }
 END_TEST
 
@@ -83,8 +83,8 @@ START_TEST(a_large_document_is_whole_and_knows_its_lines) {
     }
     buffer_add_text(&text, "7 ],\n\"last\":\n{}}");
     buffer_add_text(&compact, "7],\"last\":{}}");
-    fault why;
-    const cJSON *root = json_parse_document(buffer_text(&text), text.length, &memory, &why);
+    error_info err;
+    const cJSON *root = json_parse_document(buffer_text(&text), text.length, &memory, &err);
     assert_rewritten_as(root, buffer_text(&compact));
     ck_assert_int_eq(json_line(root), 2);
     ck_assert_int_eq(json_line(find_member(root, "list")->child->next), 4);

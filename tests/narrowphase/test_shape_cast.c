@@ -83,9 +83,9 @@ START_TEST(nothing_slips_through_a_vertex_or_seam) {
     for (size_t i = 0; i < count; i++) {
         cld_body barrier = turned(shapes[i], 3, 4, angle);
         for (size_t j = 0; j < COUNT(needles); j++) {
-            cld_body needle = moved(turned(needles[j], 3, 4, angle), by, -0.5);
-            assert_stopped(needle, by, barrier, 0.5);
-            assert_stopped(barrier, (cld_vec){-by.x, -by.y}, needle, 0.5);
+            cld_body thin_path = moved(turned(needles[j], 3, 4, angle), by, -0.5);
+            assert_stopped(thin_path, by, barrier, 0.5);
+            assert_stopped(barrier, (cld_vec){-by.x, -by.y}, thin_path, 0.5);
         }
         cld_vec eye = {3 - by.x, 4 - by.y};
         ck_assert_msg(hides(barrier, eye, (cld_vec){3 + by.x, 4 + by.y}), "barrier %zu", i);

@@ -11,8 +11,8 @@ static options parse(const char *const *arguments) {
         count++;
     }
     options chosen;
-    fault why;
-    ck_assert_msg(options_parse(count, arguments, &chosen, &why), "%s", why.message);
+    error_info err;
+    ck_assert_msg(options_parse(count, arguments, &chosen, &err), "%s", err.message);
     return chosen;
 }
 

@@ -62,7 +62,7 @@ START_TEST(a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none) {
 END_TEST
 
 typedef struct runner {
-    turn_taker taker;
+    scheduler_entry taker;
     turns *order;
     int64_t cost, spent;
     int runs;
@@ -72,12 +72,12 @@ static void run(void *owner) {
     runner *self = owner;
     self->spent += self->cost;
     self->runs++;
-    turns_charge(self->order, &self->taker, self->cost);
-    turns_join(self->order, &self->taker);
+    scheduler_charge(self->order, &self->taker, self->cost);
+    scheduler_join(self->order, &self->taker);
 }
 
 static void close_turns(turns *order, uv_loop_t *loop) {
-    turns_close(order);
+    scheduler_close(order);
     uv_run(loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(loop), 0);
 }
@@ -86,16 +86,16 @@ START_TEST(whoever_ran_on_arrival_waits_for_the_next_poll) {
     uv_loop_t loop;
     turns order;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    turns_open(&order, &loop, run);
+    scheduler_open(&order, &loop, run);
     runner only = {.taker.owner = &only, .order = &order, .cost = TURN_STEPS};
-    ck_assert(turns_may_skip_queue(&order, &only.taker));
+    ck_assert(scheduler_may_skip_queue(&order, &only.taker));
     run(&only);
     for (int round = 1; round <= 3; round++) {
         uv_run(&loop, UV_RUN_ONCE);
         ck_assert_int_eq(only.runs, round);
     }
-    turns_leave(&order, &only.taker);
-    ck_assert(!turns_may_skip_queue(&order, &only.taker));
+    scheduler_leave(&order, &only.taker);
+    ck_assert(!scheduler_may_skip_queue(&order, &only.taker));
     close_turns(&order, &loop);
 }
 END_TEST
@@ -105,14 +105,14 @@ START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
     uv_loop_t loop;
     turns order;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    turns_open(&order, &loop, run);
+    scheduler_open(&order, &loop, run);
     runner crowd[CROWD];
     for (runner *each = crowd; each < crowd + CROWD; each++) {
         *each = (runner){.taker.owner = each, .order = &order, .cost = ROUND_STEPS / AT_ONCE};
-        if (turns_may_skip_queue(&order, &each->taker)) {
+        if (scheduler_may_skip_queue(&order, &each->taker)) {
             run(each);
         } else {
-            turns_join(&order, &each->taker);
+            scheduler_join(&order, &each->taker);
         }
         ck_assert_int_eq(each->runs, each < crowd + AT_ONCE);
     }
@@ -120,7 +120,7 @@ START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
         ck_assert_int_eq(crowd[next].runs, 0);
         uv_run(&loop, UV_RUN_ONCE);
         ck_assert_int_eq(crowd[next].runs, 1);
-        ck_assert(turns_may_skip_queue(&order, &(turn_taker){0}));
+        ck_assert(scheduler_may_skip_queue(&order, &(scheduler_entry){0}));
     }
     close_turns(&order, &loop);
 }
@@ -131,12 +131,12 @@ START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
     uv_loop_t loop;
     turns order;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    turns_open(&order, &loop, run);
+    scheduler_open(&order, &loop, run);
     runner runners[] = {{.cost = DEAREST}, {.cost = DEAREST / 10}, {.cost = TURN_STEPS}};
     for (runner *each = runners; each < runners + 3; each++) {
         each->order = &order;
         each->taker.owner = each;
-        turns_join(&order, &each->taker);
+        scheduler_join(&order, &each->taker);
     }
     for (int round = 1; round <= ROUNDS; round++) {
         uv_run(&loop, UV_RUN_ONCE);

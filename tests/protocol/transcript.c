@@ -33,9 +33,9 @@ static bool holds(const cJSON *got, const cJSON *want) {
 
 static bool reply_holds(const char *reply, const char *expected) {
     arena memory = {0};
-    fault why;
-    const cJSON *got = json_parse_line(reply, strlen(reply), &memory, &why);
-    const cJSON *want = json_parse_line(expected, strlen(expected), &memory, &why);
+    error_info err;
+    const cJSON *got = json_parse_line(reply, strlen(reply), &memory, &err);
+    const cJSON *want = json_parse_line(expected, strlen(expected), &memory, &err);
     bool held = got != NULL && want != NULL && holds(got, want) &&
                 cJSON_IsTrue(find_member(got, "ok")) == (find_member(want, "error") == NULL);
     arena_free(&memory);

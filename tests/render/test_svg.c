@@ -240,7 +240,7 @@ START_TEST(each_limit_stops_the_picture_cleanly) {
                        .show = SVG_SHOW_NAMES | SVG_SHOW_HULL,
                        .frame = _i == 0 ? NULL : &(cld_bounds){{-9, -9}, {30, 9}},
                        .shot = &(svg_shot){.from = {-9, 2}, .to = {9, 2}, .radius = 0.5}};
-    static const fault_code codes[] = {FAULT_TOO_COSTLY, FAULT_TOO_LARGE, FAULT_OUT_OF_MEMORY};
+    static const error_code codes[] = {ERROR_TOO_COSTLY, ERROR_TOO_LARGE, ERROR_OUT_OF_MEMORY};
     for (size_t limit = 0; limit < COUNT(codes); limit++) {
         size_t tries = 0;
         for (bool drawn = false; !drawn; tries++) {

@@ -8,8 +8,8 @@ START_TEST(a_slow_start_does_not_count_as_idle_time) {
     settings config = settings_default();
     config.state = scratch_path("state");
     local_service first;
-    fault why;
-    ck_assert(local_open(&first, &config, &why));
+    error_info err;
+    ck_assert(local_open(&first, &config, &err));
     assert_has(local_ask(&first, "{\"op\":\"world-create\",\"world\":\"z\",\"durable\":true,"
                                  "\"ttl\":30}"),
                REPLY_OK);
@@ -19,14 +19,14 @@ START_TEST(a_slow_start_does_not_count_as_idle_time) {
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     loop.time -= loop.time < 60000 ? loop.time : 60000;
-    service *daemon = service_open(&config, &loop, &why);
+    service *daemon = service_open(&config, &loop, &err);
     ck_assert_ptr_nonnull(daemon);
     uv_run(&loop, UV_RUN_NOWAIT);
     service_close(daemon);
     uv_run(&loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(&loop), 0);
 
-    ck_assert(local_open(&first, &config, &why));
+    ck_assert(local_open(&first, &config, &err));
     assert_has(local_ask(&first, "{\"op\":\"use\",\"world\":\"z\"}"), REPLY_OK);
     local_close(&first);
 }
@@ -43,8 +43,8 @@ START_TEST(a_turn_s_changes_share_one_sync) {
     config.state = scratch_path("state");
     config.fsync_always = true;
     local_service self;
-    fault why;
-    ck_assert(local_open(&self, &config, &why));
+    error_info err;
+    ck_assert(local_open(&self, &config, &err));
     ck_assert_int_eq(run_one(&self, PING), SESSION_READY);
     ck_assert(!session_end_turn(self.client));
     ck_assert_int_eq(run_one(&self, PUT), SESSION_READY);

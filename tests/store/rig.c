@@ -12,7 +12,7 @@ void use_folder(TCase *tests) {
     tcase_add_checked_fixture(tests, make_folder, NULL);
 }
 
-static bool describe(void *user, const record *change, fault *why) {
+static bool describe(void *user, const record *change, error_info *err) {
     static const char *const verbs[] = {"create", "drop", "put", "move", "delete", "forget"};
     rig *test = user;
     size_t length = strlen(test->restored);
@@ -28,7 +28,7 @@ static bool describe(void *user, const record *change, fault *why) {
         (void)fprintf(out, " %g", change->pose.x);
     }
     (void)fputc(';', out);
-    return fclose(out) == 0 || FAIL(why, FAULT_TOO_LARGE, "too much was restored");
+    return fclose(out) == 0 || FAIL(err, ERROR_TOO_LARGE, "too much was restored");
 }
 
 static void on_synced(void *user, uint64_t commit, bool ok) {
@@ -49,7 +49,7 @@ bool rig_try_open(rig *test, const char *path) {
     *test = (rig){0};
     ck_assert_int_eq(uv_loop_init(&test->loop), 0);
     test->state =
-        store_open(path, &test->loop, &(store_hooks){describe, on_synced, test}, &test->why);
+        store_open(path, &test->loop, &(store_hooks){describe, on_synced, test}, &test->err);
     if (test->state == NULL) {
         close_loop(test);
     }
@@ -57,7 +57,7 @@ bool rig_try_open(rig *test, const char *path) {
 }
 
 void rig_open(rig *test) {
-    ck_assert_msg(rig_try_open(test, folder.text), "%s", test->why.message);
+    ck_assert_msg(rig_try_open(test, folder.text), "%s", test->err.message);
 }
 
 void rig_close(rig *test) {
@@ -69,7 +69,7 @@ void rig_commit(rig *test, const record *changes, size_t count) {
     for (size_t i = 0; i < count; i++) {
         store_add(test->state, &changes[i]);
     }
-    ck_assert_msg(store_commit(test->state, &test->why), "%s", test->why.message);
+    ck_assert_msg(store_commit(test->state, &test->err), "%s", test->err.message);
 }
 
 void rig_settle(rig *test) {
@@ -94,7 +94,7 @@ void rig_compact(rig *test) {
 
 const char *restored_from(const char *path) {
     static rig test;
-    ck_assert_msg(rig_try_open(&test, path), "%s", test.why.message);
+    ck_assert_msg(rig_try_open(&test, path), "%s", test.err.message);
     rig_close(&test);
     return test.restored;
 }

@@ -23,7 +23,7 @@
 typedef struct rig {
     uv_loop_t loop;
     store *state;
-    fault why;
+    error_info err;
     char restored[4096]; /* such as "put w a text 1;move w b 2;", with long texts cut short */
     uint64_t synced;     /* the latest commit reported as safe */
     int failed_syncs;

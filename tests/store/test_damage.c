@@ -49,11 +49,11 @@ static const char *refusal(const char *name) {
               memcmp(before.bytes, after.bytes, after.length) == 0);
     buffer_free(&before);
     buffer_free(&after);
-    ck_assert_int_eq(test.why.code, FAULT_STORAGE);
+    ck_assert_int_eq(test.err.code, ERROR_STORAGE);
     ck_assert_str_eq(test.restored, "");
-    assert_has(test.why.message, path_join(folder.text, name).text);
-    assert_has(test.why.message, "backup");
-    return test.why.message;
+    assert_has(test.err.message, path_join(folder.text, name).text);
+    assert_has(test.err.message, "backup");
+    return test.err.message;
 }
 
 /* The start keeps that many commits, and what is appended next is read back too. */

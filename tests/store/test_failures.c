@@ -41,8 +41,8 @@ static void change(story *told, rig *test, bool retracted) {
                    world, world, number);
     store_add(test->state, &CREATE(world, "{}"));
     store_add(test->state, &MOVE(world, "a", number));
-    if (!store_commit(test->state, &test->why)) {
-        ck_assert(test->why.code == FAULT_STORAGE || test->why.code == FAULT_OUT_OF_MEMORY);
+    if (!store_commit(test->state, &test->err)) {
+        ck_assert(test->err.code == ERROR_STORAGE || test->err.code == ERROR_OUT_OF_MEMORY);
         told->count--;
         return;
     }
@@ -76,7 +76,7 @@ static bool start(story *told, rig *test) {
         told->eras[i].commit = 0;
     }
     if (!rig_try_open(test, folder.text)) {
-        ck_assert_msg(strstr(test->why.message, "a backup") == NULL, "%s", test->why.message);
+        ck_assert_msg(strstr(test->err.message, "a backup") == NULL, "%s", test->err.message);
         return false;
     }
     ck_assert_str_eq(test->restored, told->eras[told->current].state);
@@ -121,7 +121,7 @@ static void check_power_cut(const story *told, size_t events, rng *luck) {
     power_cut(events, luck, after.text);
     rig test;
     ck_assert_msg(rig_try_open(&test, after.text), "after %zu events: %s", events,
-                  test.why.message);
+                  test.err.message);
     bool allowed = false;
     for (const struct era *era = told->eras; era < told->eras + told->count; era++) {
         allowed |=
@@ -177,9 +177,9 @@ START_TEST(a_failure_anywhere_loses_nothing_that_was_accepted) {
 
 static void assert_refused(rig *test, const char *reason) {
     store_add(test->state, &MOVE("w", "refused", 0));
-    ck_assert(!store_commit(test->state, &test->why));
-    ck_assert_int_eq(test->why.code, FAULT_STORAGE);
-    assert_has(test->why.message, reason);
+    ck_assert(!store_commit(test->state, &test->err));
+    ck_assert_int_eq(test->err.code, ERROR_STORAGE);
+    assert_has(test->err.message, reason);
     ck_assert(store_get_status(test->state).failing);
 }
 

@@ -152,7 +152,7 @@ START_TEST(a_folder_has_one_store_at_a_time) {
     rig second;
     rig_open(&first);
     ck_assert(!rig_try_open(&second, folder.text));
-    assert_has(second.why.message, "in use by another collided");
+    assert_has(second.err.message, "in use by another collided");
     rig_close(&first);
     rig_open(&second);
     rig_close(&second);
@@ -162,7 +162,7 @@ START_TEST(a_file_is_no_folder) {
     files_write_text(folder.text, "file", "");
     rig test;
     ck_assert(!rig_try_open(&test, path_join(folder.text, "file").text));
-    assert_has(test.why.message, "Not a directory");
+    assert_has(test.err.message, "Not a directory");
 }
 
 START_TEST(a_backup_holds_off_compaction_but_not_changes) {

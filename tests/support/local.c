@@ -22,13 +22,13 @@ bool local_reconnect(local_service *self) {
     return self->client != NULL;
 }
 
-bool local_open(local_service *self, const settings *config, fault *why) {
+bool local_open(local_service *self, const settings *config, error_info *err) {
     *self = (local_service){0};
     if (uv_loop_init(&self->loop) != 0) {
         abort();
     }
-    self->daemon = service_open(config, &self->loop, why);
-    if (self->daemon != NULL && (local_reconnect(self) || FAIL_MEMORY(why))) {
+    self->daemon = service_open(config, &self->loop, err);
+    if (self->daemon != NULL && (local_reconnect(self) || FAIL_MEMORY(err))) {
         return true;
     }
     local_close(self);

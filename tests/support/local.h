@@ -14,7 +14,7 @@ typedef struct local_service {
 } local_service;
 
 /* Opens the service and one session; only then does it need closing. It must not move. */
-bool local_open(local_service *self, const settings *config, fault *why);
+bool local_open(local_service *self, const settings *config, error_info *err);
 void local_close(local_service *self);
 
 /* Replaces the session with a new one. */

@@ -240,12 +240,12 @@ END_TEST
 /* What CPython 3.11 gives for hash(b"...") with PYTHONHASHSEED=0, which is a key of zeros. */
 START_TEST(the_hash_is_siphash_1_3) {
     const uint64_t zeros[2] = {0, 0}, other[2] = {0, 1};
-    ck_assert_uint_eq(cld__hash(zeros, "a", 1), 0x407448d2b89b1813U);
-    ck_assert_uint_eq(cld__hash(zeros, "abc", 3), 0xc03bc3a0042630f2U);
-    ck_assert_uint_eq(cld__hash(zeros, "swan12", 6), 0xfe471d1c51b170f4U);
-    ck_assert_uint_eq(cld__hash(zeros, "player-1", 8), 0x43c082cb58330104U);
-    ck_assert_uint_eq(cld__hash(zeros, "a name of 21 letters.", 21), 0x2c182c1cd5dfd6bfU);
-    ck_assert_uint_ne(cld__hash(zeros, "swan", 4), cld__hash(other, "swan", 4));
+    ck_assert_uint_eq(cld__siphash(zeros, "a", 1), 0x407448d2b89b1813U);
+    ck_assert_uint_eq(cld__siphash(zeros, "abc", 3), 0xc03bc3a0042630f2U);
+    ck_assert_uint_eq(cld__siphash(zeros, "swan12", 6), 0xfe471d1c51b170f4U);
+    ck_assert_uint_eq(cld__siphash(zeros, "player-1", 8), 0x43c082cb58330104U);
+    ck_assert_uint_eq(cld__siphash(zeros, "a name of 21 letters.", 21), 0x2c182c1cd5dfd6bfU);
+    ck_assert_uint_ne(cld__siphash(zeros, "swan", 4), cld__siphash(other, "swan", 4));
 }
 END_TEST
 
