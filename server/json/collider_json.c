@@ -6,7 +6,7 @@
 #include "server/json/mask_json.h"
 #include "server/json/write.h"
 
-/* A `put` has the request and the collider around it. */
+/* In a `put`, the request object and the collider object enclose the data. */
 enum { MAX_DATA_DEPTH = JSON_MAX_DEPTH - 2 };
 
 static const char *const FIT_NAMES[] = {[CLD_FIT_EXACT] = "exact",
@@ -15,13 +15,13 @@ static const char *const FIT_NAMES[] = {[CLD_FIT_EXACT] = "exact",
                                         [CLD_FIT_CIRCLE] = "circle"};
 
 bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit) {
-    size_t place = 0;
-    bool known = read_word(reader, json, "fit", NAMES_OF(FIT_NAMES), &place);
-    *fit = (cld_fit)place;
+    size_t index = 0;
+    bool known = read_word(reader, json, "fit", NAMES_OF(FIT_NAMES), &index);
+    *fit = (cld_fit)index;
     return known;
 }
 
-/* To check a value of "data", and to write it out. */
+/* Work budget charged to validate and serialize one value inside "data". */
 enum { STEPS_PER_VALUE = 4, STEPS_PER_EXTREME = 100 };
 
 static bool check_data(const value_reader *values, const cJSON *json, int depth, cld_work *work) {
@@ -45,7 +45,7 @@ static bool check_data(const value_reader *values, const cJSON *json, int depth,
 }
 
 const char *collider_read_data(const collider_reader *reader, const cJSON *json) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     if (!check_data(&values, json, 1, reader->work)) {
         return NULL;
     }
@@ -60,9 +60,9 @@ const char *collider_read_data(const collider_reader *reader, const cJSON *json)
     return data;
 }
 
-static bool read_traits(const collider_reader *reader, const shape_object *object,
-                        cld_collider *collider) {
-    value_reader values = shape_value_reader(reader);
+static bool read_attributes(const collider_reader *reader, const shape_object *object,
+                            cld_collider *collider) {
+    value_reader values = collider_value_reader(reader);
     const cJSON *tags = object->members[KEY_TAGS];
     const cJSON *sensor = object->members[KEY_SENSOR];
     const cJSON *fit = object->members[KEY_FIT];
@@ -82,7 +82,7 @@ bool collider_read(const collider_reader *reader, const cJSON *json, cld_collide
                     (reader->file != NULL ? KEY_BIT(KEY_NAME) : 0);
     shape_object object;
     *collider = (cld_collider){.name = collider->name};
-    return shape_open(reader, json, keys, &object) && read_traits(reader, &object, collider) &&
+    return shape_open(reader, json, keys, &object) && read_attributes(reader, &object, collider) &&
            shape_read(reader, &object, &collider->shape, &collider->pose);
 }
 

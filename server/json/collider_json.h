@@ -9,9 +9,9 @@
 #include "server/base/buffer.h"
 #include "server/json/read.h"
 
-/* What only a file may do. */
+/* Callbacks for what level files allow and requests don't. */
 typedef struct file_hooks {
-    /* Hears of a key that means nothing, which in a request is an error. */
+    /* Called for an unknown key, which in a request is an error. */
     void (*unknown_key)(void *user, const cJSON *member);
     /* Reads a mask's `image`: cells with an alpha of at least `threshold` are solid. */
     bool (*read_image)(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
@@ -25,15 +25,28 @@ typedef struct collider_reader {
     arena *memory;            /* for tags, data and temporary lists */
     cld_allocator *allocator; /* for shapes */
     cld_work *work;
-    const file_hooks *file; /* NULL in a request. In a file, a `name` key is passed over */
+    const file_hooks *file; /* NULL in a request. In a file, a `name` key is allowed */
     error_info *err;        /* bad-shape with the line, out-of-memory or too-costly */
 } collider_reader;
+
+/* A value_reader that fails with bad-shape. */
+static inline value_reader collider_value_reader(const collider_reader *reader) {
+    return (value_reader){
+        .memory = reader->memory,
+        .err = reader->err,
+        .code = ERROR_BAD_SHAPE,
+        .unknown_key = reader->file != NULL ? reader->file->unknown_key : NULL,
+        .user = reader->file != NULL ? reader->file->user : NULL,
+        .quoted_numbers = reader->file != NULL,
+    };
+}
 
 /* Fills in all but the name. Reads Pygrr models too. The caller releases the shape. */
 bool collider_read(const collider_reader *reader, const cJSON *json, cld_collider *collider);
 
-/* The text to keep as a collider's `data`, in the arena. NULL, and bad-shape, for repeated keys,
- * infinite numbers or nesting too deep for `put` to take back. */
+/* Serializes a `data` value into the arena. Returns NULL with bad-shape for duplicate keys,
+ * infinite numbers, or nesting so deep that the output of `get` could not be sent back in a `put`.
+ */
 const char *collider_read_data(const collider_reader *reader, const cJSON *json);
 
 /* Writes an object that collider_read turns into the same collider. */

@@ -20,7 +20,7 @@ static size_t count_characters(const char *text) {
 }
 
 static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_grid *grid) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     if (rows->type != cJSON_Array) {
         return refuse_type(&values, rows, "rows", "a list of strings");
     }
@@ -61,12 +61,12 @@ static bool read_rows(const collider_reader *reader, const cJSON *rows, cld_grid
         }
         row_start += grid->columns;
     }
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     return any_solid || REFUSE(&values, rows, "\"rows\" have no solid cell; mark one with #");
 }
 
 static bool read_image(const collider_reader *reader, const shape_object *object, cld_grid *grid) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     const cJSON *image = object->members[KEY_IMAGE];
     const cJSON *given = object->members[KEY_THRESHOLD];
     double threshold = DEFAULT_THRESHOLD;
@@ -88,7 +88,7 @@ static bool read_image(const collider_reader *reader, const shape_object *object
 }
 
 bool mask_read(const collider_reader *reader, const shape_object *object, cld_shape_def *def) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     const cJSON *const *members = object->members;
     def->cell = 1;
     if (!read_optional_number(&values, members[KEY_CELL], "cell", &def->cell)) {

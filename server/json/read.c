@@ -39,7 +39,7 @@ bool refuse_type(const value_reader *reader, const cJSON *json, const char *key,
     return REFUSE(reader, json, QUOTED " must be %s, not %s", key, rule, describe(json));
 }
 
-/* Ends the message with the word that was likely meant, or else with all of them. */
+/* Appends the closest valid word to the message, or else the list of all of them. */
 static bool suggest_word(const value_reader *reader, const char *typed, cld_names words) {
     suggestion guess = {.typed = typed};
     buffer choices = {0};
@@ -76,18 +76,18 @@ bool read_members(const value_reader *reader, const cJSON *json, const char *key
         return refuse_type(reader, json, key, "an object");
     }
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
-        size_t place = 0;
-        while (place < keys.count && !same_key(member->string, keys.items[place])) {
-            place++;
+        size_t index = 0;
+        while (index < keys.count && !same_key(member->string, keys.items[index])) {
+            index++;
         }
-        if (place == keys.count) {
+        if (index == keys.count) {
             if (!pass_unknown(reader, member, key, keys)) {
                 return false;
             }
-        } else if (found[place] != NULL) {
+        } else if (found[index] != NULL) {
             return refuse_repeat(reader, member, key);
         } else {
-            found[place] = member;
+            found[index] = member;
         }
     }
     return true;
@@ -116,7 +116,7 @@ static int compare_keys(const void *a, const void *b) {
 
 bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key,
                          cld_work *work) {
-    enum { STEPS_PER_KEY = 35 }; /* to sort as many as a line can hold */
+    enum { STEPS_PER_KEY = 35 }; /* cost of sorting, for the most keys that fit in a request */
     size_t keys = count_children(object);
     if (!afford(work, keys * STEPS_PER_KEY, reader->err)) {
         return false;
@@ -138,7 +138,7 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
     return true;
 }
 
-/* For a value that is no plain number. */
+/* Slow path, for a value that is not a JSON number. */
 __attribute__((cold, noinline)) static bool
 read_quoted_number(const value_reader *reader, const cJSON *json, const char *key, double *number) {
     if (json->type == cJSON_NULL) {
@@ -179,14 +179,13 @@ bool read_length(const value_reader *reader, const cJSON *json, const char *key,
            (*length >= 0 || REFUSE(reader, json, QUOTED " must be 0 or more", key));
 }
 
-bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double least,
-                  double most, double *integer) {
+bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double min,
+                  double max, double *integer) {
     if (!read_double(reader, json, key, integer)) {
         return false;
     }
-    return (*integer >= least && *integer <= most && *integer == (double)(int64_t)*integer) ||
-           REFUSE(reader, json, QUOTED " must be a whole number from %.0f to %.0f", key, least,
-                  most);
+    return (*integer >= min && *integer <= max && *integer == (double)(int64_t)*integer) ||
+           REFUSE(reader, json, QUOTED " must be a whole number from %.0f to %.0f", key, min, max);
 }
 
 bool read_bool(const value_reader *reader, const cJSON *json, const char *key, bool *flag) {
@@ -221,10 +220,10 @@ bool read_names(const value_reader *reader, const cJSON *json, const char *key, 
 }
 
 bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
-                size_t *place) {
-    for (*place = 0; *place < words.count; ++*place) {
-        if (tolower((unsigned char)*text) == *words.items[*place] &&
-            strcasecmp(text, words.items[*place]) == 0) {
+                size_t *index) {
+    for (*index = 0; *index < words.count; ++*index) {
+        if (tolower((unsigned char)*text) == *words.items[*index] &&
+            strcasecmp(text, words.items[*index]) == 0) {
             return true;
         }
     }
@@ -233,11 +232,11 @@ bool match_word(const value_reader *reader, const char *text, const char *key, c
 }
 
 bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,
-               size_t *place) {
+               size_t *index) {
     if (json->type != cJSON_String) {
         return refuse_type(reader, json, key, "text in quotes");
     }
-    if (!match_word(reader, json->valuestring, key, words, place)) {
+    if (!match_word(reader, json->valuestring, key, words, index)) {
         reader->err->line = json_line(json);
         return false;
     }

@@ -1,4 +1,5 @@
-/* Checked values out of a tree. Each reader fails with a message that names `key` and the rule. */
+/* Typed, validated reads from a cJSON tree. On failure the message names `key` and the rule broken.
+ */
 #ifndef SERVER_JSON_READ_H
 #define SERVER_JSON_READ_H
 
@@ -10,18 +11,18 @@ typedef struct value_reader {
     arena *memory;
     error_info *err;
     error_code code; /* for a value that breaks a rule */
-    /* Hears of unknown keys. Without it they are errors. */
+    /* Called for each unknown key. If NULL, unknown keys are errors. */
     void (*unknown_key)(void *user, const cJSON *member);
     void *user;
     bool quoted_numbers; /* "12" is read as 12, as files from spreadsheets and forms need */
 } value_reader;
 
-/* Sets the fault, with the reader's code and the value's line, and is false. */
+/* Sets the error, with the reader's code and the value's line. Evaluates to false. */
 #define REFUSE(reader, json, ...)                                                                  \
     (error_format((reader)->err, (reader)->code, __VA_ARGS__),                                     \
      (reader)->err->line = json_line(json), false)
 
-/* How to quote a user's text in a message, cut short so that the remedy still fits. */
+/* Format for a user's text in a message, truncated so that the rest of the message still fits. */
 #define QUOTED "\"%.255s\""
 
 /* Keys are short, so this beats a call to strcmp. */
@@ -53,10 +54,10 @@ size_t count_children(const cJSON *container);
 /* "`key` must be `rule`, not a list", or whatever the value is. Always false. */
 bool refuse_type(const value_reader *reader, const cJSON *json, const char *key, const char *rule);
 
-/* Sorts an object's members into `found`, by their place in `keys`, with NULL for those absent. */
+/* Sets found[i] to the member named keys[i], or NULL. Rejects duplicate and unknown keys. */
 bool read_members(const value_reader *reader, const cJSON *json, const char *key, cld_names keys,
                   const cJSON **found);
-/* Tells the reader's listener of a member that is not one of `keys`, or else fails. */
+/* Reports a member that is not one of `keys` to `unknown_key`, or fails if there is no callback. */
 bool pass_unknown(const value_reader *reader, const cJSON *member, const char *key, cld_names keys);
 /* Fails unless it is an object whose keys are names. */
 bool check_name_map(const value_reader *reader, const cJSON *json, const char *key);
@@ -66,23 +67,23 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
 
 /* A coordinate or an angle. */
 bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number);
-/* As read_number, but leaves `number` be when `json` is NULL. */
+/* As read_number, but leaves `number` unchanged when `json` is NULL. */
 bool read_optional_number(const value_reader *reader, const cJSON *json, const char *key,
                           double *number);
 /* A number that is 0 or more. */
 bool read_length(const value_reader *reader, const cJSON *json, const char *key, double *length);
 /* The largest integer that no other integer rounds to. */
 #define JSON_MAX_INTEGER 9007199254740991.0
-bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double least,
-                  double most, double *integer);
+bool read_integer(const value_reader *reader, const cJSON *json, const char *key, double min,
+                  double max, double *integer);
 bool read_bool(const value_reader *reader, const cJSON *json, const char *key, bool *flag);
 bool read_name(const value_reader *reader, const cJSON *json, const char *key, const char **name);
 bool read_names(const value_reader *reader, const cJSON *json, const char *key, cld_names *names);
-/* One of `words`, which are in lower case, in any letter case: gives its place. */
+/* Finds the index of the text in `words` (all lower case), ignoring case. */
 bool match_word(const value_reader *reader, const char *text, const char *key, cld_names words,
-                size_t *place);
+                size_t *index);
 bool read_word(const value_reader *reader, const cJSON *json, const char *key, cld_names words,
-               size_t *place);
+               size_t *index);
 
 bool read_point(const value_reader *reader, const cJSON *json, const char *key, cld_vec *point);
 

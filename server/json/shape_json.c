@@ -39,23 +39,12 @@ const char *shape_type_name(cld_shape_type type) {
     return TYPE_NAMES[type];
 }
 
-value_reader shape_value_reader(const collider_reader *reader) {
-    return (value_reader){
-        .memory = reader->memory,
-        .err = reader->err,
-        .code = ERROR_BAD_SHAPE,
-        .unknown_key = reader->file != NULL ? reader->file->unknown_key : NULL,
-        .user = reader->file != NULL ? reader->file->user : NULL,
-        .quoted_numbers = reader->file != NULL,
-    };
-}
-
 static bool read_type(const value_reader *values, const cJSON *json, cld_shape_type *type) {
     const cJSON *named = find_member(json, "type");
-    size_t place = 0;
+    size_t index = 0;
     if (is_given(named)) {
-        bool known = read_word(values, named, "type", NAMES_OF(TYPE_NAMES), &place);
-        *type = (cld_shape_type)place;
+        bool known = read_word(values, named, "type", NAMES_OF(TYPE_NAMES), &index);
+        *type = (cld_shape_type)index;
         return known;
     }
     bool round = find_member(json, "radius") != NULL;
@@ -86,7 +75,7 @@ static bool read_allowed_members(const value_reader *values, uint32_t allowed,
 
 bool shape_open(const collider_reader *reader, const cJSON *json, uint32_t extra_keys,
                 shape_object *object) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     *object = (shape_object){.json = json};
     if (json->type != cJSON_Object) {
         return REFUSE(&values, json,
@@ -113,7 +102,8 @@ bool shape_open(const collider_reader *reader, const cJSON *json, uint32_t extra
     return true;
 }
 
-static bool read_chain(const value_reader *values, const shape_object *object, cld_shape_def *def) {
+static bool read_shape_points(const value_reader *values, const shape_object *object,
+                              cld_shape_def *def) {
     const cJSON *json = object->members[KEY_POINTS];
     point_list points = {0};
     if (!read_points(values, json, "points", &points)) {
@@ -124,10 +114,9 @@ static bool read_chain(const value_reader *values, const shape_object *object, c
     if (def->type == CLD_CAPSULE && points.count != 2) {
         return REFUSE(values, object->json, "a capsule's \"points\" must be its two ends");
     }
-    size_t least = def->type == CLD_POLYLINE ? 2 : 1;
-    return points.count >= least ||
-           REFUSE(values, object->json, "a %s needs %zu or more \"points\"", TYPE_NAMES[def->type],
-                  least);
+    size_t min = def->type == CLD_POLYLINE ? 2 : 1;
+    return points.count >= min || REFUSE(values, object->json, "a %s needs %zu or more \"points\"",
+                                         TYPE_NAMES[def->type], min);
 }
 
 /* Adds the holes to the outline that `def` already has. */
@@ -163,7 +152,7 @@ static bool read_holes(const value_reader *values, const cJSON *holes, cld_shape
 }
 
 static bool read_part(const collider_reader *reader, const cJSON *json, cld_part *part) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     shape_object object;
     *part = (cld_part){0};
     if (!shape_open(reader, json, KEY_BIT(KEY_LABEL), &object)) {
@@ -179,7 +168,7 @@ static bool read_part(const collider_reader *reader, const cJSON *json, cld_part
 
 /* Even after a failure, `def` lists the parts whose shapes must be released. */
 static bool read_parts(const collider_reader *reader, const cJSON *json, cld_shape_def *def) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     if (json->type != cJSON_Array || json->child == NULL) {
         return REFUSE(&values, json, "\"parts\" must be a list of one or more shapes");
     }
@@ -200,7 +189,7 @@ static bool read_parts(const collider_reader *reader, const cJSON *json, cld_sha
 
 static bool read_definition(const collider_reader *reader, const shape_object *object,
                             cld_shape_def *def) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     const cJSON *const *members = object->members;
     switch (object->type) {
     case CLD_CIRCLE:
@@ -210,12 +199,12 @@ static bool read_definition(const collider_reader *reader, const shape_object *o
         return read_number(&values, members[KEY_WIDTH], "width", &def->width) &&
                read_number(&values, members[KEY_HEIGHT], "height", &def->height);
     case CLD_CAPSULE:
-        return read_chain(&values, object, def) &&
+        return read_shape_points(&values, object, def) &&
                read_length(&values, members[KEY_RADIUS], "radius", &def->radius);
     case CLD_POLYLINE:
     case CLD_HULL:
     case CLD_POLYGON:
-        return read_chain(&values, object, def) &&
+        return read_shape_points(&values, object, def) &&
                (!is_given(members[KEY_HOLES]) || read_holes(&values, members[KEY_HOLES], def));
     case CLD_MASK:
         return mask_read(reader, object, def);
@@ -226,9 +215,9 @@ static bool read_definition(const collider_reader *reader, const shape_object *o
     }
 }
 
-static bool create(const collider_reader *reader, const cJSON *json, const cld_shape_def *def,
-                   cld_shape **shape) {
-    value_reader values = shape_value_reader(reader);
+static bool create_shape(const collider_reader *reader, const cJSON *json, const cld_shape_def *def,
+                         cld_shape **shape) {
+    value_reader values = collider_value_reader(reader);
     cld_status status = cld_shape_create(def, reader->allocator, reader->work, shape);
     if (status == CLD_INVALID) {
         return REFUSE(&values, json, "the %s is empty, or reaches beyond 1e12 from its origin",
@@ -239,13 +228,14 @@ static bool create(const collider_reader *reader, const cJSON *json, const cld_s
 
 bool shape_read(const collider_reader *reader, const shape_object *object, cld_shape **shape,
                 cld_pose *pose) {
-    value_reader values = shape_value_reader(reader);
+    value_reader values = collider_value_reader(reader);
     cld_shape_def def = {.type = object->type};
     *pose = (cld_pose){0};
     bool made = read_optional_number(&values, object->members[KEY_X], "x", &pose->x) &&
                 read_optional_number(&values, object->members[KEY_Y], "y", &pose->y) &&
                 read_optional_number(&values, object->members[KEY_ANGLE], "angle", &pose->angle) &&
-                read_definition(reader, object, &def) && create(reader, object->json, &def, shape);
+                read_definition(reader, object, &def) &&
+                create_shape(reader, object->json, &def, shape);
     for (size_t i = 0; i < def.part_count; i++) {
         cld_shape_release(def.parts[i].shape);
     }

@@ -1,4 +1,4 @@
-/* The keys of a collider object, and the shape that they describe. */
+/* Parses the shape of a collider or of a compound's part from a JSON object. */
 #ifndef SERVER_JSON_SHAPE_JSON_H
 #define SERVER_JSON_SHAPE_JSON_H
 
@@ -35,7 +35,7 @@ typedef enum shape_key {
 
 #define KEY_BIT(key) (UINT32_C(1) << (key))
 
-/* An object's members by key, with NULL for those absent, and the type that they have. */
+/* A shape's JSON object: its members indexed by key (NULL if absent), and its shape type. */
 typedef struct shape_object {
     const cJSON *json;
     const cJSON *members[KEY_COUNT];
@@ -43,13 +43,12 @@ typedef struct shape_object {
     bool pygrr;
 } shape_object;
 
-value_reader shape_value_reader(const collider_reader *reader);
-
-/* `extra_keys` are the KEY_BITs that the object may have beyond those of its type. */
+/* Determines the type and checks the keys. `extra_keys` are the KEY_BITs allowed in addition to
+ * those of the type. */
 bool shape_open(const collider_reader *reader, const cJSON *json, uint32_t extra_keys,
                 shape_object *object);
 
-/* The caller releases the shape. */
+/* Creates the shape of an opened object. The caller releases it. */
 bool shape_read(const collider_reader *reader, const shape_object *object, cld_shape **shape,
                 cld_pose *pose);
 
