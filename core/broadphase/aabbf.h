@@ -2,30 +2,11 @@
 #ifndef CORE_BROADPHASE_AABBF_H
 #define CORE_BROADPHASE_AABBF_H
 
-#include "core/base/support.h"
+#include "core/base/aabb.h"
 
 typedef struct cld__aabbf {
     float min_x, min_y, max_x, max_y;
 } cld__aabbf;
-
-/* Unlike fmin and fmax, these are one instruction each. No NaN reaches them. */
-static inline double cld__lesser(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double cld__greater(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline cld_bounds cld__bounds_between(cld_vec a, cld_vec b) {
-    return (cld_bounds){{cld__lesser(a.x, b.x), cld__lesser(a.y, b.y)},
-                        {cld__greater(a.x, b.x), cld__greater(a.y, b.y)}};
-}
-
-static inline cld_bounds cld__bounds_padded(cld_bounds bounds, double pad) {
-    return (cld_bounds){{bounds.min.x - pad, bounds.min.y - pad},
-                        {bounds.max.x + pad, bounds.max.y + pad}};
-}
 
 /* Holds the bounds strictly, with room for the rounding of whatever is computed from them. */
 static inline cld__aabbf cld__aabbf_around(cld_bounds bounds, cld_vec origin) {
@@ -34,7 +15,7 @@ static inline cld__aabbf cld__aabbf_around(cld_bounds bounds, cld_vec origin) {
     const double least_pad = 1e-20;      /* keeps differences of floats from underflowing */
     double min_x = bounds.min.x - origin.x, max_x = bounds.max.x - origin.x;
     double min_y = bounds.min.y - origin.y, max_y = bounds.max.y - origin.y;
-    double far_x = cld__greater(-min_x, max_x), far_y = cld__greater(-min_y, max_y);
+    double far_x = max_d(-min_x, max_x), far_y = max_d(-min_y, max_y);
     double pad = least_pad + double_error * (far_x + far_y + fabs(origin.x) + fabs(origin.y));
     double pad_x = pad + float_error * far_x, pad_y = pad + float_error * far_y;
     return (cld__aabbf){(float)(min_x - pad_x), (float)(min_y - pad_y), (float)(max_x + pad_x),

@@ -1,5 +1,7 @@
 #include "core/broadphase/bvh_key.h"
 
+#include "core/base/morton.h"
+
 #include <string.h>
 
 enum {
@@ -34,23 +36,11 @@ static uint64_t cell_of(float low, float high, int octave) {
     return ((uint64_t)(int64_t)((low + high) * cells_a_unit) + middle) % (2 * middle);
 }
 
-typedef uint64_t word_pair __attribute__((vector_size(16)));
-
-/* Moves bit i to bit 2i. */
-static word_pair spread(word_pair bits) {
-    bits = (bits | bits << 16) & 0x0000ffff0000ffffU;
-    bits = (bits | bits << 8) & 0x00ff00ff00ff00ffU;
-    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fU;
-    bits = (bits | bits << 2) & 0x3333333333333333U;
-    return (bits | bits << 1) & 0x5555555555555555U;
-}
-
 uint64_t cld__morton_key(cld__aabbf box, uint32_t shift) {
     uint32_t size_class = (octave_of(box) + shift) / CLASS_OCTAVES;
     size_class = size_class < LAST_CLASS ? size_class : LAST_CLASS;
     int octave = LEAST_OCTAVE + (int)(size_class * CLASS_OCTAVES) - (int)shift;
     uint64_t x = cell_of(box.min_x, box.max_x, octave), y = cell_of(box.min_y, box.max_y, octave);
     /* Each square's quarters are taken in a U, so that each is beside the one before. */
-    word_pair digits = spread((word_pair){y, x ^ y});
-    return (uint64_t)size_class << (2 * AXIS_BITS) | digits[0] << 1 | digits[1];
+    return (uint64_t)size_class << (2 * AXIS_BITS) | morton_code((uint32_t)(x ^ y), (uint32_t)y);
 }

@@ -13,10 +13,10 @@ int cld__strict_winding(const cld_vec *ring, size_t count) {
     }
     cld_vec before = ring[count - 2];
     cld_vec vertex = ring[count - 1];
-    int winding = cld__side(before, vertex, ring[0]);
+    int winding = cld__orient(before, vertex, ring[0]);
     size_t reversals = 0; /* a star turns one way too, but goes back and forth more than once */
     for (size_t i = 0; i < count; i++) {
-        if (cld__side(before, vertex, ring[i]) != winding) {
+        if (cld__orient(before, vertex, ring[i]) != winding) {
             return 0;
         }
         reversals += vec_before(before, vertex) != vec_before(vertex, ring[i]);
@@ -42,7 +42,7 @@ static cld_vec wrap_once(const cld_vec *points, size_t count, cld_vec from) {
         if (vec_equal(point, from)) {
             continue;
         }
-        int side = vec_equal(best, from) ? -1 : cld__side(from, best, point);
+        int side = vec_equal(best, from) ? -1 : cld__orient(from, best, point);
         if (side < 0 || (side == 0 && vec_before(from, best) == vec_before(best, point))) {
             best = point;
         }
@@ -93,7 +93,7 @@ static size_t half_hull(const cld_vec *sorted, size_t count, bool backwards, cld
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         cld_vec point = sorted[backwards ? count - 1 - i : i];
-        while (size >= 2 && cld__side(chain[size - 2], chain[size - 1], point) <= 0) {
+        while (size >= 2 && cld__orient(chain[size - 2], chain[size - 1], point) <= 0) {
             size--;
         }
         chain[size++] = point;
@@ -143,7 +143,7 @@ size_t cld__small_hull(const cld_vec *points, size_t count, cld_vec *hull) {
     if (count <= MOST_TO_WRAP) {
         return cld__gift_wrap(points, count, hull);
     }
-    cld_vec room[2 * FEW_POINTS];
+    cld_vec room[2 * MAX_PIECE_POINTS];
     return monotone_chain(points, count, room, hull);
 }
 
@@ -163,17 +163,17 @@ cld_status cld__sorted_hull(const cld_vec *points, size_t count, cld_work *work,
 }
 
 bool cld__hull_surrounds(const cld_vec *hull, size_t count, cld_vec point) {
-    if (count < 3 || cld__side(hull[0], hull[1], point) <= 0 ||
-        cld__side(hull[count - 1], hull[0], point) <= 0) {
+    if (count < 3 || cld__orient(hull[0], hull[1], point) <= 0 ||
+        cld__orient(hull[count - 1], hull[0], point) <= 0) {
         return false;
     }
     size_t low = 1;
     size_t high = count - 1;
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
-        *(cld__side(hull[0], hull[middle], point) > 0 ? &low : &high) = middle;
+        *(cld__orient(hull[0], hull[middle], point) > 0 ? &low : &high) = middle;
     }
-    return cld__side(hull[low], hull[high], point) > 0;
+    return cld__orient(hull[low], hull[high], point) > 0;
 }
 
 static bool is_ordinary(double value) {
@@ -208,9 +208,9 @@ cld_status cld_convex_hull(const cld_vec *points, size_t count, cld_work *work, 
                            size_t *hull_count) {
     bool tiny = false;
     CLD_TRY(cld__check_points(points, count, work, &tiny));
-    if (count <= FEW_POINTS) {
+    if (count <= MAX_PIECE_POINTS) {
         CLD_TRY(cld__spend(work, 2 * count));
-        cld_vec flushed[FEW_POINTS];
+        cld_vec flushed[MAX_PIECE_POINTS];
         cld__copy_flushed(points, count, flushed);
         *hull_count = cld__small_hull(flushed, count, hull);
         return CLD_OK;

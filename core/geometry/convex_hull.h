@@ -2,12 +2,12 @@
 #ifndef CORE_GEOMETRY_CONVEX_HULL_H
 #define CORE_GEOMETRY_CONVEX_HULL_H
 
-#include "core/base/vec.h"
+#include "core/base/aabb.h"
 
 #include <collide/hull.h>
 
 /* Up to this many points are handled on the stack, and scanned rather than indexed. */
-enum { FEW_POINTS = 32 };
+enum { MAX_PIECE_POINTS = 32 };
 
 /* 1 or -1 when the ring goes round once, turning strictly left or right at every vertex. Else 0. */
 int cld__strict_winding(const cld_vec *ring, size_t count);

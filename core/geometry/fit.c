@@ -20,8 +20,8 @@ static double rank_by_extent(cld__shape_query *walk, cld_bounds bounds) {
 
 static cld_bounds tight_piece_bounds(const cld__convex_piece *piece) {
     cld_bounds core = bounds_of(piece->points, piece->count);
-    return (cld_bounds){cld__disc_bounds(core.min, piece->radius).min,
-                        cld__disc_bounds(core.max, piece->radius).max};
+    return (cld_bounds){cld__circle_bounds(core.min, piece->radius).min,
+                        cld__circle_bounds(core.max, piece->radius).max};
 }
 
 static cld_status extend(cld__shape_query *walk, const cld__convex_piece *piece) {
@@ -92,7 +92,7 @@ static cld_status fit_rect(const cld_shape *shape, cld_work *work, cld__fitted *
 }
 
 static cld_status enclose_few(const cld__posed_shape *posed, cld_work *work, cld_circle *circle) {
-    cld_vec points[FEW_POINTS];
+    cld_vec points[MAX_PIECE_POINTS];
     cld_circle discs[2];
     bool round = posed->radius > 0;
     for (size_t i = 0; i < posed->count; i++) {

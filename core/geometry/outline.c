@@ -20,12 +20,12 @@ typedef struct gatherer {
 } gatherer;
 
 static cld_status settle(gatherer *self) {
-    if (self->count > FEW_POINTS) {
+    if (self->count > MAX_PIECE_POINTS) {
         CLD_TRY(cld__sorted_hull(self->points, self->count, self->walk.work, self->points,
                                  &self->count));
     } else if (self->count > self->settled) {
         CLD_TRY(cld__spend(self->walk.work, 2 * self->count));
-        cld_vec few[FEW_POINTS];
+        cld_vec few[MAX_PIECE_POINTS];
         for (size_t i = 0; i < self->count; i++) {
             few[i] = self->points[i];
         }
@@ -41,7 +41,7 @@ static cld_status add_point(gatherer *self, cld_vec point) {
     }
     if (self->count == self->capacity) {
         cld_vec *points = cld__reserve(cld__scratch(self->walk.work), self->points, &self->capacity,
-                                       self->count + FEW_POINTS, sizeof *points);
+                                       self->count + MAX_PIECE_POINTS, sizeof *points);
         if (points == NULL) {
             return CLD_NO_MEMORY;
         }
@@ -106,7 +106,7 @@ static cld_status seed(gatherer *self, const cld__posed_shape *posed) {
     }
     if (ext->hull != NULL && !ext->round) {
         CLD_TRY(add_vertices(self, posed, ext->hull->points, ext->hull->count));
-    } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > FEW_POINTS) {
+    } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > MAX_PIECE_POINTS) {
         self->walk =
             (cld__shape_query){.limit = INFINITY, .work = self->walk.work, .on_shape = add_anchor};
         CLD_TRY(cld__query_shape(&self->walk, posed));
@@ -133,7 +133,7 @@ static cld_status gather(gatherer *self, const cld__posed_shape *posed) {
     return cld__query_shape(&self->walk, posed);
 }
 
-cld_bounds cld__disc_bounds(cld_vec center, double radius) {
+cld_bounds cld__circle_bounds(cld_vec center, double radius) {
     return (cld_bounds){
         {0 - cld__sum_upwards(-center.x, radius), 0 - cld__sum_upwards(-center.y, radius)},
         {cld__sum_upwards(center.x, radius), cld__sum_upwards(center.y, radius)}};
@@ -142,7 +142,7 @@ cld_bounds cld__disc_bounds(cld_vec center, double radius) {
 /* The sides of the polygon around a disc touch it at the axes, where they are exact. */
 static cld_status surround_disc(gatherer *self, cld_circle disc, const cld_vec *spokes) {
     CLD_TRY(cld__spend(self->walk.work, (size_t)2 * SIDES_PER_QUARTER));
-    cld_bounds box = cld__disc_bounds(disc.center, disc.radius);
+    cld_bounds box = cld__circle_bounds(disc.center, disc.radius);
     double radius = disc.radius + POSE_ROUNDING * bounds_magnitude(box);
     for (size_t i = 0; i < SIDES_PER_QUARTER; i++) {
         cld_vec spoke = spokes[i];

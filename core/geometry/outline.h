@@ -8,7 +8,7 @@
 cld_status cld__outline(const cld__posed_shape *posed, cld_work *work, cld_outline *outline);
 
 /* The box around a disc, rounded outwards. */
-cld_bounds cld__disc_bounds(cld_vec center, double radius);
+cld_bounds cld__circle_bounds(cld_vec center, double radius);
 
 /* A body as it collides. `posed` may point into `generated`, so this is never copied. */
 typedef struct cld__fitted {

@@ -154,7 +154,7 @@ static bool is_past_end(cld_vec a, cld_vec b, cld_vec point) {
 bool cld__segment_within(cld_vec a, cld_vec b, cld_vec point, const cld__reach *reach) {
     if (reach_sum(reach) == 0) {
         return bounds_overlap(bounds_between(a, b), bounds_at(point)) &&
-               cld__side(a, b, point) == 0;
+               cld__orient(a, b, point) == 0;
     }
     if (vec_equal(a, b) || is_past_end(a, b, point)) {
         return cld__points_within(a, point, reach);
@@ -166,8 +166,8 @@ bool cld__segment_within(cld_vec a, cld_vec b, cld_vec point, const cld__reach *
 }
 
 bool cld__segments_cross(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
-    return cld__side(a, b, c) * cld__side(a, b, d) < 0 &&
-           cld__side(c, d, a) * cld__side(c, d, b) < 0;
+    return cld__orient(a, b, c) * cld__orient(a, b, d) < 0 &&
+           cld__orient(c, d, a) * cld__orient(c, d, b) < 0;
 }
 
 bool cld__segments_within(cld_vec a, cld_vec b, cld_vec c, cld_vec d, const cld__reach *reach) {
@@ -177,11 +177,11 @@ bool cld__segments_within(cld_vec a, cld_vec b, cld_vec c, cld_vec d, const cld_
     if (vec_equal(c, d)) {
         return cld__segment_within(a, b, c, reach);
     }
-    int sides = cld__side(a, b, c) * cld__side(a, b, d);
+    int sides = cld__orient(a, b, c) * cld__orient(a, b, d);
     if (sides > 0 && reach_sum(reach) == 0) {
         return false;
     }
-    return (sides < 0 && cld__side(c, d, a) * cld__side(c, d, b) < 0) ||
+    return (sides < 0 && cld__orient(c, d, a) * cld__orient(c, d, b) < 0) ||
            cld__segment_within(a, b, c, reach) || cld__segment_within(a, b, d, reach) ||
            cld__segment_within(c, d, a, reach) || cld__segment_within(c, d, b, reach);
 }

@@ -2,7 +2,7 @@
 #ifndef CORE_GEOMETRY_PREDICATES_H
 #define CORE_GEOMETRY_PREDICATES_H
 
-#include "core/base/vec.h"
+#include "core/base/aabb.h"
 
 /* Bounds the error of a sum of two products of differences, as a share of the products' sizes. */
 #define PRODUCT_ROUNDING (4 * DBL_EPSILON)
@@ -22,12 +22,12 @@ static inline int cld__cross_sign(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
 }
 
 /* 1 when the point is left of the line from a to b, -1 when right of it, and 0 when on it. */
-static inline int cld__side(cld_vec a, cld_vec b, cld_vec point) {
+static inline int cld__orient(cld_vec a, cld_vec b, cld_vec point) {
     return cld__cross_sign(a, b, a, point);
 }
 
 /* The extra steps of work if cld__side will need long arithmetic, as it may all along a line. */
-static inline size_t cld__side_steps(cld_vec a, cld_vec b, cld_vec point) {
+static inline size_t cld__orient_steps(cld_vec a, cld_vec b, cld_vec point) {
     enum { LONG_ARITHMETIC_STEPS = 16 };
     double left = (b.x - a.x) * (point.y - a.y);
     double right = (b.y - a.y) * (point.x - a.x);
@@ -36,7 +36,7 @@ static inline size_t cld__side_steps(cld_vec a, cld_vec b, cld_vec point) {
 
 /* Whether the edge crosses the ray from the point towards +x, for the even-odd rule. */
 static inline bool cld__passes_right_of(cld_vec a, cld_vec b, cld_vec point) {
-    return (a.y > point.y) != (b.y > point.y) && (cld__side(a, b, point) > 0) == (b.y > a.y);
+    return (a.y > point.y) != (b.y > point.y) && (cld__orient(a, b, point) > 0) == (b.y > a.y);
 }
 
 /* (b - a) x (d - c), to twelve digits or more however much of it cancels. */

@@ -124,7 +124,7 @@ static bool is_convex(const cld_vec *ring, size_t count) {
     for (size_t i = 0; i <= last; i++) {
         cld_vec after = ring[next_around(i, last + 1)];
         if (!vec_equal(after, vertex)) {
-            int side = cld__side(before, vertex, after);
+            int side = cld__orient(before, vertex, after);
             bool reverses = vec_before(before, vertex) != vec_before(vertex, after);
             turns[side + 1] = true;
             reversals += reverses;
@@ -157,7 +157,7 @@ static cld__shape_kind find_form(const cld_shape *shape, size_t ring_count) {
 
 static void classify(cld_shape *shape, size_t ring_count) {
     size_t sides = shape->count;
-    if (sides <= FEW_POINTS && ring_count <= 1 && shape->type != CLD_POLYLINE) {
+    if (sides <= MAX_PIECE_POINTS && ring_count <= 1 && shape->type != CLD_POLYLINE) {
         sides -= vec_equal(shape->points[0], shape->points[sides - 1]);
         shape->sides = (int8_t)(cld__strict_winding(shape->points, sides) * (int)sides);
     }
@@ -213,7 +213,7 @@ cld_status cld_shape_create(const cld_shape_def *def, cld_allocator *allocator, 
     fill_points(made, def);
     classify(made, ring_count);
     cld__shape_measure(made, made->points, count);
-    bool small = count <= FEW_POINTS && ring_count <= 1 && made->kind != SHAPE_MASK &&
+    bool small = count <= MAX_PIECE_POINTS && ring_count <= 1 && made->kind != SHAPE_MASK &&
                  made->kind != SHAPE_COMPOUND;
     return hand_over(made, small ? CLD_OK : cld__shape_ext_build(made, def, work), shape);
 }
@@ -228,7 +228,8 @@ cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *al
     memcpy(made->points, ring, count * sizeof *ring);
     classify(made, 1);
     cld__shape_measure(made, ring, count);
-    return hand_over(made, count <= FEW_POINTS ? CLD_OK : cld__shape_ext_index(made, work), shape);
+    return hand_over(made, count <= MAX_PIECE_POINTS ? CLD_OK : cld__shape_ext_index(made, work),
+                     shape);
 }
 
 cld_shape *cld_shape_retain(cld_shape *shape) {

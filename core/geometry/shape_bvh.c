@@ -1,20 +1,13 @@
 #include "core/geometry/shape_bvh.h"
 
+#include "core/base/morton.h"
+
 enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KEY_BITS = 64, LEAST_SORTED = 17 };
 
 typedef struct keyed {
     uint64_t key;
     uint32_t item;
 } keyed;
-
-/* Puts a 0 before each of 32 bits. */
-static uint64_t spread_bits(uint64_t bits) {
-    bits = (bits | bits << 16) & 0x0000ffff0000ffffU;
-    bits = (bits | bits << 8) & 0x00ff00ff00ff00ffU;
-    bits = (bits | bits << 4) & 0x0f0f0f0f0f0f0f0fU;
-    bits = (bits | bits << 2) & 0x3333333333333333U;
-    return (bits | bits << 1) & 0x5555555555555555U;
-}
 
 static void make_keys(keyed *keys, size_t count, cld__item_bounds *bounds, const void *source) {
     cld_bounds all = bounds_none();
@@ -25,7 +18,7 @@ static void make_keys(keyed *keys, size_t count, cld__item_bounds *bounds, const
     double scale = span > 0 ? UINT32_MAX / span : 0;
     for (size_t i = 0; i < count; i++) {
         cld_vec place = vec_scale(vec_sub(bounds_center(bounds(source, i)), all.min), scale);
-        uint64_t key = spread_bits((uint32_t)place.x) | spread_bits((uint32_t)place.y) << 1;
+        uint64_t key = morton_code((uint32_t)place.x, (uint32_t)place.y);
         keys[i] = (keyed){key, (uint32_t)i};
     }
 }

@@ -3,7 +3,7 @@
 #ifndef CORE_GEOMETRY_SHAPE_BVH_H
 #define CORE_GEOMETRY_SHAPE_BVH_H
 
-#include "core/base/vec.h"
+#include "core/base/aabb.h"
 
 enum {
     SHAPE_BVH_BRANCH_BITS = 2,

@@ -59,8 +59,8 @@ static cld_bounds pose_bounds(const cld__posed_shape *posed, cld_bounds bounds) 
     return bounds_grow(moved, posed->pad);
 }
 
-cld__convex_piece cld__single_piece(const cld__posed_shape *posed, cld_vec room[FEW_POINTS]) {
-    cld_vec point_set[FEW_POINTS];
+cld__convex_piece cld__single_piece(const cld__posed_shape *posed, cld_vec room[MAX_PIECE_POINTS]) {
+    cld_vec point_set[MAX_PIECE_POINTS];
     size_t count = posed->count;
     bool wraps = posed->kind == SHAPE_POINT_SET && count > 2;
     cld_vec *vertices = wraps ? point_set : room;
@@ -166,7 +166,7 @@ cld_status cld__query_pieces(cld__shape_query *walk, const cld__posed_shape *pos
     if (posed_is_single_convex(posed)) {
         CLD_TRY(
             cld__spend(walk->work, 1 + posed->count / (posed->kind == SHAPE_POINT_SET ? 1 : 4)));
-        cld_vec room[FEW_POINTS];
+        cld_vec room[MAX_PIECE_POINTS];
         cld__convex_piece piece = cld__single_piece(posed, room);
         return walk->on_piece(walk, &piece);
     }

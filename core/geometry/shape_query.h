@@ -16,7 +16,7 @@ typedef struct cld__convex_piece {
 } cld__convex_piece;
 
 /* Poses a whole figure into `room`. */
-cld__convex_piece cld__single_piece(const cld__posed_shape *posed, cld_vec room[FEW_POINTS]);
+cld__convex_piece cld__single_piece(const cld__posed_shape *posed, cld_vec room[MAX_PIECE_POINTS]);
 
 static inline size_t piece_edge_count(const cld__convex_piece *piece) {
     return piece->count == 2 ? 1 : piece->count;

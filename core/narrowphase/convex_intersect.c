@@ -44,7 +44,7 @@ static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__conv
         if (!bounds_overlap(near, bounds_between(ends[0], ends[1]))) {
             continue;
         }
-        *steps += (reach_sum(reach) > 0 ? 4 : 1) + 2 * cld__side_steps(edge[0], edge[1], ends[0]);
+        *steps += (reach_sum(reach) > 0 ? 4 : 1) + 2 * cld__orient_steps(edge[0], edge[1], ends[0]);
         if (cld__segments_within(edge[0], edge[1], ends[0], ends[1], reach)) {
             if (point != NULL) {
                 *point = common_point(edge, reach->first, ends, reach->second);

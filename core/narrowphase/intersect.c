@@ -84,8 +84,8 @@ static cld_status touch_as_given(const cld__posed_shape *a, const cld__posed_sha
     cld_vec unwanted;
     cld_vec *point = witness != NULL ? &witness->point : NULL;
     if (posed_is_single_convex(a) && posed_is_single_convex(b)) {
-        cld_vec room_a[FEW_POINTS];
-        cld_vec room_b[FEW_POINTS];
+        cld_vec room_a[MAX_PIECE_POINTS];
+        cld_vec room_b[MAX_PIECE_POINTS];
         cld__convex_piece piece_a = cld__single_piece(a, room_a);
         cld__convex_piece piece_b = cld__single_piece(b, room_b);
         return cld__pieces_intersect(&piece_a, &piece_b, margin, work, touch, point);
@@ -193,7 +193,7 @@ cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, do
         verdict = TRI_NO;
     } else if (margin == 0 && posed->radius == 0 &&
                (posed->kind == SHAPE_CONVEX || posed->kind == SHAPE_RINGS || posed->sides != 0)) {
-        CLD_TRY(cld__locate_roughly(posed, point, work, &verdict));
+        CLD_TRY(cld__point_in_polygon(posed, point, work, &verdict));
     }
     if (verdict != TRI_UNSURE) {
         *touch = verdict == TRI_YES;

@@ -10,8 +10,8 @@
 typedef enum cld__tristate { TRI_NO, TRI_YES, TRI_UNSURE } cld__tristate;
 
 /* Whether the point is in a figure of rings, unless it is so near an edge that rounding matters. */
-cld_status cld__locate_roughly(const cld__posed_shape *posed, cld_vec point, cld_work *work,
-                               cld__tristate *verdict);
+cld_status cld__point_in_polygon(const cld__posed_shape *posed, cld_vec point, cld_work *work,
+                                 cld__tristate *verdict);
 
 /* Whether the point is in the figure's fill: exact, except that on an edge it may say either. */
 cld_status cld__interior_contains(const cld__posed_shape *posed, cld_vec point, cld_work *work,

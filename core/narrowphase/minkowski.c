@@ -59,17 +59,17 @@ void cld__subtract_hulls(const cld_vec *a, size_t count_a, const cld_vec *b, siz
 cld_status cld__subtract_pieces(const cld__convex_piece *a, const cld__convex_piece *b,
                                 cld_work *work, cld__minkowski_room *room,
                                 cld__minkowski *minkowski) {
-    cld_vec hull_a[FEW_POINTS];
-    cld_vec hull_b[FEW_POINTS];
+    cld_vec hull_a[MAX_PIECE_POINTS];
+    cld_vec hull_b[MAX_PIECE_POINTS];
     *minkowski = (cld__minkowski){.vertices = room->vertices,
                                   .faces = room->faces,
                                   .radius = a->radius + b->radius,
                                   .radius_a = a->radius};
     cld__subtract_hulls(hull_a, cld__small_hull(a->points, a->count, hull_a), hull_b,
                         cld__small_hull(b->points, b->count, hull_b), minkowski);
-    return cld__spend(work,
-                      2 + 3 * (a->count + b->count) +
-                          2 * cld__side_steps(a->points[0], a->points[a->count - 1], b->points[0]));
+    return cld__spend(
+        work, 2 + 3 * (a->count + b->count) +
+                  2 * cld__orient_steps(a->points[0], a->points[a->count - 1], b->points[0]));
 }
 
 cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double along,

@@ -22,8 +22,8 @@ typedef struct cld__minkowski {
 } cld__minkowski;
 
 typedef struct cld__minkowski_room {
-    cld_vec vertices[2 * FEW_POINTS];
-    cld__face faces[2 * FEW_POINTS];
+    cld_vec vertices[2 * MAX_PIECE_POINTS];
+    cld__face faces[2 * MAX_PIECE_POINTS];
 } cld__minkowski_room;
 
 /* Merges two hulls, in linear time, into the lists of `minkowski`. They have room for both. */

@@ -46,8 +46,8 @@ static cld_status separate_convex(const cld__posed_shape *a, const cld__posed_sh
     if (!posed_is_single_convex(a) || !posed_is_single_convex(b)) {
         return separate_large(a, b, work, contact);
     }
-    cld_vec room_a[FEW_POINTS];
-    cld_vec room_b[FEW_POINTS];
+    cld_vec room_a[MAX_PIECE_POINTS];
+    cld_vec room_b[MAX_PIECE_POINTS];
     cld__convex_piece piece_a = cld__single_piece(a, room_a);
     cld__convex_piece piece_b = cld__single_piece(b, room_b);
     cld__minkowski_room room;

@@ -70,8 +70,8 @@ static cld_status count_indexed(crossing_count *count, const cld__posed_shape *p
     return CLD_OK;
 }
 
-cld_status cld__locate_roughly(const cld__posed_shape *posed, cld_vec point, cld_work *work,
-                               cld__tristate *verdict) {
+cld_status cld__point_in_polygon(const cld__posed_shape *posed, cld_vec point, cld_work *work,
+                                 cld__tristate *verdict) {
     crossing_count count = {.point = posed_to_local(posed, point), .pad = 4 * posed->pad};
     if (posed->ext != NULL) {
         CLD_TRY(count_indexed(&count, posed, work));
@@ -95,14 +95,15 @@ typedef struct exact_count {
 static cld_status count_exactly(cld__shape_query *walk, const cld__convex_piece *edge) {
     ((exact_count *)walk)->odd ^=
         cld__passes_right_of(edge->points[0], edge->points[1], walk->box.min);
-    return cld__spend(walk->work, cld__side_steps(edge->points[0], edge->points[1], walk->box.min));
+    return cld__spend(walk->work,
+                      cld__orient_steps(edge->points[0], edge->points[1], walk->box.min));
 }
 
 cld_status cld__interior_contains(const cld__posed_shape *posed, cld_vec point, cld_work *work,
                                   bool *holds) {
     cld__tristate verdict = TRI_NO;
     if (bounds_overlap(posed->bounds, bounds_at(point))) {
-        CLD_TRY(cld__locate_roughly(posed, point, work, &verdict));
+        CLD_TRY(cld__point_in_polygon(posed, point, work, &verdict));
     }
     *holds = verdict == TRI_YES;
     if (verdict == TRI_UNSURE) {

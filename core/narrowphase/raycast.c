@@ -12,14 +12,14 @@ static double share_to(cld_vec from, cld_vec to, cld_vec point) {
  * that leave out an edge's length and direction, and the fixed order of its ends. */
 static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
-    int side_a = cld__side(from, to, a);
-    int side_b = cld__side(from, to, b);
+    int side_a = cld__orient(from, to, a);
+    int side_b = cld__orient(from, to, b);
     if (side_a == 0 && side_b == 0) {
         return (cld__cast){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
                            min_d(share_to(from, to, a), share_to(from, to, b)),
                            vec_unit(vec_negate(by))};
     }
-    if (side_a == side_b || cld__side(a, b, from) == cld__side(a, b, to)) {
+    if (side_a == side_b || cld__orient(a, b, from) == cld__orient(a, b, to)) {
         return (cld__cast){0};
     }
     double t = 0;
@@ -175,7 +175,7 @@ static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece 
     cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
     CLD_TRY(
         cld__spend(walk->work, 8 + piece->count / 4 +
-                                   4 * cld__side_steps(self->from, self->to, piece->points[0])));
+                                   4 * cld__orient_steps(self->from, self->to, piece->points[0])));
     for (uint64_t edges = edges_near_line(&ring, self->from, self->to); edges != 0;
          edges &= edges - 1) {
         cld__cast cast = cast_at_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);

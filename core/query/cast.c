@@ -18,7 +18,7 @@ cld__bvh_query_input cld__world_cast_query(const cld__world_cast *cast,
 
 cld_status cld__world_cast_against(const cld__world_cast *cast, const cld_body *body, double max_t,
                                    cld_work *work, cld_impact *impact) {
-    max_t = cld__lesser(max_t + TIE_SLACK, 1);
+    max_t = min_d(max_t + TIE_SLACK, 1);
     return cast->mover != NULL
                ? cld_sweep(cast->mover, cast->by, body, cast->stop, max_t, work, impact)
                : cld_raycast(body, cast->from, cast->to, max_t, work, impact);
@@ -76,20 +76,19 @@ static cld_status search_along(const cld_search *search, cld__world_cast cast, b
 
 cld_status cld_search_ray(const cld_search *search, cld_vec from, cld_vec to, bool all,
                           cld_hits *hits) {
-    if (!cld__vec_valid(from) || !cld__vec_valid(to)) {
+    if (!vec_in_range(from) || !vec_in_range(to)) {
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    return search_along(search, cld__world_cast_ray(cld__vec_flushed(from), cld__vec_flushed(to)),
-                        all, hits);
+    return search_along(search, cld__world_cast_ray(vec_flush(from), vec_flush(to)), all, hits);
 }
 
 cld_status cld_search_sweep(const cld_search *search, const cld_body *mover, cld_vec by, bool all,
                             cld_hits *hits) {
-    if (!cld__body_valid(mover) || !cld__vec_valid(by)) {
+    if (!cld__body_valid(mover) || !vec_in_range(by)) {
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    cld__world_cast cast = {.mover = mover, .by = cld__vec_flushed(by), .stop = CLD_STOP_AT_ENTRY};
+    cld__world_cast cast = {.mover = mover, .by = vec_flush(by), .stop = CLD_STOP_AT_ENTRY};
     return search_along(search, cast, all, hits);
 }

@@ -38,14 +38,6 @@ static inline const cld_hit *cld__collector_cutoff(const cld__collector *collect
     return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;
 }
 
-static inline bool cld__vec_valid(cld_vec vec) {
-    return cld__in_range(vec.x) && cld__in_range(vec.y);
-}
-
-static inline cld_vec cld__vec_flushed(cld_vec vec) {
-    return (cld_vec){cld__flush_tiny(vec.x), cld__flush_tiny(vec.y)};
-}
-
 static inline bool cld__length_valid(double length) {
     return length >= 0 && length <= CLD_MAX_NUMBER;
 }

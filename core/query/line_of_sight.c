@@ -47,7 +47,7 @@ static cld_status try_sight(void *user, const cld__candidate *found) {
     cld_body body = cld__slice_body(job->blockers->slice, found);
     CLD_TRY(cld_blocks_sight(&body, job->cast->from, job->cast->to, job->blockers->work, &blocks));
     double tolerance = cld_sight_tolerance(&body, job->cast->from);
-    job->tolerance = cld__greater(job->tolerance, tolerance);
+    job->tolerance = max_d(job->tolerance, tolerance);
     if (!blocks && job->strict) {
         CLD_TRY(ends_just_past(job, &body, tolerance, &blocks));
     }
@@ -74,7 +74,7 @@ static cld_status keep_near(void *user, const cld__candidate *found) {
 static cld_status try_seams(line *job, bool *blocked) {
     const cld__blockers *blockers = job->blockers;
     const cld__world_cast *cast = job->cast;
-    cld_bounds start = cld__bounds_padded((cld_bounds){cast->from, cast->from}, 2 * job->tolerance);
+    cld_bounds start = bounds_grow((cld_bounds){cast->from, cast->from}, 2 * job->tolerance);
     job->query = cld__cast_query(start, cast->by, blockers->slice->snapshot->origin);
     cld_status status =
         cld__slice_query(blockers->slice, CLD__SOLIDS, &job->query, blockers->work, keep_near, job);

@@ -51,8 +51,8 @@ static cld_status look_at_each(const nearest *job, const cld__filter *sieve, cld
         CLD_TRY(cld__spend(collector->work, LOOKUP_STEPS));
         blockers.exempt[1] = id_of(&collector->slice, hit->name);
         bool blocked = false;
-        CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, cld__vec_flushed(hit->point),
-                                   false, &blocked));
+        CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, vec_flush(hit->point), false,
+                                   &blocked));
         hit->visible = !blocked;
     }
     return CLD_OK;
@@ -75,12 +75,12 @@ static cld_status mark_hidden(const nearest *job, cld_hits *hits) {
 static cld_status find_nearest(nearest *job) {
     cld_nearby *nearby = &job->nearby;
     const cld_cone *cone = nearby->cone;
-    if (!cld__vec_valid(nearby->point) || !(nearby->within >= 0) ||
+    if (!vec_in_range(nearby->point) || !(nearby->within >= 0) ||
         (cone != NULL && !(cld__in_range(cone->angle) && cld__length_valid(cone->spread)))) {
         return CLD_INVALID;
     }
     cld__collector *collector = &job->collector;
-    nearby->point = cld__vec_flushed(nearby->point);
+    nearby->point = vec_flush(nearby->point);
     job->query = cld__nearest_query(nearby->point, cone, collector->slice.snapshot->origin);
     cld__query_limit(&job->query, nearby->within);
     return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS, &job->query,

@@ -30,16 +30,16 @@ static void find_core(overlap *job) {
     } else if ((def.type == CLD_RECT || def.type == CLD_BOX) && body->pose.angle == 0) {
         double back = def.type == CLD_BOX ? 0.5 : 0;
         cld_vec corner = {at.x - back * def.width, at.y - back * def.height};
-        job->core = cld__bounds_padded(
-            cld__bounds_between(corner, (cld_vec){corner.x + def.width, corner.y + def.height}),
+        job->core = bounds_grow(
+            bounds_between(corner, (cld_vec){corner.x + def.width, corner.y + def.height}),
             -doubt - ROUNDING * (fabs(def.width) + fabs(def.height)));
     }
 }
 
 static bool in_core(const overlap *job, cld__aabbf box) {
     if (job->disc.radius > 0) {
-        double x = cld__greater(box.max_x - job->disc.center.x, job->disc.center.x - box.min_x);
-        double y = cld__greater(box.max_y - job->disc.center.y, job->disc.center.y - box.min_y);
+        double x = max_d(box.max_x - job->disc.center.x, job->disc.center.x - box.min_x);
+        double y = max_d(box.max_y - job->disc.center.y, job->disc.center.y - box.min_y);
         return x * x + y * y < job->disc.radius * job->disc.radius;
     }
     /* A body reaches nowhere outside its box, so this holds all of it. */
@@ -75,9 +75,8 @@ static cld_status find_overlaps(overlap *job) {
     }
     find_core(job);
     cld__collector *collector = &job->collector;
-    cld__bvh_query_input query =
-        cld__aabb_query(cld__bounds_padded(cld__bounds_of(job->body), job->margin),
-                        collector->slice.snapshot->origin);
+    cld__bvh_query_input query = cld__aabb_query(
+        bounds_grow(cld__bounds_of(job->body), job->margin), collector->slice.snapshot->origin);
     return cld__slice_query(&collector->slice, CLD__EVERYTHING, &query, collector->work,
                             try_overlap, job);
 }

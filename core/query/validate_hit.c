@@ -40,7 +40,7 @@ cld_shot cld_shot_make(const char *target, cld_vec from, cld_vec to) {
 }
 
 static bool shot_valid(const cld_shot *shot) {
-    return shot->target != NULL && cld__vec_valid(shot->from) && cld__vec_valid(shot->to) &&
+    return shot->target != NULL && vec_in_range(shot->from) && vec_in_range(shot->to) &&
            !(shot->rewind && isnan(shot->at)) && shot->max_rewind >= 0 && shot->range >= 0 &&
            (shot->reach == INFINITY || (cld__length_valid(shot->reach) && shot->shooter != NULL)) &&
            cld__length_valid(shot->radius) && cld__length_valid(shot->margin);
@@ -58,7 +58,7 @@ static cld_vec part_way(cld_vec from, cld_vec to, double fraction) {
 static double doubt_along(cld_vec from, cld_vec to) {
     double length = distance_between(from, to);
     double scale = fabs(from.x) + fabs(from.y) + fabs(to.x) + fabs(to.y);
-    return length > 0 ? cld__lesser(SAME_PLACE * scale / length, 1) : 0;
+    return length > 0 ? min_d(SAME_PLACE * scale / length, 1) : 0;
 }
 
 static cld_status check_origin(const trial *job, bool *sound) {
@@ -113,7 +113,7 @@ static cld_status take_first_approach(const trial *job, cld_gap *gap) {
     cld_vec from = job->shot.from, to = job->shot.to;
     double length = distance_between(from, to);
     double doubt = doubt_along(from, to) * length;
-    if (length == 0 || !cld__vec_valid(job->cast.by) || !cld__length_valid(gap->distance + doubt)) {
+    if (length == 0 || !vec_in_range(job->cast.by) || !cld__length_valid(gap->distance + doubt)) {
         return CLD_OK;
     }
     cld_impact first;
@@ -126,8 +126,7 @@ static cld_status take_first_approach(const trial *job, cld_gap *gap) {
     }
     double along =
         (first.point.x - from.x) * job->cast.by.x + (first.point.y - from.y) * job->cast.by.y;
-    cld_vec abreast =
-        part_way(from, to, first.inside ? 0 : cld__greater(along / length / length, 0));
+    cld_vec abreast = part_way(from, to, first.inside ? 0 : max_d(along / length / length, 0));
     return cld_closest_point(&job->target, abreast, NULL, job->work, gap);
 }
 
@@ -136,13 +135,13 @@ static contact contact_by_margin(const trial *job, const cld_gap *gap) {
     double length = distance_between(shot->from, shot->to);
     double across = distance_between(gap->on_b, gap->on_a);
     cld_hit hit = {.name = job->target_name, .part = gap->part_b, .point = gap->on_a};
-    hit.t = length > 0 ? cld__lesser(distance_between(shot->from, gap->on_a) / length, 1) : 0;
+    hit.t = length > 0 ? min_d(distance_between(shot->from, gap->on_a) / length, 1) : 0;
     if (across > 0) {
-        hit.point = part_way(gap->on_a, gap->on_b, cld__lesser(shot->radius / across, 1));
+        hit.point = part_way(gap->on_a, gap->on_b, min_d(shot->radius / across, 1));
         hit.normal =
             (cld_vec){(gap->on_a.x - gap->on_b.x) / across, (gap->on_a.y - gap->on_b.y) / across};
     }
-    return (contact){hit, true, cld__vec_flushed(gap->on_a), gap->on_b};
+    return (contact){hit, true, vec_flush(gap->on_a), gap->on_b};
 }
 
 /* Leaves the contact's name NULL for a miss, and gives the verdict its distance. */
@@ -157,7 +156,7 @@ static cld_status find_contact(const trial *job, contact *met) {
     }
     cld_gap gap;
     CLD_TRY(closest_approach(job, &gap));
-    double distance = cld__greater(gap.distance - job->shot.radius, 0);
+    double distance = max_d(gap.distance - job->shot.radius, 0);
     if (!at_self && job->shot.margin > 0 && distance <= job->shot.margin) {
         CLD_TRY(take_first_approach(job, &gap));
         *met = contact_by_margin(job, &gap);
@@ -174,7 +173,7 @@ static cld_status find_blocker(const trial *job, const contact *met, cld_hit *bl
     if (blocker->name == NULL && met->by_margin) {
         double stretch = 1 + doubt_along(met->on_path, met->on_target);
         cld__world_cast bridge = cld__world_cast_ray(
-            met->on_path, cld__vec_flushed(part_way(met->on_path, met->on_target, stretch)));
+            met->on_path, vec_flush(part_way(met->on_path, met->on_target, stretch)));
         CLD_TRY(cld__first_blocker(&job->blockers, &bridge, 1, blocker));
         blocker->t = met->hit.t;
     }
@@ -276,8 +275,8 @@ cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot, cld_wo
         return CLD_OK;
     }
     trial job = {.shot = *shot, .world = world, .work = work, .verdict = verdict};
-    job.shot.from = cld__vec_flushed(shot->from);
-    job.shot.to = cld__vec_flushed(shot->to);
+    job.shot.from = vec_flush(shot->from);
+    job.shot.to = vec_flush(shot->to);
     job.shot.reach = cld__flush_tiny(shot->reach);
     job.shot.radius = cld__flush_tiny(shot->radius);
     job.shot.margin = cld__flush_tiny(shot->margin);

@@ -25,7 +25,7 @@ static double turn_between(double from, double to) {
 /* Never outside its ends, whatever the rounding. */
 static double between(double from, double to, double fraction) {
     double value = from + (to - from) * fraction;
-    value = cld__lesser(cld__greater(value, cld__lesser(from, to)), cld__greater(from, to));
+    value = min_d(max_d(value, min_d(from, to)), max_d(from, to));
     return cld__flush_tiny(value);
 }
 
@@ -42,13 +42,12 @@ cld_body cld__body_between(const cld__slot *from, cld_pose to, double fraction) 
 }
 
 cld_bounds cld__bounds_of(const cld_body *body) {
-    return cld__bounds_padded(cld_body_bounds(body),
-                              ROUNDING * (fabs(body->pose.x) + fabs(body->pose.y)));
+    return bounds_grow(cld_body_bounds(body), ROUNDING * (fabs(body->pose.x) + fabs(body->pose.y)));
 }
 
 static double swing_within(const cld_body *body, cld_bounds bounds) {
-    double x = cld__greater(bounds.max.x - body->pose.x, body->pose.x - bounds.min.x);
-    double y = cld__greater(bounds.max.y - body->pose.y, body->pose.y - bounds.min.y);
+    double x = max_d(bounds.max.x - body->pose.x, body->pose.x - bounds.min.x);
+    double y = max_d(bounds.max.y - body->pose.y, body->pose.y - bounds.min.y);
     return sqrt(x * x + y * y);
 }
 
@@ -67,15 +66,15 @@ cld_bounds cld__swept_bounds(const cld__slot *from, const cld__slot *to) {
     end.pose = to->pose;
     end.turn = to->turn;
     cld_bounds first = cld__bounds_of(&start), last = cld__bounds_of(&end);
-    cld_bounds both = {cld__bounds_between(first.min, last.min).min,
-                       cld__bounds_between(first.max, last.max).max};
+    cld_bounds both = {bounds_between(first.min, last.min).min,
+                       bounds_between(first.max, last.max).max};
     if (from->pose.angle == to->pose.angle) {
         return both;
     }
     /* A point at radius r accelerates by r turn^2, so it leaves its chord by an eighth of that. */
     double turn = turn_between(from->pose.angle, to->pose.angle);
     double slip = ROUNDING * (1 + fabs(from->pose.angle) + fabs(to->pose.angle));
-    return cld__bounds_padded(both, swing_within(&start, first) * (turn * turn / 8 + slip));
+    return bounds_grow(both, swing_within(&start, first) * (turn * turn / 8 + slip));
 }
 
 /* The farthest that turning moves any point of the body, over the whole way. */
@@ -113,13 +112,13 @@ static cld_status advance(const meeting *pair, double angular_reach, bool *meet)
         cld_gap gap;
         CLD_TRY(cld_distance(&a, &b, pair->work, &gap));
         double stride = gap.distance / speed;
-        double least = cld__lesser(cld__lesser(fraction, 1 - fraction) * STRIDE_NEAR_END,
-                                   strides < FINE_STRIDES ? FINE_STRIDE : COARSE_STRIDE);
+        double least = min_d(min_d(fraction, 1 - fraction) * STRIDE_NEAR_END,
+                             strides < FINE_STRIDES ? FINE_STRIDE : COARSE_STRIDE);
         if (stride < least + FINEST_STRIDE) {
             stride = least + FINEST_STRIDE;
             *meet = gap.distance <= angular_reach * least / 2;
             if (!*meet) {
-                CLD_TRY(slide(pair, fraction, cld__lesser(stride, 1 - fraction), meet));
+                CLD_TRY(slide(pair, fraction, min_d(stride, 1 - fraction), meet));
             }
         }
         fraction += stride;

@@ -62,7 +62,7 @@ static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld_
 }
 
 static double median(double a, double b, double c) {
-    return cld__greater(cld__lesser(a, b), cld__lesser(cld__greater(a, b), c));
+    return max_d(min_d(a, b), min_d(max_d(a, b), c));
 }
 
 /* Floats are only fine enough near their origin, so a level far from 0 gets one of its own. */

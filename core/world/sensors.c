@@ -136,7 +136,7 @@ static cld_status sense_newcomer(void *user, const cld__candidate *found) {
 cld_status cld__sense_all(const cld__snapshot *snapshot, cld_work *work, cld_tick_report *report) {
     size_t sensors = snapshot->trees[CLD__SENSOR_LAYER].count;
     cld__kinds fewer = sensors <= snapshot->table.count - sensors ? CLD__SENSORS : CLD__SOLIDS;
-    cld_bounds everywhere = cld__bounds_padded((cld_bounds){{0, 0}, {0, 0}}, 1e3 * CLD_MAX_NUMBER);
+    cld_bounds everywhere = bounds_grow((cld_bounds){{0, 0}, {0, 0}}, 1e3 * CLD_MAX_NUMBER);
     cld__bvh_query_input query = cld__aabb_query(everywhere, snapshot->origin);
     sensing job = {.later = snapshot, .work = work, .report = report};
     return cld__slice_query(&(cld__time_slice){.snapshot = snapshot}, fewer, &query, work,

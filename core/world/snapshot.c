@@ -159,9 +159,9 @@ cld_status cld__snapshot_put(cld__snapshot *snapshot, const cld_collider *collid
 }
 
 static cld_bounds fatten_aabb(cld_bounds bounds, cld_pose from, cld_pose to) {
-    double size = cld__greater(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
+    double size = max_d(bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
     cld_vec by = {to.x - from.x, to.y - from.y};
-    double stride = cld__greater(fabs(by.x), fabs(by.y));
+    double stride = max_d(fabs(by.x), fabs(by.y));
     if (stride > LEAD_SIZES * size) {
         return bounds;
     }
@@ -170,7 +170,7 @@ static cld_bounds fatten_aabb(cld_bounds bounds, cld_pose from, cld_pose to) {
     *(by.x < 0 ? &bounds.min.x : &bounds.max.x) += by.x * moves;
     *(by.y < 0 ? &bounds.min.y : &bounds.max.y) += by.y * moves;
     double unrest = LEAD_MOVES * (stride + size * fabs(to.angle - from.angle));
-    return cld__bounds_padded(bounds, cld__lesser(unrest, MARGIN_SIZES * size));
+    return bounds_grow(bounds, min_d(unrest, MARGIN_SIZES * size));
 }
 
 cld_status cld__snapshot_move(cld__snapshot *snapshot, uint32_t id, cld_pose pose, cld_work *work,
