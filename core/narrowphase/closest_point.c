@@ -52,7 +52,7 @@ static cld_status offer_cone_edges(point_search *self, const cld__convex_piece *
                       vec_norm1(bounds_half(piece->bounds)));
     cld__ring ring = {piece->points, piece->count, {piece->radius, 0, 0}};
     for (size_t i = 0; i < 2; i++) {
-        cld__cast cast = cld__cast_at_ring(&ring, from, vec_mul_add(from, self->edges[i], far));
+        cld__ray_hit cast = cld__raycast_ring(&ring, from, vec_mul_add(from, self->edges[i], far));
         if (cast.hit) {
             offer(self, piece, vec_mul_add(from, self->edges[i], cast.t * far), cast.t * far);
         }

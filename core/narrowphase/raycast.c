@@ -2,25 +2,26 @@
 
 #include "core/narrowphase/surface.h"
 
-/* The share of the way to a point that is on the ray's line. */
-static double share_to(cld_vec from, cld_vec to, cld_vec point) {
+/* The ray's fraction at a point that lies on its line. */
+static double fraction_at(cld_vec from, cld_vec to, cld_vec point) {
     cld_vec by = vec_sub(to, from);
     return fabs(by.x) >= fabs(by.y) ? (point.x - from.x) / by.x : (point.y - from.y) / by.y;
 }
 
-/* Walls that share a line or a vertex should give one t, so that ties are ties: hence the cases
- * that leave out an edge's length and direction, and the fixed order of its ends. */
-static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
+/* Segment against segment, by exact orientation tests. Edges that share a line or a vertex must
+ * give the same t, so that they tie: hence the cases that don't use the edge's length or direction,
+ * and the caller's fixed order of its ends. */
+static cld__ray_hit raycast_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
     int side_a = cld__orient(from, to, a);
     int side_b = cld__orient(from, to, b);
     if (side_a == 0 && side_b == 0) {
-        return (cld__cast){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
-                           min_d(share_to(from, to, a), share_to(from, to, b)),
-                           vec_unit(vec_negate(by))};
+        return (cld__ray_hit){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
+                              min_d(fraction_at(from, to, a), fraction_at(from, to, b)),
+                              vec_unit(vec_negate(by))};
     }
     if (side_a == side_b || cld__orient(a, b, from) == cld__orient(a, b, to)) {
-        return (cld__cast){0};
+        return (cld__ray_hit){0};
     }
     double t = 0;
     if (a.x == b.x) {
@@ -28,30 +29,30 @@ static cld__cast cast_at_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec t
     } else if (a.y == b.y) {
         t = (a.y - from.y) / by.y;
     } else if (side_a == 0 || side_b == 0) {
-        t = share_to(from, to, side_a == 0 ? a : b);
+        t = fraction_at(from, to, side_a == 0 ? a : b);
     } else {
         t = cld__cross(from, a, a, b) / cld__cross(from, to, a, b);
     }
-    return (cld__cast){true, t, vec_facing(vec_unit(vec_left(vec_sub(b, a))), by)};
+    return (cld__ray_hit){true, t, vec_facing(vec_unit(vec_left(vec_sub(b, a))), by)};
 }
 
-/* Where the ray's line enters the disc; its closest approach if rounding says that it doesn't. */
-static cld__cast meet_disc(cld_vec center, double radius, cld_vec from, cld_vec to) {
+/* Where the ray's line enters the circle, or its closest approach if rounding makes it miss. */
+static cld__ray_hit enter_circle(cld_vec center, double radius, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
     double length = vec_length(by);
     cld_vec ahead = vec_unit(by);
     double aside = clamp(cld__cross(from, to, from, center) / length, -radius, radius);
     double half_chord = sqrt((radius - aside) * (radius + aside));
     cld_vec spoke = vec_mul_add(vec_scale(ahead, -half_chord), vec_right(ahead), aside);
-    return (cld__cast){true, (vec_dot(vec_sub(center, from), ahead) - half_chord) / length,
-                       vec_unit(spoke)};
+    return (cld__ray_hit){true, (vec_dot(vec_sub(center, from), ahead) - half_chord) / length,
+                          vec_unit(spoke)};
 }
 
-/* For a ray that is known to meet the capsule. It enters by the near side, or else by the end that
- * it is beyond when it comes within the radius of the capsule's line. */
-static cld__cast meet_capsule(cld_vec a, cld_vec b, double radius, cld_vec from, cld_vec to) {
+/* For a ray that is known to hit the capsule. It enters through the near side, or else through the
+ * end cap that it is level with when it comes within `radius` of the axis. */
+static cld__ray_hit enter_capsule(cld_vec a, cld_vec b, double radius, cld_vec from, cld_vec to) {
     if (vec_equal(a, b)) {
-        return meet_disc(a, radius, from, to);
+        return enter_circle(a, radius, from, to);
     }
     cld_vec by = vec_sub(to, from);
     cld_vec edge = vec_sub(b, a);
@@ -61,31 +62,31 @@ static cld__cast meet_capsule(cld_vec a, cld_vec b, double radius, cld_vec from,
     double t = gap > 0 && closing > 0 ? min_d(gap / closing, 1) : 0;
     double along = vec_dot(vec_mul_add(vec_sub(from, a), by, t), edge);
     if (along >= 0 && along <= vec_dot(edge, edge)) {
-        return (cld__cast){true, t, normal};
+        return (cld__ray_hit){true, t, normal};
     }
-    return meet_disc(along < 0 ? a : b, radius, from, to);
+    return enter_circle(along < 0 ? a : b, radius, from, to);
 }
 
-static cld__cast cast_at_edge(const cld__ring *ring, size_t edge, cld_vec from, cld_vec to) {
+static cld__ray_hit raycast_edge(const cld__ring *ring, size_t edge, cld_vec from, cld_vec to) {
     cld_vec start = ring->points[edge];
     cld_vec end = ring->points[next_around(edge, ring->count)];
     if (vec_equal(from, to)) {
-        return (cld__cast){cld__segment_within(start, end, from, &ring->reach), 0, {1, 0}};
+        return (cld__ray_hit){cld__segment_within(start, end, from, &ring->reach), 0, {1, 0}};
     }
     cld_vec a = vec_before(start, end) ? start : end;
     cld_vec b = vec_before(start, end) ? end : start;
     double radius = reach_sum(&ring->reach);
-    cld__cast cast = {0};
+    cld__ray_hit cast = {0};
     if (radius == 0) {
-        cast = cast_at_bare_edge(a, b, from, to);
+        cast = raycast_bare_edge(a, b, from, to);
     } else if (cld__segments_within(from, to, a, b, &ring->reach)) {
-        cast = meet_capsule(a, b, radius, from, to);
+        cast = enter_capsule(a, b, radius, from, to);
     }
     cast.t = clamp(cast.t, 0, 1);
     return cast;
 }
 
-/* A bit for each edge that is not plainly to one side of the ray's line. */
+/* A bit mask of the edges that are not certainly to one side of the ray's line. */
 static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
     double reach = reach_sum(&ring->reach) * (1 + POSE_ROUNDING);
@@ -104,11 +105,11 @@ static uint64_t edges_near_line(const cld__ring *ring, cld_vec from, cld_vec to)
     return (ring->count == 2 ? 1 : UINT64_MAX >> (63 - last)) & ~(left | right);
 }
 
-cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to) {
-    cld__cast first = {.t = INFINITY};
+cld__ray_hit cld__raycast_ring(const cld__ring *ring, cld_vec from, cld_vec to) {
+    cld__ray_hit first = {.t = INFINITY};
     cld_vec by = vec_sub(to, from);
     for (uint64_t edges = edges_near_line(ring, from, to); edges != 0; edges &= edges - 1) {
-        cld__cast cast = cast_at_edge(ring, (size_t)__builtin_ctzll(edges), from, to);
+        cld__ray_hit cast = raycast_edge(ring, (size_t)__builtin_ctzll(edges), from, to);
         if (cast.hit &&
             (cast.t < first.t ||
              (cast.t == first.t && vec_dot(cast.normal, by) < vec_dot(first.normal, by)))) {
@@ -122,16 +123,15 @@ typedef struct ray_search {
     cld__shape_query walk;
     const cld__posed_shape *posed;
     cld_vec from, to;
-    double tie;   /* hits this near in t are at one place, and the better normal is taken */
+    double tie;   /* hits this close in t coincide, and the better normal is kept */
     double extra; /* added to every radius */
     cld_impact impact;
     size_t part;
 } ray_search;
 
-/* At a vertex several edges are hit at once. The best normal is on the surface, then most head-on.
- */
-static cld_status breaks_tie(const ray_search *self, const cld__convex_piece *piece, cld__cast cast,
-                             bool *better) {
+/* At a vertex several edges are hit at once. Prefer an exposed face, then the most head-on. */
+static cld_status breaks_tie(const ray_search *self, const cld__convex_piece *piece,
+                             cld__ray_hit cast, bool *better) {
     const cld_impact *best = &self->impact;
     if (vec_equal(cast.normal, best->normal)) {
         *better = piece->posed->part < self->part;
@@ -150,7 +150,8 @@ static cld_status breaks_tie(const ray_search *self, const cld__convex_piece *pi
     return CLD_OK;
 }
 
-static cld_status offer(ray_search *self, const cld__convex_piece *piece, cld__cast cast) {
+static cld_status keep_if_first(ray_search *self, const cld__convex_piece *piece,
+                                cld__ray_hit cast) {
     cld_impact *best = &self->impact;
     bool better = !best->hit || cast.t < best->t - self->tie;
     if (!better && cast.t <= best->t + self->tie) {
@@ -170,7 +171,7 @@ static cld_status offer(ray_search *self, const cld__convex_piece *piece, cld__c
     return CLD_OK;
 }
 
-static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
+static cld_status raycast_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
     ray_search *self = (ray_search *)walk;
     cld__ring ring = {piece->points, piece->count, {piece->radius, self->extra, 0}};
     CLD_TRY(
@@ -178,16 +179,18 @@ static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece 
                                    4 * cld__orient_steps(self->from, self->to, piece->points[0])));
     for (uint64_t edges = edges_near_line(&ring, self->from, self->to); edges != 0;
          edges &= edges - 1) {
-        cld__cast cast = cast_at_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);
+        cld__ray_hit cast =
+            raycast_edge(&ring, (size_t)__builtin_ctzll(edges), self->from, self->to);
         if (cast.hit) {
-            CLD_TRY(offer(self, piece, cast));
+            CLD_TRY(keep_if_first(self, piece, cast));
         }
     }
     return CLD_OK;
 }
 
-/* A ray can graze what a loose figure stands for and miss the figure, or the other way round. */
-static cld_status cast_at_member(cld__shape_query *walk, const cld__posed_shape *posed) {
+/* A grazing ray can hit the exact shape and miss its approximation, or the reverse. The exact test
+ * decides, and the approximation is padded when it would miss. */
+static cld_status raycast_member(cld__shape_query *walk, const cld__posed_shape *posed) {
     ray_search *self = (ray_search *)walk;
     if (!posed_is_approximate(posed)) {
         return cld__query_pieces(walk, posed);
@@ -215,7 +218,7 @@ static cld_status cast_at_member(cld__shape_query *walk, const cld__posed_shape 
     return status;
 }
 
-cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
+cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
                               cld_work *work, cld_impact *impact) {
     cld_vec by = vec_sub(to, from);
     double noise = NOISE_FRACTION * (vec_norm1(from) + vec_norm1(by));
@@ -225,8 +228,8 @@ cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_v
                                   .by = by,
                                   .limit = max_t + tie,
                                   .work = work,
-                                  .on_shape = cast_at_member,
-                                  .on_piece = cast_at_piece},
+                                  .on_shape = raycast_member,
+                                  .on_piece = raycast_piece},
                          .posed = posed,
                          .from = from,
                          .to = to,
@@ -236,8 +239,8 @@ cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_v
     return CLD_OK;
 }
 
-/* Most rays that meet a body's box pass it by, and its circle shows that soonest. */
-static bool passes_by(const cld_body *body, cld_vec from, cld_vec to) {
+/* Most rays that reach a body's AABB miss it, and the bounding circle is the cheapest proof. */
+static bool misses_bounding_circle(const cld_body *body, cld_vec from, cld_vec to) {
     cld_circle circle = body_circle(body);
     cld_vec by = vec_sub(to, from);
     cld_vec offset = vec_sub(circle.center, from);
@@ -254,7 +257,7 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
     }
     from = vec_flush(from);
     to = vec_flush(to);
-    if (passes_by(body, from, to)) {
+    if (misses_bounding_circle(body, from, to)) {
         *impact = (cld_impact){0};
         return cld__spend(work, 1);
     }
@@ -267,5 +270,5 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
         *impact = impact_inside(from, vec_sub(to, from), part);
         return CLD_OK;
     }
-    return cld__cast_at_shape(&fitted.posed, from, to, max_t, work, impact);
+    return cld__raycast_shape(&fitted.posed, from, to, max_t, work, impact);
 }

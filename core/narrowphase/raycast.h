@@ -1,30 +1,31 @@
-/* Segments against rings and figures. Whether they hit is exact; where is rounded. */
+/* Ray casts against convex rings and posed shapes. Whether a ray hits is exact; where is
+ * rounded. */
 #ifndef CORE_NARROWPHASE_RAYCAST_H
 #define CORE_NARROWPHASE_RAYCAST_H
 
 #include "core/narrowphase/intersect.h"
 
-/* All within `reach` of the edges of a ring of at most 64 points. */
+/* Everything within `reach` of the edges of a ring of at most 64 points. */
 typedef struct cld__ring {
     const cld_vec *points;
     size_t count;
     cld__reach reach;
 } cld__ring;
 
-typedef struct cld__cast {
+typedef struct cld__ray_hit {
     bool hit;
     double t;
     cld_vec normal; /* unit, facing the start */
-} cld__cast;
+} cld__ray_hit;
 
-cld__cast cld__cast_at_ring(const cld__ring *ring, cld_vec from, cld_vec to);
+cld__ray_hit cld__raycast_ring(const cld__ring *ring, cld_vec from, cld_vec to);
 
-/* The first of the figure's pieces that the segment meets, by the share `max_t` of the way. A fill
- * counts only at its edges, and starting inside a piece is the caller's business. */
-cld_status cld__cast_at_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
+/* The first piece that the segment hits, up to the fraction `max_t`. Only edges are hit: the caller
+ * must test whether the ray starts inside. */
+cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
                               cld_work *work, cld_impact *impact);
 
-/* The impact of something that starts inside. */
+/* The impact of a cast that starts inside the shape. */
 static inline cld_impact impact_inside(cld_vec point, cld_vec by, const char *part) {
     return (cld_impact){true, true, 0, point, vec_unit(vec_negate(by)), part};
 }

@@ -43,7 +43,7 @@ static cld_status keep_brush(cld__shape_query *walk, const cld__convex_piece *pi
     brushes *self = (brushes *)walk;
     CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
     side_contact contact = side_contact_with(&self->path, piece);
-    if (!is_on_the_way(&self->path, piece, contact)) {
+    if (!is_along_path(&self->path, piece, contact)) {
         return CLD_OK;
     }
     if (contact.sides == 0 && posed_has_interior(piece->posed)) {

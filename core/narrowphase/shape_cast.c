@@ -2,9 +2,9 @@
 
 #include "core/narrowphase/raycast.h"
 
-/* Faces whose normals are less alike than this make a corner. */
+/* Two faces form a corner if the dot product of their normals is below this. */
 #define IN_LINE 0.999
-/* Later than 0, yet too soon to move anything. */
+/* A fraction that sorts after 0, but is too small to move anything. */
 #define BARELY_LATER 0x1p-100
 
 void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t, cld_vec normal,
@@ -25,10 +25,10 @@ static void start_inside(cld__sweep *sweep, const cld__cast_pair *pair) {
     sweep->pairing.done = true;
 }
 
-/* The stretch of the path's line that is more than `inset` inside every face. */
+/* The interval of the path's line that is more than `inset` inside every face (Cyrus-Beck). */
 typedef struct chord {
     double enter, leave;
-    size_t face; /* entered by */
+    size_t face; /* that it enters through */
 } chord;
 
 static chord clip_path(const cld__minkowski *minkowski, cld_vec by, double inset) {
@@ -48,17 +48,17 @@ static chord clip_path(const cld__minkowski *minkowski, cld_vec by, double inset
     return inside;
 }
 
-/* Small steps must not use up the skin: a move that ends half-way through it, going in, is a hit.
- */
+/* Repeated small steps must not sink through the skin, so a move that heads inwards and ends more
+ * than half a skin deep is a hit. */
 static bool ends_sinking(const cld__sweep *sweep, const cld__cast_pair *pair) {
     cld__closest_feature end = cld__find_closest_feature(&pair->minkowski, sweep->pairing.by);
     return !sweep->sight && end.distance < -pair->tolerance.skin / 2 &&
            -vec_dot(end.normal, sweep->pairing.by) > sweep_drift(sweep, pair);
 }
 
-/* After a long way, the rounding of t alone could leave the mover deeper than the skin where it
- * arrives, so it stops short by that much. */
-static double short_of(const cld__sweep *sweep, const cld__cast_pair *pair, double t,
+/* On a long cast, the rounding of t alone could leave the mover deeper than the skin at the
+ * contact. This backs t off by that error. */
+static double back_off(const cld__sweep *sweep, const cld__cast_pair *pair, double t,
                        cld_vec normal) {
     double skin_there = tolerance_for(piece_magnitude(pair->still), 0, sweep->size).skin;
     double closing = -vec_dot(normal, sweep->pairing.by);
@@ -71,15 +71,15 @@ static void enter_round(cld__sweep *sweep, const cld__cast_pair *pair) {
     const cld__minkowski *minkowski = &pair->minkowski;
     cld_vec by = sweep->pairing.by;
     cld__ring ring = {minkowski->vertices, minkowski->count, {minkowski->radius, 0, 0}};
-    cld__cast cast = {true, 0, pair->start.normal};
+    cld__ray_hit cast = {true, 0, pair->start.normal};
     if (pair->start.distance > 0) {
-        cast = cld__cast_at_ring(&ring, ORIGIN, by);
+        cast = cld__raycast_ring(&ring, ORIGIN, by);
     }
     ring.reach.first -= pair->tolerance.skin;
     if (cast.hit && vec_dot(cast.normal, by) < 0 &&
-        (cld__cast_at_ring(&ring, ORIGIN, by).hit || ends_sinking(sweep, pair))) {
+        (cld__raycast_ring(&ring, ORIGIN, by).hit || ends_sinking(sweep, pair))) {
         cld_vec point = cld__find_closest_feature(minkowski, vec_scale(by, cast.t)).on_a;
-        cld__sweep_offer(sweep, pair->still->posed, short_of(sweep, pair, cast.t, cast.normal),
+        cld__sweep_offer(sweep, pair->still->posed, back_off(sweep, pair, cast.t, cast.normal),
                          cast.normal, point);
     }
 }
@@ -89,8 +89,8 @@ static cld_vec contact_on_face(const cld__minkowski *minkowski, size_t face, cld
     return cld__face_contact(minkowski, face, along, minkowski->faces[face].normal);
 }
 
-/* Corner meets corner at every seam of a floor, and either face could be called the one that was
- * hit. The better is on the surface, and after that the one that stops the mover least. */
+/* At each seam of a floor a corner hits a corner, and either adjacent face could give the normal.
+ * Prefer an exposed face, then the one that opposes the motion least. */
 static cld_status choose_face(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec at,
                               size_t *face, bool *corner) {
     const cld__minkowski *minkowski = &pair->minkowski;
@@ -117,7 +117,8 @@ static cld_status choose_face(const cld__sweep *sweep, const cld__cast_pair *pai
     return CLD_OK;
 }
 
-/* Whether the path goes right through, which it can do at a sharp tip without ever being deep. */
+/* Whether the path enters and leaves again. At a sharp tip it can do so without ever being a skin
+ * deep. */
 static bool passes_through(const cld__sweep *sweep, const cld__cast_pair *pair, chord inside) {
     double closing = -vec_dot(pair->minkowski.faces[inside.face].normal, sweep->pairing.by);
     return pair->left > pair->tolerance.skin && pair->right < -pair->tolerance.skin &&
@@ -141,16 +142,18 @@ static cld_status enter_polygon(cld__sweep *sweep, const cld__cast_pair *pair, b
     bool corner = false;
     CLD_TRY(choose_face(sweep, pair, at, &face, &corner));
     cld_vec normal = minkowski->faces[face].normal;
-    double t = short_of(sweep, pair, inside.enter, normal);
+    double t = back_off(sweep, pair, inside.enter, normal);
     if (corner) {
-        /* A face that is met at the same moment, even on another collider, has the truer normal. */
+        /* Delay a corner hit by the noise, so that a face hit at the same time, even on another
+         * collider, comes first and gives the normal. */
         t = max_d(t + pair->tolerance.noise / -vec_dot(normal, by), BARELY_LATER);
     }
     cld__sweep_offer(sweep, pair->still->posed, t, normal, contact_on_face(minkowski, face, at));
     return CLD_OK;
 }
 
-/* Twice the area over the perimeter is between half the width and all of it. */
+/* Whether the difference is about a skin wide or less. For a convex polygon, twice the area over
+ * the perimeter lies between half the width and the width. */
 static bool is_thin(const cld__cast_pair *pair) {
     const cld__minkowski *minkowski = &pair->minkowski;
     double twice_area = 0;
@@ -210,13 +213,13 @@ static cld_status stop_at_touch(cld__pair_query *pairing, const cld__convex_piec
     cld__minkowski minkowski;
     CLD_TRY(cld__subtract_pieces(still, mover, pairing->work, &room, &minkowski));
     CLD_TRY(cld__spend(pairing->work, 4 * minkowski.count));
-    /* A disc is cast at the piece itself, where nothing has been rounded: it is a thick ray. */
+    /* A circle is cast as a thick ray against the piece itself, whose vertices are not rounded. */
     bool disc = mover->count == 1;
     cld__ring ring = {disc ? still->points : minkowski.vertices,
                       disc ? still->count : minkowski.count,
                       {still->radius, mover->radius, 0}};
     cld_vec from = disc ? mover->points[0] : ORIGIN;
-    cld__cast cast = cld__cast_at_ring(&ring, from, vec_add(from, pairing->by));
+    cld__ray_hit cast = cld__raycast_ring(&ring, from, vec_add(from, pairing->by));
     if (cast.hit) {
         cld__sweep_offer(
             (cld__sweep *)pairing, still->posed, cast.t, cast.normal,
@@ -225,8 +228,8 @@ static cld_status stop_at_touch(cld__pair_query *pairing, const cld__convex_piec
     return CLD_OK;
 }
 
-/* The tip of a narrow notch looks like a seam from close by, but opens up along the wall that was
- * hit. Looking this many skins along it finds notches down to a tenth of a degree. */
+/* Close up, the tip of a narrow notch looks like a seam, but it widens along the face that was hit.
+ * Sampling this many skins along that face finds notches down to a tenth of a degree. */
 enum { NOTCH_LENGTH = 1024 };
 
 static cld_status is_on_seam(const cld__sweep *sweep, const cld__posed_shape *posed, cld_vec point,
@@ -236,15 +239,16 @@ static cld_status is_on_seam(const cld__sweep *sweep, const cld__posed_shape *po
     CLD_TRY(cld__is_buried(posed, point, skin, work, seam));
     cld_vec normal =
         posed == sweep->still ? sweep->impact.normal : vec_negate(sweep->impact.normal);
-    for (int way = -1; way <= 1 && *seam && sweep->impact.hit; way += 2) {
-        cld_vec along = vec_mul_add(point, vec_left(normal), way * NOTCH_LENGTH * skin);
+    for (int sign = -1; sign <= 1 && *seam && sweep->impact.hit; sign += 2) {
+        cld_vec along = vec_mul_add(point, vec_left(normal), sign * NOTCH_LENGTH * skin);
         CLD_TRY(
             cld__intersect_point(posed, vec_mul_add(along, normal, skin), skin / 4, work, seam));
     }
     return CLD_OK;
 }
 
-/* Overlaps that no pair of pieces shows: in a fill, or, for a mover that is stopped, on a seam. */
+/* Finds initial overlaps that no pair of pieces reveals: inside a polygon's interior or, for a
+ * mover that can't move at all, on a seam. */
 static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *inside) {
     cld_work *work = sweep->pairing.work;
     CLD_TRY(cld__interiors_overlap(sweep->still, sweep->mover, sweep->size, work, inside));
@@ -254,7 +258,8 @@ static cld_status find_hidden_overlap(cld__sweep *sweep, cld_vec point, bool *in
         if (posed_is_composite(posed)) {
             CLD_TRY(is_on_seam(sweep, posed, point, inside));
             if (!*inside && sweep->impact.hit) {
-                /* The first point may be where the seam comes out to the surface. */
+                /* The witness point may be where the seam reaches the surface, so try the contact
+                 * too. */
                 CLD_TRY(is_on_seam(sweep, posed, sweep->impact.point, inside));
             }
         }
@@ -285,7 +290,7 @@ static cld_status run_sweep(cld__sweep *sweep, cld_stop stop) {
     return CLD_OK;
 }
 
-static cld__sweep plan_sweep(const cld__posed_shape *mover, cld_vec by,
+static cld__sweep make_sweep(const cld__posed_shape *mover, cld_vec by,
                              const cld__posed_shape *still, double max_t, cld_work *work) {
     double size = posed_size(mover);
     double near =
@@ -311,7 +316,7 @@ cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cl
     cld__fitted still;
     CLD_TRY(cld__fit(mover, work, &moving));
     CLD_TRY(cld__fit(body, work, &still));
-    cld__sweep sweep = plan_sweep(&moving.posed, vec_flush(by), &still.posed, max_t, work);
+    cld__sweep sweep = make_sweep(&moving.posed, vec_flush(by), &still.posed, max_t, work);
     CLD_TRY(run_sweep(&sweep, stop));
     *impact = sweep.impact.t <= max_t ? sweep.impact : (cld_impact){0};
     return CLD_OK;
@@ -327,7 +332,7 @@ cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_
     CLD_TRY(cld__fit(body, work, &still));
     cld__posed_shape eye;
     cld__posed_of_points(&eye, &from, 1, 0);
-    cld__sweep sweep = plan_sweep(&eye, vec_sub(vec_flush(to), from), &still.posed, 1, work);
+    cld__sweep sweep = make_sweep(&eye, vec_sub(vec_flush(to), from), &still.posed, 1, work);
     sweep.sight = true;
     CLD_TRY(run_sweep(&sweep, CLD_STOP_AT_ENTRY));
     *blocks = sweep.impact.hit;

@@ -1,5 +1,6 @@
-/* Sweeps where depth says nothing: a point or edge that crosses an edge, and one that slips
- * through a vertex or along a seam, grazing one piece on its left and another on its right. */
+/* Degenerate shape casts, in which penetration depth is always zero: a point or edge that crosses
+ * an edge, and one that slips through a vertex or along a seam, grazing one piece on its left and
+ * another on its right. */
 #include "core/narrowphase/raycast.h"
 #include "core/narrowphase/shape_cast.h"
 #include "core/narrowphase/thin_path.h"
@@ -14,9 +15,9 @@ static thin_path thin_path_from(const cld__sweep *sweep, const cld__cast_pair *p
                        false};
 }
 
-/* Whether the path is deep in the fill half-way from `at` to the next edge that it meets. */
-static cld_status enters_fill(const thin_path *path, const cld__posed_shape *fill, double at,
-                              cld_work *work, bool *enters) {
+/* Whether the path is deep in the interior, half-way from the distance `at` to the next edge. */
+static cld_status enters_interior(const thin_path *path, const cld__posed_shape *polygon, double at,
+                                  cld_work *work, bool *enters) {
     double skin = path->tolerance.skin;
     *enters = false;
     if (at + 2 * skin >= path->length) {
@@ -25,34 +26,36 @@ static cld_status enters_fill(const thin_path *path, const cld__posed_shape *fil
     cld_vec from = vec_mul_add(path->tip, path->ahead, at + 2 * skin);
     cld_vec to = vec_mul_add(path->tip, path->ahead, path->length);
     cld_impact next;
-    CLD_TRY(cld__cast_at_shape(fill, from, to, 1, work, &next));
-    return cld__is_deep_inside(fill, vec_middle(from, next.hit ? next.point : to), skin, work,
+    CLD_TRY(cld__raycast_shape(polygon, from, to, 1, work, &next));
+    return cld__is_deep_inside(polygon, vec_middle(from, next.hit ? next.point : to), skin, work,
                                enters);
 }
 
-/* Where two edges of a fill cross, a step to the side of one says little. This asks the path. */
-static cld_status either_enters_fill(const cld__sweep *sweep, const cld__cast_pair *pair,
-                                     cld_vec contact, double t, bool *enters) {
+/* Whether either piece goes on into the other's interior. Where two edges of a polygon cross, a
+ * sample beside one of them is unreliable, so this samples along the path. */
+static cld_status either_enters_interior(const cld__sweep *sweep, const cld__cast_pair *pair,
+                                         cld_vec contact, double t, bool *enters) {
     *enters = false;
     for (int backwards = 0; backwards < 2 && !*enters; backwards++) {
-        const cld__posed_shape *fill = (backwards ? pair->mover : pair->still)->posed;
+        const cld__posed_shape *polygon = (backwards ? pair->mover : pair->still)->posed;
         cld_vec tip = vec_mul_add(contact, sweep->pairing.by, backwards ? 0 : -t);
         thin_path path = thin_path_from(sweep, pair, tip, backwards);
-        if (posed_has_interior(fill)) {
-            CLD_TRY(enters_fill(&path, fill, t * sweep->length, sweep->pairing.work, enters));
+        if (posed_has_interior(polygon)) {
+            CLD_TRY(
+                enters_interior(&path, polygon, t * sweep->length, sweep->pairing.work, enters));
         }
     }
     return CLD_OK;
 }
 
-/* A mover stops this far short of what has no thickness, so that its side is known afterwards. */
+/* A mover stops this far short of a zero-thickness obstacle, so that it stays on a known side. */
 static double standoff(cld__tolerance tolerance) {
     return max_d(tolerance.skin / 8, 2 * tolerance.noise);
 }
 
-/* Whether, a step from the contact along `direction`, either piece is in the other's fill. */
-static cld_status is_filled(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec contact,
-                            double t, cld_vec direction, bool *filled) {
+/* Whether either piece is in the other's interior, two skins from the contact along `direction`. */
+static cld_status in_either_interior(const cld__sweep *sweep, const cld__cast_pair *pair,
+                                     cld_vec contact, double t, cld_vec direction, bool *filled) {
     double step = 2 * pair->tolerance.skin;
     cld_work *work = sweep->pairing.work;
     *filled = false;
@@ -76,7 +79,7 @@ static size_t longest_face(const cld__minkowski *minkowski) {
     return longest;
 }
 
-/* How far a point is from the line of an edge along `normal`, with its sign exact. */
+/* The distance of a point from an edge's line, positive along `normal`. The sign is exact. */
 static double height_over(const cld__convex_piece *edge, cld_vec normal, cld_vec point) {
     cld_vec along = vec_sub(edge->points[1], edge->points[0]);
     double height = cld__cross(edge->points[0], edge->points[1], edge->points[0], point) /
@@ -105,12 +108,12 @@ cld_status cld__cross_thin(cld__sweep *sweep, const cld__cast_pair *pair) {
     cld_vec contact = cld__find_closest_feature(minkowski, vec_scale(by, t)).on_a;
     bool filled_ahead = false;
     bool filled_behind = false;
-    CLD_TRY(is_filled(sweep, pair, contact, t, vec_negate(normal), &filled_ahead));
-    CLD_TRY(is_filled(sweep, pair, contact, t, normal, &filled_behind));
+    CLD_TRY(in_either_interior(sweep, pair, contact, t, vec_negate(normal), &filled_ahead));
+    CLD_TRY(in_either_interior(sweep, pair, contact, t, normal, &filled_behind));
     double leeway = sweep->sight ? 2 * tolerance.noise : 0;
     bool enters = filled_ahead && !filled_behind;
     if (!enters) {
-        CLD_TRY(either_enters_fill(sweep, pair, contact, t, &enters));
+        CLD_TRY(either_enters_interior(sweep, pair, contact, t, &enters));
     }
     if (enters) {
         if (beyond > tolerance.skin / 2) {
@@ -139,7 +142,7 @@ static cld_status collect_sides(cld__shape_query *walk, const cld__convex_piece 
     side_search *self = (side_search *)walk;
     side_contact contact = side_contact_with(self->path, piece);
     double skin = self->path->tolerance.skin;
-    if (is_on_the_way(self->path, piece, contact) && contact.first <= self->at + skin &&
+    if (is_along_path(self->path, piece, contact) && contact.first <= self->at + skin &&
         contact.last >= self->at - skin) {
         self->sides |= contact.sides;
         if (contact.sides == 0 && !posed_has_interior(piece->posed)) {
@@ -149,8 +152,8 @@ static cld_status collect_sides(cld__shape_query *walk, const cld__convex_piece 
     return cld__spend(walk->work, 1 + piece->count / 2);
 }
 
-/* Whether the figure is on both sides of the path at one place, or at places that are joined by
- * edges lying along it. */
+/* Whether the shape touches both sides of the path at one place, or at places joined by edges that
+ * lie along the path. */
 static cld_status is_pinched(const thin_path *path, const cld__posed_shape *posed, double at,
                              cld_work *work, bool *pinched) {
     double skin = path->tolerance.skin;
@@ -168,7 +171,7 @@ static cld_status is_pinched(const thin_path *path, const cld__posed_shape *pose
     return CLD_OK;
 }
 
-/* The normal of the most head-on edge at the vertex, facing the needle. */
+/* The normal of the most head-on edge at the vertex, facing against the path. */
 static cld_vec normal_at(const thin_path *path, const cld__convex_piece *piece, size_t vertex) {
     cld_vec best = vec_negate(path->ahead);
     double most = 0;
@@ -186,7 +189,8 @@ static cld_vec normal_at(const thin_path *path, const cld__convex_piece *piece, 
     return best;
 }
 
-/* False for a piece with some width across the path. */
+/* Sets the path's tip to the piece's leading point. False if the piece has width across the
+ * path. */
 static bool find_tip(const cld__convex_piece *piece, thin_path *path) {
     path->tip = piece->points[0];
     for (size_t i = 0; i < piece->count; i++) {
@@ -200,8 +204,9 @@ static bool find_tip(const cld__convex_piece *piece, thin_path *path) {
     return true;
 }
 
-/* Either piece may be the needle: the still one then runs backwards through the mover. */
-static cld_status thread(cld__sweep *sweep, const cld__cast_pair *pair, bool backwards) {
+/* Stops a zero-width piece that would enter the other shape at a vertex or seam. With `backwards`
+ * that is the stationary piece, cast in reverse against the mover. */
+static cld_status stop_pass_through(cld__sweep *sweep, const cld__cast_pair *pair, bool backwards) {
     const cld__convex_piece *other = backwards ? pair->mover : pair->still;
     thin_path path = thin_path_from(sweep, pair, ORIGIN, backwards);
     if (!find_tip(backwards ? pair->still : pair->mover, &path)) {
@@ -215,10 +220,10 @@ static cld_status thread(cld__sweep *sweep, const cld__cast_pair *pair, bool bac
         return CLD_OK;
     }
     if (posed_has_interior(other->posed) && contact.last >= -pair->tolerance.skin) {
-        CLD_TRY(enters_fill(&path, other->posed, at, work, &blocked));
+        CLD_TRY(enters_interior(&path, other->posed, at, work, &blocked));
     }
     double stop = at;
-    if (!blocked && is_on_the_way(&path, other, contact)) {
+    if (!blocked && is_along_path(&path, other, contact)) {
         CLD_TRY(is_pinched(&path, backwards ? sweep->mover : sweep->still, at, work, &blocked));
         stop -= 2 * pair->tolerance.skin;
     }
@@ -232,6 +237,6 @@ static cld_status thread(cld__sweep *sweep, const cld__cast_pair *pair, bool bac
 }
 
 cld_status cld__graze(cld__sweep *sweep, const cld__cast_pair *pair) {
-    CLD_TRY(thread(sweep, pair, false));
-    return thread(sweep, pair, true);
+    CLD_TRY(stop_pass_through(sweep, pair, false));
+    return stop_pass_through(sweep, pair, true);
 }

@@ -1,26 +1,28 @@
-/* Telling a figure's true surface from its inside, and from the seams between its parts. */
+/* Telling the outer surface of a shape from its interior and from the seams between its parts. Each
+ * test samples points a few skins away. */
 #ifndef CORE_NARROWPHASE_SURFACE_H
 #define CORE_NARROWPHASE_SURFACE_H
 
 #include "core/narrowphase/intersect.h"
 #include "core/narrowphase/tolerance.h"
 
-/* Whether a point on one of its pieces is on the surface, with `normal` pointing straight out. */
+/* Whether `point`, which lies on one of the shape's pieces, is on the outer surface with `normal`
+ * as its outward normal. */
 cld_status cld__is_exposed(const cld__posed_shape *posed, cld_vec point, cld_vec normal,
                            cld__tolerance tolerance, cld_work *work, bool *exposed);
 
-/* Whether the figure lies all around the point, as it does around a point on a seam. */
+/* Whether the shape surrounds the point on all sides, as it does on a seam. */
 cld_status cld__is_buried(const cld__posed_shape *posed, cld_vec point, double skin, cld_work *work,
                           bool *buried);
 
-/* Whether the point is in the fill of a figure that has one, and more than `skin` from its edges.
- */
+/* Whether the point is in the shape's interior, more than `skin` from every edge. The shape must
+ * satisfy posed_has_interior. */
 cld_status cld__is_deep_inside(const cld__posed_shape *posed, cld_vec point, double skin,
                                cld_work *work, bool *deep);
 
-/* Whether something of either figure is deep in a fill of the other: the overlap that no pair of
- * pieces shows. `size` is as for tolerance_between. */
+/* Whether part of either shape is deep in the other's interior. Such an overlap crosses no edge, so
+ * no pair of pieces reveals it. `size` is as for tolerance_between. */
 cld_status cld__interiors_overlap(const cld__posed_shape *a, const cld__posed_shape *b, double size,
-                                  cld_work *work, bool *share);
+                                  cld_work *work, bool *overlap);
 
 #endif

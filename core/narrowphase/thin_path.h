@@ -1,24 +1,24 @@
-/* A path with no width, and how pieces lie against it. */
+/* The path of a zero-width mover, and which side of it a grazed piece lies on. */
 #ifndef CORE_NARROWPHASE_THIN_PATH_H
 #define CORE_NARROWPHASE_THIN_PATH_H
 
 #include "core/narrowphase/tolerance.h"
 
-/* The leading point of a piece that has no width across its path. */
+/* `tip` is the mover's leading point, and `ahead` its unit direction. */
 typedef struct thin_path {
     cld_vec tip, ahead;
     double length; /* of the path */
     cld__tolerance tolerance;
     double leeway;
-    bool has_tail; /* it is an edge, so even with its tip on a line it has a side */
+    bool has_tail; /* the mover is an edge, so it has a side even with its tip on a line */
 } thin_path;
 
 enum { SIDE_LEFT = 1, SIDE_RIGHT = 2, SIDE_BOTH = 3 };
 
-/* How a piece lies against a needle's path. */
+/* How a piece touches a thin path. */
 typedef struct side_contact {
     int sides;
-    double first, last; /* the stretch of the path where its vertices or their discs touch it */
+    double first, last; /* the distances along the path between which its vertices touch it */
     size_t vertex;      /* at `first` */
 } side_contact;
 
@@ -45,9 +45,9 @@ static inline bool is_bare_edge(const cld__convex_piece *piece) {
     return piece->count <= 2 && piece->radius == 0 && !posed_has_interior(piece->posed);
 }
 
-/* Whether the contact is on the way, rather than only at its start or end. Rounding may have left
- * the needle a little way into something solid, but not past a bare edge. */
-static inline bool is_on_the_way(const thin_path *path, const cld__convex_piece *piece,
+/* Whether the contact is along the path, not just at its start or end. Rounding may have left the
+ * mover slightly inside a solid, but never past a bare edge. */
+static inline bool is_along_path(const thin_path *path, const cld__convex_piece *piece,
                                  side_contact contact) {
     bool bare = is_bare_edge(piece);
     double start = bare ? path->leeway : path->tolerance.skin;
