@@ -1,8 +1,9 @@
+/* The ray and sweep searches. */
 #include "core/query/cast.h"
 
 #include "core/world/interpolate.h"
 
-/* A limit is widened by more than rounding, so that a tie is found however `t` is computed. */
+/* A limit on t is widened by more than rounding, so that ties are always found. */
 static const double TIE_SLACK = 0x1p-30;
 
 cld__world_cast cld__world_cast_ray(cld_vec from, cld_vec to) {

@@ -1,4 +1,4 @@
-/* A ray or a moving body, and where it meets a collider. */
+/* A ray cast or shape cast in world space. */
 #ifndef CORE_QUERY_CAST_H
 #define CORE_QUERY_CAST_H
 

@@ -1,3 +1,4 @@
+/* Hits are appended unsorted, then sorted and cut back each time the list doubles. */
 #include "core/query/collector.h"
 
 #include <string.h>
@@ -16,16 +17,16 @@ void cld_hits_free(cld_hits *hits) {
 }
 
 cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
-                                cld__ranking ranking, bool tell_of_more, cld_hits *hits) {
+                                cld__ranking ranking, bool report_truncation, cld_hits *hits) {
     *hits = (cld_hits){.allocator = cld__scratch(search->work)};
     collector->self = search->self;
     collector->work = search->work;
     collector->hits = hits;
     collector->ranking = ranking;
     collector->limit = search->limit;
-    collector->wanted = search->limit + (tell_of_more && search->limit < SIZE_MAX);
+    collector->wanted = search->limit + (report_truncation && search->limit < SIZE_MAX);
     collector->full = false;
-    CLD_TRY(cld__filter_open(&collector->sieve, &search->filter, search->work));
+    CLD_TRY(cld__filter_open(&collector->filter, &search->filter, search->work));
     if (!cld__slice_of(&search->view, &collector->slice)) {
         return CLD_OUT_OF_HISTORY;
     }
@@ -41,14 +42,14 @@ cld_status cld__collector_admits(const cld__collector *collector, const cld__slo
         *admitted = false;
         return CLD_OK;
     }
-    return cld__filter_test(&collector->sieve, cld__slot_def(slot), admitted);
+    return cld__filter_test(&collector->filter, cld__slot_def(slot), admitted);
 }
 
 static uint64_t key_of(const cld_hit *hit, cld__ranking ranking) {
     if (ranking == CLD__BY_NAME) {
         return cld__def_name_key(hit->name);
     }
-    /* Doubles without a sign are in the order of their bits. */
+    /* Non-negative doubles sort as their bit patterns do. */
     double measure = fabs(ranking == CLD__BY_T ? hit->t : hit->distance);
     uint64_t bits = 0;
     memcpy(&bits, &measure, sizeof bits);
@@ -80,7 +81,7 @@ static void rearrange(cld_hit *items, cld__sort_item *ranks, size_t count) {
     }
 }
 
-/* Counts the keys below each, which leaves no branch to mispredict. Gives up if two are equal. */
+/* Enumeration sort, which has no branch to mispredict. Fails if two keys are equal. */
 static bool sort_by_counting(cld_hit *items, const cld__sort_item *ranks, size_t count) {
     cld_hit sorted[COUNTED_HITS];
     uint32_t taken = 0;
@@ -127,7 +128,7 @@ static cld_status sort_hits(const cld__collector *collector) {
 }
 
 cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit) {
-    enum { FIRST_CAPACITY = 12 }; /* most searches need no more, and malloc keeps this size handy */
+    enum { FIRST_CAPACITY = 12 }; /* enough for most searches, and within malloc's fast bins */
     cld_hits *hits = collector->hits;
     CLD_TRY(cld__spend(collector->work, HIT_STEPS));
     if (hits->count == hits->capacity) {
@@ -153,7 +154,7 @@ cld_status cld__collector_end(cld__collector *collector, cld_status status) {
     if (status == CLD_OK && !(collector->full && hits->count == collector->wanted)) {
         status = sort_hits(collector);
     }
-    cld__filter_close(&collector->sieve);
+    cld__filter_close(&collector->filter);
     if (status != CLD_OK) {
         cld_hits_free(hits);
     } else if (hits->count > collector->limit) {

@@ -1,39 +1,39 @@
-/* What the searches have in common: a moment, a filter, and the best hits so far. */
+/* The top-k hit collector that every search uses, with the search's time slice and filter. */
 #ifndef CORE_QUERY_COLLECTOR_H
 #define CORE_QUERY_COLLECTOR_H
 
 #include "core/query/filter.h"
 #include "core/world/rewind.h"
 
-/* Ties, as always, go by name. */
+/* Ties are broken by name. */
 typedef enum cld__ranking { CLD__BY_NAME, CLD__BY_T, CLD__BY_DISTANCE } cld__ranking;
 
 typedef struct cld__collector {
     cld__time_slice slice;
-    cld__filter sieve;
+    cld__filter filter;
     const char *self;
     cld_work *work;
     cld_hits *hits;
     cld__ranking ranking;
     size_t limit;
-    size_t wanted; /* one more than `limit`, where the caller is told that there are more */
+    size_t wanted; /* `limit`, plus one if the search reports `truncated` */
     bool full;     /* the first `wanted` hits are sorted, and only better ones matter */
 } cld__collector;
 
 /* Call cld__collector_end whatever the status. */
 cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
-                                cld__ranking ranking, bool tell_of_more, cld_hits *hits);
-/* Sorts and cuts the hits, or frees them after a failure. Gives the status of the whole. */
+                                cld__ranking ranking, bool report_truncation, cld_hits *hits);
+/* Sorts and truncates the hits, or frees them after a failure. Returns the search's status. */
 cld_status cld__collector_end(cld__collector *collector, cld_status status);
 
 /* Whether the collider passes the filter and is not `self`. */
 cld_status cld__collector_admits(const cld__collector *collector, const cld__slot *slot,
                                  bool *admitted);
 
-/* The name is a record's. Never holds more than twice the hits that are wanted. */
+/* The hit's name must point into a cld__collider_def. At most 2 * `wanted` hits are held. */
 cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit);
 
-/* A hit that ranks after this one doesn't matter. NULL while all do. */
+/* The worst hit worth keeping, or NULL until the collector is full. */
 static inline const cld_hit *cld__collector_cutoff(const cld__collector *collector) {
     return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;
 }

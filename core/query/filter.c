@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Up to this many names, comparing with each is quicker than sorting. */
+/* Up to this many names, a linear scan is faster than sorting. */
 enum { SHORT_LIST = 8 };
 
 static cld_status open_set(cld__name_set *set, cld_work *work) {
@@ -26,25 +26,27 @@ static cld_status open_set(cld__name_set *set, cld_work *work) {
     return cld__sort(set->sorted, count, cld__compare_names, work);
 }
 
-cld_status cld__filter_open(cld__filter *sieve, const cld_filter *filter, cld_work *work) {
-    *sieve = (cld__filter){{filter->tags, NULL},
-                           {filter->without, NULL},
-                           {filter->ignore, NULL},
-                           (filter->tags.count | filter->without.count | filter->ignore.count) == 0,
-                           work};
-    if (sieve->open) {
+cld_status cld__filter_open(cld__filter *prepared, const cld_filter *filter, cld_work *work) {
+    *prepared =
+        (cld__filter){{filter->tags, NULL},
+                      {filter->without, NULL},
+                      {filter->ignore, NULL},
+                      (filter->tags.count | filter->without.count | filter->ignore.count) == 0,
+                      work};
+    if (prepared->passes_all) {
         return CLD_OK;
     }
-    CLD_TRY(open_set(&sieve->tags, work));
-    CLD_TRY(open_set(&sieve->without, work));
-    return open_set(&sieve->ignore, work);
+    CLD_TRY(open_set(&prepared->tags, work));
+    CLD_TRY(open_set(&prepared->without, work));
+    return open_set(&prepared->ignore, work);
 }
 
-void cld__filter_close(cld__filter *sieve) {
-    if (!sieve->open) {
-        cld__sort_item_free(sieve->ignore.sorted, sieve->ignore.names.count, sieve->work);
-        cld__sort_item_free(sieve->without.sorted, sieve->without.names.count, sieve->work);
-        cld__sort_item_free(sieve->tags.sorted, sieve->tags.names.count, sieve->work);
+void cld__filter_close(cld__filter *prepared) {
+    if (!prepared->passes_all) {
+        cld__sort_item_free(prepared->ignore.sorted, prepared->ignore.names.count, prepared->work);
+        cld__sort_item_free(prepared->without.sorted, prepared->without.names.count,
+                            prepared->work);
+        cld__sort_item_free(prepared->tags.sorted, prepared->tags.names.count, prepared->work);
     }
 }
 
@@ -84,12 +86,13 @@ static size_t cost_of(const cld__name_set *set) {
     return cld__halvings(set->names.count);
 }
 
-cld_status cld__filter_examine(const cld__filter *sieve, const cld__collider_def *def,
+cld_status cld__filter_examine(const cld__filter *prepared, const cld__collider_def *def,
                                bool *passes) {
     const cld__user_data *user_data = cld__def_user_data(def);
-    size_t tag_steps = user_data->tag_count * (cost_of(&sieve->tags) + cost_of(&sieve->without));
-    CLD_TRY(cld__spend(sieve->work, tag_steps + cost_of(&sieve->ignore)));
-    *passes = (sieve->tags.names.count == 0 || has_any(&sieve->tags, user_data)) &&
-              !has_any(&sieve->without, user_data) && !has(&sieve->ignore, def->name);
+    size_t tag_steps =
+        user_data->tag_count * (cost_of(&prepared->tags) + cost_of(&prepared->without));
+    CLD_TRY(cld__spend(prepared->work, tag_steps + cost_of(&prepared->ignore)));
+    *passes = (prepared->tags.names.count == 0 || has_any(&prepared->tags, user_data)) &&
+              !has_any(&prepared->without, user_data) && !has(&prepared->ignore, def->name);
     return CLD_OK;
 }

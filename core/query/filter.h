@@ -1,4 +1,4 @@
-/* A filter, made ready so that long lists cost a binary search for each collider. */
+/* A prepared tag and name filter. Long lists are sorted, and cost a binary search per collider. */
 #ifndef CORE_QUERY_FILTER_H
 #define CORE_QUERY_FILTER_H
 
@@ -13,21 +13,21 @@ typedef struct cld__name_set {
 
 typedef struct cld__filter {
     cld__name_set tags, without, ignore;
-    bool open; /* there is no condition */
+    bool passes_all; /* it has no condition */
     cld_work *work;
 } cld__filter;
 
 /* Close it whatever the status. */
-cld_status cld__filter_open(cld__filter *sieve, const cld_filter *filter, cld_work *work);
-void cld__filter_close(cld__filter *sieve);
+cld_status cld__filter_open(cld__filter *prepared, const cld_filter *filter, cld_work *work);
+void cld__filter_close(cld__filter *prepared);
 
-cld_status cld__filter_examine(const cld__filter *sieve, const cld__collider_def *def,
+cld_status cld__filter_examine(const cld__filter *prepared, const cld__collider_def *def,
                                bool *passes);
 
-static inline cld_status cld__filter_test(const cld__filter *sieve, const cld__collider_def *def,
+static inline cld_status cld__filter_test(const cld__filter *prepared, const cld__collider_def *def,
                                           bool *passes) {
     *passes = true;
-    return sieve->open ? CLD_OK : cld__filter_examine(sieve, def, passes);
+    return prepared->passes_all ? CLD_OK : cld__filter_examine(prepared, def, passes);
 }
 
 #endif

@@ -21,7 +21,7 @@ static cld_status can_block(const cld__blockers *blockers, const cld__candidate 
     if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
         return CLD_OK;
     }
-    return cld__filter_test(blockers->sieve, cld__slot_def(found->slot), can);
+    return cld__filter_test(blockers->filter, cld__slot_def(found->slot), can);
 }
 
 /* Sight forgives an end that is a hair past a surface, and a shot from there touches nothing. */

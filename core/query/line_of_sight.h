@@ -6,7 +6,7 @@
 
 typedef struct cld__blockers {
     const cld__time_slice *slice;
-    const cld__filter *sieve;
+    const cld__filter *filter;
     uint32_t exempt[2]; /* ids, or CLD__NO_ID */
     cld_work *work;
 } cld__blockers;

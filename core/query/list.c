@@ -1,4 +1,4 @@
-/* The searches that go through the colliders in order of name, and so can stop at their limit. */
+/* Listing names and colliding pairs. Both iterate in name order, so they can stop at the limit. */
 #include "core/query/collector.h"
 #include "core/world/interpolate.h"
 #include <string.h>
@@ -38,15 +38,15 @@ cld_status cld_search_names(const cld_search *search, const char *prefix, const 
     return cld__collector_end(&collector, status);
 }
 
-/* The search for one collider's partners. */
-typedef struct pairing {
+/* The search for everything that collides with one collider. */
+typedef struct partner_search {
     cld__collector *collector;
     const char *name;
     cld_body body;
-} pairing;
+} partner_search;
 
 static cld_status try_partner(void *user, const cld__candidate *found) {
-    const pairing *first = user;
+    const partner_search *first = user;
     cld__collector *collector = first->collector;
     const char *other = cld__slot_name(found->slot);
     const cld_hit *cutoff = cld__collector_cutoff(collector);
@@ -76,8 +76,8 @@ static cld_status list_pairs(cld__collector *collector) {
         CLD_TRY(cld__collector_admits(collector, found.slot, &admitted));
         if (admitted && !cld__slot_is_sensor(found.slot)) {
             CLD_TRY(cld__spend(collector->work, PAIR_STEPS));
-            pairing first = {collector, cld__slot_name(found.slot),
-                             cld__slice_body(&collector->slice, &found)};
+            partner_search first = {collector, cld__slot_name(found.slot),
+                                    cld__slice_body(&collector->slice, &found)};
             cld__bvh_query_input query =
                 cld__aabb_query(cld__bounds_of(&first.body), snapshot->origin);
             CLD_TRY(cld__slice_query(&collector->slice, CLD__SOLIDS, &query, collector->work,

@@ -1,4 +1,4 @@
-/* What is nearest to a point, and whether it can be seen from there. */
+/* The k-nearest search, with an optional line-of-sight test for each hit. */
 #include "core/query/line_of_sight.h"
 
 enum { LOOKUP_STEPS = 6 };
@@ -42,10 +42,10 @@ static uint32_t id_of(const cld__time_slice *slice, const char *name) {
     return cld__slice_find(slice, name, &found) ? found.id : CLD__NO_ID;
 }
 
-static cld_status look_at_each(const nearest *job, const cld__filter *sieve, cld_hits *hits) {
+static cld_status test_visibility(const nearest *job, const cld__filter *filter, cld_hits *hits) {
     const cld__collector *collector = &job->collector;
     cld__blockers blockers = {
-        &collector->slice, sieve, {id_of(&collector->slice, collector->self)}, collector->work};
+        &collector->slice, filter, {id_of(&collector->slice, collector->self)}, collector->work};
     for (size_t i = 0; i < hits->count; i++) {
         cld_hit *hit = &hits->items[i];
         CLD_TRY(cld__spend(collector->work, LOOKUP_STEPS));
@@ -59,13 +59,13 @@ static cld_status look_at_each(const nearest *job, const cld__filter *sieve, cld
 }
 
 static cld_status mark_hidden(const nearest *job, cld_hits *hits) {
-    cld__filter sieve;
+    cld__filter filter;
     cld_status status =
-        cld__filter_open(&sieve, &(cld_filter){.tags = job->nearby.blockers}, job->collector.work);
+        cld__filter_open(&filter, &(cld_filter){.tags = job->nearby.blockers}, job->collector.work);
     if (status == CLD_OK) {
-        status = look_at_each(job, &sieve, hits);
+        status = test_visibility(job, &filter, hits);
     }
-    cld__filter_close(&sieve);
+    cld__filter_close(&filter);
     if (status != CLD_OK) {
         cld_hits_free(hits);
     }

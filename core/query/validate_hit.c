@@ -286,14 +286,14 @@ cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot, cld_wo
     if (!identify(&job)) {
         return CLD_OK;
     }
-    cld__filter sieve;
-    cld_status status = cld__filter_open(&sieve, &shot->filter, work);
+    cld__filter filter;
+    cld_status status = cld__filter_open(&filter, &shot->filter, work);
     job.blockers.slice = &job.slice;
-    job.blockers.sieve = &sieve;
+    job.blockers.filter = &filter;
     job.blockers.work = work;
     if (status == CLD_OK) {
         status = fire(&job);
     }
-    cld__filter_close(&sieve);
+    cld__filter_close(&filter);
     return status;
 }
