@@ -9,7 +9,7 @@
 #include "server/net/clients.h"
 
 /* For listeners, the loop, level files, the state folder, and connections being refused. */
-enum { OTHER_DESCRIPTORS = 64 + POOL_MAX_REFUSED };
+enum { OTHER_DESCRIPTORS = 64 + MAX_REFUSED_CLIENTS };
 
 static size_t least(size_t a, size_t b) {
     return a < b ? a : b;

@@ -5,6 +5,7 @@
 
 #include "server/base/log.h"
 #include "server/machine.h"
+#include "server/net/connection.h"
 #include "server/net/listener.h"
 
 static const int SIGNALS[] = {SIGHUP, SIGINT, SIGTERM};
@@ -22,7 +23,7 @@ typedef struct process {
     service *daemon; /* NULL before the start, and once stopping */
     listeners *accepting;
     size_t reloads; /* under way */
-    pool clients;
+    client_set clients;
 } process;
 
 static void mask_signals(int how) {
@@ -67,7 +68,7 @@ static void stop(process *self) {
     if (self->daemon != NULL) {
         service *daemon = self->daemon;
         self->daemon = NULL;
-        pool_close(&self->clients);
+        clients_close(&self->clients);
         service_close(daemon);
     }
 }
@@ -113,7 +114,7 @@ static bool catch_signals(process *self, error_info *err) {
     return true;
 }
 
-static pool_limits choose_limits(const options *chosen) {
+static client_limits choose_limits(const options *chosen) {
     const settings *config = &chosen->config;
     size_t connections = machine_fit_connections(config->max_connections);
     if (connections < config->max_connections) {
@@ -121,7 +122,7 @@ static pool_limits choose_limits(const options *chosen) {
                     "raise it (ulimit -n, LimitNOFILE=), or lower --max-connections",
                     connections, config->max_connections);
     }
-    return (pool_limits){config->max_line, connections, chosen->max_buffers};
+    return (client_limits){config->max_line, connections, chosen->max_buffers};
 }
 
 static bool start(process *self, const options *chosen, error_info *err) {
@@ -129,13 +130,14 @@ static bool start(process *self, const options *chosen, error_info *err) {
     if (self->daemon == NULL) {
         return false;
     }
-    pool_open(&self->clients, &self->loop, self->daemon, choose_limits(chosen));
+    clients_open(&self->clients, &self->loop, self->daemon, choose_limits(chosen),
+                 CONNECTION_HOOKS);
     self->accepting = listeners_start(self->endpoints, &self->clients, err);
     if (self->accepting == NULL || !catch_signals(self, err)) {
         return false;
     }
-    for (const endpoint *place = self->endpoints; place != NULL; place = place->next) {
-        log_info("listening on %s", place->name.text);
+    for (const endpoint *bound = self->endpoints; bound != NULL; bound = bound->next) {
+        log_info("listening on %s", bound->name.text);
     }
     notify("READY=1");
     start_watchdog(self);

@@ -5,7 +5,7 @@
 #include "server/base/uv_util.h"
 
 enum {
-    SWEEP_STEPS = 25000, /* a quarter of a millisecond in each round of the loop */
+    SWEEP_STEPS = 25000, /* a quarter of a millisecond per loop iteration */
     /* What requests and timers may free between two sweeps, all together. Ordinary ticks stay well
      * within it, so they add nothing to the trash while it is being swept. */
     ALLOWANCE = 750000,

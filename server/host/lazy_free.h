@@ -1,5 +1,5 @@
-/* Frees large worlds and histories between requests, a little at a time, so that dropping one
- * doesn't hold up the others. Until then they still count against the memory limits. */
+/* Incremental freeing of large worlds and histories between requests, so that dropping one doesn't
+ * stall the event loop. Memory counts against the limits until it is freed. */
 #ifndef SERVER_HOST_LAZY_FREE_H
 #define SERVER_HOST_LAZY_FREE_H
 
@@ -20,10 +20,10 @@ void lazy_free_wake(lazy_free *self);
 /* Accepts a NULL world. */
 void lazy_free_discard(lazy_free *self, cld_world *world);
 
-/* Frees all that is waiting, for when memory has run out. False if there was nothing. */
+/* Frees everything pending, for when memory has run out. False if nothing was pending. */
 bool lazy_free_flush(lazy_free *self);
 
-/* Frees what is there, and from now on whatever it is given. */
+/* Flushes, and makes later discards synchronous. */
 void lazy_free_stop(lazy_free *self);
 
 #endif

@@ -4,12 +4,12 @@
 #include "server/host/persist.h"
 
 enum {
-    STEPS_PER_EDIT = 100, /* to reserve one and to settle it */
+    STEPS_PER_OVERRIDE = 100, /* to reserve an override and to record it */
     STEPS_PER_LOOKUP = 25,
     NAMES_AT_ONCE = 32, /* that cld_world_prefetch remembers */
 };
 
-/* A change is stored before it is applied, so one that could not be applied is taken back. */
+/* Changes are journaled before they are applied, so a failed one is retracted. */
 static bool applied(hosted_world *world, cld_status status, error_info *err) {
     if (status != CLD_OK) {
         persist_retract(world);
@@ -25,7 +25,7 @@ static bool find_in_files(const hosted_world *world, const char *name, cld_colli
     return cld_view_get(&files, name, collider);
 }
 
-/* Asks for the body alone, since that look-up can use what cld_world_prefetch found. */
+/* Uses cld_view_body, which benefits from cld_world_prefetch. */
 static bool is_in_files(const hosted_world *world, const char *name) {
     cld_view files = cld_world_now(world->files.world);
     cld_body body;
@@ -34,7 +34,7 @@ static bool is_in_files(const hosted_world *world, const char *name) {
 
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
                 error_info *err) {
-    if (world->keeps_overrides && !afford(work, count * STEPS_PER_EDIT, err)) {
+    if (world->keeps_overrides && !afford(work, count * STEPS_PER_OVERRIDE, err)) {
         return false;
     }
     size_t reserved = 0;
@@ -55,7 +55,7 @@ bool change_put(hosted_world *world, const cld_collider *colliders, size_t count
 }
 
 bool change_move(hosted_world *world, const char *name, cld_pose pose, error_info *err) {
-    /* Any other collider was put, and has its edit already. */
+    /* Any other collider was put by a client, and already has an override. */
     bool from_files = is_in_files(world, name);
     bool done = (!from_files || overrides_reserve(world, name) || FAIL_MEMORY(err)) &&
                 persist_note(world, RECORD_MOVE, name, pose, err) &&
@@ -69,14 +69,13 @@ bool change_move(hosted_world *world, const char *name, cld_pose pose, error_inf
 }
 
 bool change_delete(hosted_world *world, const char *name, error_info *err) {
-    /* Only what a file would bring back is remembered, or every bullet would leave a trace. */
+    /* Only names that a reload would restore need a tombstone; short-lived colliders leave none. */
     bool from_files = is_in_files(world, name);
     record_type type = from_files ? RECORD_DELETE : RECORD_FORGET;
-    world->memory->ignore_limit = true;
+    QUOTA_SCOPE(world->memory, QUOTA_UNLIMITED);
     bool done = (overrides_reserve(world, name) || FAIL_MEMORY(err)) &&
                 persist_note(world, type, name, (cld_pose){0}, err) &&
                 applied(world, cld_world_delete(world->live, name), err);
-    world->memory->ignore_limit = false;
     if (done) {
         overrides_note(world, name, from_files ? OVERRIDE_DELETED : OVERRIDE_NONE);
     } else {
@@ -115,8 +114,8 @@ static void prefetch_placements(cld_world *world, const cld_tick *tick, size_t s
     cld_world_prefetch(world, (cld_names){names, count});
 }
 
-/* A door that a tick opened stays open through a reload, so it needs an edit. The first `*reserved`
- * poses are to be settled, whatever the status. */
+/* A door that a tick opened stays open through a reload, so it needs an override. Pass `*reserved`
+ * to finish_placements, whatever the status. */
 static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, cld_work *work,
                                      size_t *reserved) {
     for (size_t i = 0; world->files.world != NULL && i < tick->pose_count; i++) {
@@ -124,7 +123,7 @@ static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, 
             prefetch_placements(world->files.world, tick, i);
         }
         bool from_files = is_in_files(world, tick->poses[i].name);
-        if (spend_steps(work, STEPS_PER_LOOKUP + (from_files ? STEPS_PER_EDIT : 0)) != CLD_OK) {
+        if (spend_steps(work, STEPS_PER_LOOKUP + (from_files ? STEPS_PER_OVERRIDE : 0)) != CLD_OK) {
             return CLD_TOO_COSTLY;
         }
         if (from_files && !overrides_reserve(world, tick->poses[i].name)) {
@@ -135,7 +134,7 @@ static cld_status reserve_placements(hosted_world *world, const cld_tick *tick, 
     return CLD_OK;
 }
 
-static void settle_placements(hosted_world *world, const cld_tick *tick, size_t count,
+static void finish_placements(hosted_world *world, const cld_tick *tick, size_t count,
                               bool ticked) {
     cld_view now = cld_world_now(world->live);
     for (size_t i = 0; i < count; i++) {
@@ -159,42 +158,12 @@ cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
     *report = (cld_tick_report){0};
     cld_status status = reserve_placements(world, &tick, work, &reserved);
     if (status == CLD_OK) {
-        /* A reset is how a world that is full of history gets its memory back. */
-        world->memory->ignore_limit = tick.reset;
+        /* A reset frees history, so it must work when memory is full. */
+        QUOTA_SCOPE(world->memory, tick.reset ? QUOTA_UNLIMITED : QUOTA_STRICT);
         tick.trash = &freer->trash;
         status = cld_world_tick(world->live, &tick, work, report);
-        world->memory->ignore_limit = false;
         lazy_free_wake(freer);
     }
-    settle_placements(world, &tick, reserved, status == CLD_OK);
+    finish_placements(world, &tick, reserved, status == CLD_OK);
     return status;
-}
-
-bool change_create_world(registry *host, const world_plan *plan, cld_work *work, error_info *err) {
-    const hosted_world *taken = registry_find(host, plan->name);
-    if (taken != NULL) {
-        return FAIL(err, ERROR_EXISTS, "world \"%s\" %s; choose another name, or drop it first",
-                    plan->name, taken->unmounted ? "has stored changes, though no file" : "exists");
-    }
-    if (plan->durable && host->state == NULL) {
-        return FAIL(err, ERROR_BAD_REQUEST, "\"durable\" needs a daemon started with --state DIR");
-    }
-    if (host->worlds.count >= host->config->max_worlds) {
-        return FAIL(err, ERROR_BUSY, "there are %zu worlds; drop one, or raise --max-worlds",
-                    host->worlds.count);
-    }
-    hosted_world *world = registry_add(host, plan, err);
-    if (world != NULL && !persist_create(world, plan, work, err)) {
-        registry_remove(world);
-        return false;
-    }
-    return world != NULL;
-}
-
-bool change_drop_world(hosted_world *world, error_info *err) {
-    if (!persist_note(world, RECORD_DROP, NULL, (cld_pose){0}, err)) {
-        return false;
-    }
-    registry_remove(world);
-    return true;
 }

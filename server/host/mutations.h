@@ -1,4 +1,5 @@
-/* Clients' changes. Each reaches the store, the world and its edits, or none of them. */
+/* Clients' changes to a world. Each is atomic across the journal, the live world and its overrides.
+ */
 #ifndef SERVER_HOST_MUTATIONS_H
 #define SERVER_HOST_MUTATIONS_H
 
@@ -9,16 +10,13 @@
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
                 error_info *err);
 
-/* The collider exists. */
+/* The collider must exist. */
 bool change_move(hosted_world *world, const char *name, cld_pose pose, error_info *err);
 bool change_delete(hosted_world *world, const char *name, error_info *err);
 
 bool change_revert(hosted_world *world, const char *name, cld_work *work, error_info *err);
 
-/* As cld_world_tick; nothing is stored, and the host's trash is used. */
+/* As cld_world_tick. Ticks are not journaled; expired history is freed lazily. */
 cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work, cld_tick_report *report);
-
-bool change_create_world(registry *host, const world_plan *plan, cld_work *work, error_info *err);
-bool change_drop_world(hosted_world *world, error_info *err);
 
 #endif

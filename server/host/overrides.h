@@ -1,7 +1,8 @@
-/* What clients did to the names of a world that has files, so that a reload can keep it.
+/* Clients' changes to a world that has level files, by collider name, so that a reload can reapply
+ * them.
  *
- * A change must happen whole or not at all, so room for its edit is reserved first; afterwards the
- * edit is noted, or the room released. In a world that keeps no edits these do nothing. */
+ * Changes are atomic, so an override is reserved before the change, then recorded or released after
+ * it. These functions do nothing unless the world has `keeps_overrides`. */
 #ifndef SERVER_HOST_OVERRIDES_H
 #define SERVER_HOST_OVERRIDES_H
 
@@ -24,12 +25,12 @@ typedef struct override {
 const override *overrides_find(const hosted_world *world, const char *name);
 
 bool overrides_reserve(hosted_world *world, const char *name);
-/* Gives back room that was reserved and not used. */
+/* Frees an override that was reserved and never recorded. */
 void overrides_release(hosted_world *world, const char *name);
 
-/* OVERRIDE_NONE forgets the name. */
+/* OVERRIDE_NONE removes the override. */
 void overrides_note(hosted_world *world, const char *name, override_kind kind);
-/* A collider that a client put stays theirs when it moves. */
+/* An OVERRIDE_PUT stays one when its collider moves. */
 void overrides_note_move(hosted_world *world, const char *name, cld_pose pose);
 
 void overrides_clear(hosted_world *world);

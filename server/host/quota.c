@@ -2,24 +2,25 @@
 
 #include <stdlib.h>
 
-/* What malloc really takes: a word of its own, and rounding to 16 bytes. */
+/* The size of malloc's chunk: one word of header, rounded up to 16 bytes. */
 static size_t footprint(size_t size) {
     return size == 0 ? 0 : (size + sizeof(size_t) + 15) & ~(size_t)15;
 }
 
-static void give_back(quota *memory, size_t bytes) {
+static void uncharge(quota *memory, size_t bytes) {
     memory->used -= bytes;
     atomic_fetch_sub_explicit(&memory->pool->used, bytes, memory_order_relaxed);
 }
 
-static bool take(quota *memory, size_t bytes) {
+static bool charge(quota *memory, size_t bytes) {
     memory_pool *pool = memory->pool;
     memory->used += bytes;
     size_t pooled = atomic_fetch_add_explicit(&pool->used, bytes, memory_order_relaxed) + bytes;
-    if (memory->ignore_limit || (memory->used <= memory->limit && pooled <= pool->limit)) {
+    if (memory->policy == QUOTA_UNLIMITED ||
+        (memory->used <= memory->limit && pooled <= pool->limit)) {
         return true;
     }
-    give_back(memory, bytes);
+    uncharge(memory, bytes);
     return false;
 }
 
@@ -34,20 +35,20 @@ static void *resize(cld_allocator *self, void *block, size_t old_size, size_t ne
     size_t before = block != NULL ? footprint(old_size) : 0;
     if (new_size == 0) {
         free(block);
-        give_back(memory, before);
+        uncharge(memory, before);
         free_if_finished(memory);
         return NULL;
     }
     size_t after = footprint(new_size);
     size_t growth = after > before ? after - before : 0;
-    if (new_size > SIZE_MAX / 2 || (growth > 0 && !take(memory, growth))) {
+    if (new_size > SIZE_MAX / 2 || (growth > 0 && !charge(memory, growth))) {
         return NULL;
     }
     void *resized = block != NULL ? realloc(block, new_size) : malloc(new_size);
     if (resized == NULL) {
-        give_back(memory, growth);
+        uncharge(memory, growth);
     } else if (after < before) {
-        give_back(memory, before - after);
+        uncharge(memory, before - after);
     }
     return resized;
 }

@@ -1,16 +1,10 @@
 #include "server/host/registry.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "server/base/log.h"
 #include "server/base/uv_util.h"
-#include "server/host/mutations.h"
 #include "server/host/overrides.h"
-
-/* How soon an idle world is tried again when the store could not record its end. */
-enum { EXPIRY_RETRY_MS = 1000 };
 
 cld_status registry_make_core_world(const registry *host, quota *memory, cld_world *base,
                                     uint32_t history, cld_world **world) {
@@ -19,33 +13,6 @@ cld_status registry_make_core_world(const registry *host, quota *memory, cld_wor
                                  .history = history,
                                  .seed = {host->seed[0], host->seed[1]}};
     return cld_world_create(&options, world);
-}
-
-/* Requests only note the time, so the timer finds out here whether it is really due. */
-static void expire_if_idle(uv_timer_t *timer) {
-    hosted_world *world = timer->data;
-    uint64_t idle = uv_now(timer->loop) - world->last_used;
-    error_info err;
-    if (idle >= world->ttl && change_drop_world(world, &err)) {
-        return;
-    }
-    uint64_t wait = idle < world->ttl ? world->ttl - idle : EXPIRY_RETRY_MS;
-    if (uv_timer_start(timer, expire_if_idle, wait, 0) != 0) {
-        log_warning("world \"%s\" will not expire: its timer failed", world->name);
-    }
-}
-
-static bool start_expiry(hosted_world *world, double seconds) {
-    uv_timer_t *timer = malloc(sizeof *timer);
-    if (timer == NULL || uv_timer_init(world->host->loop, timer) != 0) {
-        free(timer);
-        return false;
-    }
-    timer->data = world;
-    world->expiry = timer;
-    world->ttl = (uint64_t)ceil(seconds * 1000);
-    registry_renew(world);
-    return uv_timer_start(timer, expire_if_idle, world->ttl, 0) == 0;
 }
 
 static bool is_listed(cld_names names, const char *name) {
@@ -61,13 +28,17 @@ static size_t world_size(const char *name) {
     return sizeof(hosted_world) + strlen(name) + 1;
 }
 
+static hosted_world *allocate_entry(quota *memory, const world_plan *plan) {
+    QUOTA_SCOPE(memory, plan->policy);
+    return quota_allocate(memory, world_size(plan->name));
+}
+
 static hosted_world *new_entry(registry *host, const world_plan *plan) {
     quota *memory = quota_open(&host->pool, host->config->max_world_memory);
     if (memory == NULL) {
         return NULL;
     }
-    memory->ignore_limit = plan->beyond_limits;
-    hosted_world *world = quota_allocate(memory, world_size(plan->name));
+    hosted_world *world = allocate_entry(memory, plan);
     if (world == NULL) {
         quota_close(memory);
         return NULL;
@@ -83,14 +54,16 @@ static hosted_world *new_entry(registry *host, const world_plan *plan) {
     return world;
 }
 
+static bool create_live(hosted_world *world, const world_plan *plan) {
+    QUOTA_SCOPE(world->memory, plan->policy);
+    cld_world *base = plan->base != NULL ? plan->base->live : NULL;
+    return registry_make_core_world(world->host, world->memory, base, plan->history,
+                                    &world->live) == CLD_OK;
+}
+
 hosted_world *registry_add(registry *host, const world_plan *plan, error_info *err) {
     hosted_world *world = new_entry(host, plan);
-    cld_world *base = plan->base != NULL ? plan->base->live : NULL;
-    if (world != NULL &&
-        registry_make_core_world(host, world->memory, base, plan->history, &world->live) ==
-            CLD_OK &&
-        (plan->ttl == 0 || start_expiry(world, plan->ttl))) {
-        world->memory->ignore_limit = false;
+    if (world != NULL && create_live(world, plan)) {
         return world;
     }
     if (world != NULL) {
@@ -98,6 +71,19 @@ hosted_world *registry_add(registry *host, const world_plan *plan, error_info *e
     }
     error_from_status(err, CLD_NO_MEMORY);
     return NULL;
+}
+
+hosted_world *registry_add_unmounted(registry *host, const char *name, error_info *err) {
+    world_plan plan = {.name = name,
+                       .history = CLD_DEFAULT_HISTORY,
+                       .durable = host->config->state != NULL,
+                       .policy = QUOTA_UNLIMITED};
+    hosted_world *world = registry_add(host, &plan, err);
+    if (world != NULL) {
+        world->keeps_overrides = true;
+        world->unmounted = true;
+    }
+    return world;
 }
 
 void registry_remove(hosted_world *world) {

@@ -1,4 +1,4 @@
-/* The daemon's worlds by name, with the files and the stored state behind them. */
+/* The daemon's worlds by name, with their level files and stored state. */
 #ifndef SERVER_HOST_REGISTRY_H
 #define SERVER_HOST_REGISTRY_H
 
@@ -18,7 +18,7 @@ typedef struct registry {
     lazy_free freer;
     uint64_t seed[2];
     name_set worlds;
-    uint64_t removals; /* a remembered world is still there while this stays the same */
+    uint64_t removals; /* a cached hosted_world pointer is valid while this is unchanged */
     store *state;      /* or NULL */
     uint64_t commits;  /* of clients' changes to the store */
 } registry;
@@ -28,28 +28,28 @@ typedef struct hosted_world {
     registry *host;
     cld_world *live;
     quota *memory;
-    level files; /* what its files gave when last read; `files.world` may be NULL */
-    /* Whether it can have files, and so must remember what clients changed. */
+    level files; /* its level files as last loaded; `files.world` may be NULL */
+    /* Whether it can have level files, and so must track clients' changes. */
     bool keeps_overrides;
     name_set overrides;
     bool permanent, read_only, durable;
-    /* Not served: it holds stored changes to a world whose files are not there. */
+    /* Not served: it only holds stored changes to a world whose level files are missing. */
     bool unmounted;
-    uint64_t ttl, last_used; /* in milliseconds of loop time; a `ttl` of 0 is for ever */
+    uint64_t ttl, last_used; /* in milliseconds of loop time; a `ttl` of 0 never expires */
     uv_timer_t *expiry;
     char name[];
 } hosted_world;
 
-/* Leaves it with the default world, empty. Call registry_finish even after a failure. */
+/* Creates the default world, empty. Call registry_finish even after a failure. */
 bool registry_start(registry *host, const settings *config, uv_loop_t *loop, error_info *err);
 void registry_finish(registry *host);
 
-/* Shelved worlds too. */
+/* Finds unmounted worlds too. */
 static inline hosted_world *registry_find(const registry *host, const char *name) {
     return (hosted_world *)name_set_find(&host->worlds, name);
 }
 
-/* The worlds that are served, in byte order: the first whose name is above `after`. */
+/* Iterates the served worlds in byte order of name, from the first above `after`. */
 hosted_world *registry_first(const registry *host, const char *after);
 hosted_world *registry_next(hosted_world *world);
 
@@ -65,11 +65,14 @@ typedef struct world_plan {
     uint32_t history;
     double ttl; /* seconds, or 0 */
     bool durable;
-    bool beyond_limits; /* it was stored, and is not to be lost to a lower memory limit */
+    quota_policy
+        policy; /* while it is created: a lower memory limit must not lose a stored world */
 } world_plan;
 
-/* These two leave the store alone, and check no rule. */
+/* These neither journal, check --max-worlds, nor start the expiry timer: see lifecycle.h. */
 hosted_world *registry_add(registry *host, const world_plan *plan, error_info *err);
+/* An empty world that is not served until it has level files. */
+hosted_world *registry_add_unmounted(registry *host, const char *name, error_info *err);
 void registry_remove(hosted_world *world);
 
 /* An empty world, or a copy of `base`, in the given memory. */

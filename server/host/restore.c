@@ -1,10 +1,10 @@
 #include "server/host/restore.h"
 
 #include "server/base/log.h"
+#include "server/host/lifecycle.h"
 #include "server/host/mutations.h"
 #include "server/host/overrides.h"
 #include "server/json/collider_json.h"
-#include "server/reload/level_set.h"
 
 static bool read_options(const cJSON *json, const value_reader *values, world_plan *plan,
                          bool *y_down) {
@@ -28,11 +28,11 @@ static bool restore_world(registry *host, const record *change, arena *memory, e
         return true;
     }
     value_reader values = {.memory = memory, .err = err, .code = ERROR_STORAGE};
-    world_plan plan = {.name = change->world, .durable = true, .beyond_limits = true};
+    world_plan plan = {.name = change->world, .durable = true, .policy = QUOTA_UNLIMITED};
     bool y_down = false;
     const cJSON *json = json_parse_line(change->text, strlen(change->text), memory, err);
     hosted_world *world = json != NULL && read_options(json, &values, &plan, &y_down)
-                              ? registry_add(host, &plan, err)
+                              ? lifecycle_add(host, &plan, err)
                               : NULL;
     if (world != NULL) {
         world->files.y_down = y_down;
@@ -53,7 +53,7 @@ static bool restore_put(hosted_world *world, const record *change, arena *memory
     return put;
 }
 
-/* The files may have lost the name for now; its edit waits for it to come back. */
+/* The level files may lack the name at present; the override is kept in case it returns. */
 static bool restore_override(hosted_world *world, const record *change, error_info *err) {
     bool moved = change->type == RECORD_MOVE;
     cld_status status = moved ? cld_world_move(world->live, change->name, change->pose)
@@ -78,16 +78,14 @@ static bool restore_collider(registry *host, const record *change, arena *memory
         log_warning("world \"%s\" has stored changes but no files; they are kept until it has "
                     "files again, or is dropped",
                     change->world);
-        world = levels_add_unmounted(host, change->world, err);
+        world = registry_add_unmounted(host, change->world, err);
     }
     if (world == NULL) {
         return false;
     }
-    world->memory->ignore_limit = true;
-    bool restored = change->type == RECORD_PUT ? restore_put(world, change, memory, err)
-                                               : restore_override(world, change, err);
-    world->memory->ignore_limit = false;
-    return restored;
+    QUOTA_SCOPE(world->memory, QUOTA_UNLIMITED);
+    return change->type == RECORD_PUT ? restore_put(world, change, memory, err)
+                                      : restore_override(world, change, err);
 }
 
 bool restore_record(registry *host, const record *change, error_info *err) {

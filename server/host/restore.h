@@ -1,10 +1,10 @@
-/* Stored records back into worlds, after the files have been read. */
+/* Applies stored records to the worlds at start-up, after the level files are loaded. */
 #ifndef SERVER_HOST_RESTORE_H
 #define SERVER_HOST_RESTORE_H
 
 #include "server/host/registry.h"
 
-/* No memory limit applies: what was stored opens whole. */
+/* Ignores the memory limits, so that no stored change is lost. */
 bool restore_record(registry *host, const record *change, error_info *err);
 
 #endif

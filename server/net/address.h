@@ -1,4 +1,4 @@
-/* The text of a listening address, and what may be told from its bytes. */
+/* Parsing, formatting and classifying listening addresses. */
 #ifndef SERVER_NET_ADDRESS_H
 #define SERVER_NET_ADDRESS_H
 

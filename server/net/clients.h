@@ -1,4 +1,4 @@
-/* What all connections share, and the limits on them as a whole. */
+/* The set of connections: their shared buffers, and the limits on all of them together. */
 #ifndef SERVER_NET_CLIENTS_H
 #define SERVER_NET_CLIENTS_H
 
@@ -8,46 +8,52 @@
 enum {
     READ_SIZE = 64 << 10,
     /* Refused connections that may linger so that their `busy` arrives; more are closed at once. */
-    POOL_MAX_REFUSED = 32,
+    MAX_REFUSED_CLIENTS = 32,
 };
 
-typedef struct connection connection;
-
-typedef struct pool_limits {
+typedef struct client_limits {
     size_t max_line, max_connections;
     size_t max_buffers; /* bytes of unfinished requests and unsent replies, in all */
-} pool_limits;
+} client_limits;
 
-/* A connection as the pool sees it. */
-typedef struct pool_member {
-    LIST_ENTRY(pool_member) in_pool;
-    connection *client;
+/* A connection's entry in the set. */
+typedef struct client_entry {
+    LIST_ENTRY(client_entry) in_set;
+    void *owner;
     size_t held;          /* bytes of buffer */
     uint64_t last_served; /* loop time at which a line last ran, or the peer took some bytes */
-    bool stranger;        /* it has yet to give a required token */
-} pool_member;
+    bool unauthenticated; /* it has yet to give a required token */
+} client_entry;
 
-typedef struct pool {
+/* Each is given an entry's owner. */
+typedef struct client_hooks {
+    void (*run)(void *owner);   /* the scheduler has picked it */
+    void (*evict)(void *owner); /* close it, and remove its entry */
+} client_hooks;
+
+typedef struct client_set {
     uv_loop_t *loop;
     service *daemon;
-    pool_limits limits;
-    turns order;
-    LIST_HEAD(, pool_member) members;
+    client_limits limits;
+    client_hooks hooks;
+    scheduler sched;
+    LIST_HEAD(, client_entry) members;
     size_t served, refused; /* members with a session, and without */
     size_t held;
     uint64_t next_busy_warning, next_memory_warning;
     buffer spare_output;
     char input[READ_SIZE]; /* every read lands here */
-} pool;
+} client_set;
 
-void pool_open(pool *clients, uv_loop_t *loop, service *daemon, pool_limits limits);
+void clients_open(client_set *clients, uv_loop_t *loop, service *daemon, client_limits limits,
+                  client_hooks hooks);
 /* Closes every connection. The memory must last until the loop has finished. */
-void pool_close(pool *clients);
+void clients_close(client_set *clients);
 
 /* Records what a member holds, and closes others while the total is over the limit. */
-void pool_hold(pool *clients, pool_member *member, size_t bytes);
+void clients_hold(client_set *clients, client_entry *member, size_t bytes);
 
-/* For warnings that a crowd could repeat: true once in a while for each `next_warning`. */
-bool pool_may_warn(const pool *clients, uint64_t *next_warning);
+/* Rate-limits a warning: true at most once per interval for each `next_warning`. */
+bool clients_may_warn(const client_set *clients, uint64_t *next_warning);
 
 #endif

@@ -19,7 +19,7 @@ enum {
     /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
      * stop sending, and give the peer this long to close first. */
     LINGER_MS = 2000,
-    /* The cost of a turn's system calls, and of refusing a line, in steps. */
+    /* The cost of a time slice's system calls, and of refusing a line, in steps. */
     OVERHEAD_STEPS = 200,
 };
 
@@ -32,9 +32,9 @@ typedef enum phase {
     PHASE_CLOSED,
 } phase;
 
-struct connection {
+typedef struct connection {
     uv_poll_t poll;
-    pool *clients;
+    client_set *clients;
     session *session; /* NULL if it was refused */
     int socket;
     int watched; /* the events being polled for */
@@ -43,10 +43,10 @@ struct connection {
     bool blocked; /* the socket was full at the last send */
     framer input;
     write_buffer output;
-    scheduler_entry taker;
-    pool_member member;
-    uv_timer_t deadline; /* of a stranger, or of lingering */
-};
+    scheduler_entry entry;
+    client_entry member;
+    uv_timer_t deadline; /* for authentication, or for lingering */
+} connection;
 
 static void on_events(uv_poll_t *poll, int status, int events);
 static void on_deadline(uv_timer_t *deadline);
@@ -60,11 +60,12 @@ static void on_poll_closed(uv_handle_t *poll) {
     uv_close((uv_handle_t *)&client->deadline, on_deadline_closed);
 }
 
-void connection_close(connection *client) {
+/* Drops unsent replies. Idempotent; the loop frees the memory later. */
+static void connection_close(connection *client) {
     if (client->phase == PHASE_CLOSED) {
         return;
     }
-    pool *clients = client->clients;
+    client_set *clients = client->clients;
     client->phase = PHASE_CLOSED;
     if (client->session != NULL) {
         session_close(client->session);
@@ -72,9 +73,9 @@ void connection_close(connection *client) {
     } else {
         clients->refused--;
     }
-    scheduler_leave(&clients->order, &client->taker);
-    LIST_REMOVE(&client->member, in_pool);
-    pool_hold(clients, &client->member, 0);
+    scheduler_leave(&clients->sched, &client->entry);
+    LIST_REMOVE(&client->member, in_set);
+    clients_hold(clients, &client->member, 0);
     framer_free(&client->input);
     buffer_free(&client->output.replies);
     uv_timer_stop(&client->deadline);
@@ -83,17 +84,17 @@ void connection_close(connection *client) {
 }
 
 static bool has_room(const connection *client) {
-    size_t most = client->member.stranger ? UNAUTHENTICATED_MAX_BACKLOG : MAX_BACKLOG;
+    size_t most = client->member.unauthenticated ? UNAUTHENTICATED_MAX_BACKLOG : MAX_BACKLOG;
     return client->phase == PHASE_OPEN && write_buffer_unsent(&client->output) < most;
 }
 
 static bool can_run(const connection *client) {
-    return has_room(client) && framer_has_news(&client->input);
+    return has_room(client) && framer_has_input(&client->input);
 }
 
 static bool wants_input(const connection *client) {
     return !client->ended && (client->phase == PHASE_DRAINING || client->phase == PHASE_LINGERING ||
-                              (has_room(client) && !framer_has_news(&client->input)));
+                              (has_room(client) && !framer_has_input(&client->input)));
 }
 
 /* Changing the poll set costs system calls, and most pauses end before the peer sends again. So
@@ -112,7 +113,7 @@ static bool watch(connection *client, bool unwanted) {
 static void start_draining(connection *client) {
     client->phase = PHASE_DRAINING;
     framer_free(&client->input);
-    scheduler_leave(&client->clients->order, &client->taker);
+    scheduler_leave(&client->clients->sched, &client->entry);
 }
 
 static void refuse(connection *client, const error_info *err) {
@@ -121,7 +122,7 @@ static void refuse(connection *client, const error_info *err) {
 
 static void refuse_long_line(connection *client) {
     error_info err;
-    if (client->member.stranger) {
+    if (client->member.unauthenticated) {
         error_format(&err, ERROR_TOO_LARGE,
                      "a line before \"auth\" is at most %d bytes; connect again, and send \"auth\" "
                      "first",
@@ -136,8 +137,8 @@ static void refuse_long_line(connection *client) {
 }
 
 static void follow_session(connection *client, session_next next) {
-    if (client->member.stranger && !session_is_unauthenticated(client->session)) {
-        client->member.stranger = false;
+    if (client->member.unauthenticated && !session_is_unauthenticated(client->session)) {
+        client->member.unauthenticated = false;
         uv_timer_stop(&client->deadline);
     }
     switch (next) {
@@ -157,17 +158,18 @@ static void follow_session(connection *client, session_next next) {
 }
 
 static void run_lines(connection *client) {
-    pool *clients = client->clients;
-    session_turn turn = {.steps = TURN_STEPS - OVERHEAD_STEPS,
+    client_set *clients = client->clients;
+    session_turn turn = {.steps = SLICE_STEPS - OVERHEAD_STEPS,
                          .max_output = client->output.sent + MAX_BACKLOG};
     write_buffer_borrow(&client->output, &clients->spare_output);
     while (turn.steps > 0 && can_run(client)) {
         request_line lines[SESSION_BATCH];
         bool too_long = false;
-        /* A stranger's lines go one by one, since any of them may lift the limit for the next. */
+        /* Unauthenticated lines run one by one, since any of them may lift the limit for the next.
+         */
         size_t limit =
-            client->member.stranger ? UNAUTHENTICATED_MAX_LINE : clients->limits.max_line;
-        size_t most = client->member.stranger ? 1 : SESSION_BATCH;
+            client->member.unauthenticated ? UNAUTHENTICATED_MAX_LINE : clients->limits.max_line;
+        size_t most = client->member.unauthenticated ? 1 : SESSION_BATCH;
         size_t count = framer_peek(&client->input, limit, lines, most, &too_long);
         if (too_long) {
             refuse_long_line(client);
@@ -184,7 +186,7 @@ static void run_lines(connection *client) {
     if (session_end_turn(client->session)) {
         follow_session(client, SESSION_HELD);
     }
-    scheduler_charge(&clients->order, &client->taker, TURN_STEPS - turn.steps);
+    scheduler_charge(&clients->sched, &client->entry, SLICE_STEPS - turn.steps);
 }
 
 static bool send_replies(connection *client) {
@@ -211,9 +213,9 @@ static bool was_kept(bool kept) {
     return kept;
 }
 
-/* Moves towards the end of a conversation that is over. False once it has been reached. */
-static bool wind_down(connection *client) {
-    if (client->ended && client->phase == PHASE_OPEN && !framer_has_news(&client->input)) {
+/* Advances a graceful shutdown. False when the socket should be closed. */
+static bool advance_shutdown(connection *client) {
+    if (client->ended && client->phase == PHASE_OPEN && !framer_has_input(&client->input)) {
         start_draining(client);
     }
     if (client->phase == PHASE_DRAINING && write_buffer_unsent(&client->output) == 0) {
@@ -224,30 +226,37 @@ static bool wind_down(connection *client) {
     return client->phase != PHASE_LINGERING || !client->ended;
 }
 
-/* Every event ends here: sends what can be sent, and arranges for whatever is to happen next. */
-static void settle(connection *client, bool unwanted_input) {
-    if (!send_replies(client) || !was_kept(framer_keep(&client->input)) || !wind_down(client) ||
-        !watch(client, unwanted_input)) {
+/* Every event ends here: sends what can be sent, then updates the poll set, the run queue and the
+ * memory count. */
+static void finish_event(connection *client, bool unwanted_input) {
+    if (!send_replies(client) || !was_kept(framer_keep(&client->input)) ||
+        !advance_shutdown(client) || !watch(client, unwanted_input)) {
         connection_close(client);
         return;
     }
     if (can_run(client)) {
-        scheduler_join(&client->clients->order, &client->taker);
+        scheduler_join(&client->clients->sched, &client->entry);
     }
     size_t held = client->input.kept.capacity + client->output.replies.capacity;
     if (held != client->member.held) {
-        pool_hold(client->clients, &client->member, held);
+        clients_hold(client->clients, &client->member, held);
     }
 }
 
-void connection_take_turn(void *owner) {
+static void on_scheduled(void *owner) {
     run_lines(owner);
-    settle(owner, false);
+    finish_event(owner, false);
 }
+
+static void on_evicted(void *owner) {
+    connection_close(owner);
+}
+
+const client_hooks CONNECTION_HOOKS = {.run = on_scheduled, .evict = on_evicted};
 
 /* False if the connection is lost. */
 static bool receive(connection *client) {
-    pool *clients = client->clients;
+    client_set *clients = client->clients;
     ssize_t length = recv(client->socket, clients->input, sizeof clients->input, 0);
     if (length < 0) {
         return errno == EAGAIN || errno == EINTR;
@@ -274,10 +283,10 @@ static void on_events(uv_poll_t *poll, int status, int events) {
     if ((events & UV_WRITABLE) != 0) {
         client->blocked = false;
     }
-    if (can_run(client) && scheduler_may_skip_queue(&client->clients->order, &client->taker)) {
+    if (can_run(client) && scheduler_may_skip_queue(&client->clients->sched, &client->entry)) {
         run_lines(client);
     }
-    settle(client, readable && !wanted);
+    finish_event(client, readable && !wanted);
 }
 
 static void on_woken(void *owner, bool ok) {
@@ -287,7 +296,7 @@ static void on_woken(void *owner, bool ok) {
         return;
     }
     follow_session(client, SESSION_READY);
-    settle(client, false);
+    finish_event(client, false);
 }
 
 static void on_deadline(uv_timer_t *deadline) {
@@ -302,19 +311,19 @@ static void on_deadline(uv_timer_t *deadline) {
                  UNAUTHENTICATED_SECONDS);
     refuse(client, &err);
     start_draining(client);
-    settle(client, false);
+    finish_event(client, false);
 }
 
-static void explain_busy(pool *clients, const char *reason, buffer *out) {
+static void explain_busy(client_set *clients, const char *reason, buffer *out) {
     error_info err;
     error_format(&err, ERROR_BUSY, "%s; try again later", reason);
     service_refuse(clients->daemon, out, &err);
-    if (pool_may_warn(clients, &clients->next_busy_warning)) {
+    if (clients_may_warn(clients, &clients->next_busy_warning)) {
         log_warning("refusing connections: %s", reason);
     }
 }
 
-void connection_turn_away(pool *clients, int socket, const char *reason) {
+void connection_reject(client_set *clients, int socket, const char *reason) {
     write_buffer output = {0};
     explain_busy(clients, reason, &output.replies);
     if (output.replies.state == BUFFER_OK && write_buffer_send(&output, socket)) {
@@ -325,7 +334,7 @@ void connection_turn_away(pool *clients, int socket, const char *reason) {
     close(socket);
 }
 
-static connection *create(pool *clients, int socket, bool with_session) {
+static connection *create(client_set *clients, int socket, bool with_session) {
     connection *client = calloc(1, sizeof *client);
     if (client == NULL) {
         return NULL;
@@ -342,29 +351,30 @@ static connection *create(pool *clients, int socket, bool with_session) {
         return NULL;
     }
     uv_timer_init(clients->loop, &client->deadline);
-    client->poll.data = client->deadline.data = client->taker.owner = client;
-    client->member.client = client;
+    client->poll.data = client->deadline.data = client->entry.owner = client;
+    client->member.owner = client;
     client->clients = clients;
     client->socket = socket;
-    LIST_INSERT_HEAD(&clients->members, &client->member, in_pool);
+    LIST_INSERT_HEAD(&clients->members, &client->member, in_set);
     *(with_session ? &clients->served : &clients->refused) += 1;
     return client;
 }
 
-void connection_open(pool *clients, int socket) {
+void connection_open(client_set *clients, int socket) {
     const char *full = "the daemon has as many connections as it allows (--max-connections)";
     bool admitted = clients->served < clients->limits.max_connections;
-    connection *client =
-        admitted || clients->refused < POOL_MAX_REFUSED ? create(clients, socket, admitted) : NULL;
+    connection *client = admitted || clients->refused < MAX_REFUSED_CLIENTS
+                             ? create(clients, socket, admitted)
+                             : NULL;
     if (client == NULL) {
-        connection_turn_away(clients, socket, admitted ? "the daemon is out of memory" : full);
+        connection_reject(clients, socket, admitted ? "the daemon is out of memory" : full);
         return;
     }
     if (!admitted) {
         explain_busy(clients, full, &client->output.replies);
         start_draining(client);
     } else if (session_is_unauthenticated(client->session)) {
-        client->member.stranger = true;
+        client->member.unauthenticated = true;
         uv_timer_start(&client->deadline, on_deadline, UNAUTHENTICATED_SECONDS * UINT64_C(1000), 0);
     }
     /* The first request has often arrived already, and need not wait out another's turn. */

@@ -40,7 +40,7 @@ static endpoint *add_endpoint(opening *list, int socket, error_info *err) {
     return added;
 }
 
-static bool check_reach(const opening *list, const struct sockaddr *where, error_info *err) {
+static bool check_exposure(const opening *list, const struct sockaddr *where, error_info *err) {
     return list->has_token || address_is_local(where) ||
            FAIL(err, ERROR_UNAUTHORIZED,
                 "other machines could connect, and no token is required; "
@@ -57,7 +57,7 @@ static bool identify(const opening *list, endpoint *bound, error_info *err) {
     }
     bound->name = address_format(where, size);
     bound->tcp = storage.ss_family == AF_INET || storage.ss_family == AF_INET6;
-    return check_reach(list, where, err);
+    return check_exposure(list, where, err);
 }
 
 static bool start_listening(const opening *list, endpoint *bound, error_info *err) {
@@ -135,7 +135,7 @@ static bool open_each(opening *list, const struct addrinfo *found, error_info *e
         if (is_repeat(found, where)) {
             continue;
         }
-        if (!check_reach(list, where->ai_addr, err)) {
+        if (!check_exposure(list, where->ai_addr, err)) {
             return false;
         }
         int bound = bind_tcp(where);

@@ -1,4 +1,4 @@
-/* Cuts a stream of bytes into lines, where they lie. Only bytes that must wait are copied. */
+/* Splits a byte stream into lines in place. Only bytes that must outlive a read are copied. */
 #ifndef SERVER_NET_FRAMER_H
 #define SERVER_NET_FRAMER_H
 
@@ -14,7 +14,7 @@ typedef struct framer {
 } framer;
 
 /* Whether a line may be waiting. Feed it only when none is. */
-static inline bool framer_has_news(const framer *input) {
+static inline bool framer_has_input(const framer *input) {
     return input->searched < input->left;
 }
 

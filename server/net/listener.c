@@ -11,8 +11,8 @@
 #include "server/net/connection.h"
 
 enum {
-    ACCEPTS_PER_ROUND = 64, /* so that a crowd arriving doesn't hold up those who are here */
-    REST_MS = 100,          /* after a failure that trying again at once would only repeat */
+    ACCEPTS_PER_ROUND = 64, /* so that a burst of connections doesn't stall existing ones */
+    BACKOFF_MS = 100,       /* after an accept error that an immediate retry would repeat */
     /* A peer that has vanished is noticed after two minutes of silence. */
     KEEPALIVE_IDLE_SECONDS = 60,
     KEEPALIVE_INTERVAL_SECONDS = 10,
@@ -22,12 +22,12 @@ enum {
 typedef struct listener {
     uv_poll_t poll;
     listeners *all;
-    const endpoint *place;
+    const endpoint *bound;
 } listener;
 
 struct listeners {
-    pool *clients;
-    uv_timer_t rest;
+    client_set *clients;
+    uv_timer_t backoff;
     int reserve; /* a descriptor to give up when there is no other, so as to say `busy` */
     uint64_t next_warning;
     size_t count, open_handles;
@@ -61,23 +61,23 @@ static void take_reserve(listeners *all) {
 }
 
 static void warn(listeners *all, const char *what, int error) {
-    if (pool_may_warn(all->clients, &all->next_warning)) {
+    if (clients_may_warn(all->clients, &all->next_warning)) {
         log_warning("can't %s a connection: %s", what, strerror(error));
     }
 }
 
-static void resume(uv_timer_t *rest) {
-    listeners *all = rest->data;
+static void resume(uv_timer_t *backoff) {
+    listeners *all = backoff->data;
     take_reserve(all);
     for (size_t i = 0; i < all->count; i++) {
         if (uv_poll_start(&all->each[i].poll, UV_READABLE, on_arrival) != 0) {
-            uv_timer_start(rest, resume, REST_MS, 0);
+            uv_timer_start(backoff, resume, BACKOFF_MS, 0);
         }
     }
 }
 
 static int accept_from(const listener *one) {
-    return accept4(one->place->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    return accept4(one->bound->socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
 }
 
 /* These two return 0 if they dealt with a connection, or else errno. */
@@ -88,7 +88,7 @@ static int refuse_with_reserve(const listener *one) {
     int socket = accept_from(one);
     int error = socket < 0 ? errno : 0;
     if (socket >= 0) {
-        connection_turn_away(all->clients, socket, "the daemon is out of file descriptors");
+        connection_reject(all->clients, socket, "the daemon is out of file descriptors");
     }
     take_reserve(all);
     return error;
@@ -100,7 +100,7 @@ static int accept_one(const listener *one) {
         bool exhausted = errno == EMFILE || errno == ENFILE;
         return exhausted && one->all->reserve >= 0 ? refuse_with_reserve(one) : errno;
     }
-    if (one->place->tcp && !tune(socket)) {
+    if (one->bound->tcp && !tune(socket)) {
         warn(one->all, "set the TCP options of", errno);
     }
     connection_open(one->all->clients, socket);
@@ -117,13 +117,13 @@ static void on_arrival(uv_poll_t *poll, int status, int events) {
     if (error != 0 && error != EAGAIN && error != EINTR && error != ECONNABORTED) {
         warn(one->all, "accept", error);
         uv_poll_stop(poll);
-        uv_timer_start(&one->all->rest, resume, REST_MS, 0);
+        uv_timer_start(&one->all->backoff, resume, BACKOFF_MS, 0);
     }
 }
 
-listeners *listeners_start(const endpoint *first, pool *clients, error_info *err) {
+listeners *listeners_start(const endpoint *first, client_set *clients, error_info *err) {
     size_t count = 0;
-    for (const endpoint *place = first; place != NULL; place = place->next) {
+    for (const endpoint *bound = first; bound != NULL; bound = bound->next) {
         count++;
     }
     listeners *all = calloc(1, sizeof *all + count * sizeof(listener));
@@ -133,23 +133,23 @@ listeners *listeners_start(const endpoint *first, pool *clients, error_info *err
     }
     all->clients = clients;
     all->reserve = -1;
-    uv_timer_init(clients->loop, &all->rest);
-    all->rest.data = all;
-    for (const endpoint *place = first; place != NULL; place = place->next) {
+    uv_timer_init(clients->loop, &all->backoff);
+    all->backoff.data = all;
+    for (const endpoint *bound = first; bound != NULL; bound = bound->next) {
         listener *one = &all->each[all->count];
-        int error = uv_poll_init_socket(clients->loop, &one->poll, place->socket);
+        int error = uv_poll_init_socket(clients->loop, &one->poll, bound->socket);
         if (error != 0) {
-            error_format(err, ERROR_BUSY, "can't listen on %s: %s", place->name.text,
+            error_format(err, ERROR_BUSY, "can't listen on %s: %s", bound->name.text,
                          uv_strerror(error));
             listeners_stop(all);
             return NULL;
         }
         one->poll.data = one;
         one->all = all;
-        one->place = place;
+        one->bound = bound;
         all->count++;
     }
-    resume(&all->rest);
+    resume(&all->backoff);
     return all;
 }
 
@@ -165,7 +165,7 @@ void listeners_stop(listeners *all) {
         close(all->reserve);
     }
     all->open_handles = all->count + 1;
-    uv_close((uv_handle_t *)&all->rest, on_closed);
+    uv_close((uv_handle_t *)&all->backoff, on_closed);
     for (size_t i = 0; i < all->count; i++) {
         all->each[i].poll.data = all;
         uv_close((uv_handle_t *)&all->each[i].poll, on_closed);

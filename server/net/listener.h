@@ -1,4 +1,4 @@
-/* Accepts connections and hands them to the pool. */
+/* Accepts connections and adds them to the client set. */
 #ifndef SERVER_NET_LISTENER_H
 #define SERVER_NET_LISTENER_H
 
@@ -7,10 +7,10 @@
 
 typedef struct listeners listeners;
 
-/* NULL on failure. The endpoints and the pool must last until listeners_stop. */
-listeners *listeners_start(const endpoint *first, pool *clients, error_info *err);
+/* NULL on failure. The endpoints and the client set must last until listeners_stop. */
+listeners *listeners_start(const endpoint *first, client_set *clients, error_info *err);
 
-/* Frees them once the loop has turned. */
+/* Frees them on the next loop iteration. */
 void listeners_stop(listeners *all);
 
 #endif

@@ -1,6 +1,6 @@
-/* Who runs next. A connection that got by within its last turn runs as soon as its bytes arrive.
- * One that used its turn up waits in a queue, which is served between polls, least spent first. So
- * a cheap request never waits for more than one request of each costly connection. */
+/* Fair queueing of connections by virtual time. A connection that stayed within its last time slice
+ * runs as soon as its bytes arrive. One that used the slice up joins a run queue, which is served
+ * between polls in order of virtual finish time. */
 #ifndef SERVER_NET_SCHEDULER_H
 #define SERVER_NET_SCHEDULER_H
 
@@ -10,46 +10,46 @@
 #include <uv.h>
 
 /* About a millisecond: enough for a deep pipeline of ordinary requests to share one write. */
-enum { TURN_STEPS = 100000 };
+enum { SLICE_STEPS = 100000 };
 
-/* Once this much has run on arrival, the rest of a poll's arrivals queue too. Else a crowd with one
- * costly request each would keep timers, signals and the watchdog waiting for all of them. */
-enum { ROUND_STEPS = 100 * TURN_STEPS };
+/* After this much work in one loop iteration, further arrivals are queued too. Otherwise many
+ * connections with one costly request each would delay timers, signals and the watchdog. */
+enum { ITERATION_STEPS = 100 * SLICE_STEPS };
 
-/* All zeros, but for `owner`, is one that has spent nothing. */
+/* All zeros, but for `owner`, is a new entry. */
 typedef struct scheduler_entry {
     TAILQ_ENTRY(scheduler_entry) in_queue;
     void *owner;
-    uint64_t due;   /* when, on the queue's clock, its spending has been made up to the others */
-    uint64_t round; /* of the loop, in which it last ran */
-    bool queued, greedy;
+    uint64_t finish_time; /* virtual finish time of its last slice */
+    uint64_t iteration;   /* the loop iteration in which it last ran */
+    bool queued, used_slice;
 } scheduler_entry;
 
-typedef struct turns {
+typedef struct scheduler {
     uv_check_t after_poll;
-    uv_idle_t hurry; /* while active, the poll doesn't sleep */
-    TAILQ_HEAD(scheduler, scheduler_entry) queue;
+    uv_idle_t no_sleep; /* while active, the poll doesn't sleep */
+    TAILQ_HEAD(run_queue, scheduler_entry) queue;
     void (*run)(void *owner);
-    uint64_t clock; /* in steps */
-    uint64_t round;
-    int64_t spent;     /* by all, this round */
-    int64_t allowance; /* the queue may spend what the others did this round, and one turn more */
-} turns;
+    uint64_t clock; /* virtual time, in steps */
+    uint64_t iteration;
+    int64_t spent;     /* by all connections, in this iteration */
+    int64_t allowance; /* the queue may spend what unqueued connections did, plus one slice */
+} scheduler;
 
-/* `run` gives a turn to the owner of a taker that has left the queue. */
-void scheduler_open(turns *order, uv_loop_t *loop, void (*run)(void *owner));
-/* The memory must last until the loop has turned once more. */
-void scheduler_close(turns *order);
+/* `run` gives a time slice to the owner of an entry that has just left the queue. */
+void scheduler_open(scheduler *sched, uv_loop_t *loop, void (*run)(void *owner));
+/* The memory must last until the loop has run once more. */
+void scheduler_close(scheduler *sched);
 
-static inline bool scheduler_may_skip_queue(const turns *order, const scheduler_entry *taker) {
-    return !taker->queued && !taker->greedy && order->spent < ROUND_STEPS;
+static inline bool scheduler_may_skip_queue(const scheduler *sched, const scheduler_entry *entry) {
+    return !entry->queued && !entry->used_slice && sched->spent < ITERATION_STEPS;
 }
 
-/* Both do nothing if it is already so. */
-void scheduler_join(turns *order, scheduler_entry *taker);
-void scheduler_leave(turns *order, scheduler_entry *taker);
+/* Both are idempotent. */
+void scheduler_join(scheduler *sched, scheduler_entry *entry);
+void scheduler_leave(scheduler *sched, scheduler_entry *entry);
 
-/* Records a turn that has been taken. */
-void scheduler_charge(turns *order, scheduler_entry *taker, int64_t steps);
+/* Records the cost of a time slice. */
+void scheduler_charge(scheduler *sched, scheduler_entry *entry, int64_t steps);
 
 #endif

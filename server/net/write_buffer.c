@@ -4,7 +4,7 @@
 #include <sys/socket.h>
 
 enum {
-    MAX_SPARE = 2 << 20, /* room for any turn's ordinary replies; larger buffers are freed */
+    MAX_SPARE = 2 << 20, /* room for a time slice's ordinary replies; larger buffers are freed */
     SLACK_FACTOR = 4,    /* growth doubles, so a buffer this much too large is not just new */
     SLACK_BYTES = 1024,  /* too little to be worth a copy */
 };

@@ -1,11 +1,11 @@
-/* Replies on their way to a socket. An empty outbox holds no memory: it writes into a spare buffer
- * that all of them share, and keeps only what the socket would not take. */
+/* A connection's unsent replies. An empty one holds no memory: it borrows a spare buffer that all
+ * connections share, and keeps only what the socket would not take. */
 #ifndef SERVER_NET_WRITE_BUFFER_H
 #define SERVER_NET_WRITE_BUFFER_H
 
 #include "server/base/buffer.h"
 
-/* All zeros is an empty outbox. */
+/* All zeros is empty. */
 typedef struct write_buffer {
     buffer replies;
     size_t sent; /* bytes of `replies` that have gone */

@@ -1,7 +1,9 @@
 /* Making, choosing, listing and dropping worlds. */
+#include <collide/tick.h>
+
 #include <stdlib.h>
 
-#include "server/host/mutations.h"
+#include "server/host/lifecycle.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"

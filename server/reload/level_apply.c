@@ -1,22 +1,9 @@
-/* The second half of a load: making a level_set the worlds' own, under what clients changed. */
+/* The second phase of a load, on the loop: installs a level_set, keeping clients' overrides. */
 #include <string.h>
 
 #include "server/base/log.h"
 #include "server/host/overrides.h"
 #include "server/reload/level_set.h"
-
-hosted_world *levels_add_unmounted(registry *host, const char *name, error_info *err) {
-    world_plan plan = {.name = name,
-                       .history = CLD_DEFAULT_HISTORY,
-                       .durable = host->config->state != NULL,
-                       .beyond_limits = true};
-    hosted_world *world = registry_add(host, &plan, err);
-    if (world != NULL) {
-        world->keeps_overrides = true;
-        world->unmounted = true;
-    }
-    return world;
-}
 
 static cld_status apply_override(const hosted_world *world, const override *change,
                                  cld_world *merged) {
@@ -33,7 +20,7 @@ static cld_status apply_override(const hosted_world *world, const override *chan
     return status == CLD_NOT_FOUND ? CLD_OK : status;
 }
 
-/* The level, with clients' changes laid over it. */
+/* Builds the new level plus the overrides. */
 static cld_status merge_overrides(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_status status = registry_make_core_world(world->host, world->memory, loaded->files.world, 0,
@@ -45,8 +32,8 @@ static cld_status merge_overrides(loaded_level *loaded) {
     return status;
 }
 
-/* The same result from the other side: the live world, with the steps that no client overrode. */
-static cld_status merge_patch(loaded_level *loaded) {
+/* Builds the same result from the live world plus the diff, skipping overridden names. */
+static cld_status merge_diff(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_status status =
         registry_make_core_world(world->host, loaded->memory, world->live, 0, &loaded->merged);
@@ -73,10 +60,10 @@ static cld_status rebuild_level(loaded_level *loaded) {
 }
 
 static cld_status merge(loaded_level *loaded) {
-    bool patched = loaded->before != NULL;
-    cld_status status = patched ? rebuild_level(loaded) : CLD_OK;
+    bool diffed = loaded->before != NULL;
+    cld_status status = diffed ? rebuild_level(loaded) : CLD_OK;
     if (status == CLD_OK) {
-        status = patched && !loaded->world_is_new ? merge_patch(loaded) : merge_overrides(loaded);
+        status = diffed && !loaded->world_is_new ? merge_diff(loaded) : merge_overrides(loaded);
     }
     return status == CLD_OK
                ? cld_handover_prepare(loaded->world->live, loaded->merged, &loaded->handover)
@@ -94,7 +81,7 @@ static bool prepare(registry *host, loaded_level *loaded, error_info *err) {
     if (world == NULL && host->worlds.count >= host->config->max_worlds) {
         return FAIL(err, ERROR_BUSY, "no room for world \"%s\"; raise --max-worlds", loaded->name);
     }
-    loaded->world = world != NULL ? world : levels_add_unmounted(host, loaded->name, err);
+    loaded->world = world != NULL ? world : registry_add_unmounted(host, loaded->name, err);
     loaded->world_is_new = world == NULL && loaded->world != NULL;
     return loaded->world != NULL && succeeded(merge(loaded), err);
 }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-/* A patch may hold this many colliders, and one in this many of the level's besides. It also spares
- * laying every edit over the level, and one of its steps costs about as much as two edits. */
-enum { FREE_STEPS = 256, LEVEL_SHARE = 16 };
+/* A diff may hold MIN_DIFF_STEPS colliders plus 1/LEVEL_FRACTION of the level. It also saves
+ * reapplying the overrides, two of which cost about as much as one of its steps. */
+enum { MIN_DIFF_STEPS = 256, LEVEL_FRACTION = 16 };
 
 typedef struct comparison {
     level_diff *changes;
@@ -74,8 +74,8 @@ static bool compare(comparison *job, const cld_world *walked, const cld_world *o
 bool level_diff_find(level_diff *changes, const cld_world *before, const cld_world *after,
                      size_t override_count) {
     comparison job = {.changes = changes,
-                      .room =
-                          FREE_STEPS + cld_world_count(after) / LEVEL_SHARE + override_count / 2};
+                      .room = MIN_DIFF_STEPS + cld_world_count(after) / LEVEL_FRACTION +
+                              override_count / 2};
     bool found = compare(&job, after, before, add_if_changed) &&
                  compare(&job, before, after, add_if_removed);
     if (!found) {

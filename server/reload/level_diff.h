@@ -1,5 +1,5 @@
-/* A level as its difference from the last reading. Most reloads change little, and the difference
- * is found on the reading thread, so the loop's work follows the edit and not the level's size. */
+/* The difference between two loads of a level. Most reloads change little, and the diff is computed
+ * on the reading thread, so the loop's work is proportional to the edit and not to the level. */
 #ifndef SERVER_RELOAD_LEVEL_DIFF_H
 #define SERVER_RELOAD_LEVEL_DIFF_H
 
@@ -7,7 +7,7 @@
 
 #include "server/base/arena.h"
 
-/* All zeros is an empty patch. */
+/* All zeros is an empty diff. */
 typedef struct level_diff {
     struct level_diff_step *steps;
     arena memory;
@@ -18,9 +18,8 @@ typedef struct level_diff_step {
     cld_collider collider; /* with no shape if it was removed */
 } level_diff_step;
 
-/* Only reads the worlds, and outlasts them. False, leaving it empty, when so much differs that the
- * whole level is the better thing to take on, with that many edits laid over it; or when memory
- * runs out. */
+/* Only reads the worlds, and may outlive them. False, leaving the diff empty, when memory runs out
+ * or when installing the whole level and reapplying `override_count` overrides would be cheaper. */
 bool level_diff_find(level_diff *changes, const cld_world *before, const cld_world *after,
                      size_t override_count);
 

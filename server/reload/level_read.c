@@ -1,4 +1,4 @@
-/* The first half of a load: reading every world's files into a level_set. */
+/* The first phase of a load, on any thread: reads every world's files into a level_set. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,7 +6,7 @@
 #include "server/base/text.h"
 #include "server/reload/level_set.h"
 
-static void take_note(void *user, level_note_kind kind, const char *text) {
+static void on_note(void *user, level_note_kind kind, const char *text) {
     level_set *set = user;
     if (kind == LEVEL_WARNING) {
         set->warnings++;
@@ -25,7 +25,7 @@ static loaded_level *add_entry(name_set *levels, const char *name) {
     return loaded;
 }
 
-/* A world that can't be remembered is only slower to reload. */
+/* Failure is harmless: a world without a copy is reloaded whole. */
 void levels_remember(level_set *set) {
     for (hosted_world *world = registry_first(set->host, ""); world != NULL;
          world = registry_next(world)) {
@@ -64,7 +64,7 @@ static bool read_source(level_set *set, const char *world, const char *path, err
     level_options options = {.allocator = &loaded->memory->allocator,
                              .solid_layers = set->host->config->solid_layers,
                              .world_folders = set->host->config->world_folders,
-                             .note = take_note,
+                             .note = on_note,
                              .user = set};
     size_t before = cld_world_count(loaded->files.world);
     if (!level_load(path, &options, &loaded->files, err)) {
@@ -94,8 +94,7 @@ static bool read_all(level_set *set, error_info *err) {
             return false;
         }
     }
-    level_options options = {
-        .world_folders = config->world_folders, .note = take_note, .user = set};
+    level_options options = {.world_folders = config->world_folders, .note = on_note, .user = set};
     for (size_t i = 0; i < config->world_folders.count; i++) {
         if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, err)) {
             return false;
@@ -104,7 +103,7 @@ static bool read_all(level_set *set, error_info *err) {
     return true;
 }
 
-static void reduce_to_patch(const level_set *set, loaded_level *loaded) {
+static void reduce_to_diff(const level_set *set, loaded_level *loaded) {
     const loaded_level *old = (loaded_level *)name_set_find(&set->previous, loaded->name);
     if (old != NULL && old->files.world != NULL &&
         level_diff_find(&loaded->changes, old->files.world, loaded->files.world,
@@ -136,7 +135,7 @@ bool levels_read(level_set *set, error_info *err) {
          entry = name_set_next(entry)) {
         loaded_level *loaded = (loaded_level *)entry;
         loaded->size = loaded->memory->used;
-        reduce_to_patch(set, loaded);
+        reduce_to_diff(set, loaded);
     }
     return true;
 }

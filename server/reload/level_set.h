@@ -1,4 +1,4 @@
-/* Reading every world's files, which any thread may do, and then taking them on, on the loop. */
+/* Loading level files in two phases: any thread reads them, then the loop installs them. */
 #ifndef SERVER_RELOAD_LEVEL_SET_H
 #define SERVER_RELOAD_LEVEL_SET_H
 
@@ -11,10 +11,10 @@ typedef struct loaded_level {
     quota *memory;
     size_t size;           /* of the whole level, in bytes */
     size_t override_count; /* of its world, among the `previous` */
-    /* Where `before` is set, `files.world` was given up for its difference from that. */
+    /* If `before` is set, `files.world` has been replaced by `changes`, its diff from `before`. */
     cld_world *before;
     level_diff changes;
-    /* While it is being taken on: */
+    /* Used by levels_apply: */
     hosted_world *world;
     bool world_is_new;
     cld_world *merged;
@@ -27,22 +27,19 @@ typedef struct level_set {
     registry *host;
     bool report;
     name_set levels;
-    name_set previous; /* of what each world's files gave last time */
+    name_set previous; /* each world's level as last loaded */
     size_t colliders, warnings;
 } level_set;
 
-/* On the loop, before reading again: lets the reading find what changed. */
+/* On the loop, before a reload: keeps the current levels to diff against. */
 void levels_remember(level_set *set);
 
 bool levels_read(level_set *set, error_info *err);
 
-/* Makes each level its world's, under what clients changed: in all worlds, or in none. */
+/* Installs each level under its world's overrides: in all worlds, or in none. */
 bool levels_apply(level_set *set, error_info *err);
 
-/* On the loop, whatever the others gave. */
+/* On the loop, after success or failure. */
 void levels_free(level_set *set);
-
-/* An empty world that is not served until it has files. */
-hosted_world *levels_add_unmounted(registry *host, const char *name, error_info *err);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "server/base/log.h"
 
-static void tell(struct reload_waiters *waiters, const reload_outcome *outcome) {
+static void notify_waiters(struct reload_waiters *waiters, const reload_outcome *outcome) {
     while (!LIST_EMPTY(waiters)) {
         reload_waiter *waiter = LIST_FIRST(waiters);
         reload_withdraw(waiter);
@@ -10,9 +10,9 @@ static void tell(struct reload_waiters *waiters, const reload_outcome *outcome) 
     }
 }
 
-static reload_outcome conclude(reloader *loader, bool adopted) {
+static reload_outcome conclude(reloader *loader, bool applied) {
     level_set *set = &loader->set;
-    if (!adopted) {
+    if (!applied) {
         loader->failed++;
         log_error("reload failed, and nothing changed: %s", loader->err.message);
         return (reload_outcome){.failure = &loader->err};
@@ -25,7 +25,7 @@ static reload_outcome conclude(reloader *loader, bool adopted) {
 
 static void read_files(uv_work_t *job) {
     reloader *loader = job->data;
-    loader->read_whole = levels_read(&loader->set, &loader->err);
+    loader->read_ok = levels_read(&loader->set, &loader->err);
 }
 
 static void start(reloader *loader);
@@ -35,15 +35,15 @@ static void finish(uv_work_t *job, int status) {
     reloader *loader = job->data;
     (void)status; /* only says whether the job was cancelled, which it never is */
     if (loader->stopped == NULL) {
-        bool adopted = loader->read_whole && levels_apply(&loader->set, &loader->err);
-        if (!adopted && loader->crowded && loader->err.code == ERROR_OUT_OF_MEMORY) {
+        bool applied = loader->read_ok && levels_apply(&loader->set, &loader->err);
+        if (!applied && loader->had_trash && loader->err.code == ERROR_OUT_OF_MEMORY) {
             levels_free(&loader->set);
             lazy_free_flush(&loader->host->freer);
             begin_reading(loader);
             return;
         }
-        reload_outcome outcome = conclude(loader, adopted);
-        tell(&loader->current, &outcome);
+        reload_outcome outcome = conclude(loader, applied);
+        notify_waiters(&loader->current, &outcome);
     }
     levels_free(&loader->set);
     loader->running = false;
@@ -58,7 +58,7 @@ static void begin_reading(reloader *loader) {
     loader->set = (level_set){.host = loader->host};
     levels_remember(&loader->set);
     loader->job.data = loader;
-    loader->crowded = loader->host->freer.trash.count > 0;
+    loader->had_trash = loader->host->freer.trash.count > 0;
     /* libuv refuses only a job that has no function to run. */
     loader->running = uv_queue_work(loader->host->loop, &loader->job, read_files, finish) == 0;
 }
@@ -84,8 +84,8 @@ void reload_withdraw(reload_waiter *waiter) {
 }
 
 void reload_stop(reloader *loader, void (*stopped)(reloader *loader)) {
-    tell(&loader->current, NULL);
-    tell(&loader->next, NULL);
+    notify_waiters(&loader->current, NULL);
+    notify_waiters(&loader->next, NULL);
     loader->stopped = stopped;
     if (!loader->running) {
         stopped(loader);

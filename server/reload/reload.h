@@ -1,4 +1,4 @@
-/* Reading the files again, off the loop, for everyone who asks meanwhile. */
+/* Reloads the level files on a background thread. Concurrent requests share one run. */
 #ifndef SERVER_RELOAD_RELOAD_H
 #define SERVER_RELOAD_RELOAD_H
 
@@ -23,8 +23,8 @@ typedef struct reloader {
     uv_work_t job;
     level_set set;
     error_info err;
-    bool running, read_whole, asked_again;
-    bool crowded; /* the run began with memory waiting to be freed */
+    bool running, read_ok, asked_again;
+    bool had_trash; /* the run began with memory waiting to be freed */
     /* Files may change after a run has read them, so those who ask during it wait for the next. */
     LIST_HEAD(reload_waiters, reload_waiter) current, next;
     void (*stopped)(struct reloader *loader);
@@ -36,7 +36,7 @@ void reload_ask(reloader *loader, reload_waiter *waiter);
 /* For a waiter that has not been called yet. */
 void reload_withdraw(reload_waiter *waiter);
 
-/* Calls `stopped`, now or when the reading thread has let go of the host. */
+/* Calls `stopped`, now or when the reading thread has finished with the host. */
 void reload_stop(reloader *loader, void (*stopped)(reloader *loader));
 
 #endif

@@ -3,20 +3,21 @@
 #include "server/store/reader.h"
 #include "server/store/snapshot.h"
 
-static bool fold_into_snapshot(compaction *progress, const disk_folder *folder, error_info *err) {
-    image snapshot = {0};
-    image finished = {0};
-    fold sum = {0};
-    bool ok = image_load(&snapshot, folder, SNAPSHOT, err) &&
-              image_fold_snapshot(&snapshot, &sum, err) &&
-              image_load(&finished, folder, OLD_JOURNAL, err) &&
-              image_fold_journal(&finished, snapshot.header.generation, false, &sum, err) &&
-              image_check_extent(&finished, progress->finished_size, err) &&
-              snapshot_write(folder, SNAPSHOT, snapshot.header.generation + 1, &sum,
-                             &progress->snapshot_size, err);
-    fold_free(&sum);
-    image_free(&finished);
-    image_free(&snapshot);
+static bool merge_into_snapshot(compaction *progress, const disk_folder *folder, error_info *err) {
+    store_file snapshot = {0};
+    store_file finished = {0};
+    merged_records merged = {0};
+    bool ok =
+        store_file_load(&snapshot, folder, SNAPSHOT, err) &&
+        store_file_merge_snapshot(&snapshot, &merged, err) &&
+        store_file_load(&finished, folder, OLD_JOURNAL, err) &&
+        store_file_merge_journal(&finished, snapshot.header.generation, false, &merged, err) &&
+        store_file_check_extent(&finished, progress->finished_size, err) &&
+        snapshot_write(folder, SNAPSHOT, snapshot.header.generation + 1, &merged,
+                       &progress->snapshot_size, err);
+    merge_free(&merged);
+    store_file_free(&finished);
+    store_file_free(&snapshot);
     return ok;
 }
 
@@ -27,7 +28,7 @@ static bool take_step(compaction *progress, const disk_folder *folder, error_inf
     case STAGE_SET_ASIDE:
         return disk_rename(folder, NEW_JOURNAL, JOURNAL, err);
     case STAGE_RENAMED:
-        return fold_into_snapshot(progress, folder, err);
+        return merge_into_snapshot(progress, folder, err);
     default:
         return disk_remove(folder, OLD_JOURNAL, err);
     }

@@ -7,7 +7,7 @@
 enum {
     /* Headers and commits end in this, so that a last byte of 0 is one that was never written. */
     END_MARK = '\n',
-    /* The least that a disk writes. No commit holds this many zeros in a row. */
+    /* A disk's smallest atomic write. No commit holds this many zeros in a row. */
     SECTOR_SIZE = 512,
     POSE_SIZE = 24,
 };
@@ -74,22 +74,22 @@ void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t e
     bytes[FILE_HEADER_SIZE - 1] = END_MARK;
 }
 
-verdict header_decode(byte_span file, file_header *header) {
+decode_result header_decode(byte_span file, file_header *header) {
     *header = (file_header){0};
     if (file.length >= AT_GENERATION && memcmp(file.bytes, MAGIC, AT_VERSION) == 0) {
         header->version = (uint32_t)get_integer(file.bytes + AT_VERSION, 4);
     }
     if (header->version > STORE_VERSION) {
-        return VERDICT_NEWER;
+        return DECODE_NEWER;
     }
     if (zeros_from(file, FILE_HEADER_SIZE - 1)) {
-        return VERDICT_TORN;
+        return DECODE_TORN;
     }
     header->generation = get_integer(file.bytes + AT_GENERATION, 8);
     header->extent = get_integer(file.bytes + AT_EXTENT, 8);
     char expected[FILE_HEADER_SIZE];
     header_encode(expected, header->generation, header->extent);
-    return memcmp(file.bytes, expected, sizeof expected) == 0 ? VERDICT_WHOLE : VERDICT_DAMAGED;
+    return memcmp(file.bytes, expected, sizeof expected) == 0 ? DECODE_OK : DECODE_DAMAGED;
 }
 
 static void add_string(buffer *out, const char *text) {
@@ -142,7 +142,7 @@ static bool commit_begins_at(byte_span file, size_t offset) {
 
 static bool commit_begins_after(byte_span file, size_t offset) {
     for (offset++; offset + COMMIT_OVERHEAD <= file.length; offset++) {
-        /* No real length has a top byte, and skipping those keeps the search quick and sure. */
+        /* A real length's top byte is 0; testing it first is fast and avoids false matches. */
         if (file.bytes[offset + 7] == 0 && commit_begins_at(file, offset)) {
             return true;
         }
@@ -160,40 +160,40 @@ static bool partly_unwritten(const char *commit, size_t size) {
     return commit[size - 1] == 0 || memmem(commit, size, sector, sizeof sector) != NULL;
 }
 
-/* Without a sound header, what is left of the file is either a last commit or leftover bytes. It is
+/* Without a valid header, what is left of the file is either a last commit or leftover bytes. It is
  * a commit if the header's length or its checksum still describes it. */
-static verdict judge_bad_header(byte_span file, size_t offset) {
+static decode_result classify_bad_header(byte_span file, size_t offset) {
     const char *header = file.bytes + offset;
     size_t size = file.length - offset;
     size_t length = size - COMMIT_OVERHEAD;
     if (commit_begins_after(file, offset)) {
-        return VERDICT_DAMAGED;
+        return DECODE_DAMAGED;
     }
     bool described = get_integer(header, 8) == length || records_match(header, length);
-    return described && !partly_unwritten(header, size) ? VERDICT_DAMAGED : VERDICT_TORN;
+    return described && !partly_unwritten(header, size) ? DECODE_DAMAGED : DECODE_TORN;
 }
 
-verdict commit_decode(byte_span file, size_t *offset, byte_span *records) {
+decode_result commit_decode(byte_span file, size_t *offset, byte_span *records) {
     const char *header = file.bytes + *offset;
     size_t room = file.length - *offset;
     if (room <= COMMIT_OVERHEAD) {
-        return VERDICT_TORN;
+        return DECODE_TORN;
     }
     if (!commit_begins_at(file, *offset)) {
-        return judge_bad_header(file, *offset);
+        return classify_bad_header(file, *offset);
     }
     if (get_integer(header, 8) > room - COMMIT_OVERHEAD) {
-        return VERDICT_TORN;
+        return DECODE_TORN;
     }
     size_t length = (size_t)get_integer(header, 8);
     size_t size = length + COMMIT_OVERHEAD;
     if (header[size - 1] != END_MARK || !records_match(header, length)) {
         bool torn = partly_unwritten(header, size) && zeros_from(file, *offset + size);
-        return torn ? VERDICT_TORN : VERDICT_DAMAGED;
+        return torn ? DECODE_TORN : DECODE_DAMAGED;
     }
     *records = (byte_span){header + COMMIT_HEADER_SIZE, length};
     *offset += size;
-    return VERDICT_WHOLE;
+    return DECODE_OK;
 }
 
 /* The first `size` bytes, or NULL if there are fewer. */

@@ -3,7 +3,7 @@
 #define SERVER_STORE_FORMAT_H
 
 #include "server/base/buffer.h"
-#include "server/store/store.h"
+#include "server/store/record.h"
 
 enum {
     STORE_VERSION = 1,
@@ -23,15 +23,15 @@ typedef struct file_header {
     uint64_t extent;     /* a snapshot's own size; for a journal, the size of the one before */
 } file_header;
 
-typedef enum verdict {
-    VERDICT_WHOLE,
-    VERDICT_TORN,    /* as a crash leaves a write that it interrupted, with nothing after it */
-    VERDICT_DAMAGED, /* any other fault */
-    VERDICT_NEWER,   /* of a later version; for headers only */
-} verdict;
+typedef enum decode_result {
+    DECODE_OK,
+    DECODE_TORN,    /* a write that a crash interrupted, with nothing after it */
+    DECODE_DAMAGED, /* any other corruption */
+    DECODE_NEWER,   /* of a later version; for headers only */
+} decode_result;
 
 void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent);
-verdict header_decode(byte_span file, file_header *header);
+decode_result header_decode(byte_span file, file_header *header);
 
 /* Adds a record to the commit that `out` holds; an empty buffer begins one. */
 void commit_add(buffer *out, const record *change);
@@ -39,8 +39,8 @@ void commit_add(buffer *out, const record *change);
 /* Completes the commit, which is to be written at `offset`. The caller checks the buffer. */
 void commit_seal(buffer *out, uint64_t offset);
 
-/* Checks the commit at `*offset`. If it is whole, gives its records and steps over it. */
-verdict commit_decode(byte_span file, size_t *offset, byte_span *records);
+/* Checks the commit at `*offset`. If it is intact, returns its records and advances past it. */
+decode_result commit_decode(byte_span file, size_t *offset, byte_span *records);
 
 /* Takes the first record off `records`, which must not be empty; its strings point into them. */
 bool record_decode(byte_span *records, record *change);

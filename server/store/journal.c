@@ -25,7 +25,7 @@ bool journal_create(journal *next, const journal *last, const disk_folder *folde
 }
 
 bool journal_append(journal *file, buffer *commit) {
-    if (file->overlong && !journal_cut(file, file->length)) {
+    if (file->needs_truncate && !journal_truncate(file, file->length)) {
         return false;
     }
     commit_seal(commit, file->length);
@@ -38,29 +38,29 @@ bool journal_append(journal *file, buffer *commit) {
         return true;
     }
     int reason = errno;
-    journal_cut(file, file->length);
+    journal_truncate(file, file->length);
     errno = reason;
     return false;
 }
 
-bool journal_cut(journal *file, uint64_t length) {
-    file->overlong = ftruncate(file->fd, (off_t)length) != 0;
-    if (file->overlong && length < file->length) {
+bool journal_truncate(journal *file, uint64_t length) {
+    file->needs_truncate = ftruncate(file->fd, (off_t)length) != 0;
+    if (file->needs_truncate && length < file->length) {
         /* A commit without its end mark reads as torn, so a start won't bring it back. */
         int reason = errno;
         disk_write(file->fd, "", 1, file->length - 1);
         errno = reason;
     }
     file->length = length;
-    return !file->overlong;
+    return !file->needs_truncate;
 }
 
-static bool is_whole(byte_span file) {
+static bool is_intact(byte_span file) {
     file_header header;
-    bool whole = header_decode(file, &header) == VERDICT_WHOLE;
+    bool whole = header_decode(file, &header) == DECODE_OK;
     for (size_t offset = FILE_HEADER_SIZE; whole && offset < file.length;) {
         byte_span records;
-        whole = commit_decode(file, &offset, &records) == VERDICT_WHOLE;
+        whole = commit_decode(file, &offset, &records) == DECODE_OK;
     }
     return whole;
 }
@@ -72,7 +72,7 @@ bool journal_rewrite(const journal *file) {
     size_t length = (size_t)file->length;
     char *bytes = malloc(length);
     bool ok = bytes != NULL && disk_read(file->fd, bytes, length);
-    if (ok && !is_whole((byte_span){bytes, length})) {
+    if (ok && !is_intact((byte_span){bytes, length})) {
         errno = EBADMSG;
         ok = false;
     }

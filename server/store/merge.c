@@ -2,24 +2,24 @@
 
 #include <string.h>
 
-typedef struct folded_world {
+typedef struct merged_world {
     name_entry entry;
     const char *options; /* of its CREATE, or NULL */
     name_set names;
-} folded_world;
+} merged_world;
 
-typedef struct folded_name {
+typedef struct merged_name {
     name_entry entry;
     record_type type; /* RECORD_FORGET while there is nothing to keep */
     const char *text;
     cld_pose pose;
-} folded_name;
+} merged_name;
 
 /* The entry of that name; failing that, a new one of `size` bytes, copied from `blank`. */
-static void *find_or_add(fold *sum, name_set *set, const char *name, const void *blank,
+static void *find_or_add(merged_records *merged, name_set *set, const char *name, const void *blank,
                          size_t size) {
     name_entry *entry = name_set_find(set, name);
-    if (entry == NULL && (entry = arena_alloc(&sum->memory, size)) != NULL) {
+    if (entry == NULL && (entry = arena_alloc(&merged->memory, size)) != NULL) {
         memcpy(entry, blank, size);
         entry->name = name;
         name_set_add(set, entry);
@@ -27,10 +27,11 @@ static void *find_or_add(fold *sum, name_set *set, const char *name, const void 
     return entry;
 }
 
-bool fold_add(fold *sum, const record *change) {
-    static const folded_world no_world;
-    static const folded_name no_name = {.type = RECORD_FORGET};
-    folded_world *world = find_or_add(sum, &sum->worlds, change->world, &no_world, sizeof no_world);
+bool merge_add(merged_records *merged, const record *change) {
+    static const merged_world no_world;
+    static const merged_name no_name = {.type = RECORD_FORGET};
+    merged_world *world =
+        find_or_add(merged, &merged->worlds, change->world, &no_world, sizeof no_world);
     if (world == NULL) {
         return false;
     }
@@ -39,7 +40,7 @@ bool fold_add(fold *sum, const record *change) {
         world->names = no_world.names;
         return true;
     }
-    folded_name *known = find_or_add(sum, &world->names, change->name, &no_name, sizeof no_name);
+    merged_name *known = find_or_add(merged, &world->names, change->name, &no_name, sizeof no_name);
     if (known == NULL) {
         return false;
     }
@@ -51,14 +52,14 @@ bool fold_add(fold *sum, const record *change) {
     return true;
 }
 
-static bool visit_world(const folded_world *world, record_visitor *visit, void *user,
+static bool visit_world(const merged_world *world, record_visitor *visit, void *user,
                         error_info *err) {
     record change = {.type = RECORD_CREATE, .world = world->entry.name, .text = world->options};
     if (world->options != NULL && !visit(user, &change, err)) {
         return false;
     }
     for (name_entry *at = name_set_from(&world->names, ""); at != NULL; at = name_set_next(at)) {
-        const folded_name *known = (const folded_name *)at;
+        const merged_name *known = (const merged_name *)at;
         change = (record){known->type, world->entry.name, at->name, known->text, known->pose};
         if (known->type != RECORD_FORGET && !visit(user, &change, err)) {
             return false;
@@ -67,16 +68,16 @@ static bool visit_world(const folded_world *world, record_visitor *visit, void *
     return true;
 }
 
-bool fold_visit(const fold *sum, record_visitor *visit, void *user, error_info *err) {
-    for (name_entry *at = name_set_from(&sum->worlds, ""); at != NULL; at = name_set_next(at)) {
-        if (!visit_world((const folded_world *)at, visit, user, err)) {
+bool merge_visit(const merged_records *merged, record_visitor *visit, void *user, error_info *err) {
+    for (name_entry *at = name_set_from(&merged->worlds, ""); at != NULL; at = name_set_next(at)) {
+        if (!visit_world((const merged_world *)at, visit, user, err)) {
             return false;
         }
     }
     return true;
 }
 
-void fold_free(fold *sum) {
-    arena_free(&sum->memory);
-    *sum = (fold){0};
+void merge_free(merged_records *merged) {
+    arena_free(&merged->memory);
+    *merged = (merged_records){0};
 }

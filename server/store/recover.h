@@ -1,9 +1,10 @@
-/* Reading the folder at a start, in whatever state the last daemon left it. */
+/* Crash recovery: reads the state folder at start-up, whatever stage the last daemon stopped in. */
 #ifndef SERVER_STORE_RECOVER_H
 #define SERVER_STORE_RECOVER_H
 
 #include "server/store/compact.h"
 #include "server/store/journal.h"
+#include "server/store/store.h"
 
 typedef struct store_files {
     journal active;

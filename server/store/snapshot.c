@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-/* Large enough for few system calls, and small beside the fold itself. */
+/* Large enough for few system calls, and small beside the merged records. */
 enum { COMMIT_TARGET_SIZE = 256 * 1024 };
 
 typedef struct writer {
@@ -44,17 +44,17 @@ static bool finish(writer *out, uint64_t generation, error_info *err) {
 }
 
 bool snapshot_write(const disk_folder *folder, const char *name, uint64_t generation,
-                    const fold *sum, uint64_t *size, error_info *err) {
+                    const merged_records *merged, uint64_t *size, error_info *err) {
     writer out = {.folder = folder, .length = FILE_HEADER_SIZE};
     out.fd = disk_open(folder, UNFINISHED, O_CREAT | O_TRUNC, err);
-    bool ok = out.fd >= 0 && fold_visit(sum, write_record, &out, err) && flush(&out, err) &&
+    bool ok = out.fd >= 0 && merge_visit(merged, write_record, &out, err) && flush(&out, err) &&
               finish(&out, generation, err) && disk_rename(folder, UNFINISHED, name, err);
     disk_close(&out.fd);
     buffer_free(&out.commit);
     if (ok) {
         *size = out.length;
     } else {
-        error_info ignored; /* the room matters, but the next try replaces the file anyway */
+        error_info ignored; /* frees disk space; the next attempt replaces the file anyway */
         disk_remove(folder, UNFINISHED, &ignored);
     }
     return ok;

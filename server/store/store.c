@@ -17,10 +17,10 @@ enum {
     SYNC_DELAY_MS = 500,
     /* A failed compaction may have written much, so it isn't repeated at once. */
     COMPACTION_RETRY_MS = 5000,
-    /* A journal is folded once it outgrows the snapshot, which keeps the cost of a change constant,
-     * but not while it is so small that a start reads it in a moment. */
-    LEAST_FOLDED_SIZE = 1024 * 1024,
-    /* The buffer of a larger commit is given back. */
+    /* A journal is compacted once it outgrows the snapshot, which keeps the amortized cost of a
+       change constant, but never below this size. */
+    MIN_COMPACTED_SIZE = 1024 * 1024,
+    /* A larger commit buffer is freed after use. */
     KEPT_BUFFER_SIZE = 64 * 1024,
 };
 
@@ -54,7 +54,7 @@ struct store {
     uv_timer_t timer;
     worker syncer, compactor;
     sync_job sync;
-    compaction_job fold;
+    compaction_job compact;
 };
 
 static void on_timer(uv_timer_t *timer) {
@@ -107,7 +107,8 @@ static void note_outcome(const store *state, const char *verb, int *last, int er
 
 static void run_compaction(void *owner) {
     store *state = owner;
-    state->fold.ok = compaction_run(&state->fold.progress, &state->folder, &state->fold.err);
+    state->compact.ok =
+        compaction_run(&state->compact.progress, &state->folder, &state->compact.err);
 }
 
 static void postpone_compaction(store *state, const error_info *err) {
@@ -120,17 +121,17 @@ static void postpone_compaction(store *state, const error_info *err) {
 static bool wants_compaction(const store_files *files) {
     uint64_t length = files->active.length;
     return files->progress.stage != STAGE_IDLE ||
-           (length >= LEAST_FOLDED_SIZE && length >= files->progress.snapshot_size);
+           (length >= MIN_COMPACTED_SIZE && length >= files->progress.snapshot_size);
 }
 
 static void on_compacted(void *owner) {
     store *state = owner;
-    state->files.progress = state->fold.progress;
-    if (state->fold.ok) {
+    state->files.progress = state->compact.progress;
+    if (state->compact.ok) {
         state->compactions++;
         flock(state->backup_lock, LOCK_UN);
     } else {
-        postpone_compaction(state, &state->fold.err);
+        postpone_compaction(state, &state->compact.err);
     }
     if (wants_compaction(&state->files)) {
         sync_soon(state);
@@ -160,13 +161,14 @@ static void consider_compaction(store *state) {
     if (state->closing || state->compactor.busy || !wants_compaction(&state->files)) {
         return;
     }
-    if (state->files.active.overlong || uv_now(state->timer.loop) < state->next_compaction_ms ||
+    if (state->files.active.needs_truncate ||
+        uv_now(state->timer.loop) < state->next_compaction_ms ||
         flock(state->backup_lock, LOCK_EX | LOCK_NB) != 0) {
         sync_soon(state);
     } else if (state->files.progress.stage == STAGE_IDLE) {
         rotate(state);
     } else {
-        state->fold.progress = state->files.progress;
+        state->compact.progress = state->files.progress;
         worker_start(&state->compactor);
     }
 }
@@ -187,8 +189,8 @@ static void run_sync(void *owner) {
 
 static void prepare_sync(store *state, bool rewrite) {
     journal *active = &state->files.active;
-    if (active->overlong) {
-        journal_cut(active, active->length);
+    if (active->needs_truncate) {
+        journal_truncate(active, active->length);
     }
     state->sync = (sync_job){state->files.previous, *active, rewrite, state->commits, 0};
     state->syncing_length = active->length;
@@ -203,7 +205,7 @@ static void finish_sync(store *state) {
     } else if (!state->compactor.busy) {
         flock(state->backup_lock, LOCK_UN);
     }
-    if (state->sync_error != 0 || state->files.active.overlong) {
+    if (state->sync_error != 0 || state->files.active.needs_truncate) {
         sync_soon(state);
     }
 }
@@ -260,7 +262,7 @@ store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks,
     };
     uv_timer_init(loop, &state->timer);
     uv_unref((uv_handle_t *)&state->timer);
-    /* A limit on file size is then a failed write, like a full disk, and not the end. */
+    /* A limit on file size is then a failed write, like a full disk, and not a fatal signal. */
     (void)signal(SIGXFSZ, SIG_IGN);
     if (!disk_open_folder(&state->folder, folder, err) ||
         !recover(&state->folder, hooks, &state->files, err) ||
@@ -325,7 +327,7 @@ void store_retract(store *state) {
     if (state->before_commit == active->length) {
         return;
     }
-    if (!journal_cut(active, state->before_commit)) {
+    if (!journal_truncate(active, state->before_commit)) {
         note_outcome(state, "write", &state->write_error, errno);
     }
     if (state->syncing_length > active->length) {

@@ -1,35 +1,19 @@
-/* Clients' changes to durable worlds, kept in a folder. The store knows records, not geometry: it
- * compacts by folding its own files, off the loop. Call it from the loop's thread. */
+/* Persistence for durable worlds: an append-only journal plus a snapshot, in one folder. The store
+ * handles records, not geometry; it compacts by merging its own files on a background thread. Call
+ * it from the loop's thread. */
 #ifndef SERVER_STORE_STORE_H
 #define SERVER_STORE_STORE_H
 
-#include <collide/base.h>
 #include <uv.h>
 
-#include "server/base/error.h"
-
-typedef enum record_type {
-    RECORD_CREATE, /* a client made `world`, with `text` for its options; clears what it had */
-    RECORD_DROP,   /* forget `world` and all that it had */
-    RECORD_PUT,    /* `name` is the collider `text` at `pose` */
-    RECORD_MOVE,   /* `name`, whether put or from a file, is at `pose` */
-    RECORD_DELETE, /* `name` is gone, though a file has it */
-    RECORD_FORGET, /* clients have left no change to `name` */
-} record_type;
-
-/* Fields that the type doesn't name are NULL or 0. A world from the command line has no CREATE. */
-typedef struct record {
-    record_type type;
-    const char *world, *name, *text;
-    cld_pose pose;
-} record;
+#include "server/store/record.h"
 
 typedef struct store store;
 
 typedef struct store_hooks {
-    /* Called while opening, with the folded state: for each world its CREATE, if any, then one PUT,
-     * MOVE or DELETE a name. A failure stops the opening. */
-    bool (*restore)(void *user, const record *change, error_info *err);
+    /* Called while opening, with the merged state: for each world its CREATE, if any, then one PUT,
+     * MOVE or DELETE per name. A failure stops the opening. */
+    record_visitor *restore;
     /* Called on the loop when the commits up to number `commit` are on disk, or, without `ok`, when
      * that can no longer be promised. */
     void (*synced)(void *user, uint64_t commit, bool ok);
@@ -46,7 +30,7 @@ void store_add(store *state, const record *change);
  * second. Fails with storage or out-of-memory. Either way no added record is left waiting. */
 bool store_commit(store *state, error_info *err);
 
-/* Takes back the last commit, whose change could not be applied. Only before the loop turns. */
+/* Undoes the last commit, whose change could not be applied. Only within the same loop callback. */
 void store_retract(store *state);
 
 /* Starts a sync at once, and returns the number of the last commit, for `synced` to reach. */

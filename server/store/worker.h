@@ -1,5 +1,5 @@
-/* A thread with one job to do again and again. Unlike a job in libuv's pool, it waits for no other.
- * It keeps the loop alive only while it is busy. */
+/* A dedicated background thread that runs one job on demand. Unlike work in libuv's pool, it never
+ * queues behind other jobs. It keeps the loop alive only while it is busy. */
 #ifndef SERVER_STORE_WORKER_H
 #define SERVER_STORE_WORKER_H
 

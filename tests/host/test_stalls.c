@@ -150,7 +150,7 @@ START_TEST(nor_is_a_reload) {
     fill_and_drop(&daemon, LARGE);
     write_level(LARGE);
 
-    /* After one round the loop stands still, and so does the janitor, until the files are read. */
+    /* After one round the loop stands still, and so does lazy freeing, until the files are read. */
     int calls = 0;
     service_reload(daemon.daemon, count_call, &calls);
     uv_run(&daemon.loop, UV_RUN_NOWAIT);
@@ -168,7 +168,7 @@ static const char *move_all(local_service *daemon, const char *world) {
                                   world, members(FEW, "[9,9]")));
 }
 
-/* A copy has no files, and so keeps no edits. */
+/* A copy has no files, and so keeps no overrides. */
 START_TEST(a_tick_pays_for_the_edits_that_it_keeps) {
     settings config = settings_default();
     config.sources = &(world_source){DEFAULT_WORLD, write_level(FEW)};
@@ -178,7 +178,7 @@ START_TEST(a_tick_pays_for_the_edits_that_it_keeps) {
     open_service(&daemon, &config);
     long before = memory_used(&daemon);
     assert_has(move_all(&daemon, "default"), REPLY_CODE("too-costly"));
-    ck_assert_int_lt(memory_used(&daemon) - before, FEW); /* no edit is left behind */
+    ck_assert_int_lt(memory_used(&daemon) - before, FEW); /* no override is left behind */
     assert_has(local_ask(&daemon, "{\"op\":\"get\",\"name\":\"c0\"}"), "\"x\":0");
     assert_has(local_ask(&daemon, "{\"op\":\"world-create\",\"world\":\"m\",\"base\":\"default\"}"),
                REPLY_OK);

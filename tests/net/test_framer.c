@@ -41,11 +41,11 @@ static bool transcribe_in_pieces(const char *stream, rng *random, buffer *out) {
         ok = length > 0 ? framer_feed(&input, piece, length) : framer_finish(&input);
         do {
             take_some(&input, random, out);
-            if (!framer_has_news(&input) || rng_int(random, 0, 2) == 0) {
+            if (!framer_has_input(&input) || rng_int(random, 0, 2) == 0) {
                 ok = ok && framer_keep(&input);
                 memset(piece, '?', sizeof piece);
             }
-        } while (framer_has_news(&input));
+        } while (framer_has_input(&input));
         ok = ok && input.left <= LIMIT + 1 && (input.left > 0 || input.kept.capacity == 0);
     }
     framer_free(&input);

@@ -19,7 +19,7 @@ typedef struct contest {
 static contest contest_start(void) {
     const char *path = scratch_path("socket");
     contest c = {.server = daemon_start(ARGS("--listen", scratch_text("unix:%s", path),
-                                             "--max-work", scratch_text("%d", 2 * TURN_STEPS)))};
+                                             "--max-work", scratch_text("%d", 2 * SLICE_STEPS)))};
     c.costly = peer_connect_unix(path);
     c.cheap = peer_connect_unix(path);
     assert_ok(&c.cheap, JSON({"op" : "world-create", "world" : "crowd"}));
@@ -62,8 +62,8 @@ START_TEST(a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none) {
 END_TEST
 
 typedef struct runner {
-    scheduler_entry taker;
-    turns *order;
+    scheduler_entry entry;
+    scheduler *sched;
     int64_t cost, spent;
     int runs;
 } runner;
@@ -72,47 +72,47 @@ static void run(void *owner) {
     runner *self = owner;
     self->spent += self->cost;
     self->runs++;
-    scheduler_charge(self->order, &self->taker, self->cost);
-    scheduler_join(self->order, &self->taker);
+    scheduler_charge(self->sched, &self->entry, self->cost);
+    scheduler_join(self->sched, &self->entry);
 }
 
-static void close_turns(turns *order, uv_loop_t *loop) {
-    scheduler_close(order);
+static void close_scheduler(scheduler *sched, uv_loop_t *loop) {
+    scheduler_close(sched);
     uv_run(loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(uv_loop_close(loop), 0);
 }
 
 START_TEST(whoever_ran_on_arrival_waits_for_the_next_poll) {
     uv_loop_t loop;
-    turns order;
+    scheduler sched;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    scheduler_open(&order, &loop, run);
-    runner only = {.taker.owner = &only, .order = &order, .cost = TURN_STEPS};
-    ck_assert(scheduler_may_skip_queue(&order, &only.taker));
+    scheduler_open(&sched, &loop, run);
+    runner only = {.entry.owner = &only, .sched = &sched, .cost = SLICE_STEPS};
+    ck_assert(scheduler_may_skip_queue(&sched, &only.entry));
     run(&only);
     for (int round = 1; round <= 3; round++) {
         uv_run(&loop, UV_RUN_ONCE);
         ck_assert_int_eq(only.runs, round);
     }
-    scheduler_leave(&order, &only.taker);
-    ck_assert(!scheduler_may_skip_queue(&order, &only.taker));
-    close_turns(&order, &loop);
+    scheduler_leave(&sched, &only.entry);
+    ck_assert(!scheduler_may_skip_queue(&sched, &only.entry));
+    close_scheduler(&sched, &loop);
 }
 END_TEST
 
 START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
     enum { CROWD = 50, AT_ONCE = 4 };
     uv_loop_t loop;
-    turns order;
+    scheduler sched;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    scheduler_open(&order, &loop, run);
+    scheduler_open(&sched, &loop, run);
     runner crowd[CROWD];
     for (runner *each = crowd; each < crowd + CROWD; each++) {
-        *each = (runner){.taker.owner = each, .order = &order, .cost = ROUND_STEPS / AT_ONCE};
-        if (scheduler_may_skip_queue(&order, &each->taker)) {
+        *each = (runner){.entry.owner = each, .sched = &sched, .cost = ITERATION_STEPS / AT_ONCE};
+        if (scheduler_may_skip_queue(&sched, &each->entry)) {
             run(each);
         } else {
-            scheduler_join(&order, &each->taker);
+            scheduler_join(&sched, &each->entry);
         }
         ck_assert_int_eq(each->runs, each < crowd + AT_ONCE);
     }
@@ -120,23 +120,23 @@ START_TEST(a_crowd_that_arrives_together_leaves_the_loop_turning) {
         ck_assert_int_eq(crowd[next].runs, 0);
         uv_run(&loop, UV_RUN_ONCE);
         ck_assert_int_eq(crowd[next].runs, 1);
-        ck_assert(scheduler_may_skip_queue(&order, &(scheduler_entry){0}));
+        ck_assert(scheduler_may_skip_queue(&sched, &(scheduler_entry){0}));
     }
-    close_turns(&order, &loop);
+    close_scheduler(&sched, &loop);
 }
 END_TEST
 
 START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
-    enum { ROUNDS = 1000, DEAREST = 100 * TURN_STEPS };
+    enum { ROUNDS = 1000, DEAREST = 100 * SLICE_STEPS };
     uv_loop_t loop;
-    turns order;
+    scheduler sched;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
-    scheduler_open(&order, &loop, run);
-    runner runners[] = {{.cost = DEAREST}, {.cost = DEAREST / 10}, {.cost = TURN_STEPS}};
+    scheduler_open(&sched, &loop, run);
+    runner runners[] = {{.cost = DEAREST}, {.cost = DEAREST / 10}, {.cost = SLICE_STEPS}};
     for (runner *each = runners; each < runners + 3; each++) {
-        each->order = &order;
-        each->taker.owner = each;
-        scheduler_join(&order, &each->taker);
+        each->sched = &sched;
+        each->entry.owner = each;
+        scheduler_join(&sched, &each->entry);
     }
     for (int round = 1; round <= ROUNDS; round++) {
         uv_run(&loop, UV_RUN_ONCE);
@@ -144,7 +144,7 @@ START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
     }
     ck_assert_int_le(llabs(runners[0].spent - runners[2].spent), DEAREST);
     ck_assert_int_le(llabs(runners[1].spent - runners[2].spent), DEAREST / 10);
-    close_turns(&order, &loop);
+    close_scheduler(&sched, &loop);
 }
 END_TEST
 

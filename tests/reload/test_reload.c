@@ -1,4 +1,4 @@
-/* Reloads beside a model of the rules: small edits go in as patches, and large ones whole. */
+/* Reloads beside a model of the rules: small edits go in as diffs, and large ones whole. */
 #include "tests/support/random.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"

@@ -103,7 +103,7 @@ static void run_script(story *told) {
         sync_and_wait(told, &test);
         rig_add_ballast(&test);
         change(told, &test, false);
-        /* Changes go on during the syncs before and after the rotation, and during the fold. */
+        /* Changes go on during the syncs before and after the rotation, and during the merge. */
         for (int round = 0; round < 4; round++) {
             store_sync(test.state);
             change(told, &test, false);
