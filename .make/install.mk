@@ -10,8 +10,10 @@ UNITDIR ?= $(PREFIX)/lib/systemd/system
 PYTHONDIR ?= $(DATADIR)/collided/python
 OBJCOPY ?= objcopy
 
-MAJOR := $(firstword $(subst ., ,$(VERSION)))
-public_forms = $(BUILD)/lib/$(1).a $(BUILD)/lib/$(1).so.$(VERSION)
+# The number before the first dot is the soname's. It rises when a public struct changes its layout.
+SHARED_libcollide := libcollide.so.2.0.0
+SHARED_libcollide-client := libcollide-client.so.1.0.0
+public_forms = $(BUILD)/lib/$(1).a $(BUILD)/lib/$(SHARED_$(1))
 
 .PHONY: install uninstall test-install
 
@@ -20,10 +22,11 @@ all: $(call public_forms,libcollide) $(call public_forms,libcollide-client)
 $(call public_forms,libcollide): $(CORE_OBJECTS)
 $(call public_forms,libcollide-client): $(CLIENT_OBJECTS)
 
-$(BUILD)/lib/%.so.$(VERSION):
+soname = $(basename $(basename $(@F)))
+$(addprefix $(BUILD)/lib/,$(SHARED_libcollide) $(SHARED_libcollide-client)):
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$*.so.$(MAJOR) $^ -Wl,--as-needed -lm -o $@
-	@ln -sf $(@F) $(@D)/$*.so.$(MAJOR) && ln -sf $(@F) $(@D)/$*.so
+	$(LINK) -shared -Wl,-soname,$(soname) $^ -Wl,--as-needed -lm -o $@
+	@ln -sf $(@F) $(@D)/$(soname) && ln -sf $(@F) $(@D)/$(basename $(soname))
 
 # Joined into one object, so that the internal names can be made local.
 $(BUILD)/lib/%.a:
@@ -35,7 +38,8 @@ install: all
 install uninstall:
 	@BUILD='$(BUILD)' VERSION='$(VERSION)' DESTDIR='$(DESTDIR)' PREFIX='$(PREFIX)' \
 		BINDIR='$(BINDIR)' LIBDIR='$(LIBDIR)' INCLUDEDIR='$(INCLUDEDIR)' DATADIR='$(DATADIR)' \
-		UNITDIR='$(UNITDIR)' PYTHONDIR='$(PYTHONDIR)' .make/install-files $@
+		UNITDIR='$(UNITDIR)' PYTHONDIR='$(PYTHONDIR)' CORE_SHARED='$(SHARED_libcollide)' \
+		CLIENT_SHARED='$(SHARED_libcollide-client)' .make/install-files $@
 
 TEST_PACKAGES += g++ binutils groff-base
 EXTRA_TESTS += test-install

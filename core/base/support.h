@@ -4,6 +4,7 @@
 
 #include <collide/base.h>
 #include <math.h>
+#include <string.h>
 
 /* Passes on any status other than CLD_OK. */
 #define CLD_TRY(call)                                                                              \
@@ -33,6 +34,19 @@ static inline cld_status cld__spend(cld_work *work, size_t steps) {
     }
     work->steps -= (int64_t)steps;
     return work->steps >= 0 ? CLD_OK : CLD_TOO_COSTLY;
+}
+
+/* Copies the text to `*end`, which has room, and advances that past the copy. Returns the copy. */
+static inline const char *cld__append_text(char **end, const char *text) {
+    size_t size = strlen(text) + 1;
+    char *copy = memcpy(*end, text, size);
+    *end += size;
+    return copy;
+}
+
+/* Either may be NULL. */
+static inline bool cld__text_equal(const char *a, const char *b) {
+    return a == b || (a != NULL && b != NULL && strcmp(a, b) == 0);
 }
 
 /* False for NaN. */

@@ -42,7 +42,7 @@ static bool has_valid_parts(const cld_shape_def *def) {
         const cld_part *part = &def->parts[i];
         if (part->shape == NULL || part->shape->type == CLD_COMPOUND ||
             !vec_in_range((cld_vec){part->pose.x, part->pose.y}) ||
-            !cld__in_range(part->pose.angle)) {
+            !cld__in_range(part->pose.angle) || !vec_in_range(part->one_way)) {
             return false;
         }
     }
@@ -273,9 +273,8 @@ static bool same_bytes(const void *a, const void *b, size_t size) {
 }
 
 static bool same_part(const cld_part *a, const cld_part *b) {
-    bool same_label = a->label != NULL && b->label != NULL ? strcmp(a->label, b->label) == 0
-                                                           : a->label == b->label;
-    return same_label && a->pose.x == b->pose.x && a->pose.y == b->pose.y &&
+    return cld__text_equal(a->label, b->label) && cld__text_equal(a->data, b->data) &&
+           vec_equal(a->one_way, b->one_way) && a->pose.x == b->pose.x && a->pose.y == b->pose.y &&
            a->pose.angle == b->pose.angle && cld_shape_equal(a->shape, b->shape);
 }
 

@@ -36,8 +36,9 @@ typedef struct cld__shape_ext {
     cld_part *parts;
     cld_vec *turns; /* of each part */
     size_t part_count;
-    char *labels;
-    size_t labels_size;
+    char *text; /* the parts' distinct labels and data, or NULL if they have none */
+    size_t text_size;
+    bool one_way; /* some part is one-way */
 } cld__shape_ext;
 
 struct cld_shape {

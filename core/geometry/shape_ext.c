@@ -1,4 +1,6 @@
 /* What a large shape works out once: its index, hull and enclosing circle. */
+#include "core/base/siphash.h"
+#include "core/base/sort.h"
 #include "core/geometry/outline.h"
 
 #include <string.h>
@@ -100,27 +102,58 @@ static cld_status build_cells(cld_shape *shape, const cld_shape_def *def, cld_wo
                                 shape->allocator, work);
 }
 
-static cld_status copy_labels(cld_shape *shape, cld_work *work) {
+/* The sort items of intern_text point to the parts' `label` and `data` fields. */
+static const char **text_field(cld__sort_item item) {
+    return (const char **)item.item;
+}
+
+static bool repeats_previous(const cld__sort_item *fields, size_t i) {
+    return i > 0 && cld__text_equal(*text_field(fields[i - 1]), *text_field(fields[i]));
+}
+
+static cld_status intern_fields(cld_shape *shape, cld__sort_item *fields, cld_work *work) {
+    static const uint64_t seed[2] = {0, 0}; /* a collision only costs a second copy */
     cld__shape_ext *ext = shape->ext;
-    for (size_t i = 0; i < ext->part_count; i++) {
-        ext->labels_size += ext->parts[i].label != NULL ? strlen(ext->parts[i].label) + 1 : 0;
-    }
-    if (ext->labels_size == 0) {
-        return CLD_OK;
-    }
-    CLD_TRY(cld__spend(work, ext->part_count + ext->labels_size / 64));
-    char *text = ext->labels = cld__allocate(shape->allocator, ext->labels_size);
-    if (text == NULL) {
-        return CLD_NO_MEMORY;
-    }
-    for (size_t i = 0; i < ext->part_count; i++) {
-        if (ext->parts[i].label != NULL) {
-            size_t size = strlen(ext->parts[i].label) + 1;
-            ext->parts[i].label = memcpy(text, ext->parts[i].label, size);
-            text += size;
+    size_t count = 0;
+    for (size_t i = 0; i < 2 * ext->part_count; i++) {
+        const char **field = i % 2 == 0 ? &ext->parts[i / 2].label : &ext->parts[i / 2].data;
+        if (*field != NULL) {
+            size_t size = strlen(*field);
+            CLD_TRY(cld__spend(work, 2 + size / 16));
+            fields[count++] = (cld__sort_item){cld__siphash(seed, *field, size), field};
         }
     }
+    CLD_TRY(cld__sort(fields, count, NULL, work));
+    for (size_t i = 0; i < count; i++) {
+        ext->text_size += repeats_previous(fields, i) ? 0 : strlen(*text_field(fields[i])) + 1;
+    }
+    char *end = ext->text = cld__allocate(shape->allocator, ext->text_size);
+    if (end == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char **field = text_field(fields[i]);
+        *field = repeats_previous(fields, i) ? *text_field(fields[i - 1])
+                                             : cld__append_text(&end, *field);
+    }
     return CLD_OK;
+}
+
+/* Points the parts at the shape's own copy of their text. A tile layer's thousands of parts share a
+ * few values, so each is stored once. */
+static cld_status intern_text(cld_shape *shape, cld_work *work) {
+    const cld__shape_ext *ext = shape->ext;
+    size_t count = 0;
+    for (size_t i = 0; i < ext->part_count; i++) {
+        count += (size_t)(ext->parts[i].label != NULL) + (ext->parts[i].data != NULL);
+    }
+    if (count == 0) {
+        return CLD_OK;
+    }
+    cld__sort_item *fields = cld__sort_item_create(count, work);
+    cld_status status = fields != NULL ? intern_fields(shape, fields, work) : CLD_NO_MEMORY;
+    cld__sort_item_free(fields, count, work);
+    return status;
 }
 
 static cld_bounds part_bounds(const void *source, size_t item) {
@@ -150,12 +183,14 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
     for (size_t i = 0; i < count; i++) {
         const cld_part *part = &def->parts[i];
         cld_body body = cld_body_make(part->shape, part->pose, CLD_FIT_EXACT);
-        ext->parts[i] = (cld_part){cld_shape_retain(part->shape), body.pose, part->label};
+        ext->parts[i] = (cld_part){cld_shape_retain(part->shape), body.pose, part->label,
+                                   part->data, vec_flush(part->one_way)};
+        ext->one_way = ext->one_way || !vec_equal(ext->parts[i].one_way, ORIGIN);
         ext->turns[i] = body.turn;
         ext->round = ext->round || shape_radius(part->shape) > 0;
         ext->on_grid = ext->on_grid && is_part_on_grid(&body);
     }
-    CLD_TRY(copy_labels(shape, work));
+    CLD_TRY(intern_text(shape, work));
     return cld__shape_bvh_build(&ext->bvh, count, true, part_bounds, ext, shape->allocator, work);
 }
 
@@ -231,6 +266,6 @@ void cld__shape_ext_free(cld_shape *shape) {
     cld__free(allocator, (void *)ext->grid.bits, grid_bytes(&ext->grid));
     cld__free(allocator, ext->blocks, ext->block_capacity * sizeof *ext->blocks);
     cld__free(allocator, ext->parts, ext->part_count * (sizeof(cld_part) + sizeof(cld_vec)));
-    cld__free(allocator, ext->labels, ext->labels_size);
+    cld__free(allocator, ext->text, ext->text_size);
     cld__free(allocator, ext, sizeof *ext);
 }

@@ -282,7 +282,7 @@ cld_status cld_touched_part(const cld_body *a, const cld_body *b, double margin,
         return CLD_INVALID;
     }
     part_search search = {{.limit = margin, .work = work, .on_shapes = try_part}, NULL, SIZE_MAX};
-    if (b->fit == CLD_FIT_EXACT && b->shape->has_ext && b->shape->ext->labels != NULL) {
+    if (b->fit == CLD_FIT_EXACT && b->shape->has_ext && b->shape->ext->text != NULL) {
         cld__fitted first;
         cld__fitted second;
         CLD_TRY(cld__fit(a, work, &first));

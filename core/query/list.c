@@ -74,7 +74,7 @@ static cld_status list_pairs(cld__collector *collector) {
             cld__slice_at(&collector->slice, id, cld__slot_at(&snapshot->slots, id));
         bool admitted = false;
         CLD_TRY(cld__collector_admits(collector, found.slot, &admitted));
-        if (admitted && !cld__slot_is_sensor(found.slot)) {
+        if (admitted && !cld__slot_is_sensor(found.slot) && !found.slot->marker) {
             CLD_TRY(cld__spend(collector->work, PAIR_STEPS));
             partner_search first = {collector, cld__slot_name(found.slot),
                                     cld__slice_body(&collector->slice, &found)};

@@ -83,8 +83,8 @@ static cld_status find_nearest(nearest *job) {
     nearby->point = vec_flush(nearby->point);
     job->query = cld__nearest_query(nearby->point, cone, collector->slice.snapshot->origin);
     cld__query_limit(&job->query, nearby->within);
-    return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS, &job->query,
-                                                    collector->work, try_nearby, job)
+    return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS_AND_MARKERS,
+                                                    &job->query, collector->work, try_nearby, job)
                                  : CLD_OK;
 }
 

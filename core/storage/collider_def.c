@@ -1,32 +1,35 @@
 #include "core/storage/collider_def.h"
 
+#include "core/base/vec.h"
 #include <stdalign.h>
 #include <string.h>
 
 _Static_assert(offsetof(cld__collider_def, shape) == sizeof(cld__cow_node), "CLD__RECORD's layout");
 
-static size_t user_data_size(const cld_collider *collider) {
-    size_t size = sizeof(cld__user_data) + collider->tags.count * sizeof(char *);
-    for (size_t i = 0; i < collider->tags.count; i++) {
-        size += strlen(collider->tags.items[i]) + 1;
+static size_t names_size(cld_names names) {
+    size_t size = names.count * sizeof(char *);
+    for (size_t i = 0; i < names.count; i++) {
+        size += strlen(names.items[i]) + 1;
     }
-    return size + (collider->data != NULL ? strlen(collider->data) + 1 : 0);
+    return size;
 }
 
-static const char *append_text(char **end, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = memcpy(*end, text, size);
-    *end += size;
-    return copy;
+static size_t user_data_size(const cld_collider *collider) {
+    return sizeof(cld__user_data) + names_size(collider->tags) + names_size(collider->senses) +
+           (collider->data != NULL ? strlen(collider->data) + 1 : 0);
 }
 
 static void write_user_data(cld__user_data *user_data, const cld_collider *collider) {
-    char *end = (char *)&user_data->tags[collider->tags.count];
-    user_data->tag_count = collider->tags.count;
-    for (size_t i = 0; i < collider->tags.count; i++) {
-        user_data->tags[i] = append_text(&end, collider->tags.items[i]);
+    cld_names tags = collider->tags, senses = collider->senses;
+    char *end = (char *)&user_data->tags[tags.count + senses.count];
+    user_data->one_way = vec_flush(collider->one_way);
+    user_data->tag_count = (uint32_t)tags.count;
+    user_data->sense_count = (uint32_t)senses.count;
+    for (size_t i = 0; i < tags.count + senses.count; i++) {
+        const char *tag = i < tags.count ? tags.items[i] : senses.items[i - tags.count];
+        user_data->tags[i] = cld__append_text(&end, tag);
     }
-    user_data->data = collider->data != NULL ? append_text(&end, collider->data) : NULL;
+    user_data->data = collider->data != NULL ? cld__append_text(&end, collider->data) : NULL;
 }
 
 cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *allocator) {
@@ -34,7 +37,8 @@ cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *
     size_t head = offsetof(cld__collider_def, name) +
                   (name_size > sizeof(uint64_t) ? name_size : sizeof(uint64_t));
     head += -head % alignof(cld__user_data);
-    bool noted = collider->tags.count > 0 || collider->data != NULL;
+    bool noted = collider->tags.count > 0 || collider->senses.count > 0 || collider->data != NULL ||
+                 !vec_equal(collider->one_way, ORIGIN);
     cld__collider_def *def = cld__cow_create(allocator, CLD__COLLIDER_DEF,
                                              head + (noted ? user_data_size(collider) : 0));
     if (def == NULL) {
@@ -49,17 +53,18 @@ cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *
     return def;
 }
 
-bool cld__def_matches(const cld__collider_def *def, const cld_collider *collider) {
-    const cld__user_data *user_data = cld__def_user_data(def);
-    if (user_data->tag_count != collider->tags.count ||
-        (user_data->data == NULL) != (collider->data == NULL)) {
-        return false;
+static bool names_equal(cld_names a, cld_names b) {
+    bool same = a.count == b.count;
+    for (size_t i = 0; same && i < a.count; i++) {
+        same = strcmp(a.items[i], b.items[i]) == 0;
     }
-    for (size_t i = 0; i < user_data->tag_count; i++) {
-        if (strcmp(user_data->tags[i], collider->tags.items[i]) != 0) {
-            return false;
-        }
-    }
-    return (user_data->data == NULL || strcmp(user_data->data, collider->data) == 0) &&
-           (def->shape == collider->shape || cld_shape_equal(def->shape, collider->shape));
+    return same;
+}
+
+bool cld_collider_equal(const cld_collider *a, const cld_collider *b) {
+    return a->pose.x == b->pose.x && a->pose.y == b->pose.y && a->pose.angle == b->pose.angle &&
+           a->fit == b->fit && a->sensor == b->sensor && (a->sensor || a->marker == b->marker) &&
+           vec_equal(a->one_way, b->one_way) && cld__text_equal(a->name, b->name) &&
+           cld__text_equal(a->data, b->data) && names_equal(a->tags, b->tags) &&
+           names_equal(a->senses, b->senses) && cld_shape_equal(a->shape, b->shape);
 }

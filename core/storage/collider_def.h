@@ -14,15 +14,13 @@ typedef struct cld__collider_def {
 
 typedef struct cld__user_data {
     const char *data;
-    size_t tag_count;
-    const char *tags[];
+    cld_vec one_way;
+    uint32_t tag_count, sense_count;
+    const char *tags[]; /* its own, then those that it senses */
 } cld__user_data;
 
 /* NULL when memory runs out. */
 cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *allocator);
-
-/* Whether the record has this collider's shape, tags and data. */
-bool cld__def_matches(const cld__collider_def *def, const cld_collider *collider);
 
 /* As cld__name_key, for a name that is in a record. Compilers make it one load. */
 static inline uint64_t cld__def_name_key(const char *name) {
@@ -36,7 +34,7 @@ static inline uint64_t cld__def_name_key(const char *name) {
 }
 
 static inline const cld__user_data *cld__def_user_data(const cld__collider_def *def) {
-    static const cld__user_data none = {NULL, 0};
+    static const cld__user_data none = {.data = NULL};
     return def->user_data_offset != 0
                ? (const cld__user_data *)((const char *)def + def->user_data_offset)
                : &none;

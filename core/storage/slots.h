@@ -36,6 +36,7 @@ typedef struct cld__slot {
     uint8_t fit;
     uint8_t layer : 2;
     uint8_t compound : 1;
+    uint8_t marker : 1; /* it shares the solids' BVHs, so that toggling it moves nothing */
     uint8_t
         left_fat_aabb : 1; /* on the way here from the tick before, it left the box it had then */
 } cld__slot;

@@ -1,5 +1,6 @@
 /* Checking colliders and putting them into a world, one or a whole level at a time. */
 #include "core/base/sort.h"
+#include "core/base/vec.h"
 #include "core/broadphase/bvh_key.h"
 #include "core/world/world.h"
 #include <string.h>
@@ -20,14 +21,23 @@ static bool name_valid(const char *name) {
     return name != NULL && name[0] != '\0' && strnlen(name, CLD_MAX_NAME + 1) <= CLD_MAX_NAME;
 }
 
+static bool tags_valid(cld_names tags) {
+    bool valid = tags.count <= UINT32_MAX;
+    for (size_t i = 0; valid && i < tags.count; i++) {
+        valid = name_valid(tags.items[i]);
+    }
+    return valid;
+}
+
 static cld_status check(const cld_collider *collider, cld_work *work) {
     size_t bytes = collider->data != NULL ? strlen(collider->data) : 0;
-    CLD_TRY(cld__spend(work, PUT_STEPS + collider->tags.count * TAG_STEPS + bytes / BYTES_A_STEP));
+    size_t tags = collider->tags.count + collider->senses.count;
+    CLD_TRY(cld__spend(work, PUT_STEPS + tags * TAG_STEPS + bytes / BYTES_A_STEP));
     bool valid = name_valid(collider->name) && collider->shape != NULL &&
-                 cld__pose_valid(collider->pose) && (unsigned)collider->fit <= CLD_FIT_CIRCLE;
-    for (size_t i = 0; valid && i < collider->tags.count; i++) {
-        valid = name_valid(collider->tags.items[i]);
-    }
+                 cld__pose_valid(collider->pose) && (unsigned)collider->fit <= CLD_FIT_CIRCLE &&
+                 tags_valid(collider->tags) && tags_valid(collider->senses) &&
+                 (collider->sensor || collider->senses.count == 0) &&
+                 vec_in_range(collider->one_way);
     return valid ? CLD_OK : CLD_INVALID;
 }
 

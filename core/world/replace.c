@@ -38,9 +38,8 @@ static cld_status put_if_different(cld_handover *handover, uint32_t id, const cl
                                    const cld__slot *namesake) {
     (void)id;
     cld_collider wanted = cld__slot_collider(slot);
-    bool same = namesake != NULL && cld__same_pose(namesake->pose, wanted.pose) &&
-                namesake->fit == wanted.fit && cld__slot_is_sensor(namesake) == wanted.sensor &&
-                cld__def_matches(cld__slot_def(namesake), &wanted);
+    cld_collider current = namesake != NULL ? cld__slot_collider(namesake) : (cld_collider){0};
+    bool same = namesake != NULL && cld_collider_equal(&current, &wanted);
     return same ? CLD_OK
                 : cld__snapshot_put(&handover->present, &wanted, handover->world->allocator, NULL);
 }

@@ -112,6 +112,7 @@ typedef struct walker {
     cld_work *work;
     cld__candidate_visitor *visit;
     void *user;
+    bool markers; /* are visited too */
 } walker;
 
 /* A collider may have entries in a tree, in the backlog and among the strays. The last counts. */
@@ -138,7 +139,7 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
     }
     for (size_t i = 0; i < count; i++) {
         cld__candidate found = cld__slice_at(slice, ids[i] & CLD__ID_MASK, slots[i]);
-        if (is_current(slice, &found, ids[i])) {
+        if ((walk->markers || !slots[i]->marker) && is_current(slice, &found, ids[i])) {
             CLD_TRY(walk->visit(walk->user, &found));
         }
     }
@@ -148,7 +149,8 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             const cld__bvh_query_input *query, cld_work *work,
                             cld__candidate_visitor *visit, void *user) {
-    walker walk = {slice, work, visit, user};
+    walker walk = {slice, work, visit, user,
+                   (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
     cld__visitor visitor = {visit_ids, &walk, &slice->snapshot->slots, later_slots(slice)};
     cld__roots roots;
     list_roots(slice, kinds, &roots);

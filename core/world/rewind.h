@@ -40,7 +40,12 @@ static inline bool cld__left_fat_aabb(const cld__candidate *found) {
 bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found);
 cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
 
-typedef enum cld__kinds { CLD__SOLIDS = 1, CLD__SENSORS = 2, CLD__EVERYTHING = 3 } cld__kinds;
+typedef enum cld__kinds {
+    CLD__SOLIDS = 1,
+    CLD__SENSORS = 2,
+    CLD__SOLIDS_AND_MARKERS = 4 | CLD__SOLIDS,
+    CLD__EVERYTHING = CLD__SOLIDS_AND_MARKERS | CLD__SENSORS,
+} cld__kinds;
 
 /* Visits, once each, the colliders that the probe may meet. Between two ticks that holds for the
  * whole time from one to the other. */

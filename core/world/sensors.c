@@ -3,7 +3,7 @@
 #include "core/world/interpolate.h"
 #include "core/world/tick_report.h"
 
-enum { SUBJECT_STEPS = 5 };
+enum { SUBJECT_STEPS = 5, COMPARISONS_A_STEP = 2 };
 
 /* The search for the events of one collider, the subject, with those of the other kind. */
 typedef struct sensing {
@@ -35,9 +35,29 @@ static bool left_to_other(const cld__slot *subject, cld__change other) {
     return cld__slot_is_sensor(subject) && cld__slot_changed(other.earlier, other.later);
 }
 
+/* Of a sensor and another collider, in either order: whether the other can raise its events. */
+static cld_status senses(const cld__slot *a, const cld__slot *b, cld_work *work, bool *sensed) {
+    const cld__slot *sensor = cld__slot_is_sensor(a) ? a : b, *other = sensor == a ? b : a;
+    const cld__user_data *wanted = cld__def_user_data(cld__slot_def(sensor));
+    *sensed = !other->marker && wanted->sense_count == 0;
+    if (other->marker || *sensed) {
+        return CLD_OK;
+    }
+    const cld__user_data *has = cld__def_user_data(cld__slot_def(other));
+    size_t pairs = (size_t)wanted->sense_count * has->tag_count;
+    CLD_TRY(cld__spend(work, pairs / COMPARISONS_A_STEP));
+    for (size_t i = 0; i < wanted->sense_count; i++) {
+        for (size_t j = 0; j < has->tag_count; j++) {
+            *sensed = *sensed || strcmp(wanted->tags[wanted->tag_count + i], has->tags[j]) == 0;
+        }
+    }
+    return CLD_OK;
+}
+
 static cld_status touch(const cld__slot *a, const cld__slot *b, cld_work *work, bool *touching) {
+    CLD_TRY(senses(a, b, work, touching));
     cld_body first = cld__slot_body(a), second = cld__slot_body(b);
-    return cld_collide(&first, &second, 0, work, touching);
+    return *touching ? cld_collide(&first, &second, 0, work, touching) : CLD_OK;
 }
 
 static cld_status raise_event(const sensing *job, cld_event_type type, const cld__slot *a,
@@ -69,6 +89,12 @@ static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *
     *crossed = false;
     if (!cld__continuous(a.earlier, a.later) || !cld__continuous(b.earlier, b.later) ||
         !(cld__travelled(a.earlier, a.later) || cld__travelled(b.earlier, b.later))) {
+        return CLD_OK;
+    }
+    bool before = false, after = false;
+    CLD_TRY(senses(a.earlier, b.earlier, job->work, &before));
+    CLD_TRY(senses(a.later, b.later, job->work, &after));
+    if (!before || !after) {
         return CLD_OK;
     }
     /* The solid is always the mover, so that the answer doesn't depend on who asks. */

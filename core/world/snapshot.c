@@ -51,13 +51,17 @@ void cld__snapshot_settle(cld__snapshot *snapshot) {
 cld_collider cld__slot_collider(const cld__slot *slot) {
     const cld__collider_def *def = cld__slot_def(slot);
     const cld__user_data *user_data = cld__def_user_data(def);
-    return (cld_collider){.name = def->name,
-                          .shape = def->shape,
-                          .pose = slot->pose,
-                          .fit = slot->fit,
-                          .sensor = cld__slot_is_sensor(slot),
-                          .tags = {user_data->tags, user_data->tag_count},
-                          .data = user_data->data};
+    return (cld_collider){
+        .name = def->name,
+        .shape = def->shape,
+        .pose = slot->pose,
+        .fit = slot->fit,
+        .sensor = cld__slot_is_sensor(slot),
+        .tags = {user_data->tags, user_data->tag_count},
+        .data = user_data->data,
+        .marker = slot->marker,
+        .senses = {user_data->tags + user_data->tag_count, user_data->sense_count},
+        .one_way = user_data->one_way};
 }
 
 /* Makes sure that the id's tree has it in its place's box. */
@@ -149,6 +153,7 @@ cld_status cld__snapshot_put(cld__snapshot *snapshot, const cld_collider *collid
         slot->pose = body.pose;
         slot->turn = body.turn;
         slot->fit = (uint8_t)body.fit;
+        slot->marker = collider->marker && !collider->sensor;
         slot->compound = cld_shape_describe(body.shape).type == CLD_COMPOUND;
     }
     if (deferred != NULL) {

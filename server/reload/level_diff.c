@@ -13,35 +13,30 @@ typedef struct comparison {
     bool failed;
 } comparison;
 
-static bool same_collider(const cld_collider *a, const cld_collider *b) {
-    bool same =
-        a->pose.x == b->pose.x && a->pose.y == b->pose.y && a->pose.angle == b->pose.angle &&
-        a->fit == b->fit && a->sensor == b->sensor && a->tags.count == b->tags.count &&
-        (a->data != NULL && b->data != NULL ? strcmp(a->data, b->data) == 0 : a->data == b->data);
-    for (size_t i = 0; same && i < a->tags.count; i++) {
-        same = strcmp(a->tags.items[i], b->tags.items[i]) == 0;
-    }
-    return same && cld_shape_equal(a->shape, b->shape);
-}
-
 static const char *keep_text(comparison *job, const char *text) {
     const char *copy = text != NULL ? arena_copy(&job->changes->memory, text, strlen(text)) : NULL;
     job->failed |= text != NULL && copy == NULL;
     return copy;
 }
 
+static cld_names keep_names(comparison *job, cld_names names) {
+    const char **items = arena_array(&job->changes->memory, names.count, sizeof *items);
+    job->failed |= items == NULL;
+    for (size_t i = 0; items != NULL && i < names.count; i++) {
+        items[i] = keep_text(job, names.items[i]);
+    }
+    return (cld_names){items, names.count};
+}
+
 static bool add_step(comparison *job, cld_collider collider) {
     arena *memory = &job->changes->memory;
     level_diff_step *step = arena_alloc(memory, sizeof *step);
-    const char **tags = arena_array(memory, collider.tags.count, sizeof *tags);
-    if (step == NULL || tags == NULL || job->room-- == 0) {
+    if (step == NULL || job->room-- == 0) {
         job->failed = true;
         return false;
     }
-    for (size_t i = 0; i < collider.tags.count; i++) {
-        tags[i] = keep_text(job, collider.tags.items[i]);
-    }
-    collider.tags.items = tags;
+    collider.tags = keep_names(job, collider.tags);
+    collider.senses = keep_names(job, collider.senses);
     collider.name = keep_text(job, collider.name);
     collider.data = keep_text(job, collider.data);
     collider.shape = collider.shape != NULL ? cld_shape_retain(collider.shape) : NULL;
@@ -53,7 +48,8 @@ static bool add_step(comparison *job, cld_collider collider) {
 static bool add_if_changed(void *user, const cld_collider *collider) {
     comparison *job = user;
     cld_collider old;
-    return (cld_view_get(&job->other, collider->name, &old) && same_collider(&old, collider)) ||
+    return (cld_view_get(&job->other, collider->name, &old) &&
+            cld_collider_equal(&old, collider)) ||
            add_step(job, *collider);
 }
 

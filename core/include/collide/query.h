@@ -29,6 +29,7 @@ typedef struct cld_gap {
     double distance;    /* 0 exactly when they touch or overlap */
     cld_vec on_a, on_b; /* the closest points; one point in both when `distance` is 0 */
     const char *part_a, *part_b;
+    const char *data_a, *data_b; /* of those parts, or NULL */
 } cld_gap;
 
 CLD_API cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cld_gap *gap);
@@ -54,6 +55,7 @@ typedef struct cld_impact {
     cld_vec point;
     cld_vec normal; /* the unit normal of what was hit, facing the mover */
     const char *part;
+    const char *data; /* of that part, or NULL */
 } cld_impact;
 
 /* A ray that grazes the body hits it. Impacts after `max_t` are not looked for. */

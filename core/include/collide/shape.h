@@ -30,6 +30,8 @@ typedef struct cld_part {
     cld_shape *shape;  /* not a compound; any number of parts may share it */
     cld_pose pose;     /* inside the compound */
     const char *label; /* or NULL */
+    const char *data;  /* any text, or NULL. A compound stores each distinct label and data once. */
+    cld_vec one_way;   /* as in cld_collider, in the part's own frame; overrides the collider's */
 } cld_part;
 
 /* Fields that the type doesn't name are ignored. */

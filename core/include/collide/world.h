@@ -24,7 +24,19 @@ typedef struct cld_collider {
     bool sensor;
     cld_names tags;
     const char *data; /* any text, or NULL; kept and given back */
+    /* Not solid: casts, slides, shots, sight, sensors and cld_search_pairs pass over it. Lookups by
+     * name and the other searches find it. Ignored on a sensor. */
+    bool marker;
+    /* On a sensor only: just the colliders with one of these tags raise its events. Empty means
+     * every solid. */
+    cld_names senses;
+    /* Unless zero, the direction that its solid side faces, in its own frame, at any length. Only
+     * the character mover reads it. */
+    cld_vec one_way;
 } cld_collider;
+
+/* Whether two colliders are the same in every field. Shapes are compared by cld_shape_equal. */
+CLD_API bool cld_collider_equal(const cld_collider *a, const cld_collider *b);
 
 typedef struct cld_world_options {
     cld_allocator *allocator;
