@@ -70,7 +70,7 @@ static void set_transform(cld__posed_shape *posed, cld__transform transform) {
     posed->nested = false;
     posed->inner = posed->outer = posed->whole = transform;
     posed->cell = 0;
-    posed->label = NULL;
+    posed->source = cld__no_part();
     posed->part = 0;
 }
 
@@ -144,7 +144,7 @@ void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compoun
     posed->inner = (cld__transform){{given->pose.x, given->pose.y}, compound->ext->turns[part]};
     posed->whole = (cld__transform){transform_apply(&posed->outer, posed->inner.position),
                                     vec_rotate(posed->inner.turn, posed->outer.turn)};
-    posed->label = given->label;
+    posed->source = given;
     posed->part = part;
     set_shape(posed, given->shape);
 }

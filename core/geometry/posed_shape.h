@@ -67,6 +67,12 @@ static inline bool circles_are_apart(cld_circle a, cld_circle b, double margin) 
 /* The cosine and sine, exact at quarter turns. */
 cld_vec cld__rotation(double angle);
 
+/* Stands for the part of a shape that is no compound: it has no label, data or one-way side. */
+static inline const cld_part *cld__no_part(void) {
+    static const cld_part none = {0};
+    return &none;
+}
+
 typedef struct cld__posed_shape {
     cld__shape_kind kind;
     int sides;             /* as in cld_shape */
@@ -88,7 +94,7 @@ typedef struct cld__posed_shape {
     const cld_block *block;
     double cell;
 
-    const char *label;
+    const cld_part *source; /* the compound's part that it comes from, else cld__no_part() */
     size_t part;
 } cld__posed_shape;
 

@@ -40,7 +40,8 @@ static void offer(point_search *self, const cld__convex_piece *piece, cld_vec po
     if (distance < self->walk.limit) {
         self->walk.limit = self->gap.distance = distance;
         self->gap.on_b = point;
-        self->gap.part_b = piece->posed->label;
+        self->gap.part_b = piece->posed->source->label;
+        self->gap.data_b = piece->posed->source->data;
     }
 }
 
@@ -123,10 +124,10 @@ cld_status cld_closest_point(const cld_body *body, cld_vec point, const cld_cone
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
     bool inside = false;
-    const char *part = NULL;
+    const cld_part *part = NULL;
     CLD_TRY(cld__part_at(&fitted.posed, point, work, &inside, &part));
     if (inside) {
-        *gap = (cld_gap){.on_a = point, .on_b = point, .part_b = part};
+        *gap = (cld_gap){.on_a = point, .on_b = point, .part_b = part->label, .data_b = part->data};
         return CLD_OK;
     }
     return cld__closest_edge(&fitted.posed, point, cone, work, gap);

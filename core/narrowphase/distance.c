@@ -18,9 +18,13 @@ static cld_status measure(cld__pair_query *pairing, const cld__convex_piece *a,
     double distance = max_d(feature.distance, DBL_MIN);
     if (distance < pairing->limit) {
         pairing->limit = distance;
-        self->gap =
-            (cld_gap){distance, feature.on_a, vec_mul_add(feature.on_a, feature.normal, distance),
-                      a->posed->label, b->posed->label};
+        self->gap = (cld_gap){distance,
+                              feature.on_a,
+                              vec_mul_add(feature.on_a, feature.normal, distance),
+                              a->posed->source->label,
+                              b->posed->source->label,
+                              a->posed->source->data,
+                              b->posed->source->data};
     }
     return CLD_OK;
 }
@@ -34,7 +38,13 @@ cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cl
     cld__witness where;
     CLD_TRY(cld__intersect(&first.posed, &second.posed, 0, work, &touch, &where));
     if (touch) {
-        *gap = (cld_gap){0, where.point, where.point, where.part_a, where.part_b};
+        *gap = (cld_gap){0,
+                         where.point,
+                         where.point,
+                         where.part_a->label,
+                         where.part_b->label,
+                         where.part_a->data,
+                         where.part_b->data};
         return CLD_OK;
     }
     gap_search search = {.pairing = {.limit = INFINITY, .work = work, .on_pieces = measure}};

@@ -161,8 +161,8 @@ static cld_status touch_simple(const cld__posed_shape *a, const cld__posed_shape
         return CLD_OK;
     }
     if (witness != NULL) {
-        witness->part_a = a->label;
-        witness->part_b = b->label;
+        witness->part_a = a->source;
+        witness->part_b = b->source;
     }
     return posed_is_approximate(a) || posed_is_approximate(b)
                ? touch_loosely(a, b, margin, work, touch, witness)
@@ -205,8 +205,8 @@ cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, do
 }
 
 cld_status cld__part_at(const cld__posed_shape *posed, cld_vec point, cld_work *work, bool *inside,
-                        const char **part) {
-    *part = NULL;
+                        const cld_part **part) {
+    *part = cld__no_part();
     if (posed->kind != SHAPE_COMPOUND) {
         return cld__intersect_point(posed, point, 0, work, inside);
     }
@@ -214,7 +214,7 @@ cld_status cld__part_at(const cld__posed_shape *posed, cld_vec point, cld_work *
     cld__posed_of_points(&dot, &point, 1, 0);
     cld__witness where;
     CLD_TRY(cld__intersect(posed, &dot, 0, work, inside, &where));
-    *part = *inside ? where.part_a : NULL;
+    *part = *inside ? where.part_a : cld__no_part();
     return CLD_OK;
 }
 
@@ -257,31 +257,33 @@ cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_
 
 typedef struct part_search {
     cld__pair_query pairing;
-    const char *label;
-    size_t part;
+    const cld_part *best;
+    size_t rank; /* labelled parts by index, then the others by index */
 } part_search;
 
 static cld_status try_part(cld__pair_query *pairing, const cld__posed_shape *a,
                            const cld__posed_shape *b) {
     part_search *self = (part_search *)pairing;
     bool touch = false;
-    if (b->label != NULL && b->part < self->part) {
+    size_t rank = b->part + (b->source->label != NULL ? 0 : SIZE_MAX / 2);
+    if ((b->source->label != NULL || b->source->data != NULL) && rank < self->rank) {
         CLD_TRY(touch_simple(a, b, pairing->limit, pairing->work, &touch, NULL));
     }
     if (touch) {
-        self->label = b->label;
-        self->part = b->part;
+        self->best = b->source;
+        self->rank = rank;
     }
     return CLD_OK;
 }
 
-cld_status cld_touched_part(const cld_body *a, const cld_body *b, double margin, cld_work *work,
-                            const char **part) {
+cld_status cld__touched_part(const cld_body *a, const cld_body *b, double margin, cld_work *work,
+                             const cld_part **part) {
     CLD_TRY(check_margin(&margin));
     if (!body_is_valid(a) || !body_is_valid(b)) {
         return CLD_INVALID;
     }
-    part_search search = {{.limit = margin, .work = work, .on_shapes = try_part}, NULL, SIZE_MAX};
+    part_search search = {
+        {.limit = margin, .work = work, .on_shapes = try_part}, cld__no_part(), SIZE_MAX};
     if (b->fit == CLD_FIT_EXACT && b->shape->has_ext && b->shape->ext->text != NULL) {
         cld__fitted first;
         cld__fitted second;
@@ -289,6 +291,14 @@ cld_status cld_touched_part(const cld_body *a, const cld_body *b, double margin,
         CLD_TRY(cld__fit(b, work, &second));
         CLD_TRY(cld__query_pairs(&search.pairing, &first.posed, &second.posed));
     }
-    *part = search.label;
+    *part = search.best;
+    return CLD_OK;
+}
+
+cld_status cld_touched_part(const cld_body *a, const cld_body *b, double margin, cld_work *work,
+                            const char **part) {
+    const cld_part *touched = NULL;
+    CLD_TRY(cld__touched_part(a, b, margin, work, &touched));
+    *part = touched->label;
     return CLD_OK;
 }

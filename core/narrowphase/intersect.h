@@ -20,7 +20,7 @@ cld_status cld__interior_contains(const cld__posed_shape *posed, cld_vec point, 
 /* Where two figures meet. */
 typedef struct cld__witness {
     cld_vec point;
-    const char *part_a, *part_b;
+    const cld_part *part_a, *part_b;
 } cld__witness;
 
 /* Whether the gap is at most `margin`. `witness`, unless NULL, is then filled in. */
@@ -29,9 +29,14 @@ cld_status cld__intersect(const cld__posed_shape *a, const cld__posed_shape *b, 
 cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, double margin,
                                 cld_work *work, bool *touch);
 
-/* Whether the point is in the figure, and the label of a part that it is in, or NULL. */
+/* Whether the point is in the figure, and a part that it is in, or cld__no_part(). */
 cld_status cld__part_at(const cld__posed_shape *posed, cld_vec point, cld_work *work, bool *inside,
-                        const char **part);
+                        const cld_part **part);
+
+/* The first labelled part of `b` within `margin` of `a`, else the first such part with data, else
+ * cld__no_part(). */
+cld_status cld__touched_part(const cld_body *a, const cld_body *b, double margin, cld_work *work,
+                             const cld_part **part);
 
 /* As cld__intersect, for two pieces. `point`, unless NULL, is then set to one in both. */
 cld_status cld__pieces_intersect(const cld__convex_piece *a, const cld__convex_piece *b,

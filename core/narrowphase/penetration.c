@@ -73,7 +73,7 @@ cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
     if (!touch) {
         return CLD_NOT_FOUND;
     }
-    cld_contact found = {0, {1, 0}, where.point, where.part_a, where.part_b};
+    cld_contact found = {0, {1, 0}, where.point, where.part_a->label, where.part_b->label};
     if (posed_is_convex(&first.posed) && posed_is_convex(&second.posed)) {
         CLD_TRY(separate_convex(&first.posed, &second.posed, work, &found));
     } else {

@@ -57,7 +57,7 @@ static cld_status offer(contact_search *self, const piece_pair *pair, way_out wa
     CLD_TRY(is_on_surface(self, &way, pair->tolerance, taken));
     if (*taken) {
         self->found = true;
-        take_way(self, &way, pair->a->posed->label, pair->b->posed->label);
+        take_way(self, &way, pair->a->posed->source->label, pair->b->posed->source->label);
     }
     return CLD_OK;
 }
@@ -111,7 +111,7 @@ static cld_status find_deepest(cld__pair_query *pairing, const cld__convex_piece
         self->deepest = way.depth - noise;
         self->deepest_skin = pair.tolerance.skin;
         if (!self->found) {
-            take_way(self, &way, a->posed->label, b->posed->label);
+            take_way(self, &way, a->posed->source->label, b->posed->source->label);
         }
     }
     self->touched = true;
@@ -184,8 +184,8 @@ static cld_status offer_vertex(vertex_search *self, const cld__convex_piece *edg
         way_out way = {.direction = self->fill_is_a ? outwards : vec_negate(outwards),
                        .depth = gap.distance};
         contacts->found = true;
-        take_way(contacts, &way, (self->fill_is_a ? self->fill : edge->posed)->label,
-                 (self->fill_is_a ? edge->posed : self->fill)->label);
+        take_way(contacts, &way, (self->fill_is_a ? self->fill : edge->posed)->source->label,
+                 (self->fill_is_a ? edge->posed : self->fill)->source->label);
     }
     return CLD_OK;
 }

@@ -56,7 +56,8 @@ static cld_status find_walls(cld__pair_query *pairing, const cld__convex_piece *
     CLD_TRY(cld__spend(pairing->work, minkowski.count));
     double skin = tolerance_between(a, b, 0).skin;
     cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
-    wall next = {feature.normal, -feature.distance, a->posed->label, b->posed->label};
+    wall next = {feature.normal, -feature.distance, a->posed->source->label,
+                 b->posed->source->label};
     keep_wall(self, next, skin);
     for (size_t i = 0; i < minkowski.count && minkowski.count > 1 && feature.distance <= skin;
          i++) {

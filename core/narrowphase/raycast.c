@@ -159,7 +159,8 @@ static cld_status keep_if_first(ray_search *self, const cld__convex_piece *piece
     }
     if (better) {
         best->normal = cast.normal;
-        best->part = piece->posed->label;
+        best->part = piece->posed->source->label;
+        best->data = piece->posed->source->data;
         self->part = piece->posed->part;
     }
     if (!best->hit || cast.t < best->t) {
@@ -264,7 +265,7 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
     bool inside = false;
-    const char *part = NULL;
+    const cld_part *part = NULL;
     CLD_TRY(cld__part_at(&fitted.posed, from, work, &inside, &part));
     if (inside) {
         *impact = impact_inside(from, vec_sub(to, from), part);

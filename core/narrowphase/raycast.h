@@ -26,8 +26,8 @@ cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_v
                               cld_work *work, cld_impact *impact);
 
 /* The impact of a cast that starts inside the shape. */
-static inline cld_impact impact_inside(cld_vec point, cld_vec by, const char *part) {
-    return (cld_impact){true, true, 0, point, vec_unit(vec_negate(by)), part};
+static inline cld_impact impact_inside(cld_vec point, cld_vec by, const cld_part *part) {
+    return (cld_impact){true, true, 0, point, vec_unit(vec_negate(by)), part->label, part->data};
 }
 
 #endif

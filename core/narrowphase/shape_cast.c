@@ -12,7 +12,8 @@ void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t
     cld_impact *best = &sweep->impact;
     t = clamp(t, 0, 1);
     if (!best->hit || t < best->t || (t == best->t && still->part < sweep->part)) {
-        *best = (cld_impact){true, false, t, point, normal, still->label};
+        *best =
+            (cld_impact){true, false, t, point, normal, still->source->label, still->source->data};
         sweep->part = still->part;
         sweep->pairing.limit = min_d(sweep->pairing.limit, t);
         sweep->pairing.done = sweep->sight;
@@ -20,7 +21,7 @@ void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t
 }
 
 static void start_inside(cld__sweep *sweep, const cld__cast_pair *pair) {
-    sweep->impact = impact_inside(ORIGIN, sweep->pairing.by, pair->still->posed->label);
+    sweep->impact = impact_inside(ORIGIN, sweep->pairing.by, pair->still->posed->source);
     sweep->impact.normal = pair->start.normal;
     sweep->pairing.done = true;
 }

@@ -28,6 +28,7 @@ cld_status cld__world_cast_against(const cld__world_cast *cast, const cld_body *
 cld_hit cld__hit_of(const char *name, const cld_impact *impact) {
     return (cld_hit){.name = name,
                      .part = impact->part,
+                     .data = impact->data,
                      .t = impact->t,
                      .point = impact->point,
                      .normal = impact->normal,

@@ -28,6 +28,7 @@ static cld_status try_nearby(void *user, const cld__candidate *found) {
         (collector->full ? cld__collector_cutoff(collector)->distance : job->nearby.within)) {
         CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = cld__slot_name(found->slot),
                                                          .part = gap.part_b,
+                                                         .data = gap.data_b,
                                                          .distance = gap.distance,
                                                          .point = gap.on_b,
                                                          .visible = true}));

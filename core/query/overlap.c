@@ -1,4 +1,5 @@
 /* The overlap search: an AABB query, then the exact narrow phase. */
+#include "core/narrowphase/intersect.h"
 #include "core/query/collector.h"
 #include "core/world/interpolate.h"
 #include <string.h>
@@ -65,7 +66,10 @@ static cld_status try_overlap(void *user, const cld__candidate *found) {
     bool collide = false;
     CLD_TRY(cld_collide(job->body, &body, job->margin, collector->work, &collide));
     if (collide && found->slot->compound) {
-        CLD_TRY(cld_touched_part(job->body, &body, job->margin, collector->work, &hit.part));
+        const cld_part *part = NULL;
+        CLD_TRY(cld__touched_part(job->body, &body, job->margin, collector->work, &part));
+        hit.part = part->label;
+        hit.data = part->data;
     }
     return collide ? cld__collector_add(collector, &hit) : CLD_OK;
 }

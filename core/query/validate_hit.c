@@ -134,7 +134,8 @@ static contact contact_by_margin(const trial *job, const cld_gap *gap) {
     const cld_shot *shot = &job->shot;
     double length = distance_between(shot->from, shot->to);
     double across = distance_between(gap->on_b, gap->on_a);
-    cld_hit hit = {.name = job->target_name, .part = gap->part_b, .point = gap->on_a};
+    cld_hit hit = {
+        .name = job->target_name, .part = gap->part_b, .data = gap->data_b, .point = gap->on_a};
     hit.t = length > 0 ? min_d(distance_between(shot->from, gap->on_a) / length, 1) : 0;
     if (across > 0) {
         hit.point = part_way(gap->on_a, gap->on_b, min_d(shot->radius / across, 1));

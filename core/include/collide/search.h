@@ -29,7 +29,7 @@ typedef struct cld_hit {
     double t, distance;
     cld_vec point, normal;
     bool inside, visible;
-    const char *data; /* of the part that was hit, else of its collider, or NULL; not for pairs */
+    const char *data; /* of the part that was hit, or NULL */
 } cld_hit;
 
 /* Free it with cld_hits_free. A search that fails leaves it empty. */
