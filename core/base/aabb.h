@@ -46,12 +46,12 @@ static inline cld_vec bounds_half(cld_bounds bounds) {
     return vec_scale(vec_sub(bounds.max, bounds.min), 0.5);
 }
 
-/* The size of the largest coordinate. */
+/* The largest absolute coordinate. */
 static inline double bounds_magnitude(cld_bounds bounds) {
     return max_d(max_d(-bounds.min.x, bounds.max.x), max_d(-bounds.min.y, bounds.max.y));
 }
 
-/* Grows by no less than `by`, whatever the rounding. */
+/* Grows by at least `by`, allowing for rounding. */
 static inline cld_bounds bounds_cover(cld_bounds bounds, double by) {
     return by > 0 ? bounds_grow(bounds, by + POSE_ROUNDING * (by + bounds_magnitude(bounds)))
                   : bounds;

@@ -1,4 +1,4 @@
-/* Four lanes at a time: SSE2 where there is, and otherwise the compiler's generic vectors, which
+/* Four-lane SIMD helpers: SSE2 where available, otherwise the compiler's generic vectors, which
  * give the same bits. */
 #ifndef CORE_BASE_SIMD_H
 #define CORE_BASE_SIMD_H
@@ -13,7 +13,7 @@
 enum { CLD__LANES = 4 };
 
 typedef float cld__floats __attribute__((vector_size(16)));
-typedef int32_t cld__flags __attribute__((vector_size(16))); /* what a comparison gives */
+typedef int32_t cld__flags __attribute__((vector_size(16))); /* a comparison's result */
 
 static inline cld__floats cld__load_lanes(const float *values) {
     cld__floats lanes;
@@ -25,7 +25,7 @@ static inline cld__floats cld__all_lanes(float value) {
     return (cld__floats){value, value, value, value};
 }
 
-/* One bit a lane. */
+/* Packs a comparison into a bit mask, one bit per lane. */
 static inline uint32_t cld__lane_bits(cld__flags flags) {
 #ifdef __SSE2__
     return (uint32_t)_mm_movemask_ps((__m128)flags);
@@ -50,7 +50,7 @@ static inline cld__floats cld__max_lanes(cld__floats a, cld__floats b) {
 #endif
 }
 
-/* Lane by lane, the least of sixteen values, each times `sign`. */
+/* The lane-wise minimum of sixteen values, each multiplied by `sign`. */
 static inline cld__floats cld__min_of_sixteen(const float *values, float sign) {
     return cld__min_lanes(
         cld__min_lanes(cld__load_lanes(values) * sign, cld__load_lanes(values + 4) * sign),
@@ -62,7 +62,7 @@ static inline float cld__least_lane(cld__floats lanes) {
     return lanes[0] < lanes[1] ? lanes[0] : lanes[1];
 }
 
-/* Which of four words equal `word`. */
+/* The bit mask of the four words that equal `word`. */
 static inline uint32_t cld__equal_lanes(const uint32_t *words, uint32_t word) {
     cld__flags lanes;
     memcpy(&lanes, words, sizeof lanes);

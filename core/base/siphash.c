@@ -33,7 +33,7 @@ static inline uint64_t four_bytes(const unsigned char *at) {
     return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
-/* Fewer than eight bytes, by loads that overlap, so that there is no loop to mispredict. */
+/* Reads fewer than eight bytes with overlapping loads, which avoids an unpredictable loop. */
 static inline uint64_t last_bytes(const unsigned char *at, size_t size) {
     if (size >= 4) {
         return four_bytes(at) | four_bytes(at + size - 4) << (8 * (size - 4));

@@ -1,4 +1,4 @@
-/* Sorting by a 64-bit key, which settles most comparisons without touching the items. */
+/* A merge sort on 64-bit keys. The key decides most comparisons without dereferencing the item. */
 #ifndef CORE_BASE_SORT_H
 #define CORE_BASE_SORT_H
 
@@ -15,7 +15,7 @@ typedef int cld__tie_break(const void *a, const void *b);
 /* Stable, and O(n log n) on any input. Without `tie`, equal keys keep their order. */
 cld_status cld__sort(cld__sort_item *items, size_t count, cld__tie_break *tie, cld_work *work);
 
-/* The name's first eight bytes, so that keys are in the order of their names. */
+/* The name's first eight bytes, big-endian, so that keys sort as their names do. */
 uint64_t cld__name_key(const char *name);
 /* The tie-break for items that are names. */
 int cld__compare_names(const void *a, const void *b);
@@ -24,7 +24,7 @@ int cld__compare_names(const void *a, const void *b);
 cld__sort_item *cld__sort_item_create(size_t count, cld_work *work);
 void cld__sort_item_free(cld__sort_item *items, size_t count, cld_work *work);
 
-/* How many halvings bring `count` down to 0: the comparisons of a binary search. */
+/* The bit length of `count`: the number of comparisons in a binary search. */
 static inline size_t cld__halvings(size_t count) {
     return count > 0 ? (size_t)(64 - __builtin_clzll(count)) : 0;
 }

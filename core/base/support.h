@@ -1,4 +1,4 @@
-/* Memory, the work budget and the limits on numbers, as the inside of the library uses them. */
+/* Internal helpers for allocation, the work budget and the range of numbers. */
 #ifndef CORE_BASE_SUPPORT_H
 #define CORE_BASE_SUPPORT_H
 
@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-/* Passes on any status other than CLD_OK. */
+/* Returns from the caller on any status other than CLD_OK. */
 #define CLD_TRY(call)                                                                              \
     do {                                                                                           \
         cld_status tried = (call);                                                                 \
@@ -20,7 +20,8 @@ void *cld__allocate(cld_allocator *allocator, size_t size);
 /* Accepts NULL. */
 void cld__free(cld_allocator *allocator, void *block, size_t size);
 
-/* Makes room for `count` items, at least doubling. Returns the list, or NULL and leaves it be. */
+/* Grows an array to hold `count` items, at least doubling it. Returns the array, or NULL with the
+ * old one unchanged. */
 void *cld__reserve(cld_allocator *allocator, void *items, size_t *capacity, size_t count,
                    size_t item_size);
 
@@ -28,6 +29,7 @@ static inline cld_allocator *cld__scratch(const cld_work *work) {
     return work != NULL ? work->scratch : NULL;
 }
 
+/* Charges `steps` to the work budget. */
 static inline cld_status cld__spend(cld_work *work, size_t steps) {
     if (work == NULL) {
         return CLD_OK;

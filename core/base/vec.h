@@ -1,4 +1,4 @@
-/* Rounded arithmetic on vectors and boxes. No operand is ever NaN. */
+/* 2D vector arithmetic in ordinary floating point. No operand is ever NaN. */
 #ifndef CORE_BASE_VEC_H
 #define CORE_BASE_VEC_H
 
@@ -6,7 +6,7 @@
 
 #include <float.h>
 
-/* Times the size of the numbers involved, this covers the rounding of two poses and an inverse. */
+/* A relative error bound that covers applying two transforms and one inverse. */
 #define POSE_ROUNDING (16 * DBL_EPSILON)
 
 #define ORIGIN ((cld_vec){0, 0})
@@ -73,18 +73,18 @@ static inline double vec_length(cld_vec v) {
     return sqrt(vec_dot(v, v));
 }
 
-/* At least the length, and cheaper. */
+/* The 1-norm: a cheap upper bound on the length. */
 static inline double vec_norm1(cld_vec v) {
     return fabs(v.x) + fabs(v.y);
 }
 
-/* A vector with no length gives +x. */
+/* Normalizes. The zero vector gives +x. */
 static inline cld_vec vec_unit(cld_vec v) {
     double length = vec_length(v);
     return length > 0 ? (cld_vec){v.x / length + 0, v.y / length + 0} : (cld_vec){1, 0};
 }
 
-/* The normal, or its opposite, whichever faces something that moves along `motion`. */
+/* Flips the normal, if needed, so that it opposes `motion`. */
 static inline cld_vec vec_facing(cld_vec normal, cld_vec motion) {
     return vec_dot(normal, motion) > 0 ? vec_negate(normal) : normal;
 }
@@ -93,7 +93,7 @@ static inline bool vec_equal(cld_vec a, cld_vec b) {
     return a.x == b.x && a.y == b.y;
 }
 
-/* By x, then by y. */
+/* Lexicographic order: by x, then by y. */
 static inline bool vec_before(cld_vec a, cld_vec b) {
     return (a.x < b.x) | ((a.x == b.x) & (a.y < b.y));
 }
@@ -109,11 +109,11 @@ static inline cld_vec vec_flush(cld_vec v) {
 static inline cld_vec nearest_on_segment(cld_vec point, cld_vec a, cld_vec b) {
     cld_vec edge = vec_sub(b, a);
     double along = vec_dot(vec_sub(point, a), edge);
-    double whole = vec_dot(edge, edge);
+    double length_squared = vec_dot(edge, edge);
     if (along <= 0) {
         return a;
     }
-    return along >= whole ? b : vec_mul_add(a, edge, along / whole);
+    return along >= length_squared ? b : vec_mul_add(a, edge, along / length_squared);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "core/geometry/bigfloat.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
@@ -64,6 +65,7 @@ void cld__bigfloat_add(cld__bigfloat *result, const cld__bigfloat *a, int sign,
     int high_a = span_a->low + span_a->count;
     int high_b = span_b->low + span_b->count;
     int high = high_a > high_b ? high_a : high_b;
+    assert(high - low < BIGFLOAT_LIMBS);
 
     /* Taking the sign of the larger leaves a sum of magnitudes that is not negative. */
     result->sign = is_smaller(a, b, low, high) ? sign * b->sign : a->sign;
@@ -81,6 +83,7 @@ void cld__bigfloat_add(cld__bigfloat *result, const cld__bigfloat *a, int sign,
 }
 
 void cld__bigfloat_multiply(cld__bigfloat *result, const cld__bigfloat *a, const cld__bigfloat *b) {
+    assert(a->count + b->count <= BIGFLOAT_LIMBS);
     result->sign = a->sign * b->sign;
     result->low = a->low + b->low;
     result->count = a->count > 0 ? a->count + b->count : 0;

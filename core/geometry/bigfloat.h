@@ -1,5 +1,6 @@
-/* Exact sums and products of doubles: what the predicates fall back on. Twice-posed coordinates can
- * be so small that their fourth powers underflow, which rules out floating-point expansions. */
+/* Arbitrary-precision sums and products of doubles, the predicates' fallback. Coordinates that are
+ * transformed twice can be so small that their fourth powers underflow, which rules out Shewchuk's
+ * floating-point expansions. */
 #ifndef CORE_GEOMETRY_BIGFLOAT_H
 #define CORE_GEOMETRY_BIGFLOAT_H
 

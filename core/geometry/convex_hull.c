@@ -2,6 +2,7 @@
 
 #include "core/geometry/predicates.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Gift wrapping is quicker than sorting up to about here. */
@@ -14,7 +15,7 @@ int cld__strict_winding(const cld_vec *ring, size_t count) {
     cld_vec before = ring[count - 2];
     cld_vec vertex = ring[count - 1];
     int winding = cld__orient(before, vertex, ring[0]);
-    size_t reversals = 0; /* a star turns one way too, but goes back and forth more than once */
+    size_t reversals = 0; /* a star polygon also turns one way, but reverses more than twice */
     for (size_t i = 0; i < count; i++) {
         if (cld__orient(before, vertex, ring[i]) != winding) {
             return 0;
@@ -34,7 +35,7 @@ static size_t first_point(const cld_vec *points, size_t count) {
     return first;
 }
 
-/* The point that has no other to its right seen from `from`, and the farthest such. */
+/* One gift-wrapping step: the farthest point that has no other to its right, seen from `from`. */
 static cld_vec wrap_once(const cld_vec *points, size_t count, cld_vec from) {
     cld_vec best = from;
     for (size_t i = 0; i < count; i++) {
@@ -143,6 +144,7 @@ size_t cld__small_hull(const cld_vec *points, size_t count, cld_vec *hull) {
     if (count <= MOST_TO_WRAP) {
         return cld__gift_wrap(points, count, hull);
     }
+    assert(count <= MAX_PIECE_POINTS);
     cld_vec room[2 * MAX_PIECE_POINTS];
     return monotone_chain(points, count, room, hull);
 }

@@ -1,4 +1,4 @@
-/* Exact convex hulls and enclosing circles of points that need no checking. */
+/* Exact convex hulls, and minimum enclosing circles, of points that are already validated. */
 #ifndef CORE_GEOMETRY_CONVEX_HULL_H
 #define CORE_GEOMETRY_CONVEX_HULL_H
 
@@ -6,16 +6,16 @@
 
 #include <collide/hull.h>
 
-/* Up to this many points are handled on the stack, and scanned rather than indexed. */
+/* Shapes of up to this many points are handled on the stack, and have no BVH. */
 enum { MAX_PIECE_POINTS = 32 };
 
-/* 1 or -1 when the ring goes round once, turning strictly left or right at every vertex. Else 0. */
+/* 1 (counter-clockwise) or -1 (clockwise) if the ring is strictly convex, otherwise 0. */
 int cld__strict_winding(const cld_vec *ring, size_t count);
 
 /* Jarvis's march, in time count * hull size. `hull` is not `points`. Returns the hull's size. */
 size_t cld__gift_wrap(const cld_vec *points, size_t count, cld_vec *hull);
 
-/* The hull of at most FEW_POINTS points, by the quickest method. `hull` is not `points`. */
+/* The hull of at most MAX_PIECE_POINTS points, by the quickest method. `hull` is not `points`. */
 size_t cld__small_hull(const cld_vec *points, size_t count, cld_vec *hull);
 
 /* As cld_convex_hull, in time count * log(count). `hull` may be `points`. */
@@ -25,7 +25,7 @@ cld_status cld__sorted_hull(const cld_vec *points, size_t count, cld_work *work,
 /* Whether the point is strictly inside a hull, in logarithmic time. */
 bool cld__hull_surrounds(const cld_vec *hull, size_t count, cld_vec point);
 
-/* Copies the points to `kept`, which may be `points`, less most of those inside their hull. */
+/* Copies the points to `kept`, which may be `points`, dropping most of those inside their hull. */
 cld_status cld__drop_interior(const cld_vec *points, size_t count, cld_work *work, cld_vec *kept,
                               size_t *kept_count);
 

@@ -1,18 +1,18 @@
-/* The smallest circle around points and discs, by pivoting (Gärtner, "Fast and robust smallest
- * enclosing balls", 1999): keep the circle of at most three, and bring in whichever sticks out
- * farthest. That takes a handful of linear passes, whatever the order of the input. */
+/* The minimum enclosing circle of points and discs, by pivoting (Gärtner, "Fast and robust smallest
+ * enclosing balls", 1999): keep a basis of at most three, and add the one that lies farthest
+ * outside its circle. That takes a few linear passes, whatever the order of the input. */
 #include "core/geometry/convex_hull.h"
 
 #include "core/geometry/predicates.h"
 
-/* Only a cycle among candidates that differ by rounding gets this far. */
+/* Reached only by cycling among candidates that differ by rounding. */
 enum { MOST_PASSES = 64 };
 
-/* Relative to the radius: what sticks out by less is left to the final rounding outwards. */
+/* A violation below this fraction of the radius is left to the final outward rounding. */
 #define RADIUS_ROUNDING (4 * DBL_EPSILON)
 
-/* A circle and the discs that it rests on. Its centre is measured from the first of them, so that
- * it keeps its digits far from the origin. */
+/* A circle and the discs that support it. Its centre is relative to the first of them, to keep
+ * precision far from the origin. */
 typedef struct basis {
     cld_circle discs[3];
     size_t count;
@@ -25,11 +25,11 @@ static double reach_from(const basis *circle, cld_circle disc) {
     return vec_length(vec_sub(relative, circle->offset)) + disc.radius;
 }
 
-static basis rest_on_two(cld_circle a, cld_circle b) {
+static basis basis_of_two(cld_circle a, cld_circle b) {
     cld_vec between = vec_sub(b.center, a.center);
     double length = vec_length(between);
-    double share = length > 0 ? 0.5 + (b.radius - a.radius) / (2 * length) : 0;
-    return (basis){.discs = {a, b}, .count = 2, .offset = vec_scale(between, share)};
+    double fraction = length > 0 ? 0.5 + (b.radius - a.radius) / (2 * length) : 0;
+    return (basis){.discs = {a, b}, .count = 2, .offset = vec_scale(between, fraction)};
 }
 
 /* The point p with p.u = along_u and p.v = along_v. */
@@ -41,7 +41,7 @@ static cld_vec solve(cld_vec u, cld_vec v, double along_u, double along_v) {
 
 /* Apollonius's problem. The centre is linear in its distance d from a's, which leaves a quadratic
  * in d; `root` is 1 or -1. Without a solution the centre is not finite. */
-static basis rest_on_three(cld_circle a, cld_circle b, cld_circle c, double root) {
+static basis basis_of_three(cld_circle a, cld_circle b, cld_circle c, double root) {
     cld_vec u = vec_sub(b.center, a.center);
     cld_vec v = vec_sub(c.center, a.center);
     double more_b = b.radius - a.radius;
@@ -59,7 +59,7 @@ static basis rest_on_three(cld_circle a, cld_circle b, cld_circle c, double root
     return (basis){.discs = {a, b, c}, .count = 3, .offset = center};
 }
 
-/* Takes the candidate if it holds the old discs in a smaller circle than the best so far. */
+/* Keeps the candidate if it encloses the old basis in a smaller circle than the best so far. */
 static void consider(basis candidate, const basis *old, basis *best) {
     if (!isfinite(vec_norm1(candidate.offset))) {
         return;
@@ -73,17 +73,17 @@ static void consider(basis candidate, const basis *old, basis *best) {
     }
 }
 
-static basis bring_in(const basis *old, cld_circle disc) {
+static basis pivot(const basis *old, cld_circle disc) {
     basis best = {.radius = INFINITY};
     consider((basis){.discs = {disc}, .count = 1}, old, &best);
     for (size_t i = 0; i < old->count; i++) {
-        consider(rest_on_two(disc, old->discs[i]), old, &best);
+        consider(basis_of_two(disc, old->discs[i]), old, &best);
     }
     for (size_t i = 0; i < old->count; i++) {
         for (size_t j = 0; j < i; j++) {
-            consider(rest_on_three(disc, old->discs[i], old->discs[j], 1), old, &best);
+            consider(basis_of_three(disc, old->discs[i], old->discs[j], 1), old, &best);
             if (disc.radius != old->discs[i].radius || disc.radius != old->discs[j].radius) {
-                consider(rest_on_three(disc, old->discs[i], old->discs[j], -1), old, &best);
+                consider(basis_of_three(disc, old->discs[i], old->discs[j], -1), old, &best);
             }
         }
     }
@@ -112,7 +112,7 @@ static cld_circle farthest(const cld__point_set *point_set, const basis *circle)
     return found;
 }
 
-/* Widens the circle until it holds the disc exactly. */
+/* Grows the circle until the exact test says that it contains the disc. */
 static cld_status widen(cld_circle *circle, cld_circle disc, cld_work *work) {
     cld_vec gap = vec_sub(disc.center, circle->center);
     double room = circle->radius * (1 - RADIUS_ROUNDING) - disc.radius;
@@ -164,7 +164,7 @@ cld_status cld__enclose(const cld__point_set *point_set, cld_work *work, cld_cir
         if (reach <= current.radius * (1 + RADIUS_ROUNDING)) {
             break;
         }
-        current = bring_in(&current, outlier);
+        current = pivot(&current, outlier);
     }
     return round_outwards(point_set, &best, work, circle);
 }

@@ -1,9 +1,9 @@
-/* Generated colliders: what a body collides as. */
+/* Fits: the hull, AABB or circle that a body collides as instead of its own geometry. */
 #include "core/geometry/outline.h"
 
-/* Finds how far a figure goes along one direction of an axis. */
+/* Finds a shape's extent in one axis direction. */
 typedef struct extent_search {
-    cld__shape_query walk;
+    cld__shape_query query;
     cld_vec direction;
     cld_bounds found;
 } extent_search;
@@ -12,8 +12,8 @@ static double extent_of(cld_bounds bounds, cld_vec direction) {
     return vec_dot(direction.x + direction.y > 0 ? bounds.max : bounds.min, direction);
 }
 
-static double rank_by_extent(cld__shape_query *walk, cld_bounds bounds) {
-    const extent_search *self = (extent_search *)walk;
+static double rank_by_extent(cld__shape_query *query, cld_bounds bounds) {
+    const extent_search *self = (extent_search *)query;
     double extent = extent_of(bounds, self->direction);
     return extent > extent_of(self->found, self->direction) ? -extent : INFINITY;
 }
@@ -24,18 +24,19 @@ static cld_bounds tight_piece_bounds(const cld__convex_piece *piece) {
                         cld__circle_bounds(core.max, piece->radius).max};
 }
 
-static cld_status extend(cld__shape_query *walk, const cld__convex_piece *piece) {
-    extent_search *self = (extent_search *)walk;
+static cld_status extend(cld__shape_query *query, const cld__convex_piece *piece) {
+    extent_search *self = (extent_search *)query;
     self->found = bounds_join(self->found, tight_piece_bounds(piece));
     return CLD_OK;
 }
 
-static double rank_alike(cld__shape_query *walk, cld_bounds bounds) {
-    (void)walk, (void)bounds;
+static double rank_alike(cld__shape_query *query, cld_bounds bounds) {
+    (void)query, (void)bounds;
     return 0;
 }
 
-/* Whether one look at every piece costs less than a search towards each side, as for a player. */
+/* Whether visiting every piece is cheaper than four directed searches, as for a player's hitboxes.
+ * */
 static bool has_few_pieces(const cld__shape_ext *ext) {
     enum { FEW_PARTS = 8 };
     if (ext == NULL) {
@@ -52,21 +53,21 @@ static cld_status tight_bounds(const cld_shape *shape, const cld__posed_shape *p
                                cld_work *work, cld_bounds *bounds) {
     const cld__shape_ext *ext = shape_ext(shape);
     if (ext != NULL && !ext->round && transform_keeps_axes(&posed->outer)) {
-        /* Rounding keeps order, so the same points are outermost before such a pose and after. */
+        /* Rounding is monotonic, so an axis-preserving transform keeps the same extreme points. */
         *bounds = bounds_between(posed_to_world(posed, ext->box.min),
                                  posed_to_world(posed, ext->box.max));
         return CLD_OK;
     }
     bool few = has_few_pieces(ext);
-    extent_search search = {.walk = {.limit = INFINITY,
-                                     .every_point = true,
-                                     .work = work,
-                                     .rank = few ? rank_alike : rank_by_extent,
-                                     .on_piece = extend},
+    extent_search search = {.query = {.limit = INFINITY,
+                                      .every_point = true,
+                                      .work = work,
+                                      .rank = few ? rank_alike : rank_by_extent,
+                                      .on_piece = extend},
                             .direction = {1, 0},
                             .found = {{DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX}}};
     for (int side = 0; side < (few ? 1 : 4); side++) {
-        CLD_TRY(cld__query_shape(&search.walk, posed));
+        CLD_TRY(cld__query_shape(&search.query, posed));
         search.direction = vec_left(search.direction);
     }
     *bounds = search.found;
@@ -105,7 +106,7 @@ static cld_status enclose_few(const cld__posed_shape *posed, cld_work *work, cld
     return cld__enclose(&point_set, work, circle);
 }
 
-/* The circle that was found before the pose, widened if the pose may have rounded anything. */
+/* The precomputed enclosing circle, transformed, and padded if the transform may have rounded. */
 static cld_circle pose_circle(const cld_shape *shape, const cld__posed_shape *posed) {
     cld__posed_shape source = *posed;
     cld__posed_reshape(&source, shape);
@@ -144,7 +145,8 @@ cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted) {
     return cld__spend(work, 1);
 }
 
-static cld_status tighten_block(const cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
+static cld_status make_exact_block(const cld__posed_shape *posed, cld_work *work,
+                                   cld_shape **shape) {
     size_t count = posed_rim_count(posed);
     CLD_TRY(cld__spend(work, 2 * count));
     cld_vec *rim = cld__allocate(cld__scratch(work), count * sizeof *rim);
@@ -161,7 +163,7 @@ static cld_status tighten_block(const cld__posed_shape *posed, cld_work *work, c
 
 cld_status cld__make_exact(const cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
     if (posed->block != NULL) {
-        return tighten_block(posed, work, shape);
+        return make_exact_block(posed, work, shape);
     }
     cld_outline outline;
     CLD_TRY(cld__outline(posed, work, &outline));

@@ -1,5 +1,5 @@
-/* Merges solid cells: each run of a row grows downwards while the next row has the very same run.
- */
+/* Merges solid cells into rectangles: a row's run extends down while the next row has the same run.
+ * */
 #include "core/base/support.h"
 
 #include <collide/shape.h>

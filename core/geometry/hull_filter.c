@@ -1,23 +1,24 @@
-/* The interior-point filter. The hull of a sample is cut into columns, each with a box that is
- * surely inside it, so that one look-up dismisses most points. */
+/* An interior-point filter for large convex hulls, like the Akl-Toussaint heuristic. The hull of a
+ * sample is cut into columns, each with a box that is certainly inside it, so that one look-up
+ * rejects most points. */
 #include "core/geometry/convex_hull.h"
 
 #include <string.h>
 
 enum {
-    /* A sample is too small to be filtered itself, so its hull goes only one call deeper. */
+    /* A sample is too small to be filtered itself, so the recursion is one level deep. */
     MOST_SAMPLED = 511,
     LEAST_FILTERED = MOST_SAMPLED + 1,
     POINTS_PER_SAMPLE = 8,
     COLUMNS = 128,
 };
 
-typedef struct sieve {
+typedef struct column_grid {
     double left, columns_per_unit;
     cld_bounds inside[COLUMNS];
-} sieve;
+} column_grid;
 
-/* A stretch of the vertical at x that is inside the hull. It may be empty. */
+/* An interval of the vertical line at x that is inside the hull. It may be empty. */
 static cld_bounds slice(const cld_vec *hull, size_t count, double x) {
     cld_bounds inside = {{x, INFINITY}, {x, -INFINITY}};
     for (size_t i = 0; i < count; i++) {
@@ -37,7 +38,7 @@ static cld_bounds slice(const cld_vec *hull, size_t count, double x) {
     return inside;
 }
 
-static void cut_columns(sieve *columns, const cld_vec *hull, size_t count) {
+static void cut_columns(column_grid *columns, const cld_vec *hull, size_t count) {
     cld_bounds bounds = bounds_of(hull, count);
     double width = (bounds.max.x - bounds.min.x) / COLUMNS;
     columns->left = bounds.min.x;
@@ -51,7 +52,7 @@ static void cut_columns(sieve *columns, const cld_vec *hull, size_t count) {
     }
 }
 
-static bool is_interior(const sieve *columns, cld_vec point) {
+static bool is_interior(const column_grid *columns, cld_vec point) {
     double column = clamp((point.x - columns->left) * columns->columns_per_unit, 0, COLUMNS - 1);
     const cld_bounds *box = &columns->inside[(int)column];
     return (box->min.x <= point.x) & (point.x <= box->max.x) & (box->min.y < point.y) &
@@ -74,7 +75,7 @@ cld_status cld__drop_interior(const cld_vec *points, size_t count, cld_work *wor
     size_t corners = 0;
     CLD_TRY(cld__sorted_hull(sample, sampled, work, sample, &corners));
     CLD_TRY(cld__spend(work, count / 4 + corners * COLUMNS / 8));
-    sieve columns;
+    column_grid columns;
     cut_columns(&columns, sample, corners);
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {

@@ -3,45 +3,46 @@
 #include "core/geometry/predicates.h"
 
 enum {
-    /* The polygon around a disc. With 64 sides it sticks out by 0.12% of the radius. */
+    /* A disc's circumscribed polygon has 64 sides, and exceeds it by 0.12% of the radius. */
     SIDES_PER_QUARTER = 16,
-    /* Points pile up to this many, or to four times the hull, before they are reduced to their
-       hull. */
-    LEAST_PILE = 4096,
+    /* Points accumulate to this many, or to four times the hull's size, before being reduced to
+     * their hull. */
+    MIN_BATCH = 4096,
 };
 
 /* Collects the points and discs that may be on the outline. */
-typedef struct gatherer {
-    cld__shape_query walk;
+typedef struct outline_builder {
+    cld__shape_query query;
     cld_vec *points; /* the first `settled` are a hull */
-    size_t count, settled, capacity;
+    size_t count, hull_count, capacity;
     cld_circle *discs;
     size_t disc_count, disc_capacity;
-} gatherer;
+} outline_builder;
 
-static cld_status settle(gatherer *self) {
+static cld_status reduce_to_hull(outline_builder *self) {
     if (self->count > MAX_PIECE_POINTS) {
-        CLD_TRY(cld__sorted_hull(self->points, self->count, self->walk.work, self->points,
+        CLD_TRY(cld__sorted_hull(self->points, self->count, self->query.work, self->points,
                                  &self->count));
-    } else if (self->count > self->settled) {
-        CLD_TRY(cld__spend(self->walk.work, 2 * self->count));
+    } else if (self->count > self->hull_count) {
+        CLD_TRY(cld__spend(self->query.work, 2 * self->count));
         cld_vec few[MAX_PIECE_POINTS];
         for (size_t i = 0; i < self->count; i++) {
             few[i] = self->points[i];
         }
         self->count = cld__small_hull(few, self->count, self->points);
     }
-    self->settled = self->count;
+    self->hull_count = self->count;
     return CLD_OK;
 }
 
-static cld_status add_point(gatherer *self, cld_vec point) {
-    if (self->count >= LEAST_PILE && self->count >= 4 * self->settled) {
-        CLD_TRY(settle(self));
+static cld_status add_point(outline_builder *self, cld_vec point) {
+    if (self->count >= MIN_BATCH && self->count >= 4 * self->hull_count) {
+        CLD_TRY(reduce_to_hull(self));
     }
     if (self->count == self->capacity) {
-        cld_vec *points = cld__reserve(cld__scratch(self->walk.work), self->points, &self->capacity,
-                                       self->count + MAX_PIECE_POINTS, sizeof *points);
+        cld_vec *points =
+            cld__reserve(cld__scratch(self->query.work), self->points, &self->capacity,
+                         self->count + MAX_PIECE_POINTS, sizeof *points);
         if (points == NULL) {
             return CLD_NO_MEMORY;
         }
@@ -51,8 +52,8 @@ static cld_status add_point(gatherer *self, cld_vec point) {
     return CLD_OK;
 }
 
-static cld_status add_disc(gatherer *self, cld_circle disc) {
-    cld_circle *discs = cld__reserve(cld__scratch(self->walk.work), self->discs,
+static cld_status add_disc(outline_builder *self, cld_circle disc) {
+    cld_circle *discs = cld__reserve(cld__scratch(self->query.work), self->discs,
                                      &self->disc_capacity, self->disc_count + 1, sizeof *discs);
     if (discs == NULL) {
         return CLD_NO_MEMORY;
@@ -62,8 +63,8 @@ static cld_status add_disc(gatherer *self, cld_circle disc) {
     return CLD_OK;
 }
 
-static cld_status add_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
-    gatherer *self = (gatherer *)walk;
+static cld_status add_piece(cld__shape_query *query, const cld__convex_piece *piece) {
+    outline_builder *self = (outline_builder *)query;
     for (size_t i = 0; i < piece->count; i++) {
         CLD_TRY(piece->radius > 0 ? add_disc(self, (cld_circle){piece->points[i], piece->radius})
                                   : add_point(self, piece->points[i]));
@@ -71,35 +72,36 @@ static cld_status add_piece(cld__shape_query *walk, const cld__convex_piece *pie
     return CLD_OK;
 }
 
-/* A budget that runs out here is noticed at the next step, since the branch is then kept. */
-static double skip_interior(cld__shape_query *walk, cld_bounds bounds) {
-    const gatherer *self = (gatherer *)walk;
+/* Culls a node that lies inside the hull so far. If the budget runs out here the node is kept, so
+ * that the next step reports it. */
+static double skip_interior(cld__shape_query *query, cld_bounds bounds) {
+    const outline_builder *self = (outline_builder *)query;
     cld_vec corners[4];
     bounds_corners(bounds, corners);
     for (size_t i = 0; i < 4; i++) {
-        if (cld__spend(walk->work, 2) != CLD_OK ||
-            !cld__hull_surrounds(self->points, self->settled, corners[i])) {
+        if (cld__spend(query->work, 2) != CLD_OK ||
+            !cld__hull_surrounds(self->points, self->hull_count, corners[i])) {
             return 0;
         }
     }
     return INFINITY;
 }
 
-static cld_status add_vertices(gatherer *self, const cld__posed_shape *posed, const cld_vec *points,
-                               size_t count) {
-    CLD_TRY(cld__spend(self->walk.work, 1 + count / 2));
+static cld_status add_vertices(outline_builder *self, const cld__posed_shape *posed,
+                               const cld_vec *points, size_t count) {
+    CLD_TRY(cld__spend(self->query.work, 1 + count / 2));
     for (size_t i = 0; i < count; i++) {
         CLD_TRY(add_point(self, posed_to_world(posed, points[i])));
     }
     return CLD_OK;
 }
 
-static cld_status add_anchor(cld__shape_query *walk, const cld__posed_shape *posed) {
-    return add_vertices((gatherer *)walk, posed, posed->points, 1);
+static cld_status add_anchor(cld__shape_query *query, const cld__posed_shape *posed) {
+    return add_vertices((outline_builder *)query, posed, posed->points, 1);
 }
 
-/* Starts from a hull that is nearly the answer, so that the walk can skip what lies inside it. */
-static cld_status seed(gatherer *self, const cld__posed_shape *posed) {
+/* Starts from an approximate hull, so that the query can cull what lies inside it. */
+static cld_status seed(outline_builder *self, const cld__posed_shape *posed) {
     const cld__shape_ext *ext = posed->hull_of != NULL ? posed->hull_of->ext : posed->ext;
     if (ext == NULL) {
         return CLD_OK;
@@ -107,14 +109,14 @@ static cld_status seed(gatherer *self, const cld__posed_shape *posed) {
     if (ext->hull != NULL && !ext->round) {
         CLD_TRY(add_vertices(self, posed, ext->hull->points, ext->hull->count));
     } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > MAX_PIECE_POINTS) {
-        self->walk =
-            (cld__shape_query){.limit = INFINITY, .work = self->walk.work, .on_shape = add_anchor};
-        CLD_TRY(cld__query_shape(&self->walk, posed));
+        self->query =
+            (cld__shape_query){.limit = INFINITY, .work = self->query.work, .on_shape = add_anchor};
+        CLD_TRY(cld__query_shape(&self->query, posed));
     }
-    return self->count >= 2 * self->settled ? settle(self) : CLD_OK;
+    return self->count >= 2 * self->hull_count ? reduce_to_hull(self) : CLD_OK;
 }
 
-static cld_status gather(gatherer *self, const cld__posed_shape *posed) {
+static cld_status gather(outline_builder *self, const cld__posed_shape *posed) {
     bool has_hull = posed->ext != NULL && posed->ext->hull != NULL;
     if (!posed_is_composite(posed) && !posed_is_approximate(posed) && posed->radius == 0 &&
         (!has_hull || posed->kind == SHAPE_CONVEX)) {
@@ -125,12 +127,12 @@ static cld_status gather(gatherer *self, const cld__posed_shape *posed) {
         cld__poses_losslessly(posed)) {
         return CLD_OK;
     }
-    self->walk = (cld__shape_query){.limit = INFINITY,
-                                    .every_point = true,
-                                    .work = self->walk.work,
-                                    .rank = skip_interior,
-                                    .on_piece = add_piece};
-    return cld__query_shape(&self->walk, posed);
+    self->query = (cld__shape_query){.limit = INFINITY,
+                                     .every_point = true,
+                                     .work = self->query.work,
+                                     .rank = skip_interior,
+                                     .on_piece = add_piece};
+    return cld__query_shape(&self->query, posed);
 }
 
 cld_bounds cld__circle_bounds(cld_vec center, double radius) {
@@ -139,9 +141,9 @@ cld_bounds cld__circle_bounds(cld_vec center, double radius) {
         {cld__sum_upwards(center.x, radius), cld__sum_upwards(center.y, radius)}};
 }
 
-/* The sides of the polygon around a disc touch it at the axes, where they are exact. */
-static cld_status surround_disc(gatherer *self, cld_circle disc, const cld_vec *spokes) {
-    CLD_TRY(cld__spend(self->walk.work, (size_t)2 * SIDES_PER_QUARTER));
+/* Adds a disc's circumscribed polygon. Its axis-aligned sides lie exactly on the disc's AABB. */
+static cld_status surround_disc(outline_builder *self, cld_circle disc, const cld_vec *spokes) {
+    CLD_TRY(cld__spend(self->query.work, (size_t)2 * SIDES_PER_QUARTER));
     cld_bounds box = cld__circle_bounds(disc.center, disc.radius);
     double radius = disc.radius + POSE_ROUNDING * bounds_magnitude(box);
     for (size_t i = 0; i < SIDES_PER_QUARTER; i++) {
@@ -156,7 +158,7 @@ static cld_status surround_disc(gatherer *self, cld_circle disc, const cld_vec *
     return CLD_OK;
 }
 
-static cld_status surround_discs(gatherer *self) {
+static cld_status surround_discs(outline_builder *self) {
     double half_side = M_PI / (4 * SIDES_PER_QUARTER);
     cld_vec spokes[SIDES_PER_QUARTER];
     for (int i = 0; i < SIDES_PER_QUARTER; i++) {
@@ -165,7 +167,7 @@ static cld_status surround_discs(gatherer *self) {
     for (size_t i = 0; i < self->disc_count; i++) {
         CLD_TRY(surround_disc(self, self->discs[i], spokes));
     }
-    return settle(self);
+    return reduce_to_hull(self);
 }
 
 static double hull_area(const cld_vec *hull, size_t count) {
@@ -176,11 +178,11 @@ static double hull_area(const cld_vec *hull, size_t count) {
     return max_d(twice / 2, 0);
 }
 
-static cld_status describe(gatherer *self, cld_outline *outline) {
-    CLD_TRY(settle(self));
+static cld_status describe(outline_builder *self, cld_outline *outline) {
+    CLD_TRY(reduce_to_hull(self));
     cld_circle circle;
     cld__point_set point_set = {self->points, self->count, self->discs, self->disc_count};
-    CLD_TRY(cld__enclose(&point_set, self->walk.work, &circle));
+    CLD_TRY(cld__enclose(&point_set, self->query.work, &circle));
     if (self->disc_count > 0) {
         CLD_TRY(surround_discs(self));
     }
@@ -189,26 +191,27 @@ static cld_status describe(gatherer *self, cld_outline *outline) {
                              .area = hull_area(self->points, self->count),
                              .bounds = bounds_of(self->points, self->count),
                              .circle = circle,
-                             .allocator = cld__scratch(self->walk.work),
+                             .allocator = cld__scratch(self->query.work),
                              .capacity = self->capacity};
     self->points = NULL;
     return CLD_OK;
 }
 
-static cld_status finish(gatherer *self, cld_status status, cld_outline *outline) {
+static cld_status finish(outline_builder *self, cld_status status, cld_outline *outline) {
     status = status == CLD_OK ? describe(self, outline) : status;
-    cld_allocator *scratch = cld__scratch(self->walk.work);
+    cld_allocator *scratch = cld__scratch(self->query.work);
     cld__free(scratch, self->points, self->capacity * sizeof *self->points);
     cld__free(scratch, self->discs, self->disc_capacity * sizeof *self->discs);
     return status;
 }
 
 cld_status cld__outline(const cld__posed_shape *posed, cld_work *work, cld_outline *outline) {
-    gatherer self = {.walk.work = work};
+    outline_builder self = {.query.work = work};
     return finish(&self, gather(&self, posed), outline);
 }
 
-static cld_status gather_bodies(gatherer *self, const cld_body *bodies, size_t count, bool *round) {
+static cld_status gather_bodies(outline_builder *self, const cld_body *bodies, size_t count,
+                                bool *round) {
     for (size_t i = 0; i < count; i++) {
         if (!body_is_valid(&bodies[i])) {
             return CLD_INVALID;
@@ -223,7 +226,7 @@ static cld_status gather_bodies(gatherer *self, const cld_body *bodies, size_t c
 
 cld_status cld_outline_of(const cld_body *bodies, size_t count, cld_work *work,
                           cld_outline *outline) {
-    gatherer self = {.walk.work = work};
+    outline_builder self = {.query.work = work};
     bool round = false;
     *outline = (cld_outline){0};
     CLD_TRY(finish(&self, gather_bodies(&self, bodies, count, &round), outline));

@@ -1,4 +1,4 @@
-/* Hulls, boxes and circles of figures, and the fits that are made of them. */
+/* Convex hulls, AABBs and enclosing circles of posed shapes, and the fits made from them. */
 #ifndef CORE_GEOMETRY_OUTLINE_H
 #define CORE_GEOMETRY_OUTLINE_H
 
@@ -7,16 +7,16 @@
 /* As cld_outline_of. */
 cld_status cld__outline(const cld__posed_shape *posed, cld_work *work, cld_outline *outline);
 
-/* The box around a disc, rounded outwards. */
+/* The AABB of a circle, rounded outwards. */
 cld_bounds cld__circle_bounds(cld_vec center, double radius);
 
-/* A body as it collides. `posed` may point into `generated`, so this is never copied. */
+/* A body with its fit applied. `posed` may point into `generated`, so never copy this struct. */
 typedef struct cld__fitted {
     cld__posed_shape posed;
     cld_vec generated[4];
 } cld__fitted;
 
-/* Posed coordinates may add up past CLD_MAX_NUMBER, but a pose itself is in range. */
+/* World coordinates may exceed CLD_MAX_NUMBER, but the pose itself must be in range. */
 static inline bool body_is_valid(const cld_body *body) {
     return body->shape != NULL && vec_in_range((cld_vec){body->pose.x, body->pose.y}) &&
            cld__in_range(body->pose.angle) && (unsigned)body->fit <= CLD_FIT_CIRCLE;
@@ -25,7 +25,7 @@ static inline bool body_is_valid(const cld_body *body) {
 /* Gives CLD_INVALID for a body that is not valid. */
 cld_status cld__fit(const cld_body *body, cld_work *work, cld__fitted *fitted);
 
-/* What a loose figure stands for, exactly, as a new unposed shape in scratch memory. */
+/* Builds the exact form of an approximate shape, in world space and scratch memory. */
 cld_status cld__make_exact(const cld__posed_shape *posed, cld_work *work, cld_shape **shape);
 
 #endif

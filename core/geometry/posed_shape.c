@@ -4,15 +4,16 @@ cld_vec cld__rotation(double angle) {
     if (angle == 0) {
         return (cld_vec){1, 0};
     }
-    cld_vec turn = {cos(angle), sin(angle)};
-    /* The smaller of the two is the distance to a quarter turn: is any other double nearer? */
-    double miss = min_d(fabs(turn.x), fabs(turn.y));
+    cld_vec rotation = {cos(angle), sin(angle)};
+    /* The smaller component is the distance to the nearest multiple of pi/2. Snap to that multiple
+     * if no other double is nearer to it. */
+    double miss = min_d(fabs(rotation.x), fabs(rotation.y));
     double size = fabs(angle);
     if (miss > size * DBL_EPSILON || miss > (nextafter(size, INFINITY) - size) / 2) {
-        return turn;
+        return rotation;
     }
-    return fabs(turn.x) < fabs(turn.y) ? (cld_vec){0, copysign(1, turn.y)}
-                                       : (cld_vec){copysign(1, turn.x), 0};
+    return fabs(rotation.x) < fabs(rotation.y) ? (cld_vec){0, copysign(1, rotation.y)}
+                                               : (cld_vec){copysign(1, rotation.x), 0};
 }
 
 cld_body cld_body_make(const cld_shape *shape, cld_pose pose, cld_fit fit) {
@@ -21,9 +22,9 @@ cld_body cld_body_make(const cld_shape *shape, cld_pose pose, cld_fit fit) {
     return (cld_body){shape, pose, cld__rotation(pose.angle), fit};
 }
 
-/* The box around a posed box, cut down to that around its circle. */
-static cld_bounds posed_bounds(cld_circle circle, cld_vec half, cld_vec turn, double pad) {
-    half = rotated_half_extents(half, turn);
+/* The AABB of a rotated box, clipped to the AABB of its bounding circle. */
+static cld_bounds posed_bounds(cld_circle circle, cld_vec half, cld_vec rotation, double pad) {
+    half = rotated_half_extents(half, rotation);
     return bounds_around(circle.center, (cld_vec){min_d(half.x + pad, circle.radius),
                                                   min_d(half.y + pad, circle.radius)});
 }
@@ -34,7 +35,8 @@ cld_bounds cld_body_bounds(const cld_body *body) {
     double pad = body_padding(body);
     cld_circle circle = body_circle(body);
     if (body->fit != CLD_FIT_CIRCLE || shape->type == CLD_CIRCLE) {
-        return posed_bounds(circle, (cld_vec){shape->half_x, shape->half_y}, transform.turn, pad);
+        return posed_bounds(circle, (cld_vec){shape->half_x, shape->half_y}, transform.rotation,
+                            pad);
     }
     if (shape->has_ext) {
         circle = shape->ext->circle;
@@ -46,13 +48,13 @@ cld_bounds cld_body_bounds(const cld_body *body) {
     return bounds_grow(bounds_at(circle.center), 1.5 * (circle.radius + pad));
 }
 
-/* Sets what follows from the frames, given an unposed box and circle with one centre. */
-static void locate(cld__posed_shape *posed, cld_vec center, cld_vec half, double reach) {
+/* Computes the padding, bounding circle and AABB from a concentric local box and circle. */
+static void set_bounds(cld__posed_shape *posed, cld_vec center, cld_vec half, double reach) {
     double shifts = vec_norm1(posed->outer.position);
     shifts += posed->nested ? vec_norm1(posed->inner.position) : 0;
     posed->pad = pose_padding(center, reach, shifts);
-    posed->circle = (cld_circle){transform_apply(&posed->whole, center), reach + posed->pad};
-    posed->bounds = posed_bounds(posed->circle, half, posed->whole.turn, posed->pad);
+    posed->circle = (cld_circle){transform_apply(&posed->combined, center), reach + posed->pad};
+    posed->bounds = posed_bounds(posed->circle, half, posed->combined.rotation, posed->pad);
 }
 
 static void set_ring(cld__posed_shape *posed, const cld_vec *points, size_t count, double radius) {
@@ -68,7 +70,7 @@ static void set_ring(cld__posed_shape *posed, const cld_vec *points, size_t coun
 
 static void set_transform(cld__posed_shape *posed, cld__transform transform) {
     posed->nested = false;
-    posed->inner = posed->outer = posed->whole = transform;
+    posed->inner = posed->outer = posed->combined = transform;
     posed->cell = 0;
     posed->source = cld__no_part();
     posed->part = 0;
@@ -79,7 +81,7 @@ void cld__posed_reshape(cld__posed_shape *posed, const cld_shape *shape) {
     posed->kind = (cld__shape_kind)shape->kind;
     posed->sides = (int)shape->sides;
     posed->ext = shape_ext(shape);
-    locate(posed, shape_center(shape), (cld_vec){shape->half_x, shape->half_y}, shape->reach);
+    set_bounds(posed, shape_center(shape), (cld_vec){shape->half_x, shape->half_y}, shape->reach);
 }
 
 void cld__posed_unposed(cld__posed_shape *posed, const cld_shape *shape) {
@@ -87,12 +89,12 @@ void cld__posed_unposed(cld__posed_shape *posed, const cld_shape *shape) {
     cld__posed_reshape(posed, shape);
 }
 
-static bool transform_is_still(const cld__transform *transform) {
+static bool transform_is_origin_rotation(const cld__transform *transform) {
     return transform_keeps_axes(transform) && vec_norm1(transform->position) == 0;
 }
 
 static bool transform_is_lossless(const cld__transform *transform, bool on_grid) {
-    return transform_is_still(transform) ||
+    return transform_is_origin_rotation(transform) ||
            (on_grid && transform_keeps_axes(transform) && cld__is_on_grid(transform->position));
 }
 
@@ -107,12 +109,12 @@ void cld__posed_take_hull(cld__posed_shape *posed, const cld_shape *shape) {
         posed->kind = SHAPE_POINT_SET;
         return;
     }
-    bool loose = !cld__poses_losslessly(posed);
+    bool approximate = !cld__poses_losslessly(posed);
     cld__posed_reshape(posed, shape->ext->hull);
-    posed->hull_of = loose ? shape : NULL;
+    posed->hull_of = approximate ? shape : NULL;
 }
 
-/* A large cloud is of use to queries only as its hull. */
+/* Queries only ever need the hull of a large point set. */
 static void set_shape(cld__posed_shape *posed, const cld_shape *shape) {
     cld__posed_reshape(posed, shape);
     if (shape->kind == SHAPE_POINT_SET && shape->has_ext) {
@@ -125,25 +127,25 @@ void cld__posed_of_body(cld__posed_shape *posed, const cld_body *body) {
     set_shape(posed, body->shape);
 }
 
-static void locate_bounds(cld__posed_shape *posed, cld_bounds bounds) {
+static void set_bounds_from_box(cld__posed_shape *posed, cld_bounds bounds) {
     cld_vec half = bounds_half(bounds);
-    locate(posed, bounds_center(bounds), half, vec_length(half));
+    set_bounds(posed, bounds_center(bounds), half, vec_length(half));
 }
 
 void cld__posed_of_points(cld__posed_shape *posed, const cld_vec *points, size_t count,
                           double radius) {
     set_transform(posed, transform_identity());
     set_ring(posed, points, count, radius);
-    locate_bounds(posed, bounds_grow(bounds_of(points, count), radius));
+    set_bounds_from_box(posed, bounds_grow(bounds_of(points, count), radius));
 }
 
 void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compound, size_t part) {
     const cld_part *given = &compound->ext->parts[part];
     set_transform(posed, compound->outer);
     posed->nested = true;
-    posed->inner = (cld__transform){{given->pose.x, given->pose.y}, compound->ext->turns[part]};
-    posed->whole = (cld__transform){transform_apply(&posed->outer, posed->inner.position),
-                                    vec_rotate(posed->inner.turn, posed->outer.turn)};
+    posed->inner = (cld__transform){{given->pose.x, given->pose.y}, compound->ext->rotations[part]};
+    posed->combined = (cld__transform){transform_apply(&posed->outer, posed->inner.position),
+                                       vec_rotate(posed->inner.rotation, posed->outer.rotation)};
     posed->source = given;
     posed->part = part;
     set_shape(posed, given->shape);
@@ -160,7 +162,7 @@ void cld__posed_of_block(cld__posed_shape *posed, const cld__posed_shape *mask, 
     posed->cell = mask->ext->cell;
     bool turned = !transform_keeps_axes(&mask->outer) || !transform_keeps_axes(&mask->inner);
     posed->block = turned && (cells->columns > 1 || cells->rows > 1) ? cells : NULL;
-    locate_bounds(posed, bounds);
+    set_bounds_from_box(posed, bounds);
 }
 
 cld_vec cld__rim_corner(const cld__posed_shape *posed, size_t index) {

@@ -1,12 +1,13 @@
-/* A figure is geometry in place: a whole body, one of its parts or blocks, or what a fit made. */
+/* A posed shape is geometry plus its transform: a whole body, one part of a compound, one block of
+ * a mask, or the shape that a fit generated. */
 #ifndef CORE_GEOMETRY_POSED_SHAPE_H
 #define CORE_GEOMETRY_POSED_SHAPE_H
 
 #include "core/geometry/shape.h"
 
-/* A pose with its cosine and sine. */
+/* A rigid transform. The rotation is the angle's cosine and sine. */
 typedef struct cld__transform {
-    cld_vec position, turn;
+    cld_vec position, rotation;
 } cld__transform;
 
 static inline cld__transform transform_identity(void) {
@@ -17,30 +18,31 @@ static inline cld__transform body_transform(const cld_body *body) {
     return (cld__transform){{body->pose.x, body->pose.y}, body->turn};
 }
 
-static inline cld_vec vec_rotate(cld_vec v, cld_vec turn) {
-    return (cld_vec){turn.x * v.x - turn.y * v.y, turn.y * v.x + turn.x * v.y};
+static inline cld_vec vec_rotate(cld_vec v, cld_vec rotation) {
+    return (cld_vec){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
 }
 
-static inline cld_vec vec_inv_rotate(cld_vec v, cld_vec turn) {
-    return vec_rotate(v, (cld_vec){turn.x, -turn.y});
+static inline cld_vec vec_inv_rotate(cld_vec v, cld_vec rotation) {
+    return vec_rotate(v, (cld_vec){rotation.x, -rotation.y});
 }
 
-/* The half sizes of the box around a box that has been turned either way. */
-static inline cld_vec rotated_half_extents(cld_vec half, cld_vec turn) {
-    return (cld_vec){fabs(turn.x) * half.x + fabs(turn.y) * half.y,
-                     fabs(turn.y) * half.x + fabs(turn.x) * half.y};
+/* The half extents of the AABB of a box rotated by `rotation` or its inverse. */
+static inline cld_vec rotated_half_extents(cld_vec half, cld_vec rotation) {
+    return (cld_vec){fabs(rotation.x) * half.x + fabs(rotation.y) * half.y,
+                     fabs(rotation.y) * half.x + fabs(rotation.x) * half.y};
 }
 
-/* The formula that defines posed coordinates, rounding and all. */
+/* This formula, with its rounding, defines the world coordinates that answers are exact for. */
 static inline cld_vec transform_apply(const cld__transform *transform, cld_vec point) {
-    return vec_add(transform->position, vec_rotate(point, transform->turn));
+    return vec_add(transform->position, vec_rotate(point, transform->rotation));
 }
 
 static inline bool transform_keeps_axes(const cld__transform *transform) {
-    return transform->turn.x == 0 || transform->turn.y == 0;
+    return transform->rotation.x == 0 || transform->rotation.y == 0;
 }
 
-/* More than posing, or undoing it, can move a point within `reach` of `center`. */
+/* Bounds the rounding error of transforming a point within `reach` of `center` to or from world
+ * space. `shifts` is the 1-norm of the translations. */
 static inline double pose_padding(cld_vec center, double reach, double shifts) {
     return POSE_ROUNDING * (vec_norm1(center) + reach + shifts);
 }
@@ -50,14 +52,14 @@ static inline double body_padding(const cld_body *body) {
                         vec_norm1(body_transform(body).position));
 }
 
-/* A circle that holds the body's geometry and its hull. */
+/* A bounding circle of the body's geometry, and so of its hull. */
 static inline cld_circle body_circle(const cld_body *body) {
     cld__transform transform = body_transform(body);
     return (cld_circle){transform_apply(&transform, shape_center(body->shape)),
                         body->shape->reach + body_padding(body)};
 }
 
-/* True only if the gap is surely above `margin`. */
+/* Conservative: true only if the gap is certainly above `margin`. */
 static inline bool circles_are_apart(cld_circle a, cld_circle b, double margin) {
     cld_vec between = vec_sub(a.center, b.center);
     double reach = (a.radius + b.radius + margin) * (1 + POSE_ROUNDING);
@@ -76,20 +78,21 @@ static inline const cld_part *cld__no_part(void) {
 typedef struct cld__posed_shape {
     cld__shape_kind kind;
     int sides;             /* as in cld_shape */
-    const cld_vec *points; /* unposed */
+    const cld_vec *points; /* in local space */
     size_t count;
     double radius;
     const cld__shape_ext *ext; /* or NULL */
 
-    bool nested;                 /* it is in a compound, so `inner` comes before `outer` */
-    cld__transform inner, outer; /* what poses its vertices */
-    cld__transform whole;        /* both in one, to within `pad` */
-    double pad;                  /* more than posing, or undoing it, can move a point */
-    cld_circle circle;           /* posed; holds the figure */
-    cld_bounds bounds;           /* posed; holds the figure */
+    bool nested;                 /* a compound's part: `inner` applies before `outer` */
+    cld__transform inner, outer; /* the transforms that define its vertices */
+    cld__transform combined;     /* their product, accurate to `pad` */
+    double pad;                  /* bounds the rounding of the transforms */
+    cld_circle circle;           /* bounding, in world space */
+    cld_bounds bounds;           /* bounding, in world space */
 
-    /* With one of these the figure is loose: only within `pad` of what it stands for. That is the
-     * hull of a shape's posed points, or a turned block with every cell's corner on its rim. */
+    /* If either is set, the shape is approximate: within `pad` of the exact one. The exact shape is
+     * the hull of `hull_of`'s transformed points, or the polygon through every cell corner on the
+     * rim of a rotated `block`. */
     const cld_shape *hull_of;
     const cld_block *block;
     double cell;
@@ -99,24 +102,24 @@ typedef struct cld__posed_shape {
 } cld__posed_shape;
 
 void cld__posed_unposed(cld__posed_shape *posed, const cld_shape *shape);
-/* The body's geometry, whatever its fit. */
+/* The body's own geometry, ignoring its fit. */
 void cld__posed_of_body(cld__posed_shape *posed, const cld_body *body);
-/* A convex ring of few points, which are posed already and must outlive the figure. */
+/* A small convex ring of world-space points, which must outlive `posed`. */
 void cld__posed_of_points(cld__posed_shape *posed, const cld_vec *points, size_t count,
                           double radius);
 void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compound, size_t part);
-/* `corners` must outlive the figure. */
+/* `corners` must outlive `posed`. */
 void cld__posed_of_block(cld__posed_shape *posed, const cld__posed_shape *mask, size_t block,
                          cld_vec corners[4]);
-/* Another shape in the same place. */
+/* Replaces the geometry and keeps the transforms. */
 void cld__posed_reshape(cld__posed_shape *posed, const cld_shape *shape);
-/* Turns the figure of `shape` into that of its convex hull. */
+/* Replaces the geometry of `posed`, which is `shape`, with its convex hull. */
 void cld__posed_take_hull(cld__posed_shape *posed, const cld_shape *shape);
 
-/* Whether posing rounds no vertex of the figure, which has an annex. */
+/* Whether every vertex transforms without rounding. `posed->ext` is not NULL. */
 bool cld__poses_losslessly(const cld__posed_shape *posed);
 
-/* Posed corner `index` of the cells around the rim of a figure with a `block`. */
+/* World-space cell corner number `index` on the rim of `posed->block`. */
 cld_vec cld__rim_corner(const cld__posed_shape *posed, size_t index);
 
 static inline size_t posed_rim_count(const cld__posed_shape *posed) {
@@ -129,7 +132,7 @@ static inline cld_vec posed_to_world(const cld__posed_shape *posed, cld_vec poin
 }
 
 static inline cld_vec posed_to_local(const cld__posed_shape *posed, cld_vec point) {
-    return vec_inv_rotate(vec_sub(point, posed->whole.position), posed->whole.turn);
+    return vec_inv_rotate(vec_sub(point, posed->combined.position), posed->combined.rotation);
 }
 
 static inline cld_vec posed_vertex(const cld__posed_shape *posed, size_t index) {
@@ -148,12 +151,12 @@ static inline bool posed_is_approximate(const cld__posed_shape *posed) {
     return posed->hull_of != NULL || posed->block != NULL;
 }
 
-/* Whether it is one piece. Other figures that are not composite come edge by edge. */
+/* Whether it is a single convex piece. Other non-composite shapes are visited edge by edge. */
 static inline bool posed_is_single_convex(const cld__posed_shape *posed) {
     return posed_is_convex(posed) && posed->ext == NULL;
 }
 
-/* Whether it has an inside that its pieces, being edges, leave out. */
+/* Whether it has an interior that its pieces, which are edges, do not cover. */
 static inline bool posed_has_interior(const cld__posed_shape *posed) {
     return posed->kind == SHAPE_RINGS || (posed->kind == SHAPE_CONVEX && posed->ext != NULL);
 }
@@ -166,7 +169,7 @@ static inline bool posed_has_rings(const cld__posed_shape *posed) {
     return posed->ext != NULL && posed->ext->next != NULL;
 }
 
-/* Edge i starts at vertex i. A cloud's points count as edges of no length. */
+/* Edge i starts at vertex i. The points of a point set count as zero-length edges. */
 static inline size_t posed_edge_end(const cld__posed_shape *posed, size_t edge) {
     if (posed_has_rings(posed)) {
         return posed->ext->next[edge];

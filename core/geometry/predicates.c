@@ -4,10 +4,10 @@
 
 /* Bounds the relative error of a rounded length or squared length, and of a reach. */
 #define LENGTH_ROUNDING (8 * DBL_EPSILON)
-/* A cross product smaller than this share of its terms has lost too many digits. */
+/* A cross product below this fraction of its terms has lost too many digits to cancellation. */
 #define MOST_CANCELLATION 0x1p-10
 
-/* What rounding took from a + b (Knuth's two-sum). */
+/* The rounding error of a + b (Knuth's two-sum). */
 static double sum_error(double a, double b) {
     double sum = a + b;
     double from_b = sum - a;
@@ -62,7 +62,7 @@ static bool subtracts_exactly(cld_vec a, cld_vec b) {
     return sum_error(a.x, -b.x) == 0 && sum_error(a.y, -b.y) == 0;
 }
 
-/* Most ties are along an axis, at a shared vertex or on a grid, and need no long arithmetic. */
+/* Most degenerate cases are axis-aligned, at a shared vertex or on a grid, and need no bigfloat. */
 int cld__cross_sign_exactly(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
     cld_vec u = vec_sub(b, a);
     cld_vec v = vec_sub(d, c);
@@ -96,7 +96,7 @@ double cld__cross(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
     return cld__bigfloat_round(&cross);
 }
 
-/* 1 or -1 when a rounded value is surely above or below a rounded limit, else 0. */
+/* 1 or -1 when a rounded value is certainly above or below a rounded limit, else 0. */
 static int compare_roughly(double value, double limit, double error) {
     error += LENGTH_ROUNDING * (value + limit) + UNDERFLOW_GUARD;
     return (value - limit > error) - (limit - value > error);

@@ -4,7 +4,7 @@
 
 #include "core/base/aabb.h"
 
-/* Bounds the error of a sum of two products of differences, as a share of the products' sizes. */
+/* The error bound of a sum of two products of differences, relative to the products' sizes. */
 #define PRODUCT_ROUNDING (4 * DBL_EPSILON)
 /* Added to each error bound, so that nothing that underflowed is trusted. */
 #define UNDERFLOW_GUARD 1e-280
@@ -21,12 +21,14 @@ static inline int cld__cross_sign(cld_vec a, cld_vec b, cld_vec c, cld_vec d) {
     return cld__cross_sign_exactly(a, b, c, d);
 }
 
-/* 1 when the point is left of the line from a to b, -1 when right of it, and 0 when on it. */
+/* The orientation test: 1 when the point is left of the line from a to b, -1 when right of it, and
+ * 0 when on it. */
 static inline int cld__orient(cld_vec a, cld_vec b, cld_vec point) {
     return cld__cross_sign(a, b, a, point);
 }
 
-/* The extra steps of work if cld__side will need long arithmetic, as it may all along a line. */
+/* The extra budget to charge if cld__orient will need bigfloat arithmetic, as it may for every
+ * point along a line. */
 static inline size_t cld__orient_steps(cld_vec a, cld_vec b, cld_vec point) {
     enum { LONG_ARITHMETIC_STEPS = 16 };
     double left = (b.x - a.x) * (point.y - a.y);
@@ -51,7 +53,8 @@ static inline double reach_sum(const cld__reach *reach) {
     return reach->first + reach->second + reach->third;
 }
 
-/* Here alone the second term may be negative, if the third is 0. */
+/* Whether two points are within `reach`. Only here may the second term be negative, provided the
+ * third is 0. */
 bool cld__points_within(cld_vec p, cld_vec q, const cld__reach *reach);
 bool cld__segment_within(cld_vec a, cld_vec b, cld_vec point, const cld__reach *reach);
 /* Whether each segment has its ends strictly on opposite sides of the other. */

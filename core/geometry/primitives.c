@@ -1,4 +1,4 @@
-/* The tests that need no shape: ranges, axis-aligned rectangles and circles. */
+/* Tests on intervals, axis-aligned rectangles and circles, which need no shape object. */
 #include "core/geometry/predicates.h"
 
 #include <collide/query.h>

@@ -1,11 +1,12 @@
-/* Checking a definition, and the life of a shape. */
+/* Validation, creation, reference counting and comparison of shapes. */
 #include "core/geometry/shape.h"
 
 #include "core/geometry/predicates.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* Indexes count in 32 bits. */
+/* BVHs index their items with 32 bits. */
 #define MOST_ITEMS ((size_t)INT32_MAX)
 
 static bool is_length(double value) {
@@ -110,7 +111,7 @@ static void fill_points(cld_shape *shape, const cld_shape_def *def) {
 }
 
 /* Whether a ring is convex, allowing repeated and collinear points: it never turns both ways, and
- * goes back and forth only once. */
+ * its lexicographic direction reverses exactly twice. */
 static bool is_convex(const cld_vec *ring, size_t count) {
     size_t last = count - 1;
     while (last > 0 && vec_equal(ring[last], ring[0])) {
@@ -136,7 +137,7 @@ static bool is_convex(const cld_vec *ring, size_t count) {
     return turns[0] || turns[2] ? turns[0] != turns[2] && reversals == 2 && folds == 0 : true;
 }
 
-static cld__shape_kind find_form(const cld_shape *shape, size_t ring_count) {
+static cld__shape_kind find_kind(const cld_shape *shape, size_t ring_count) {
     switch (shape->type) {
     case CLD_POLYLINE:
         return shape->count > 2 ? SHAPE_CHAIN : SHAPE_CONVEX;
@@ -161,7 +162,7 @@ static void classify(cld_shape *shape, size_t ring_count) {
         sides -= vec_equal(shape->points[0], shape->points[sides - 1]);
         shape->sides = (int8_t)(cld__strict_winding(shape->points, sides) * (int)sides);
     }
-    shape->kind = (uint8_t)find_form(shape, ring_count);
+    shape->kind = (uint8_t)find_kind(shape, ring_count);
 }
 
 static float float_above(double value) {
@@ -185,7 +186,7 @@ void cld__shape_measure(cld_shape *shape, const cld_vec *points, size_t count) {
     shape->reach = float_above(sqrt(farthest) + radius);
 }
 
-static cld_status hand_over(cld_shape *made, cld_status status, cld_shape **shape) {
+static cld_status finish_shape(cld_shape *made, cld_status status, cld_shape **shape) {
     if (status == CLD_OK) {
         *shape = made;
     } else {
@@ -215,7 +216,7 @@ cld_status cld_shape_create(const cld_shape_def *def, cld_allocator *allocator, 
     cld__shape_measure(made, made->points, count);
     bool small = count <= MAX_PIECE_POINTS && ring_count <= 1 && made->kind != SHAPE_MASK &&
                  made->kind != SHAPE_COMPOUND;
-    return hand_over(made, small ? CLD_OK : cld__shape_ext_build(made, def, work), shape);
+    return finish_shape(made, small ? CLD_OK : cld__shape_ext_build(made, def, work), shape);
 }
 
 cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *allocator,
@@ -228,11 +229,12 @@ cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *al
     memcpy(made->points, ring, count * sizeof *ring);
     classify(made, 1);
     cld__shape_measure(made, ring, count);
-    return hand_over(made, count <= MAX_PIECE_POINTS ? CLD_OK : cld__shape_ext_index(made, work),
-                     shape);
+    return finish_shape(made, count <= MAX_PIECE_POINTS ? CLD_OK : cld__shape_ext_index(made, work),
+                        shape);
 }
 
 cld_shape *cld_shape_retain(cld_shape *shape) {
+    assert(shape->references > 0);
     shape->references++;
     return shape;
 }
@@ -278,7 +280,8 @@ static bool same_part(const cld_part *a, const cld_part *b) {
            a->pose.angle == b->pose.angle && cld_shape_equal(a->shape, b->shape);
 }
 
-/* Flushing leaves no -0, and a grid's spare bits are cleared, so equal values are equal bytes. */
+/* Flushing tiny numbers removes -0, and a grid's spare bits are cleared, so equal values have equal
+ * bytes. */
 bool cld_shape_equal(const cld_shape *a, const cld_shape *b) {
     if (a == b) {
         return true;

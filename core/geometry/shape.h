@@ -1,24 +1,24 @@
-/* How a shape is stored. A small one is a single block: this header, then its points. */
+/* The internal layout of a shape. A small shape is one allocation: this header, then its points. */
 #ifndef CORE_GEOMETRY_SHAPE_H
 #define CORE_GEOMETRY_SHAPE_H
 
 #include "core/geometry/convex_hull.h"
 #include "core/geometry/shape_bvh.h"
 
-/* What the queries tell apart. */
+/* The representations that queries distinguish. */
 typedef enum cld__shape_kind {
     SHAPE_CONVEX,    /* a convex ring, which may be one or two points with a radius */
-    SHAPE_POINT_SET, /* the hull of the points, taken after the pose */
+    SHAPE_POINT_SET, /* the hull of the points, taken in world space */
     SHAPE_RINGS,     /* rings, filled even-odd */
     SHAPE_CHAIN,     /* an open chain */
     SHAPE_MASK,      /* a mask's blocks */
     SHAPE_COMPOUND,  /* a compound's parts */
 } cld__shape_kind;
 
-/* What masks, compounds and shapes of many points or rings have besides. */
+/* Out-of-line data of masks, compounds, and shapes with many points or several rings. */
 typedef struct cld__shape_ext {
     cld__shape_bvh bvh;
-    cld_shape *hull; /* unposed; the shape itself when it is a convex ring */
+    cld_shape *hull; /* in local space; the shape itself if that is convex */
     cld_bounds box;
     cld_circle circle;
     bool round;   /* some part has a radius */
@@ -26,7 +26,7 @@ typedef struct cld__shape_ext {
 
     size_t *ring_sizes;
     size_t ring_count;
-    uint32_t *next; /* with several rings, the vertex after each */
+    uint32_t *next; /* with several rings, each vertex's successor */
 
     cld_grid grid;
     double cell;
@@ -34,7 +34,7 @@ typedef struct cld__shape_ext {
     size_t block_count, block_capacity;
 
     cld_part *parts;
-    cld_vec *turns; /* of each part */
+    cld_vec *rotations; /* of each part */
     size_t part_count;
     char *text; /* the parts' distinct labels and data, or NULL if they have none */
     size_t text_size;
@@ -54,8 +54,8 @@ struct cld_shape {
     bool has_ext;
     /* For a strictly convex ring of few points, its number of sides, negative when clockwise. */
     int8_t sides;
-    /* A box and a circle that hold the shape. Their centre is measured from the first point, so
-     * that single precision is enough anywhere. */
+    /* The local bounding box and circle. Their centre is relative to the first point, so that
+     * single precision suffices far from the origin. */
     float center_x, center_y, half_x, half_y, reach;
     cld_vec points[];
 };
@@ -72,7 +72,7 @@ static inline cld_vec shape_center(const cld_shape *shape) {
     return vec_add(shape->points[0], (cld_vec){shape->center_x, shape->center_y});
 }
 
-/* Asks for all the cache lines of a small polygon at once, rather than one after another. */
+/* Prefetches all the cache lines of a small polygon, so that their misses overlap. */
 static inline void shape_prefetch(const cld_shape *shape) {
     enum { LINE = 64, EIGHT_POINTS = sizeof(cld_shape) + 8 * sizeof(cld_vec) };
     for (uintptr_t offset = 0; offset < EIGHT_POINTS + LINE - 1; offset += LINE) {
@@ -90,21 +90,21 @@ static inline cld_bounds block_bounds(cld_block block, double cell) {
                         {(block.column + block.columns) * cell, (block.row + block.rows) * cell}};
 }
 
-/* Whether both coordinates are multiples of 1/256, so that sums of a few such are not rounded. */
+/* Whether both coordinates are multiples of 1/256, so that sums of a few of them are exact. */
 static inline bool cld__is_on_grid(cld_vec v) {
     return v.x * 256 == (double)(int64_t)(v.x * 256) && v.y * 256 == (double)(int64_t)(v.y * 256);
 }
 
-/* Sets the box and circle from points that surround the shape. */
+/* Sets the bounding box and circle from points whose hull contains the shape. */
 void cld__shape_measure(cld_shape *shape, const cld_vec *points, size_t count);
 
-/* A polygon of one ring for the library's own use: unchecked, indexed, and never given a fit. */
+/* Creates a single-ring polygon for internal use: not validated, and never given a fit. */
 cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *allocator,
                             cld_work *work, cld_shape **shape);
 
-/* Gives a new shape its annex. After a failure it is fit only to be released. */
+/* Builds a new shape's `ext`. After a failure the shape can only be released. */
 cld_status cld__shape_ext_build(cld_shape *shape, const cld_shape_def *def, cld_work *work);
-/* The same for cld__ring_create: an annex with nothing but the index. */
+/* The same for cld__ring_create, but builds only the BVH. */
 cld_status cld__shape_ext_index(cld_shape *shape, cld_work *work);
 void cld__shape_ext_free(cld_shape *shape);
 

@@ -1,4 +1,4 @@
-/* What a large shape works out once: its index, hull and enclosing circle. */
+/* Precomputed data of a large shape: its BVH, convex hull and minimum enclosing circle. */
 #include "core/base/siphash.h"
 #include "core/base/sort.h"
 #include "core/geometry/outline.h"
@@ -159,7 +159,8 @@ static cld_status intern_text(cld_shape *shape, cld_work *work) {
 static cld_bounds part_bounds(const void *source, size_t item) {
     const cld__shape_ext *ext = source;
     const cld_part *part = &ext->parts[item];
-    return cld_body_bounds(&(cld_body){part->shape, part->pose, ext->turns[item], CLD_FIT_EXACT});
+    return cld_body_bounds(
+        &(cld_body){part->shape, part->pose, ext->rotations[item], CLD_FIT_EXACT});
 }
 
 static bool is_part_on_grid(const cld_body *part) {
@@ -177,7 +178,7 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
     if (ext->parts == NULL) {
         return CLD_NO_MEMORY;
     }
-    ext->turns = (cld_vec *)(ext->parts + count);
+    ext->rotations = (cld_vec *)(ext->parts + count);
     ext->part_count = count;
     ext->on_grid = true;
     for (size_t i = 0; i < count; i++) {
@@ -186,7 +187,7 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
         ext->parts[i] = (cld_part){cld_shape_retain(part->shape), body.pose, part->label,
                                    part->data, vec_flush(part->one_way)};
         ext->one_way = ext->one_way || !vec_equal(ext->parts[i].one_way, ORIGIN);
-        ext->turns[i] = body.turn;
+        ext->rotations[i] = body.turn;
         ext->round = ext->round || shape_radius(part->shape) > 0;
         ext->on_grid = ext->on_grid && is_part_on_grid(&body);
     }
@@ -199,8 +200,8 @@ static void measure_from(cld_shape *shape, const cld_vec *points, size_t count) 
     cld__shape_measure(shape, points, count);
 }
 
-/* Finding the hull of a mask or compound walks it, which takes a first, rough measure. */
-static void measure_roughly(cld_shape *shape) {
+/* Computing the hull of a mask or compound queries it, which needs provisional bounds. */
+static void set_provisional_bounds(cld_shape *shape) {
     const cld__shape_bvh *bvh = &shape->ext->bvh;
     const cld_bounds *top = shape_bvh_children(bvh, (cld__shape_bvh_node){bvh->levels, 0});
     cld_bounds all = bounds_none();
@@ -239,7 +240,7 @@ cld_status cld__shape_ext_build(cld_shape *shape, const cld_shape_def *def, cld_
     CLD_TRY(attach(shape));
     if (shape->kind == SHAPE_MASK || shape->kind == SHAPE_COMPOUND) {
         CLD_TRY((shape->kind == SHAPE_MASK ? build_cells : build_parts)(shape, def, work));
-        measure_roughly(shape);
+        set_provisional_bounds(shape);
     } else {
         CLD_TRY(build_rings(shape, def, work));
     }

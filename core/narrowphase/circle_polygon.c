@@ -6,9 +6,9 @@ static bool is_circle(const cld_body *body) {
     return body->shape->type == CLD_CIRCLE && body->fit == CLD_FIT_EXACT;
 }
 
-/* The centre is in the polygon's own coordinates, and distances may be wrong by `error_bound`. */
-static cld__tristate judge(const cld_shape *polygon, cld_vec center, double reach,
-                           double error_bound) {
+/* `center` is in the polygon's local space. Distances may be off by `error_bound`. */
+static cld__tristate classify(const cld_shape *polygon, cld_vec center, double reach,
+                              double error_bound) {
     int sides = abs(polygon->sides);
     double winding = polygon->sides > 0 ? 1 : -1, least = INFINITY;
     bool outside = false;
@@ -16,8 +16,8 @@ static cld__tristate judge(const cld_shape *polygon, cld_vec center, double reac
     for (int i = 0; i < sides; start = polygon->points[i++]) {
         cld_vec edge = vec_sub(polygon->points[i], start), offset = vec_sub(center, start);
         double along = vec_dot(offset, edge) / vec_dot(edge, edge);
-        double share = (fabs(along) - fabs(along - 1) + 1) / 2; /* from 0 to 1, without a branch */
-        cld_vec gap = {offset.x - share * edge.x, offset.y - share * edge.y};
+        double fraction = (fabs(along) - fabs(along - 1) + 1) / 2; /* clamped without a branch */
+        cld_vec gap = {offset.x - fraction * edge.x, offset.y - fraction * edge.y};
         least = min_d(least, vec_dot(gap, gap));
         outside |= winding * vec_cross(edge, offset) < -error_bound * vec_norm1(edge);
     }
@@ -45,6 +45,6 @@ cld__tristate cld__circle_polygon_test(const cld_body *a, const cld_body *b, dou
     cld__transform own = body_transform(disc), other = body_transform(polygon);
     cld_vec offset = vec_sub(transform_apply(&own, disc->shape->points[0]), other.position);
     double error_bound = 4 * (body_padding(a) + body_padding(b) + POSE_ROUNDING * margin);
-    return judge(polygon->shape, vec_inv_rotate(offset, other.turn),
-                 shape_radius(disc->shape) + margin, error_bound);
+    return classify(polygon->shape, vec_inv_rotate(offset, other.rotation),
+                    shape_radius(disc->shape) + margin, error_bound);
 }

@@ -2,11 +2,12 @@
 
 #include "core/narrowphase/raycast.h"
 
-/* In radians: a point this near the edge of a cone is in it, since few angles are doubles. */
+/* In radians. A point this near a cone's edge counts as inside, since few angles are exact doubles.
+ * */
 #define CONE_ROUNDING (8 * DBL_EPSILON)
 
 typedef struct point_search {
-    cld__shape_query walk;
+    cld__shape_query query;
     const cld_cone *cone; /* or NULL */
     cld_vec axis, edges[2];
     cld_gap gap;
@@ -21,13 +22,13 @@ static bool is_in_cone(const point_search *self, cld_vec point) {
     return self->cone == NULL || angle_off_axis(self, point) <= self->cone->spread + CONE_ROUNDING;
 }
 
-/* Skips a branch whose enclosing circle is outside the cone. */
-static double rank_in_cone(cld__shape_query *walk, cld_bounds bounds) {
-    const point_search *self = (point_search *)walk;
+/* Culls a BVH node whose bounding circle is outside the cone. */
+static double rank_in_cone(cld__shape_query *query, cld_bounds bounds) {
+    const point_search *self = (point_search *)query;
     cld_vec center = bounds_center(bounds);
     double radius = vec_length(bounds_half(bounds_cover(bounds, DBL_MIN)));
     double distance = vec_length(vec_sub(center, self->gap.on_a));
-    (void)cld__spend(walk->work, 3); /* if it runs out, the next step says so */
+    (void)cld__spend(query->work, 3); /* the next step reports an exhausted budget */
     bool outside = distance > radius && angle_off_axis(self, center) - asin(radius / distance) >
                                             self->cone->spread + 2 * CONE_ROUNDING;
     return outside ? INFINITY : distance - radius;
@@ -35,10 +36,11 @@ static double rank_in_cone(cld__shape_query *walk, cld_bounds bounds) {
 
 static void offer(point_search *self, const cld__convex_piece *piece, cld_vec point,
                   double distance) {
-    /* The point is known to be apart, even if by less than rounding can show. */
+    /* The exact test found the point outside, so the distance is positive even if it rounds to 0.
+     * */
     distance = max_d(distance, DBL_MIN);
-    if (distance < self->walk.limit) {
-        self->walk.limit = self->gap.distance = distance;
+    if (distance < self->query.limit) {
+        self->query.limit = self->gap.distance = distance;
         self->gap.on_b = point;
         self->gap.part_b = piece->posed->source->label;
         self->gap.data_b = piece->posed->source->data;
@@ -47,7 +49,7 @@ static void offer(point_search *self, const cld__convex_piece *piece, cld_vec po
 
 /* When a convex piece's closest point is outside the cone, the best is on an edge of the cone. */
 static cld_status offer_cone_edges(point_search *self, const cld__convex_piece *piece) {
-    CLD_TRY(cld__spend(self->walk.work, 4 + 8 * piece->count));
+    CLD_TRY(cld__spend(self->query.work, 4 + 8 * piece->count));
     cld_vec from = self->gap.on_a;
     double far = 2 * (vec_norm1(vec_sub(bounds_center(piece->bounds), from)) +
                       vec_norm1(bounds_half(piece->bounds)));
@@ -66,9 +68,9 @@ static cld_status offer_cone_edges(point_search *self, const cld__convex_piece *
     return CLD_OK;
 }
 
-static cld_status measure(cld__shape_query *walk, const cld__convex_piece *piece) {
-    point_search *self = (point_search *)walk;
-    CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
+static cld_status measure(cld__shape_query *query, const cld__convex_piece *piece) {
+    point_search *self = (point_search *)query;
+    CLD_TRY(cld__spend(query->work, 1 + piece->count / 2));
     cld_vec from = self->gap.on_a;
     cld_vec core = piece->points[0];
     double least = INFINITY;
@@ -81,7 +83,7 @@ static cld_status measure(cld__shape_query *walk, const cld__convex_piece *piece
         }
     }
     double distance = sqrt(least) - piece->radius;
-    if (distance >= walk->limit) {
+    if (distance >= query->limit) {
         return CLD_OK;
     }
     if (!is_in_cone(self, core)) {
@@ -94,7 +96,7 @@ static cld_status measure(cld__shape_query *walk, const cld__convex_piece *piece
 cld_status cld__closest_edge(const cld__posed_shape *posed, cld_vec point, const cld_cone *cone,
                              cld_work *work, cld_gap *gap) {
     point_search search = {
-        .walk = {.box = bounds_at(point), .limit = INFINITY, .work = work, .on_piece = measure},
+        .query = {.box = bounds_at(point), .limit = INFINITY, .work = work, .on_piece = measure},
         .gap.on_a = point};
     if (cone != NULL && cone->spread < M_PI) {
         CLD_TRY(cld__spend(work, 6));
@@ -103,11 +105,11 @@ cld_status cld__closest_edge(const cld__posed_shape *posed, cld_vec point, const
         search.axis = cld__rotation(cone->angle);
         search.edges[0] = vec_rotate(search.axis, opening);
         search.edges[1] = vec_inv_rotate(search.axis, opening);
-        search.walk.rank = rank_in_cone;
+        search.query.rank = rank_in_cone;
     }
-    CLD_TRY(cld__query_shape(&search.walk, posed));
+    CLD_TRY(cld__query_shape(&search.query, posed));
     CLD_TRY(cld__spend(work, 1));
-    if (search.walk.limit == INFINITY) {
+    if (search.query.limit == INFINITY) {
         return CLD_NOT_FOUND;
     }
     *gap = search.gap;

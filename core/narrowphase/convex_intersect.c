@@ -1,8 +1,9 @@
-/* Two pieces meet when two of their edges do, or one has a vertex of the other inside. That stays
- * exact where posing has left a ring a hair from convex, as a separating axis test would not. */
+/* The exact test for two convex pieces: they intersect when two edges do, or when one contains a
+ * vertex of the other. Unlike the separating axis test, this stays exact when rounding has left a
+ * ring slightly concave. */
 #include "core/narrowphase/intersect.h"
 
-static bool ring_holds(const cld__convex_piece *piece, cld_vec point) {
+static bool ring_contains(const cld__convex_piece *piece, cld_vec point) {
     bool odd = false;
     if (piece->count >= 3 && bounds_overlap(piece->bounds, bounds_at(point))) {
         for (size_t i = 0; i < piece->count; i++) {
@@ -12,7 +13,7 @@ static bool ring_holds(const cld__convex_piece *piece, cld_vec point) {
     return odd;
 }
 
-/* A point within both radii of the segments, which are near enough to have one. */
+/* A point common to two capsules that are known to intersect. */
 static cld_vec common_point(const cld_vec a[2], double radius_a, const cld_vec b[2],
                             double radius_b) {
     if (cld__segments_cross(a[0], a[1], b[0], b[1])) {
@@ -58,8 +59,8 @@ static bool edge_touches(const cld_vec edge[2], cld_bounds near, const cld__conv
 cld_status cld__pieces_intersect(const cld__convex_piece *a, const cld__convex_piece *b,
                                  double margin, cld_work *work, bool *touch, cld_vec *point) {
     CLD_TRY(cld__spend(work, 2 + (a->count + b->count) / 2));
-    bool holds_b = ring_holds(a, b->points[0]);
-    *touch = holds_b || ring_holds(b, a->points[0]);
+    bool holds_b = ring_contains(a, b->points[0]);
+    *touch = holds_b || ring_contains(b, a->points[0]);
     if (*touch && point != NULL) {
         *point = holds_b ? b->points[0] : a->points[0];
     }

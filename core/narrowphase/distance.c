@@ -1,23 +1,23 @@
-/* The gap between two bodies. */
+/* The distance and closest points between two bodies. */
 #include "core/narrowphase/intersect.h"
 #include "core/narrowphase/minkowski.h"
 
 typedef struct gap_search {
-    cld__pair_query pairing;
+    cld__pair_query pairs;
     cld_gap gap;
 } gap_search;
 
-static cld_status measure(cld__pair_query *pairing, const cld__convex_piece *a,
+static cld_status measure(cld__pair_query *pairs, const cld__convex_piece *a,
                           const cld__convex_piece *b) {
-    gap_search *self = (gap_search *)pairing;
+    gap_search *self = (gap_search *)pairs;
     cld__minkowski_room room;
     cld__minkowski minkowski;
-    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &minkowski));
+    CLD_TRY(cld__subtract_pieces(a, b, pairs->work, &room, &minkowski));
     cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
-    /* They are known to be apart, even if by less than rounding can show. */
+    /* The exact test found them apart, so the distance is positive even if it rounds to 0. */
     double distance = max_d(feature.distance, DBL_MIN);
-    if (distance < pairing->limit) {
-        pairing->limit = distance;
+    if (distance < pairs->limit) {
+        pairs->limit = distance;
         self->gap = (cld_gap){distance,
                               feature.on_a,
                               vec_mul_add(feature.on_a, feature.normal, distance),
@@ -47,8 +47,8 @@ cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cl
                          where.part_b->data};
         return CLD_OK;
     }
-    gap_search search = {.pairing = {.limit = INFINITY, .work = work, .on_pieces = measure}};
-    CLD_TRY(cld__query_pairs(&search.pairing, &first.posed, &second.posed));
+    gap_search search = {.pairs = {.limit = INFINITY, .work = work, .on_pieces = measure}};
+    CLD_TRY(cld__query_pairs(&search.pairs, &first.posed, &second.posed));
     *gap = search.gap;
     return CLD_OK;
 }

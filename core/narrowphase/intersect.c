@@ -1,14 +1,14 @@
-/* Whether figures meet, tried from cheap to dear: boxes and circles, the separating axis test,
+/* Intersection tests, cheapest first: AABBs and bounding circles, the separating axis test,
  * containment, and then edge against edge. */
 #include "core/narrowphase/intersect.h"
 
 #include "core/narrowphase/circle_polygon.h"
 #include "core/narrowphase/separating_axis.h"
 
-typedef struct meeting {
-    cld__pair_query pairing;
+typedef struct intersect_search {
+    cld__pair_query pairs;
     cld__witness *witness; /* or NULL */
-} meeting;
+} intersect_search;
 
 static bool are_far_apart(const cld__posed_shape *a, const cld__posed_shape *b, double margin) {
     return circles_are_apart(a->circle, b->circle, margin) ||
@@ -19,8 +19,8 @@ static bool is_disc(const cld__posed_shape *posed) {
     return posed->count == 1 && !posed_is_approximate(posed);
 }
 
-static cld__tristate judge_quickly(const cld__posed_shape *a, const cld__posed_shape *b,
-                                   double margin) {
+static cld__tristate filter_pair(const cld__posed_shape *a, const cld__posed_shape *b,
+                                 double margin) {
     if (is_disc(a) && is_disc(b)) {
         return (cld__tristate)cld__points_within(posed_vertex(a, 0), posed_vertex(b, 0),
                                                  &(cld__reach){a->radius, b->radius, margin});
@@ -33,35 +33,36 @@ static cld__tristate judge_quickly(const cld__posed_shape *a, const cld__posed_s
     }
     cld__convex first = convex_of_posed(a);
     cld__convex second = convex_of_posed(b);
-    cld__tristate verdict = cld__sat_test(&first, &second, NULL);
-    return verdict == TRI_NO && margin > 0 ? TRI_UNSURE : verdict;
+    cld__tristate result = cld__sat_test(&first, &second, NULL);
+    return result == TRI_NO && margin > 0 ? TRI_UNSURE : result;
 }
 
-static cld_status meet_pieces(cld__pair_query *pairing, const cld__convex_piece *a,
+static cld_status test_pieces(cld__pair_query *pairs, const cld__convex_piece *a,
                               const cld__convex_piece *b) {
-    cld__witness *witness = ((meeting *)pairing)->witness;
-    return cld__pieces_intersect(a, b, pairing->limit, pairing->work, &pairing->done,
+    cld__witness *witness = ((intersect_search *)pairs)->witness;
+    return cld__pieces_intersect(a, b, pairs->limit, pairs->work, &pairs->done,
                                  witness != NULL ? &witness->point : NULL);
 }
 
 typedef struct ring_search {
-    cld__shape_query walk;
-    const cld__posed_shape *fill;
+    cld__shape_query query;
+    const cld__posed_shape *polygon;
     cld_vec vertex;
 } ring_search;
 
-static cld_status try_ring(cld__shape_query *walk, const cld__convex_piece *edge) {
-    ring_search *self = (ring_search *)walk;
+static cld_status try_ring(cld__shape_query *query, const cld__convex_piece *edge) {
+    ring_search *self = (ring_search *)query;
     if (posed_edge_end(edge->posed, edge->edge) > edge->edge) {
-        return CLD_OK; /* one edge of each ring is enough: its last */
+        return CLD_OK; /* test each ring once, at its last edge */
     }
     self->vertex = edge->points[0];
-    return cld__interior_contains(self->fill, self->vertex, walk->work, &walk->done);
+    return cld__interior_contains(self->polygon, self->vertex, query->work, &query->done);
 }
 
-/* A ring that meets no edge of `outer` is wholly in or out, so one of its vertices tells. */
-static cld_status holds_a_ring(const cld__posed_shape *outer, const cld__posed_shape *inner,
-                               cld_work *work, bool *holds, cld_vec *vertex) {
+/* Whether `outer` contains a ring of `inner`. A ring that crosses no edge of `outer` is wholly
+ * inside or outside it, so one vertex decides. */
+static cld_status contains_a_ring(const cld__posed_shape *outer, const cld__posed_shape *inner,
+                                  cld_work *work, bool *holds, cld_vec *vertex) {
     if (*holds || !posed_has_interior(outer)) {
         return CLD_OK;
     }
@@ -69,18 +70,18 @@ static cld_status holds_a_ring(const cld__posed_shape *outer, const cld__posed_s
         *vertex = posed_vertex(inner, 0);
         return cld__interior_contains(outer, *vertex, work, holds);
     }
-    ring_search search = {.walk = {.box = outer->bounds, .work = work, .on_piece = try_ring},
-                          .fill = outer};
-    CLD_TRY(cld__query_shape(&search.walk, inner));
-    *holds = search.walk.done;
+    ring_search search = {.query = {.box = outer->bounds, .work = work, .on_piece = try_ring},
+                          .polygon = outer};
+    CLD_TRY(cld__query_shape(&search.query, inner));
+    *holds = search.query.done;
     *vertex = search.vertex;
     return CLD_OK;
 }
 
-/* For figures that are not composite, each taken as it is even if loose. */
-static cld_status touch_as_given(const cld__posed_shape *a, const cld__posed_shape *b,
-                                 double margin, cld_work *work, bool *touch,
-                                 cld__witness *witness) {
+/* Tests two non-composite shapes, treating approximate ones as if they were exact. */
+static cld_status intersect_as_given(const cld__posed_shape *a, const cld__posed_shape *b,
+                                     double margin, cld_work *work, bool *touch,
+                                     cld__witness *witness) {
     cld_vec unwanted;
     cld_vec *point = witness != NULL ? &witness->point : NULL;
     if (posed_is_single_convex(a) && posed_is_single_convex(b)) {
@@ -91,17 +92,18 @@ static cld_status touch_as_given(const cld__posed_shape *a, const cld__posed_sha
         return cld__pieces_intersect(&piece_a, &piece_b, margin, work, touch, point);
     }
     *touch = false;
-    CLD_TRY(holds_a_ring(a, b, work, touch, point != NULL ? point : &unwanted));
-    CLD_TRY(holds_a_ring(b, a, work, touch, point != NULL ? point : &unwanted));
+    CLD_TRY(contains_a_ring(a, b, work, touch, point != NULL ? point : &unwanted));
+    CLD_TRY(contains_a_ring(b, a, work, touch, point != NULL ? point : &unwanted));
     if (!*touch) {
-        meeting search = {{.limit = margin, .work = work, .on_pieces = meet_pieces}, witness};
-        CLD_TRY(cld__query_pairs(&search.pairing, a, b));
-        *touch = search.pairing.done;
+        intersect_search search = {{.limit = margin, .work = work, .on_pieces = test_pieces},
+                                   witness};
+        CLD_TRY(cld__query_pairs(&search.pairs, a, b));
+        *touch = search.pairs.done;
     }
     return CLD_OK;
 }
 
-static cld_status tighten_if_loose(cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
+static cld_status make_exact_if_needed(cld__posed_shape *posed, cld_work *work, cld_shape **shape) {
     if (posed_is_approximate(posed)) {
         CLD_TRY(cld__make_exact(posed, work, shape));
         cld__posed_unposed(posed, *shape);
@@ -109,21 +111,22 @@ static cld_status tighten_if_loose(cld__posed_shape *posed, cld_work *work, cld_
     return CLD_OK;
 }
 
-static cld_status touch_tightened(cld__posed_shape a, cld__posed_shape b, double margin,
-                                  cld_work *work, bool *touch, cld__witness *witness) {
+static cld_status intersect_exact_forms(cld__posed_shape a, cld__posed_shape b, double margin,
+                                        cld_work *work, bool *touch, cld__witness *witness) {
     cld_shape *shape_a = NULL;
     cld_shape *shape_b = NULL;
-    cld_status status = tighten_if_loose(&a, work, &shape_a);
-    status = status == CLD_OK ? tighten_if_loose(&b, work, &shape_b) : status;
-    status = status == CLD_OK ? touch_as_given(&a, &b, margin, work, touch, witness) : status;
+    cld_status status = make_exact_if_needed(&a, work, &shape_a);
+    status = status == CLD_OK ? make_exact_if_needed(&b, work, &shape_b) : status;
+    status = status == CLD_OK ? intersect_as_given(&a, &b, margin, work, touch, witness) : status;
     cld_shape_release(shape_a);
     cld_shape_release(shape_b);
     return status;
 }
 
-/* A loose block may stick out of what it stands for, unless this much is taken off each side. */
-static const cld__posed_shape *surely_within(const cld__posed_shape *posed, cld__posed_shape *inset,
-                                             cld_vec corners[4]) {
+/* An inner bound of an approximate shape, or NULL. A rotated block can extend beyond its exact
+ * form, so it is inset by the rounding error. */
+static const cld__posed_shape *inner_bound(const cld__posed_shape *posed, cld__posed_shape *inset,
+                                           cld_vec corners[4]) {
     if (posed->block == NULL) {
         return posed;
     }
@@ -133,31 +136,34 @@ static const cld__posed_shape *surely_within(const cld__posed_shape *posed, cld_
     return posed->cell > 16 * posed->pad ? inset : NULL;
 }
 
-/* Loose figures settle all but near misses, and only those pay for the exact ones. */
-static cld_status touch_loosely(const cld__posed_shape *a, const cld__posed_shape *b, double margin,
-                                cld_work *work, bool *touch, cld__witness *witness) {
+/* Inner and outer bounds decide everything but near misses, and only those build the exact shapes.
+ * */
+static cld_status intersect_approximate(const cld__posed_shape *a, const cld__posed_shape *b,
+                                        double margin, cld_work *work, bool *touch,
+                                        cld__witness *witness) {
     cld__posed_shape insets[2];
     cld_vec corners[2][4];
-    const cld__posed_shape *core_a = surely_within(a, &insets[0], corners[0]);
-    const cld__posed_shape *core_b = surely_within(b, &insets[1], corners[1]);
+    const cld__posed_shape *core_a = inner_bound(a, &insets[0], corners[0]);
+    const cld__posed_shape *core_b = inner_bound(b, &insets[1], corners[1]);
     *touch = false;
     if (core_a != NULL && core_b != NULL) {
-        CLD_TRY(touch_as_given(core_a, core_b, margin, work, touch, witness));
+        CLD_TRY(intersect_as_given(core_a, core_b, margin, work, touch, witness));
     }
     if (*touch) {
         return CLD_OK;
     }
     double error_bound = 2 * (a->pad + b->pad) + POSE_ROUNDING * margin;
-    CLD_TRY(touch_as_given(a, b, margin + error_bound, work, touch, NULL));
-    return *touch ? touch_tightened(*a, *b, margin, work, touch, witness) : CLD_OK;
+    CLD_TRY(intersect_as_given(a, b, margin + error_bound, work, touch, NULL));
+    return *touch ? intersect_exact_forms(*a, *b, margin, work, touch, witness) : CLD_OK;
 }
 
-static cld_status touch_simple(const cld__posed_shape *a, const cld__posed_shape *b, double margin,
-                               cld_work *work, bool *touch, cld__witness *witness) {
+static cld_status intersect_simple(const cld__posed_shape *a, const cld__posed_shape *b,
+                                   double margin, cld_work *work, bool *touch,
+                                   cld__witness *witness) {
     CLD_TRY(cld__spend(work, 4));
-    cld__tristate verdict = judge_quickly(a, b, margin);
-    if (verdict == TRI_NO || (verdict == TRI_YES && witness == NULL)) {
-        *touch = verdict == TRI_YES;
+    cld__tristate result = filter_pair(a, b, margin);
+    if (result == TRI_NO || (result == TRI_YES && witness == NULL)) {
+        *touch = result == TRI_YES;
         return CLD_OK;
     }
     if (witness != NULL) {
@@ -165,38 +171,38 @@ static cld_status touch_simple(const cld__posed_shape *a, const cld__posed_shape
         witness->part_b = b->source;
     }
     return posed_is_approximate(a) || posed_is_approximate(b)
-               ? touch_loosely(a, b, margin, work, touch, witness)
-               : touch_as_given(a, b, margin, work, touch, witness);
+               ? intersect_approximate(a, b, margin, work, touch, witness)
+               : intersect_as_given(a, b, margin, work, touch, witness);
 }
 
-static cld_status meet_figures(cld__pair_query *pairing, const cld__posed_shape *a,
-                               const cld__posed_shape *b) {
-    return touch_simple(a, b, pairing->limit, pairing->work, &pairing->done,
-                        ((meeting *)pairing)->witness);
+static cld_status test_shapes(cld__pair_query *pairs, const cld__posed_shape *a,
+                              const cld__posed_shape *b) {
+    return intersect_simple(a, b, pairs->limit, pairs->work, &pairs->done,
+                            ((intersect_search *)pairs)->witness);
 }
 
 cld_status cld__intersect(const cld__posed_shape *a, const cld__posed_shape *b, double margin,
                           cld_work *work, bool *touch, cld__witness *witness) {
     if (!posed_is_composite(a) && !posed_is_composite(b)) {
-        return touch_simple(a, b, margin, work, touch, witness);
+        return intersect_simple(a, b, margin, work, touch, witness);
     }
-    meeting search = {{.limit = margin, .work = work, .on_shapes = meet_figures}, witness};
-    CLD_TRY(cld__query_pairs(&search.pairing, a, b));
-    *touch = search.pairing.done;
+    intersect_search search = {{.limit = margin, .work = work, .on_shapes = test_shapes}, witness};
+    CLD_TRY(cld__query_pairs(&search.pairs, a, b));
+    *touch = search.pairs.done;
     return CLD_OK;
 }
 
 cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, double margin,
                                 cld_work *work, bool *touch) {
-    cld__tristate verdict = TRI_UNSURE;
+    cld__tristate result = TRI_UNSURE;
     if (!bounds_overlap(bounds_cover(posed->bounds, margin), bounds_at(point))) {
-        verdict = TRI_NO;
+        result = TRI_NO;
     } else if (margin == 0 && posed->radius == 0 &&
                (posed->kind == SHAPE_CONVEX || posed->kind == SHAPE_RINGS || posed->sides != 0)) {
-        CLD_TRY(cld__point_in_polygon(posed, point, work, &verdict));
+        CLD_TRY(cld__point_in_polygon(posed, point, work, &result));
     }
-    if (verdict != TRI_UNSURE) {
-        *touch = verdict == TRI_YES;
+    if (result != TRI_UNSURE) {
+        *touch = result == TRI_YES;
         return CLD_OK;
     }
     cld__posed_shape dot;
@@ -240,12 +246,12 @@ cld_status cld_point_in(const cld_body *body, cld_vec point, double margin, cld_
 cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_work *work,
                        bool *collide) {
     CLD_TRY(check_margin(&margin));
-    cld__tristate verdict = margin == 0 ? cld__sat_test_of_bodies(a, b, work, NULL) : TRI_UNSURE;
-    if (verdict == TRI_UNSURE) {
-        verdict = cld__circle_polygon_test(a, b, margin, work);
+    cld__tristate result = margin == 0 ? cld__sat_test_of_bodies(a, b, work, NULL) : TRI_UNSURE;
+    if (result == TRI_UNSURE) {
+        result = cld__circle_polygon_test(a, b, margin, work);
     }
-    if (verdict != TRI_UNSURE) {
-        *collide = verdict == TRI_YES;
+    if (result != TRI_UNSURE) {
+        *collide = result == TRI_YES;
         return CLD_OK;
     }
     cld__fitted first;
@@ -256,18 +262,18 @@ cld_status cld_collide(const cld_body *a, const cld_body *b, double margin, cld_
 }
 
 typedef struct part_search {
-    cld__pair_query pairing;
+    cld__pair_query pairs;
     const cld_part *best;
     size_t rank; /* labelled parts by index, then the others by index */
 } part_search;
 
-static cld_status try_part(cld__pair_query *pairing, const cld__posed_shape *a,
+static cld_status try_part(cld__pair_query *pairs, const cld__posed_shape *a,
                            const cld__posed_shape *b) {
-    part_search *self = (part_search *)pairing;
+    part_search *self = (part_search *)pairs;
     bool touch = false;
     size_t rank = b->part + (b->source->label != NULL ? 0 : SIZE_MAX / 2);
     if ((b->source->label != NULL || b->source->data != NULL) && rank < self->rank) {
-        CLD_TRY(touch_simple(a, b, pairing->limit, pairing->work, &touch, NULL));
+        CLD_TRY(intersect_simple(a, b, pairs->limit, pairs->work, &touch, NULL));
     }
     if (touch) {
         self->best = b->source;
@@ -289,7 +295,7 @@ cld_status cld__touched_part(const cld_body *a, const cld_body *b, double margin
         cld__fitted second;
         CLD_TRY(cld__fit(a, work, &first));
         CLD_TRY(cld__fit(b, work, &second));
-        CLD_TRY(cld__query_pairs(&search.pairing, &first.posed, &second.posed));
+        CLD_TRY(cld__query_pairs(&search.pairs, &first.posed, &second.posed));
     }
     *part = search.best;
     return CLD_OK;

@@ -2,7 +2,7 @@
 
 #include "core/geometry/predicates.h"
 
-/* One of the two hulls, as the merge goes round it. */
+/* The merge's position in one of the two hulls. */
 typedef struct cursor {
     const cld_vec *hull;
     size_t count, at, sides_left;
@@ -19,7 +19,7 @@ static cld_vec take_side(cursor *on) {
     return side;
 }
 
-/* Above 0 when the side of a comes first counter-clockwise, below 0 when that of -b does. */
+/* Positive when a's next edge comes first counter-clockwise, negative when that of -b does. */
 static int compare_sides(const cursor *a, const cursor *b) {
     if (a->sides_left == 0 || b->sides_left == 0) {
         return a->sides_left > 0 ? 1 : -1;
@@ -81,8 +81,8 @@ cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double a
     return vec_mul_add(core, normal, minkowski->radius_a);
 }
 
-static cld__closest_feature foot_on_face(const cld__minkowski *minkowski, size_t face,
-                                         cld_vec point) {
+static cld__closest_feature closest_on_face(const cld__minkowski *minkowski, size_t face,
+                                            cld_vec point) {
     cld_vec normal = minkowski->faces[face].normal;
     double length = minkowski->faces[face].length;
     double along = clamp(face_along(minkowski, face, point), 0, length);
@@ -96,9 +96,9 @@ static bool is_beside_face(const cld__minkowski *minkowski, size_t face, cld_vec
     return along >= -slack && along <= minkowski->faces[face].length + slack;
 }
 
-/* Very near a vertex, rounding can put the point outside the fan between its two normals. */
-static cld__closest_feature foot_at_vertex(const cld__minkowski *minkowski, size_t vertex,
-                                           cld_vec point) {
+/* Very near a vertex, rounding can put the point outside the vertex's normal cone. */
+static cld__closest_feature closest_at_vertex(const cld__minkowski *minkowski, size_t vertex,
+                                              cld_vec point) {
     cld_vec spoke = vec_sub(point, minkowski->vertices[vertex]);
     size_t before = (vertex > 0 ? vertex : minkowski->count) - 1;
     cld_vec normal = vec_unit(spoke);
@@ -128,20 +128,20 @@ cld__closest_feature cld__find_closest_feature(const cld__minkowski *minkowski, 
         most_offset = max_d(most_offset, offset);
         least_squared = min_d(least_squared, vec_dot(gap, gap));
     }
-    /* The face that the point is farthest outside is the nearest, if the point is beside it at all.
-     * Rounding can make that one of its neighbours where they are all but in line. */
+    /* The face of greatest separation is the closest feature, if the point projects onto it. Where
+     * faces are nearly collinear, rounding can pick a neighbour instead. */
     double to_vertex = sqrt(least_squared);
     if (to_vertex == 0 ||
         (minkowski->count > 1 && is_beside_face(minkowski, face, point, max_d(-most_offset, 0)))) {
-        return foot_on_face(minkowski, face, point);
+        return closest_on_face(minkowski, face, point);
     }
     for (size_t i = 0; i < minkowski->count && minkowski->count > 1; i++) {
         double offset = face_offset(minkowski, i, point);
         if (is_beside_face(minkowski, i, point, 0) && fabs(offset) < to_vertex &&
             offset >= most_offset - POSE_ROUNDING * (minkowski->faces[i].length + to_vertex +
                                                      vec_norm1(minkowski->vertices[face]))) {
-            return foot_on_face(minkowski, i, point);
+            return closest_on_face(minkowski, i, point);
         }
     }
-    return foot_at_vertex(minkowski, vertex, point);
+    return closest_at_vertex(minkowski, vertex, point);
 }

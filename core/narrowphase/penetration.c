@@ -1,10 +1,10 @@
-/* Depth and normal. For a convex pair they come from the Minkowski difference. */
+/* Penetration depth and normal. For a convex pair they come from the Minkowski difference. */
 #include "core/narrowphase/minkowski.h"
 #include "core/narrowphase/penetration_concave.h"
 #include "core/narrowphase/penetration_corner.h"
 #include "core/narrowphase/separating_axis.h"
 
-static void take_foot(cld__closest_feature feature, cld_contact *contact) {
+static void set_contact(cld__closest_feature feature, cld_contact *contact) {
     contact->depth = max_d(-feature.distance, 0);
     contact->normal = feature.normal;
 }
@@ -35,7 +35,7 @@ static cld_status separate_large(const cld__posed_shape *a, const cld__posed_sha
                                     .faces = (cld__face *)(hulls + 2 * total),
                                     .radius = a->radius + b->radius};
         cld__subtract_hulls(hulls, count_a, hulls + count_a, count_b, &minkowski);
-        take_foot(cld__find_closest_feature(&minkowski, ORIGIN), contact);
+        set_contact(cld__find_closest_feature(&minkowski, ORIGIN), contact);
     }
     cld__free(cld__scratch(work), hulls, size);
     return status;
@@ -53,15 +53,15 @@ static cld_status separate_convex(const cld__posed_shape *a, const cld__posed_sh
     cld__minkowski_room room;
     cld__minkowski minkowski;
     CLD_TRY(cld__subtract_pieces(&piece_a, &piece_b, work, &room, &minkowski));
-    take_foot(cld__find_closest_feature(&minkowski, ORIGIN), contact);
+    set_contact(cld__find_closest_feature(&minkowski, ORIGIN), contact);
     return CLD_OK;
 }
 
 cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
                            cld_contact *contact) {
-    cld__tristate verdict = cld__sat_test_of_bodies(a, b, work, contact);
-    if (verdict != TRI_UNSURE) {
-        return verdict == TRI_YES ? CLD_OK : CLD_NOT_FOUND;
+    cld__tristate result = cld__sat_test_of_bodies(a, b, work, contact);
+    if (result != TRI_UNSURE) {
+        return result == TRI_YES ? CLD_OK : CLD_NOT_FOUND;
     }
     cld__fitted first;
     cld__fitted second;

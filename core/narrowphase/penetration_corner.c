@@ -3,16 +3,16 @@
 #include "core/narrowphase/minkowski.h"
 #include "core/narrowphase/tolerance.h"
 
-/* A move replaces the contact only if it is shorter than this share of it. */
+/* A translation replaces the contact only if it is shorter than this fraction of its depth. */
 #define MUCH_SHORTER 0.75
 /* A wall that b does not touch yet counts if it is within this many times the overlap. */
 #define NEARBY 8
 /* Normals whose cross product is smaller are taken as parallel. */
 #define PARALLEL 1e-6
-/* Each pair of walls is a move to try, so only the nearest few are kept. */
+/* Every pair of walls is tried, so only the nearest few are kept. */
 enum { MOST_WALLS = 16 };
 
-/* A pair of pieces is apart after any move that goes at least `depth` along `normal`. */
+/* A half-plane constraint: moving at least `depth` along `normal` separates one pair of pieces. */
 typedef struct wall {
     cld_vec normal;
     double depth;
@@ -20,11 +20,11 @@ typedef struct wall {
 } wall;
 
 typedef struct escape {
-    cld__pair_query pairing;
+    cld__pair_query pairs;
     const cld__overlap *overlap;
     wall walls[MOST_WALLS];
     size_t count;
-    double longest; /* of the moves that are still of interest */
+    double longest; /* only shorter translations are of interest */
 } escape;
 
 static void keep_wall(escape *self, wall next, double skin) {
@@ -47,13 +47,13 @@ static void keep_wall(escape *self, wall next, double skin) {
     }
 }
 
-static cld_status find_walls(cld__pair_query *pairing, const cld__convex_piece *a,
+static cld_status find_walls(cld__pair_query *pairs, const cld__convex_piece *a,
                              const cld__convex_piece *b) {
-    escape *self = (escape *)pairing;
+    escape *self = (escape *)pairs;
     cld__minkowski_room room;
     cld__minkowski minkowski;
-    CLD_TRY(cld__subtract_pieces(a, b, pairing->work, &room, &minkowski));
-    CLD_TRY(cld__spend(pairing->work, minkowski.count));
+    CLD_TRY(cld__subtract_pieces(a, b, pairs->work, &room, &minkowski));
+    CLD_TRY(cld__spend(pairs->work, minkowski.count));
     double skin = tolerance_between(a, b, 0).skin;
     cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
     wall next = {feature.normal, -feature.distance, a->posed->source->label,
@@ -68,7 +68,8 @@ static cld_status find_walls(cld__pair_query *pairing, const cld__convex_piece *
     return CLD_OK;
 }
 
-/* The move onto both walls; onto the one, if they are the same. False if there is none. */
+/* The translation that just satisfies both constraints, which may be the same one. False for two
+ * parallel walls. */
 static bool move_onto(const wall *first, const wall *second, cld_vec *move) {
     double cross = vec_cross(first->normal, second->normal);
     *move = vec_scale(first->normal, first->depth);
@@ -87,8 +88,8 @@ static cld_status frees(const escape *self, cld_vec move, bool *is_free) {
     moved.pose.y = place.y;
     cld_impact impact = {.inside = true};
     if (vec_in_range(place)) {
-        CLD_TRY(cld_sweep(&moved, ORIGIN, self->overlap->a, CLD_STOP_AT_ENTRY, 1,
-                          self->pairing.work, &impact));
+        CLD_TRY(cld_sweep(&moved, ORIGIN, self->overlap->a, CLD_STOP_AT_ENTRY, 1, self->pairs.work,
+                          &impact));
     }
     *is_free = !impact.inside;
     return CLD_OK;
@@ -119,12 +120,12 @@ cld_status cld__prefer_escape(const cld__overlap *overlap, cld_work *work, cld_c
     if (longest <= overlap->least) {
         return CLD_OK;
     }
-    escape self = {.pairing = {.limit = min_d(longest, NEARBY * overlap->least),
-                               .work = work,
-                               .on_pieces = find_walls},
+    escape self = {.pairs = {.limit = min_d(longest, NEARBY * overlap->least),
+                             .work = work,
+                             .on_pieces = find_walls},
                    .overlap = overlap,
                    .longest = longest};
-    CLD_TRY(cld__query_pairs(&self.pairing, overlap->fitted_a, overlap->fitted_b));
+    CLD_TRY(cld__query_pairs(&self.pairs, overlap->fitted_a, overlap->fitted_b));
     for (size_t i = 0; i < self.count; i++) {
         for (size_t j = i; j < self.count; j++) {
             CLD_TRY(try_walls(&self, &self.walls[i], &self.walls[j], contact));

@@ -1,5 +1,6 @@
-/* In a corner, the contact with each wall can lie inside the other, so that neither seems to be on
- * the surface and a far way out is chosen. This looks for a short move that clears both. */
+/* Depenetration from two walls at once. In a corner, the contact with each wall can lie inside the
+ * other wall, so neither counts as exposed and a distant exit is chosen. This looks for a short
+ * translation that clears both. */
 #ifndef CORE_NARROWPHASE_PENETRATION_CORNER_H
 #define CORE_NARROWPHASE_PENETRATION_CORNER_H
 
@@ -10,10 +11,11 @@
 typedef struct cld__overlap {
     const cld_body *a, *b;
     const cld__posed_shape *fitted_a, *fitted_b;
-    double least; /* no shorter move of b frees it */
+    double least; /* a lower bound on the separating translation */
 } cld__overlap;
 
-/* If a much shorter move than the contact's frees b, gives the deeper wall of that move instead. */
+/* If a much shorter translation than the contact's frees b, replaces the contact with the deeper of
+ * that translation's two walls. */
 cld_status cld__prefer_escape(const cld__overlap *overlap, cld_work *work, cld_contact *contact);
 
 #endif

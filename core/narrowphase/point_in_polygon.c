@@ -1,7 +1,8 @@
-/* Point in polygon, by the even-odd rule along a ray towards +x. */
+/* Point in polygon by the crossing number (even-odd rule), along a ray towards +x. */
 #include "core/narrowphase/intersect.h"
 
-/* The count is made before the pose. It holds after it too unless an edge is within `pad`. */
+/* Crossings are counted in local space. The parity also holds in world space, unless an edge is
+ * within `pad` of the point. */
 typedef struct crossing_count {
     cld_vec point;
     double pad;
@@ -28,9 +29,10 @@ static void count_leaf(crossing_count *count, const cld__posed_shape *posed, uin
     }
 }
 
-/* In a single ring a node is a stretch of it. One that lies wholly to the right crosses the ray an
- * odd number of times just when its two ends are on opposite sides. */
-static bool stretch_is_odd(const cld__posed_shape *posed, cld__shape_bvh_node node, double y) {
+/* In a single ring, a BVH node covers consecutive edges. If they lie wholly to the right of the
+ * point, they cross the ray an odd number of times exactly when their two ends are on opposite
+ * sides of it. */
+static bool edge_run_is_odd(const cld__posed_shape *posed, cld__shape_bvh_node node, double y) {
     const cld__shape_bvh *bvh = &posed->ext->bvh;
     size_t start = shape_bvh_place(bvh, node.level, node.index);
     size_t end = shape_bvh_place(bvh, node.level, node.index + 1);
@@ -61,7 +63,7 @@ static cld_status count_indexed(crossing_count *count, const cld__posed_shape *p
         for (; on_ray != 0; on_ray &= on_ray - 1) {
             uint32_t i = (uint32_t)__builtin_ctz(on_ray);
             if (one_ring && boxes[i].min.x > near.max.x) {
-                count->odd ^= stretch_is_odd(posed, shape_bvh_child(node, i), count->point.y);
+                count->odd ^= edge_run_is_odd(posed, shape_bvh_child(node, i), count->point.y);
             } else {
                 pending[left++] = shape_bvh_child(node, i);
             }
@@ -71,7 +73,7 @@ static cld_status count_indexed(crossing_count *count, const cld__posed_shape *p
 }
 
 cld_status cld__point_in_polygon(const cld__posed_shape *posed, cld_vec point, cld_work *work,
-                                 cld__tristate *verdict) {
+                                 cld__tristate *result) {
     crossing_count count = {.point = posed_to_local(posed, point), .pad = 4 * posed->pad};
     if (posed->ext != NULL) {
         CLD_TRY(count_indexed(&count, posed, work));
@@ -83,37 +85,37 @@ cld_status cld__point_in_polygon(const cld__posed_shape *posed, cld_vec point, c
             last = posed->points[i];
         }
     }
-    *verdict = count.unsure ? TRI_UNSURE : (cld__tristate)count.odd;
+    *result = count.unsure ? TRI_UNSURE : (cld__tristate)count.odd;
     return CLD_OK;
 }
 
 typedef struct exact_count {
-    cld__shape_query walk;
+    cld__shape_query query;
     bool odd;
 } exact_count;
 
-static cld_status count_exactly(cld__shape_query *walk, const cld__convex_piece *edge) {
-    ((exact_count *)walk)->odd ^=
-        cld__passes_right_of(edge->points[0], edge->points[1], walk->box.min);
-    return cld__spend(walk->work,
-                      cld__orient_steps(edge->points[0], edge->points[1], walk->box.min));
+static cld_status count_exactly(cld__shape_query *query, const cld__convex_piece *edge) {
+    ((exact_count *)query)->odd ^=
+        cld__passes_right_of(edge->points[0], edge->points[1], query->box.min);
+    return cld__spend(query->work,
+                      cld__orient_steps(edge->points[0], edge->points[1], query->box.min));
 }
 
 cld_status cld__interior_contains(const cld__posed_shape *posed, cld_vec point, cld_work *work,
                                   bool *holds) {
-    cld__tristate verdict = TRI_NO;
+    cld__tristate result = TRI_NO;
     if (bounds_overlap(posed->bounds, bounds_at(point))) {
-        CLD_TRY(cld__point_in_polygon(posed, point, work, &verdict));
+        CLD_TRY(cld__point_in_polygon(posed, point, work, &result));
     }
-    *holds = verdict == TRI_YES;
-    if (verdict == TRI_UNSURE) {
-        exact_count count = {.walk = {.box = bounds_at(point),
-                                      .moving = true,
-                                      .by = {2 * (posed->bounds.max.x - point.x), 0},
-                                      .limit = 1,
-                                      .work = work,
-                                      .on_piece = count_exactly}};
-        CLD_TRY(cld__query_pieces(&count.walk, posed));
+    *holds = result == TRI_YES;
+    if (result == TRI_UNSURE) {
+        exact_count count = {.query = {.box = bounds_at(point),
+                                       .moving = true,
+                                       .by = {2 * (posed->bounds.max.x - point.x), 0},
+                                       .limit = 1,
+                                       .work = work,
+                                       .on_piece = count_exactly}};
+        CLD_TRY(cld__query_pieces(&count.query, posed));
         *holds = count.odd;
     }
     return CLD_OK;

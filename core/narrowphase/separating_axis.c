@@ -3,12 +3,12 @@
 /* The kernel is plain loops over the lanes, compiled once for any processor and once for AVX2. */
 #define KERNEL static inline __attribute__((always_inline))
 
-/* The sides of one polygon in its own frame, where no pose has rounded them. Spare lanes repeat. */
+/* One polygon's edges in its local space, where they are not rounded. Spare lanes repeat edges. */
 typedef struct side_lanes {
-    double x[AXIS_LANES], y[AXIS_LANES];               /* where each starts */
-    double normal_x[AXIS_LANES], normal_y[AXIS_LANES]; /* outwards, as long as the side */
-    double gap[AXIS_LANES]; /* to the other polygon along the normal, times the normal's length */
-    cld__transform other;   /* the other polygon's frame within this one's */
+    double x[AXIS_LANES], y[AXIS_LANES];               /* each edge's start */
+    double normal_x[AXIS_LANES], normal_y[AXIS_LANES]; /* outward, and as long as the edge */
+    double gap[AXIS_LANES]; /* the separation, scaled by the normal's length */
+    cld__transform other;   /* the other polygon's transform relative to this one */
 } side_lanes;
 
 typedef double four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
@@ -19,7 +19,7 @@ KERNEL void load_sides(side_lanes *lanes, const cld__convex *own) {
         {0, 1, 2, 3, 4, 5, 0, 1, 2}, {0, 1, 2, 3, 4, 5, 6, 0, 1}, {0, 1, 2, 3, 4, 5, 6, 7, 0}};
     const uint8_t *vertex = wrapped[abs(own->sides) - 3];
     double winding = copysign(1, own->sides);
-    /* Gathered in registers: a wide load of values just stored one by one would have to wait. */
+    /* Gather in registers: a wide load of separate scalar stores defeats store forwarding. */
 
 #pragma GCC unroll 2
     for (int i = 0; i < AXIS_LANES; i += 4) {
@@ -39,15 +39,15 @@ KERNEL void load_sides(side_lanes *lanes, const cld__convex *own) {
 
 KERNEL void measure_gaps(side_lanes *lanes, const cld__convex *own, const cld__convex *other) {
     cld_vec position = vec_inv_rotate(vec_sub(other->transform.position, own->transform.position),
-                                      own->transform.turn);
-    cld_vec turn = vec_inv_rotate(other->transform.turn, own->transform.turn);
-    lanes->other = (cld__transform){position, turn};
+                                      own->transform.rotation);
+    cld_vec rotation = vec_inv_rotate(other->transform.rotation, own->transform.rotation);
+    lanes->other = (cld__transform){position, rotation};
     double along_x[AXIS_LANES];
     double along_y[AXIS_LANES];
     double least[AXIS_LANES];
     for (int i = 0; i < AXIS_LANES; i++) {
-        along_x[i] = turn.x * lanes->normal_x[i] + turn.y * lanes->normal_y[i];
-        along_y[i] = turn.x * lanes->normal_y[i] - turn.y * lanes->normal_x[i];
+        along_x[i] = rotation.x * lanes->normal_x[i] + rotation.y * lanes->normal_y[i];
+        along_y[i] = rotation.x * lanes->normal_y[i] - rotation.y * lanes->normal_x[i];
         least[i] = INFINITY;
     }
     int count = abs(other->sides);
@@ -72,7 +72,7 @@ KERNEL double most_of(const double values[AXIS_LANES]) {
     return max_d(max_d(halves[0], halves[2]), max_d(halves[1], halves[3]));
 }
 
-/* The largest gap of either polygon, with each moved by `slack`. */
+/* The greatest separation over both polygons' axes, with `slack` added to each. */
 KERNEL double widest_gap(const side_lanes both[2], double slack) {
     double gaps[AXIS_LANES];
     for (int i = 0; i < AXIS_LANES; i++) {
@@ -83,7 +83,7 @@ KERNEL double widest_gap(const side_lanes both[2], double slack) {
     return most_of(gaps);
 }
 
-/* The side that the other polygon is least deep in, and that depth. */
+/* The edge of minimum penetration, and that depth. */
 KERNEL int shallowest_side(const side_lanes *lanes, double *depth) {
     double gaps[AXIS_LANES];
     for (int i = 0; i < AXIS_LANES; i++) {
@@ -105,7 +105,7 @@ KERNEL double outside_by(const side_lanes *lanes, int side, cld_vec point) {
            lanes->normal_y[side] * (point.y - lanes->y[side]);
 }
 
-KERNEL bool lanes_hold(const side_lanes *lanes, cld_vec point) {
+KERNEL bool lanes_contain(const side_lanes *lanes, cld_vec point) {
     double outside[AXIS_LANES];
     for (int i = 0; i < AXIS_LANES; i++) {
         outside[i] = outside_by(lanes, i, point);
@@ -124,8 +124,8 @@ KERNEL cld_vec deepest_vertex(const cld__convex *polygon, cld_vec normal) {
     return polygon->points[deepest];
 }
 
-/* Some point of both polygons, in the frame of the first: where one of the other's sides comes in.
- */
+/* Finds a point in both polygons, in the first one's local space, by clipping the other's edges to
+ * it. */
 KERNEL bool clip_sides(const side_lanes *lanes, const cld__convex *other, cld_vec *point) {
     int count = abs(other->sides);
     cld_vec from = transform_apply(&lanes->other, other->points[count - 1]);
@@ -162,16 +162,16 @@ KERNEL void find_contact(const side_lanes both[2], const cld__convex *a, const c
     int side = sides[chosen];
     cld_vec normal = {lanes->normal_x[side], lanes->normal_y[side]};
     cld_vec point = transform_apply(
-        &lanes->other, deepest_vertex(other, vec_inv_rotate(normal, lanes->other.turn)));
-    if (!lanes_hold(lanes, point) && !clip_sides(lanes, other, &point)) {
+        &lanes->other, deepest_vertex(other, vec_inv_rotate(normal, lanes->other.rotation)));
+    if (!lanes_contain(lanes, point) && !clip_sides(lanes, other, &point)) {
         point = own->points[0]; /* it lies wholly inside the other */
     }
-    normal = vec_unit(vec_rotate(vec_scale(normal, 1 - 2 * chosen), own->transform.turn));
+    normal = vec_unit(vec_rotate(vec_scale(normal, 1 - 2 * chosen), own->transform.rotation));
     *contact =
         (cld_contact){depths[chosen], normal, transform_apply(&own->transform, point), NULL, NULL};
 }
 
-KERNEL cld__tristate judge(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+KERNEL cld__tristate classify(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
     side_lanes both[2];
     load_sides(&both[0], a);
     load_sides(&both[1], b);
@@ -191,20 +191,20 @@ KERNEL cld__tristate judge(const cld__convex *a, const cld__convex *b, cld_conta
 
 cld__tristate cld__sat_test_portable(const cld__convex *a, const cld__convex *b,
                                      cld_contact *contact) {
-    return judge(a, b, contact);
+    return classify(a, b, contact);
 }
 
 #ifdef __x86_64__
 __attribute__((target("avx2"))) static cld__tristate
-judge_with_avx2(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
-    return judge(a, b, contact);
+classify_avx2(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+    return classify(a, b, contact);
 }
 #endif
 
 cld__tristate cld__sat_test(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {
-        return judge_with_avx2(a, b, contact);
+        return classify_avx2(a, b, contact);
     }
 #endif
     return cld__sat_test_portable(a, b, contact);

@@ -1,4 +1,4 @@
-/* Values, limits, memory and the work budget that the whole library shares.
+/* Basic types, limits, allocators and the work budget.
  *
  * The library has no globals and takes no locks. Objects that share memory (a world, its base and
  * their shapes) belong to one thread at a time. A call that fails changes nothing.
@@ -43,7 +43,7 @@ typedef struct cld_vec {
     double x, y;
 } cld_vec;
 
-/* An axis-aligned, closed box. */
+/* An axis-aligned bounding box (AABB). It includes its boundary. */
 typedef struct cld_bounds {
     cld_vec min, max;
 } cld_bounds;
@@ -53,19 +53,20 @@ typedef struct cld_circle {
     double radius;
 } cld_circle;
 
-/* A turn about the origin by `angle` radians, from +x towards +y, then a move to (x, y). */
+/* A rotation about the origin by `angle` radians, from +x towards +y, then a translation by (x, y).
+ * */
 typedef struct cld_pose {
     double x, y, angle;
 } cld_pose;
 
-/* Wherever an allocator is asked for, NULL means malloc. It must outlive every block it gave out,
- * which through sharing may be longer than the object it was passed for. */
+/* A NULL allocator means malloc. An allocator must outlive every block that it gave out. Since
+ * objects share memory, that can be longer than the object it was passed for. */
 typedef struct cld_allocator {
     /* Acts as realloc, and as free when `new_size` is 0. `old_size` is 0 for a new block. */
     void *(*resize)(struct cld_allocator *self, void *block, size_t old_size, size_t new_size);
 } cld_allocator;
 
-/* What one query may spend. Wherever it is asked for, NULL means no limit, and malloc. */
+/* The work budget of one call. NULL means no limit, with malloc for scratch memory. */
 typedef struct cld_work {
     /* Counted down; the query gives CLD_TOO_COSTLY below 0. A step is about 10 ns of work, and the
      * same calls always count the same steps. */

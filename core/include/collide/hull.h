@@ -13,13 +13,13 @@ CLD_API cld_status cld_convex_hull(const cld_vec *points, size_t count, cld_work
 CLD_API cld_status cld_enclosing_circle(const cld_vec *points, size_t count, cld_work *work,
                                         cld_circle *circle);
 
-/* The tight box around the body, whatever its fit: an outline's `bounds`, for less work. */
+/* The tight AABB of the body, ignoring its fit. It equals an outline's `bounds`, and costs less. */
 CLD_API cld_status cld_body_extent(const cld_body *body, cld_work *work, cld_bounds *bounds);
 
 typedef struct cld_outline {
     cld_vec *hull; /* ordered as by cld_convex_hull */
     size_t count;
-    bool approximate; /* something is round, so `hull` is a polygon that contains it */
+    bool approximate; /* the input has arcs, so `hull` is a circumscribed polygon */
     double area;      /* of `hull` */
     cld_bounds bounds;
     cld_circle circle;
@@ -27,7 +27,7 @@ typedef struct cld_outline {
     size_t capacity;          /* private */
 } cld_outline;
 
-/* The outline of one or more bodies together, whatever their fit. Free it with cld_outline_free. */
+/* The joint outline of one or more bodies, ignoring their fits. Free it with cld_outline_free. */
 CLD_API cld_status cld_outline_of(const cld_body *bodies, size_t count, cld_work *work,
                                   cld_outline *outline);
 CLD_API void cld_outline_free(cld_outline *outline);

@@ -1,5 +1,5 @@
-/* Questions about one body or a pair. Yes/no answers are exact for the posed coordinates.
- * Labels in results point into the shape, and are NULL where the part has none. */
+/* Narrow-phase queries on one body or a pair. Boolean results are exact for the transformed
+ * coordinates. Labels in results point into the shape, and are NULL where the part has none. */
 #ifndef COLLIDE_QUERY_H
 #define COLLIDE_QUERY_H
 
@@ -35,8 +35,8 @@ typedef struct cld_gap {
 CLD_API cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cld_gap *gap);
 
 typedef struct cld_contact {
-    /* For convex bodies, `normal` times `depth` is the shortest move of b that leaves them just
-     * touching. Otherwise they are those of the deepest contact: move, and ask again. */
+    /* For convex bodies, `normal` times `depth` is the minimum translation of b that leaves them
+     * just touching. Otherwise they describe the deepest contact: move b, and query again. */
     double depth;
     cld_vec normal;
     cld_vec point; /* in both */
@@ -47,29 +47,29 @@ typedef struct cld_contact {
 CLD_API cld_status cld_penetration(const cld_body *a, const cld_body *b, cld_work *work,
                                    cld_contact *contact);
 
-/* Where a ray or a moving body first meets another. */
+/* The result of a raycast or shape cast. */
 typedef struct cld_impact {
-    bool hit;    /* the other fields mean nothing without it */
-    bool inside; /* it started there, and `t` is 0 */
-    double t;    /* the share of the way travelled, 0 to 1 */
+    bool hit;    /* if false, the other fields are meaningless */
+    bool inside; /* it started inside the body, and `t` is 0 */
+    double t;    /* the time of impact, as a fraction of the path from 0 to 1 */
     cld_vec point;
     cld_vec normal; /* the unit normal of what was hit, facing the mover */
     const char *part;
     const char *data; /* of that part, or NULL */
 } cld_impact;
 
-/* A ray that grazes the body hits it. Impacts after `max_t` are not looked for. */
+/* A ray that grazes the body hits it. Impacts after `max_t` are ignored. */
 CLD_API cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t,
                                cld_work *work, cld_impact *impact);
 
 typedef enum cld_stop {
-    /* Only where going on would enter or pass through: sliding along, leaving and ending just
-     * touching are no hit, nor is starting no deeper than rounding explains. */
+    /* Stops only where the mover would enter the body or pass through it. Sliding along it, leaving
+     * it, ending in contact, and starting with an overlap within rounding error are not hits. */
     CLD_STOP_AT_ENTRY,
     CLD_STOP_AT_TOUCH, /* at any contact, as a ray does */
 } cld_stop;
 
-/* Moves `mover` by `by`, without turning it, against `body`. */
+/* A shape cast: translates `mover` by `by`, without rotation, against `body`. */
 CLD_API cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
                              double max_t, cld_work *work, cld_impact *impact);
 
@@ -78,12 +78,12 @@ CLD_API cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *
 CLD_API cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_work *work,
                                     bool *blocks);
 
-/* Whether the line slips between bodies that meet: along a seam, or through a joint. Each alone
- * is only touched, but together they are in the way. */
+/* Whether the line passes between bodies that touch each other, along a seam or through a joint. It
+ * only grazes each body, but together they block it. */
 CLD_API cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec from,
                                          cld_vec to, cld_work *work, bool *blocks);
 
-/* The most that a line of sight can go into the body and still count as touching it. */
+/* How deep a line of sight can enter the body and still count as only touching it. */
 CLD_API double cld_sight_tolerance(const cld_body *body, cld_vec from);
 
 /* The directions within `spread` radians (0 or more) either side of `angle`. */
@@ -91,8 +91,8 @@ typedef struct cld_cone {
     double angle, spread;
 } cld_cone;
 
-/* The gap from `point`, as a, to the body, as b. With a `cone` (or NULL) at that point, only what
- * lies inside it counts, and CLD_NOT_FOUND says that nothing does. */
+/* The closest point of the body (b) to `point` (a). With a `cone`, which has its apex at `point`
+ * and may be NULL, only what lies inside the cone counts, and CLD_NOT_FOUND means nothing does. */
 CLD_API cld_status cld_closest_point(const cld_body *body, cld_vec point, const cld_cone *cone,
                                      cld_work *work, cld_gap *gap);
 

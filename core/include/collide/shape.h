@@ -1,4 +1,4 @@
-/* Shapes: immutable, counted by reference, and closed sets, so that touching is colliding. */
+/* Shapes are immutable and reference-counted. They are closed sets, so touching is colliding. */
 #ifndef COLLIDE_SHAPE_H
 #define COLLIDE_SHAPE_H
 
@@ -19,8 +19,8 @@ typedef enum cld_shape_type {
     CLD_COMPOUND, /* the union of one or more `parts` */
 } cld_shape_type;
 
-/* One bit a cell, row after row with no padding: cell i = row * columns + column is bit i % 8 of
- * byte i / 8. */
+/* One bit per cell, in row-major order with no padding: cell i = row * columns + column is bit i %
+ * 8 of byte i / 8. */
 typedef struct cld_grid {
     const uint8_t *bits;
     size_t columns, rows;
@@ -34,7 +34,7 @@ typedef struct cld_part {
     cld_vec one_way;   /* as in cld_collider, in the part's own frame; overrides the collider's */
 } cld_part;
 
-/* Fields that the type doesn't name are ignored. */
+/* Fields that the type does not use are ignored. */
 typedef struct cld_shape_def {
     cld_shape_type type;
     double width, height;
@@ -65,7 +65,7 @@ CLD_API cld_shape_def cld_shape_describe(const cld_shape *shape);
 /* Whether two shapes have the same definition. */
 CLD_API bool cld_shape_equal(const cld_shape *a, const cld_shape *b);
 
-/* What a body collides as. */
+/* The geometry that a body collides as. */
 typedef enum cld_fit {
     CLD_FIT_EXACT,
     CLD_FIT_HULL,   /* its convex hull */
@@ -73,7 +73,7 @@ typedef enum cld_fit {
     CLD_FIT_CIRCLE, /* its smallest enclosing circle */
 } cld_fit;
 
-/* A borrowed shape at a pose: what queries take. Make one with cld_body_make. */
+/* A shape at a pose, the input of every query. It does not own the shape. Use cld_body_make. */
 typedef struct cld_body {
     const cld_shape *shape;
     cld_pose pose;
@@ -83,7 +83,7 @@ typedef struct cld_body {
 
 CLD_API cld_body cld_body_make(const cld_shape *shape, cld_pose pose, cld_fit fit);
 
-/* A box that holds the body as it collides, in constant time. It may be larger than need be. */
+/* A conservative AABB of the body with its fit applied, in constant time. */
 CLD_API cld_bounds cld_body_bounds(const cld_body *body);
 
 /* A rectangle of whole cells. */
