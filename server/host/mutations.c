@@ -84,7 +84,22 @@ bool change_delete(hosted_world *world, const char *name, error_info *err) {
     return done;
 }
 
+static bool revert_to_base(hosted_world *world, const char *name, cld_work *work, error_info *err) {
+    cld_view base = cld_world_now(world->base);
+    cld_collider original;
+    if (!cld_view_get(&base, name, &original)) {
+        return FAIL(err, ERROR_UNKNOWN_COLLIDER,
+                    "the base of world \"%s\" had no collider \"%s\" to go back to; \"delete\" "
+                    "removes one that was put",
+                    world->name, name);
+    }
+    return change_put(world, &original, 1, work, err);
+}
+
 bool change_revert(hosted_world *world, const char *name, cld_work *work, error_info *err) {
+    if (world->base != NULL) {
+        return revert_to_base(world, name, work, err);
+    }
     cld_collider original;
     bool from_files = find_in_files(world, name, &original);
     const override *change = overrides_find(world, name);

@@ -58,7 +58,9 @@ static bool create_live(hosted_world *world, const world_plan *plan) {
     QUOTA_SCOPE(world->memory, plan->policy);
     cld_world *base = plan->base != NULL ? plan->base->live : NULL;
     return registry_make_core_world(world->host, world->memory, base, plan->history,
-                                    &world->live) == CLD_OK;
+                                    &world->live) == CLD_OK &&
+           (base == NULL ||
+            registry_make_core_world(world->host, world->memory, base, 0, &world->base) == CLD_OK);
 }
 
 hosted_world *registry_add(registry *host, const world_plan *plan, error_info *err) {
@@ -95,6 +97,7 @@ void registry_remove(hosted_world *world) {
     overrides_clear(world);
     lazy_free_discard(&world->host->freer, world->live);
     lazy_free_discard(&world->host->freer, world->files.world);
+    lazy_free_discard(&world->host->freer, world->base);
     quota *memory = world->memory;
     quota_free(memory, world, world_size(world->name));
     quota_close(memory);

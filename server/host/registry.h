@@ -28,7 +28,8 @@ typedef struct hosted_world {
     registry *host;
     cld_world *live;
     quota *memory;
-    level files; /* its level files as last loaded; `files.world` may be NULL */
+    level files;     /* its level files as last loaded; `files.world` may be NULL */
+    cld_world *base; /* what its base held when it was copied, for `revert`; or NULL */
     /* Whether it can have level files, and so must track clients' changes. */
     bool keeps_overrides;
     name_set overrides;

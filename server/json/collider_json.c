@@ -6,9 +6,6 @@
 #include "server/json/mask_json.h"
 #include "server/json/write.h"
 
-/* In a `put`, the request object and the collider object enclose the data. */
-enum { MAX_DATA_DEPTH = JSON_MAX_DEPTH - 2 };
-
 static const char *const FIT_NAMES[] = {[CLD_FIT_EXACT] = "exact",
                                         [CLD_FIT_HULL] = "hull",
                                         [CLD_FIT_RECT] = "rect",
@@ -24,12 +21,13 @@ bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit) {
 /* Work budget charged to validate and serialize one value inside "data". */
 enum { STEPS_PER_VALUE = 4, STEPS_PER_EXTREME = 100 };
 
-static bool check_data(const value_reader *values, const cJSON *json, int depth, cld_work *work) {
+static bool check_data(const value_reader *values, const cJSON *json, int depth, int max_depth,
+                       cld_work *work) {
     if (json->type == cJSON_Number && !isfinite(json->valuedouble)) {
         return REFUSE(values, json, "\"data\" holds a number too large for a double; quote it");
     }
-    if ((json->type == cJSON_Object || json->type == cJSON_Array) && depth > MAX_DATA_DEPTH) {
-        return REFUSE(values, json, "\"data\" is nested more than %d deep", MAX_DATA_DEPTH);
+    if ((json->type == cJSON_Object || json->type == cJSON_Array) && depth > max_depth) {
+        return REFUSE(values, json, "\"data\" is nested more than %d deep", max_depth);
     }
     bool extreme = json->type == cJSON_Number && number_is_extreme(json->valuedouble);
     if (!afford(work, extreme ? STEPS_PER_EXTREME : STEPS_PER_VALUE, values->err) ||
@@ -37,16 +35,16 @@ static bool check_data(const value_reader *values, const cJSON *json, int depth,
         return false;
     }
     for (const cJSON *child = json->child; child != NULL; child = child->next) {
-        if (!check_data(values, child, depth + 1, work)) {
+        if (!check_data(values, child, depth + 1, max_depth, work)) {
             return false;
         }
     }
     return true;
 }
 
-const char *collider_read_data(const collider_reader *reader, const cJSON *json) {
+static const char *serialize_data(const collider_reader *reader, const cJSON *json, int max_depth) {
     value_reader values = collider_value_reader(reader);
-    if (!check_data(&values, json, 1, reader->work)) {
+    if (!check_data(&values, json, 1, max_depth, reader->work)) {
         return NULL;
     }
     buffer text = {0};
@@ -60,25 +58,49 @@ const char *collider_read_data(const collider_reader *reader, const cJSON *json)
     return data;
 }
 
+bool collider_read_data_at(const collider_reader *reader, const cJSON *json, int depth,
+                           const char **data) {
+    *data = is_given(json) ? serialize_data(reader, json, JSON_MAX_DEPTH - depth) : NULL;
+    return *data != NULL || !is_given(json);
+}
+
+const char *collider_read_data(const collider_reader *reader, const cJSON *json) {
+    return serialize_data(reader, json, JSON_MAX_DEPTH - COLLIDER_DEPTH);
+}
+
+static bool read_role(const value_reader *values, const shape_object *object,
+                      cld_collider *collider) {
+    const cJSON *sensor = object->members[KEY_SENSOR];
+    const cJSON *solid = object->members[KEY_SOLID];
+    const cJSON *senses = object->members[KEY_SENSES];
+    bool is_solid = true;
+    if ((is_given(sensor) && !read_bool(values, sensor, "sensor", &collider->sensor)) ||
+        (is_given(solid) && !read_bool(values, solid, "solid", &is_solid)) ||
+        (is_given(senses) && !read_names(values, senses, "senses", &collider->senses))) {
+        return false;
+    }
+    collider->marker = !is_solid && !collider->sensor;
+    return collider->sensor || collider->senses.count == 0 ||
+           REFUSE(values, senses, "\"senses\" is for a sensor; add \"sensor\":true");
+}
+
 static bool read_attributes(const collider_reader *reader, const shape_object *object,
                             cld_collider *collider) {
     value_reader values = collider_value_reader(reader);
     const cJSON *tags = object->members[KEY_TAGS];
-    const cJSON *sensor = object->members[KEY_SENSOR];
     const cJSON *fit = object->members[KEY_FIT];
-    const cJSON *data = object->members[KEY_DATA];
     collider->fit = object->pygrr ? CLD_FIT_HULL : CLD_FIT_EXACT;
-    if ((is_given(tags) && !read_names(&values, tags, "tags", &collider->tags)) ||
-        (is_given(sensor) && !read_bool(&values, sensor, "sensor", &collider->sensor)) ||
-        (is_given(fit) && !read_fit(&values, fit, &collider->fit))) {
-        return false;
-    }
-    collider->data = is_given(data) ? collider_read_data(reader, data) : NULL;
-    return collider->data != NULL || !is_given(data);
+    return (!is_given(tags) || read_names(&values, tags, "tags", &collider->tags)) &&
+           read_role(&values, object, collider) &&
+           (!is_given(fit) || read_fit(&values, fit, &collider->fit)) &&
+           shape_read_one_way(reader, object, &collider->one_way) &&
+           collider_read_data_at(reader, object->members[KEY_DATA], COLLIDER_DEPTH,
+                                 &collider->data);
 }
 
 bool collider_read(const collider_reader *reader, const cJSON *json, cld_collider *collider) {
     uint32_t keys = KEY_BIT(KEY_TAGS) | KEY_BIT(KEY_DATA) | KEY_BIT(KEY_SENSOR) | KEY_BIT(KEY_FIT) |
+                    KEY_BIT(KEY_SOLID) | KEY_BIT(KEY_SENSES) | KEY_BIT(KEY_ONE_WAY) |
                     (reader->file != NULL ? KEY_BIT(KEY_NAME) : 0);
     shape_object object;
     *collider = (cld_collider){.name = collider->name};
@@ -105,6 +127,26 @@ static void write_rings(buffer *out, const cld_shape_def *def) {
 
 static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose);
 
+static void write_one_way(buffer *out, cld_vec side) {
+    if (side.x != 0 || side.y != 0) {
+        json_put_point(out, "one_way", side);
+    }
+}
+
+static void write_tags(buffer *out, const char *key, cld_names tags) {
+    if (tags.count > 0) {
+        json_key(out, key);
+        json_write_names(out, tags);
+    }
+}
+
+void data_write(buffer *out, const char *data) {
+    if (data != NULL) {
+        json_key(out, "data");
+        buffer_add_text(out, data);
+    }
+}
+
 static void write_parts(buffer *out, const cld_shape_def *def) {
     json_open(out, "parts", '[');
     for (size_t i = 0; i < def->part_count && out->state == BUFFER_OK; i++) {
@@ -114,6 +156,8 @@ static void write_parts(buffer *out, const cld_shape_def *def) {
         if (def->parts[i].label != NULL) {
             json_put_string(out, "label", def->parts[i].label);
         }
+        write_one_way(out, def->parts[i].one_way);
+        data_write(out, def->parts[i].data);
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
@@ -155,13 +199,12 @@ void collider_write(buffer *out, const cld_collider *collider) {
     if (collider->sensor) {
         json_put_bool(out, "sensor", true);
     }
-    if (collider->tags.count > 0) {
-        json_key(out, "tags");
-        json_write_names(out, collider->tags);
+    if (collider->marker) {
+        json_put_bool(out, "solid", false);
     }
-    if (collider->data != NULL) {
-        json_key(out, "data");
-        buffer_add_text(out, collider->data);
-    }
+    write_tags(out, "senses", collider->senses);
+    write_one_way(out, collider->one_way);
+    write_tags(out, "tags", collider->tags);
+    data_write(out, collider->data);
     buffer_add_byte(out, '}');
 }

@@ -49,10 +49,20 @@ bool collider_read(const collider_reader *reader, const cJSON *json, cld_collide
  */
 const char *collider_read_data(const collider_reader *reader, const cJSON *json);
 
+/* How many JSON containers of a `put` enclose a collider's members, and a part's. */
+enum { COLLIDER_DEPTH = 2, PART_DEPTH = 4 };
+
+/* As collider_read_data, for an optional member at that depth: absent or null gives NULL. */
+bool collider_read_data_at(const collider_reader *reader, const cJSON *json, int depth,
+                           const char **data);
+
 /* Writes an object that collider_read turns into the same collider. */
 void collider_write(buffer *out, const cld_collider *collider);
 
 bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit);
+
+/* Writes the member `data`, which is JSON text, unless that is NULL. */
+void data_write(buffer *out, const char *data);
 
 /* Writes the members `x`, `y` and `angle`. */
 void pose_write(buffer *out, cld_pose pose);

@@ -1,11 +1,13 @@
 #include "server/json/shape_json.h"
 
+#include <math.h>
+
 #include "server/json/mask_json.h"
 
 static const char *const KEY_NAMES[KEY_COUNT] = {
-    "type", "x",     "y",         "angle", "radius",   "width",  "height", "points",
-    "tags", "data",  "sensor",    "fit",   "label",    "holes",  "parts",  "rows",
-    "cell", "image", "threshold", "name",  "collider", "smooth", "fill",   "outline"};
+    "type",      "x",      "y",     "angle",  "radius",  "width",    "height", "points", "tags",
+    "data",      "sensor", "fit",   "label",  "holes",   "parts",    "rows",   "cell",   "image",
+    "threshold", "name",   "solid", "senses", "one_way", "collider", "smooth", "fill",   "outline"};
 
 static const char *const TYPE_NAMES[] = {
     [CLD_POINT] = "point",      [CLD_CIRCLE] = "circle",   [CLD_RECT] = "rect",
@@ -151,11 +153,25 @@ static bool read_holes(const value_reader *values, const cJSON *holes, cld_shape
     return true;
 }
 
+bool shape_read_one_way(const collider_reader *reader, const shape_object *object, cld_vec *side) {
+    value_reader values = collider_value_reader(reader);
+    const cJSON *json = object->members[KEY_ONE_WAY];
+    *side = (cld_vec){0, 0};
+    if (!is_given(json)) {
+        return true;
+    }
+    return read_point(&values, json, "one_way", side) &&
+           (fmax(fabs(side->x), fabs(side->y)) >= CLD_MIN_NUMBER ||
+            REFUSE(&values, json,
+                   "\"one_way\" must be the direction that the solid side faces, such as [0,1]"));
+}
+
 static bool read_part(const collider_reader *reader, const cJSON *json, cld_part *part) {
     value_reader values = collider_value_reader(reader);
     shape_object object;
     *part = (cld_part){0};
-    if (!shape_open(reader, json, KEY_BIT(KEY_LABEL), &object)) {
+    if (!shape_open(reader, json, KEY_BIT(KEY_LABEL) | KEY_BIT(KEY_DATA) | KEY_BIT(KEY_ONE_WAY),
+                    &object)) {
         return false;
     }
     if (object.type == CLD_COMPOUND) {
@@ -163,6 +179,8 @@ static bool read_part(const collider_reader *reader, const cJSON *json, cld_part
     }
     const cJSON *label = object.members[KEY_LABEL];
     return (!is_given(label) || read_name(&values, label, "label", &part->label)) &&
+           collider_read_data_at(reader, object.members[KEY_DATA], PART_DEPTH, &part->data) &&
+           shape_read_one_way(reader, &object, &part->one_way) &&
            shape_read(reader, &object, &part->shape, &part->pose);
 }
 

@@ -26,6 +26,9 @@ typedef enum shape_key {
     KEY_IMAGE,
     KEY_THRESHOLD,
     KEY_NAME,
+    KEY_SOLID,
+    KEY_SENSES,
+    KEY_ONE_WAY,
     KEY_COLLIDER, /* this and the rest are Pygrr's */
     KEY_SMOOTH,
     KEY_FILL,
@@ -51,6 +54,9 @@ bool shape_open(const collider_reader *reader, const cJSON *json, uint32_t extra
 /* Creates the shape of an opened object. The caller releases it. */
 bool shape_read(const collider_reader *reader, const shape_object *object, cld_shape **shape,
                 cld_pose *pose);
+
+/* Reads the object's `one_way`, or gives zero. */
+bool shape_read_one_way(const collider_reader *reader, const shape_object *object, cld_vec *side);
 
 const char *shape_type_name(cld_shape_type type);
 
