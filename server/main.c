@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "server/base/log.h"
+#include "server/ops/op_table.h"
 #include "server/rpc/service.h"
 #include "server/serve.h"
 #include "server/tokens.h"
@@ -34,7 +35,7 @@ static bool print_information(const options *chosen, error_info *err) {
     } else if (chosen->version) {
         buffer_add_text(&text, "collided " CLD_VERSION "\n");
     } else {
-        service_describe(&text);
+        op_table_describe(&text, &OP_TABLE);
         buffer_add_byte(&text, '\n');
     }
     bool ok = buffer_check(&text, err);

@@ -7,6 +7,7 @@
 #include "server/machine.h"
 #include "server/net/connection.h"
 #include "server/net/listener.h"
+#include "server/ops/op_table.h"
 
 static const int SIGNALS[] = {SIGHUP, SIGINT, SIGTERM};
 
@@ -126,7 +127,7 @@ static client_limits choose_limits(const options *chosen) {
 }
 
 static bool start(process *self, const options *chosen, error_info *err) {
-    self->daemon = service_open(&chosen->config, &self->loop, err);
+    self->daemon = service_open(&OP_TABLE, &chosen->config, &self->loop, err);
     if (self->daemon == NULL) {
         return false;
     }

@@ -10,61 +10,19 @@ bool op_ping(request *call) {
     return true;
 }
 
-static void write_parameters(buffer *out, const parameter *parameters) {
-    json_open(out, "positional", '[');
-    for (const parameter *known = parameters; known->about != NULL; known++) {
-        if ((known->flags & POSITIONAL) != 0) {
-            json_next(out);
-            json_write_string(out, FIELD_SPECS[known->which].key);
-        }
-    }
-    buffer_add_byte(out, ']');
-    json_open(out, "fields", '[');
-    for (const parameter *known = parameters; known->about != NULL; known++) {
-        json_next(out);
-        buffer_add_byte(out, '{');
-        json_put_string(out, "name", FIELD_SPECS[known->which].key);
-        json_put_string(out, "type", field_type_name(known->which));
-        json_put_bool(out, "required", (known->flags & REQUIRED) != 0);
-        json_put_string(out, "about", known->about);
-        buffer_add_byte(out, '}');
-    }
-    buffer_add_byte(out, ']');
-}
-
-static void write_operations(buffer *out, const operation *first, size_t count, bool in_full) {
-    json_open(out, "operations", '[');
-    for (const operation *op = first; op < first + count; op++) {
-        json_next(out);
-        buffer_add_byte(out, '{');
-        json_put_string(out, "name", op->name);
-        json_put_string(out, "summary", op->summary);
-        if (in_full) {
-            json_put_bool(out, "writes", operation_writes(op));
-            write_parameters(out, op->parameters);
-            json_put_string(out, "reply", op->reply);
-            json_put_string(out, "example", op->example);
-        }
-        buffer_add_byte(out, '}');
-    }
-    buffer_add_byte(out, ']');
-}
-
-void service_describe(buffer *out) {
-    buffer_add_byte(out, '{');
-    write_operations(out, OPERATIONS, OPERATION_COUNT, true);
-    buffer_add_byte(out, '}');
-}
-
 bool op_help(request *call) {
+    const op_index *ops = &call->client->daemon->ops;
     const char *topic = text_of(call, FIELD_TOPIC);
-    const operation *first =
-        topic != NULL ? op_index_operation(&call->client->daemon->words, topic, &call->err)
-                      : OPERATIONS;
-    if (first != NULL) {
-        write_operations(call->out, first, topic != NULL ? 1 : OPERATION_COUNT, topic != NULL);
+    const op_entry *chosen = topic != NULL ? op_index_find(ops, topic, &call->err) : ops->entries;
+    if (chosen == NULL) {
+        return false;
     }
-    return first != NULL;
+    json_open(call->out, "operations", '[');
+    for (size_t i = 0; i < (topic != NULL ? 1 : ops->table->count); i++) {
+        operation_describe(call->out, ops->table, chosen[i].op, topic != NULL);
+    }
+    buffer_add_byte(call->out, ']');
+    return true;
 }
 
 static void put_count(buffer *out, const char *key, uint64_t count) {
@@ -75,12 +33,12 @@ static void put_microseconds(buffer *out, const char *key, uint64_t nanoseconds)
     json_put_number(out, key, (double)nanoseconds / 1000);
 }
 
-static void write_requests(buffer *out, const counters *counts) {
+static void write_requests(buffer *out, const op_index *ops, const counters *counts) {
     json_open(out, "operations", '{');
-    for (size_t i = 0; i < OPERATION_COUNT; i++) {
-        const latencies *times = &counts->times[i];
-        json_open(out, OPERATIONS[i].name, '{');
-        put_count(out, "count", counts->requests[i]);
+    for (size_t i = 0; i < ops->table->count; i++) {
+        const latencies *times = &ops->entries[i].times;
+        json_open(out, ops->entries[i].op->name, '{');
+        put_count(out, "count", ops->entries[i].requests);
         put_microseconds(out, "p50_us", latencies_percentile(times, 0.5));
         put_microseconds(out, "p99_us", latencies_percentile(times, 0.99));
         put_microseconds(out, "p999_us", latencies_percentile(times, 0.999));
@@ -143,7 +101,7 @@ bool op_stats(request *call) {
     put_count(out, "refused", counts->refused_connections);
     buffer_add_byte(out, '}');
     write_holdings(out, &daemon->host);
-    write_requests(out, counts);
+    write_requests(out, &daemon->ops, counts);
     json_open(out, "reloads", '{');
     put_count(out, "ok", daemon->loader.succeeded);
     put_count(out, "failed", daemon->loader.failed);

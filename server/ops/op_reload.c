@@ -1,7 +1,5 @@
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "server/base/log.h"
 #include "server/ops/handlers.h"
 
 static void reply_reloaded(reload_waiter *waiter, const reload_outcome *outcome) {
@@ -23,30 +21,4 @@ bool op_reload(request *call) {
     client->withdraw = withdraw_reload;
     reload_ask(&client->daemon->loader, &client->reload);
     return true;
-}
-
-typedef struct signal_waiter {
-    reload_waiter waiter;
-    void (*done)(void *user);
-    void *user;
-} signal_waiter;
-
-static void tell_signaller(reload_waiter *waiter, const reload_outcome *outcome) {
-    signal_waiter *asker = (signal_waiter *)waiter;
-    if (outcome != NULL) {
-        asker->done(asker->user);
-    }
-    free(asker);
-}
-
-void service_reload(service *daemon, void (*done)(void *user), void *user) {
-    signal_waiter *asker = done != NULL ? malloc(sizeof *asker) : NULL;
-    if (asker != NULL) {
-        *asker = (signal_waiter){.waiter.done = tell_signaller, .done = done, .user = user};
-    } else if (done != NULL) {
-        log_error("reload failed, and nothing changed: out of memory");
-        done(user);
-        return;
-    }
-    reload_ask(&daemon->loader, (reload_waiter *)asker);
 }

@@ -46,7 +46,7 @@ static bool refuse_tick(request *call, cld_status status, const cld_tick_report 
     int64_t oldest = 0;
     int64_t newest = 0;
     if (status == CLD_STALE_TICK && cld_world_ticks(call->world->live, &oldest, &newest)) {
-        call->tell_ticks = true;
+        call->report_tick_range = true;
         return FAIL(&call->err, ERROR_STALE_TICK,
                     "\"tick\" must be above the last, %" PRId64 "; \"reset\":true starts over",
                     newest);

@@ -43,7 +43,8 @@ bool op_validate_hit(request *call) {
     cld_verdict verdict;
     cld_status status = cld_validate_hit(call->world->live, &shot, &call->work, &verdict);
     if (status != CLD_OK) {
-        return status == CLD_OUT_OF_HISTORY ? refuse_moment(call) : succeeded(status, &call->err);
+        return status == CLD_OUT_OF_HISTORY ? refuse_out_of_history(call)
+                                            : succeeded(status, &call->err);
     }
     call->client->daemon->counts.verdicts[verdict.reason]++;
     write_verdict(call->out, &verdict);

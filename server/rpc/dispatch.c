@@ -1,6 +1,5 @@
 #include "server/rpc/dispatch.h"
 
-#include "server/ops/handlers.h"
 #include "server/rpc/nul_escape.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
@@ -32,7 +31,7 @@ static bool check_access(request *call) {
     return call->op != NULL;
 }
 
-static const operation *find_operation(const service *daemon, const cJSON *json, error_info *err) {
+static op_entry *find_operation(const service *daemon, const cJSON *json, error_info *err) {
     const cJSON *name = find_member(json, "op");
     if (name == NULL || name->type != cJSON_String) {
         error_format(
@@ -40,33 +39,31 @@ static const operation *find_operation(const service *daemon, const cJSON *json,
             "a request is an object whose \"op\" names an operation; try {\"op\":\"help\"}");
         return NULL;
     }
-    return op_index_operation(&daemon->words, name->valuestring, err);
+    return op_index_find(&daemon->ops, name->valuestring, err);
 }
 
 static bool enter_world(request *call) {
     const char *name = text_of(call, FIELD_WORLD);
-    operation_scope scope = call->op->scope;
-    if (scope == SCOPE_OPEN) {
+    if (call->op->scope == SCOPE_OPEN) {
         return true;
     }
     call->world = resolve_world(call->client, name);
-    if (scope != SCOPE_READS_WORLD && scope != SCOPE_CHANGES_WORLD) {
+    if (!operation_needs_world(call->op)) {
         return true;
     }
     if (call->world == NULL) {
         return refuse_world(call, name);
     }
-    if (scope == SCOPE_CHANGES_WORLD && call->world->read_only) {
+    if (operation_writes(call->op) && call->world->read_only) {
         return FAIL(&call->err, ERROR_READ_ONLY,
                     "world \"%s\" is read-only; change a copy, made by \"world-create\" with it as "
                     "\"base\"",
                     call->world->name);
     }
     call->view = cld_world_now(call->world->live);
-    /* A shot's `at` can be too old, which is a verdict and comes before this error. */
-    return !has(call, FIELD_AT) || call->op->run == op_validate_hit ||
+    return !has(call, FIELD_AT) || call->op->handles_at ||
            cld_world_at(call->world->live, call->args[FIELD_AT].number, &call->view) == CLD_OK ||
-           refuse_moment(call);
+           refuse_out_of_history(call);
 }
 
 /* A change that fails changes nothing, so one that found no room can be run again once there is. */
@@ -85,17 +82,16 @@ static bool run_operation(request *call) {
     return call->op->run(call);
 }
 
-static bool run_counted(request *call, const cJSON *json, bool pipelined) {
-    counters *counts = &call->client->daemon->counts;
-    size_t index = (size_t)(call->op - OPERATIONS);
-    uint64_t count = counts->requests[index]++;
+static bool run_counted(request *call, op_entry *entry, const cJSON *json, bool pipelined) {
+    uint64_t count = entry->requests++;
     uint64_t weight = !pipelined || count < ALWAYS_TIMED ? 1
                       : count % SAMPLE_EVERY == 0        ? SAMPLE_EVERY
                                                          : 0;
     uint64_t start = weight > 0 ? uv_hrtime() : 0;
-    bool ran = request_read_arguments(call, json) && enter_world(call) && run_operation(call);
+    bool ran =
+        request_read_arguments(call, entry, json) && enter_world(call) && run_operation(call);
     if (weight > 0) {
-        latencies_add(&counts->times[index], uv_hrtime() - start, weight);
+        latencies_add(&entry->times, uv_hrtime() - start, weight);
     }
     return ran;
 }
@@ -103,7 +99,8 @@ static bool run_counted(request *call, const cJSON *json, bool pipelined) {
 /* Writes a begun reply's "ok" and members. */
 static bool run(request *call, const cJSON *json, bool pipelined) {
     buffer *out = call->out;
-    call->op = find_operation(call->client->daemon, json, &call->err);
+    op_entry *entry = find_operation(call->client->daemon, json, &call->err);
+    call->op = entry != NULL ? entry->op : NULL;
     if (!check_access(call)) {
         return false;
     }
@@ -114,7 +111,8 @@ static bool run(request *call, const cJSON *json, bool pipelined) {
     /* A change can't be undone for the size of its reply, and the work budget bounds that. */
     bool writes = operation_writes(call->op);
     out->limit = writes ? 0 : out->length + MAX_REPLY;
-    bool ran = run_counted(call, json, pipelined) && (writes || buffer_check(out, &call->err));
+    bool ran =
+        run_counted(call, entry, json, pipelined) && (writes || buffer_check(out, &call->err));
     out->limit = 0;
     for (size_t i = 0; i < call->held_count; i++) {
         cld_shape_release(call->held[i]);
@@ -127,13 +125,13 @@ static void start_request(request *call, session *client) {
     service *daemon = client->daemon;
     call->client = client;
     call->out = client->out;
-    call->given = 0;
+    memset(call->presence, ARGUMENT_ABSENT, sizeof call->presence);
     call->world = NULL;
     call->work = (cld_work){.steps = daemon->host.config->max_work};
     call->values =
         (value_reader){.memory = &daemon->memory, .err = &call->err, .code = ERROR_BAD_REQUEST};
     call->held_count = 0;
-    call->tell_ticks = false;
+    call->report_tick_range = false;
 }
 
 bool dispatch_line(session *client, request_line line, const cJSON *json, bool pipelined,
@@ -155,7 +153,8 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
     bool whole = out->state == BUFFER_OK;
     if (whole && (json == NULL || !run(&call, json, pipelined))) {
         buffer_rewind(out, begun);
-        reply_end_failed(client->daemon, out, &call.err, call.tell_ticks ? call.world->live : NULL);
+        reply_end_failed(client->daemon, out, &call.err,
+                         call.report_tick_range ? call.world->live : NULL);
     } else if (whole && client->withdraw != NULL) {
         buffer_add(&client->late_reply, out->bytes + start, begun - start);
         buffer_rewind(out, start);

@@ -5,71 +5,31 @@
 #include "server/json/collider_json.h"
 
 const field_spec FIELD_SPECS[FIELD_COUNT] = {
-    [FIELD_OP] = {"op", KIND_TEXT},
-    [FIELD_ID] = {"id", KIND_ID},
-    [FIELD_WORLD] = {"world", KIND_NAME},
-    [FIELD_NAME] = {"name", KIND_NAME},
-    [FIELD_NAMES] = {"names", KIND_NAMES},
-    [FIELD_SHAPE] = {"shape", KIND_SHAPE},
-    [FIELD_A] = {"a", KIND_SHAPE},
-    [FIELD_B] = {"b", KIND_SHAPE},
-    [FIELD_POINT] = {"point", KIND_POINT},
-    [FIELD_POINTS] = {"points", KIND_POINTS},
-    [FIELD_FIT] = {"fit", KIND_FIT},
-    [FIELD_MARGIN] = {"margin", KIND_LENGTH},
-    [FIELD_DETAIL] = {"detail", KIND_BOOL},
-    [FIELD_AT] = {"at", KIND_MOMENT},
-    [FIELD_COLLIDER] = {"collider", KIND_OBJECT},
-    [FIELD_COLLIDERS] = {"colliders", KIND_OBJECT},
-    [FIELD_KEEP_POSE] = {"keep_pose", KIND_BOOL},
-    [FIELD_X] = {"x", KIND_NUMBER},
-    [FIELD_Y] = {"y", KIND_NUMBER},
-    [FIELD_ANGLE] = {"angle", KIND_NUMBER},
-    [FIELD_PREFIX] = {"prefix", KIND_TEXT},
-    [FIELD_AFTER] = {"after", KIND_TEXT},
-    [FIELD_LIMIT] = {"limit", KIND_LIMIT},
-    [FIELD_TAGS] = {"tags", KIND_NAMES},
-    [FIELD_WITHOUT] = {"without", KIND_NAMES},
-    [FIELD_IGNORE] = {"ignore", KIND_NAMES},
-    [FIELD_FROM] = {"from", KIND_POINT},
-    [FIELD_TO] = {"to", KIND_POINT},
-    [FIELD_BY] = {"by", KIND_POINT},
-    [FIELD_ALL] = {"all", KIND_BOOL},
-    [FIELD_WITHIN] = {"within", KIND_LENGTH},
-    [FIELD_CONE] = {"cone", KIND_OBJECT},
-    [FIELD_BLOCKERS] = {"blockers", KIND_NAMES},
-    [FIELD_BASE] = {"base", KIND_NAME},
-    [FIELD_HISTORY] = {"history", KIND_HISTORY},
-    [FIELD_TTL] = {"ttl", KIND_LENGTH},
-    [FIELD_DURABLE] = {"durable", KIND_BOOL},
-    [FIELD_TICK] = {"tick", KIND_TICK},
-    [FIELD_POSES] = {"poses", KIND_OBJECT},
-    [FIELD_TELEPORTS] = {"teleports", KIND_NAMES},
-    [FIELD_SKIP_MISSING] = {"skip_missing", KIND_BOOL},
-    [FIELD_RESET] = {"reset", KIND_BOOL},
-    [FIELD_TARGET] = {"target", KIND_NAME},
-    [FIELD_SHOOTER] = {"shooter", KIND_NAME},
-    [FIELD_REACH] = {"reach", KIND_LENGTH},
-    [FIELD_RANGE] = {"range", KIND_LENGTH},
-    [FIELD_MAX_REWIND] = {"max_rewind", KIND_LENGTH},
-    [FIELD_RADIUS] = {"radius", KIND_LENGTH},
-    [FIELD_SHOT] = {"shot", KIND_OBJECT},
-    [FIELD_VIEW] = {"view", KIND_OBJECT},
-    [FIELD_SHOW] = {"show", KIND_NAMES},
-    [FIELD_TOPIC] = {"topic", KIND_NAME},
-    [FIELD_TOKEN] = {"token", KIND_TEXT},
+#define FIELD(constant, ...) [constant] = {.key = __VA_ARGS__},
+#include "server/rpc/fields.def"
+#undef FIELD
 };
 
-const char *field_type_name(field which) {
-    static const char *const NAMES[] = {
-        [KIND_NUMBER] = "number", [KIND_LENGTH] = "number", [KIND_MOMENT] = "number",
-        [KIND_TICK] = "integer",  [KIND_LIMIT] = "integer", [KIND_HISTORY] = "integer",
-        [KIND_ID] = "text",       [KIND_NAME] = "name",     [KIND_TEXT] = "text",
-        [KIND_NAMES] = "names",   [KIND_BOOL] = "boolean",  [KIND_FIT] = "text",
-        [KIND_POINT] = "point",   [KIND_POINTS] = "points", [KIND_SHAPE] = "shape",
-        [KIND_OBJECT] = "object",
-    };
-    return NAMES[FIELD_SPECS[which].kind];
+static const struct {
+    const char *name, *type;
+} KINDS[] = {
+    [KIND_NUMBER] = {"number", "number"},  [KIND_LENGTH] = {"number", "number"},
+    [KIND_TIME] = {"number", "number"},    [KIND_TICK] = {"integer", "integer"},
+    [KIND_LIMIT] = {"integer", "integer"}, [KIND_HISTORY] = {"integer", "integer"},
+    [KIND_ID] = {"text", "json"},          [KIND_NAME] = {"name", "string"},
+    [KIND_TEXT] = {"text", "string"},      [KIND_NAMES] = {"names", "list<string>"},
+    [KIND_BOOL] = {"boolean", "boolean"},  [KIND_FIT] = {"text", "Fit"},
+    [KIND_POINT] = {"point", "point"},     [KIND_POINTS] = {"points", "list<point>"},
+    [KIND_SHAPE] = {"shape", "shape"},     [KIND_OBJECT] = {"object", "json"},
+};
+
+const char *field_kind_name(field which) {
+    return KINDS[FIELD_SPECS[which].kind].name;
+}
+
+const char *field_type(field which) {
+    const field_spec *spec = &FIELD_SPECS[which];
+    return spec->type != NULL ? spec->type : KINDS[spec->kind].type;
 }
 
 bool field_is_id(const cJSON *json) {
@@ -80,8 +40,8 @@ bool field_is_id(const cJSON *json) {
 }
 
 /* Ticks may be numbered by a clock, and so go beyond the limit for coordinates. */
-static bool read_moment(const value_reader *values, const cJSON *json, const char *key,
-                        double *moment) {
+static bool read_time(const value_reader *values, const cJSON *json, const char *key,
+                      double *moment) {
     *moment = json->valuedouble;
     return (json->type == cJSON_Number && isfinite(*moment)) ||
            read_number(values, json, key, moment);
@@ -94,8 +54,8 @@ bool field_read(const value_reader *values, field which, const cJSON *json, argu
         return read_number(values, json, key, &value->number);
     case KIND_LENGTH:
         return read_length(values, json, key, &value->number);
-    case KIND_MOMENT:
-        return read_moment(values, json, key, &value->number);
+    case KIND_TIME:
+        return read_time(values, json, key, &value->number);
     case KIND_TICK:
         return read_integer(values, json, key, -JSON_MAX_INTEGER, JSON_MAX_INTEGER, &value->number);
     case KIND_LIMIT:

@@ -1,4 +1,4 @@
-/* Every field that a request can have. A field is read the same way in every operation. */
+/* Request fields, listed in fields.def. A field is parsed the same way in every operation. */
 #ifndef SERVER_RPC_FIELDS_H
 #define SERVER_RPC_FIELDS_H
 
@@ -7,70 +7,16 @@
 enum { DEFAULT_LIMIT = 1000, MAX_LIMIT = 100000 };
 
 typedef enum field {
-    FIELD_OP,
-    FIELD_ID,
-    FIELD_WORLD,
-    FIELD_NAME,
-    FIELD_NAMES,
-    FIELD_SHAPE,
-    FIELD_A,
-    FIELD_B,
-    FIELD_POINT,
-    FIELD_POINTS,
-    FIELD_FIT,
-    FIELD_MARGIN,
-    FIELD_DETAIL,
-    FIELD_AT,
-    FIELD_COLLIDER,
-    FIELD_COLLIDERS,
-    FIELD_KEEP_POSE,
-    FIELD_X,
-    FIELD_Y,
-    FIELD_ANGLE,
-    FIELD_PREFIX,
-    FIELD_AFTER,
-    FIELD_LIMIT,
-    FIELD_TAGS,
-    FIELD_WITHOUT,
-    FIELD_IGNORE,
-    FIELD_FROM,
-    FIELD_TO,
-    FIELD_BY,
-    FIELD_ALL,
-    FIELD_WITHIN,
-    FIELD_CONE,
-    FIELD_BLOCKERS,
-    FIELD_BASE,
-    FIELD_HISTORY,
-    FIELD_TTL,
-    FIELD_DURABLE,
-    FIELD_TICK,
-    FIELD_POSES,
-    FIELD_TELEPORTS,
-    FIELD_SKIP_MISSING,
-    FIELD_RESET,
-    FIELD_TARGET,
-    FIELD_SHOOTER,
-    FIELD_REACH,
-    FIELD_RANGE,
-    FIELD_MAX_REWIND,
-    FIELD_RADIUS,
-    FIELD_SHOT,
-    FIELD_VIEW,
-    FIELD_SHOW,
-    FIELD_TOPIC,
-    FIELD_TOKEN,
+#define FIELD(constant, ...) constant,
+#include "server/rpc/fields.def"
+#undef FIELD
     FIELD_COUNT
 } field;
-
-_Static_assert(FIELD_COUNT <= 64, "a request keeps one bit for each field");
-
-#define FIELD_BIT(which) (UINT64_C(1) << (which))
 
 typedef enum field_kind {
     KIND_NUMBER,
     KIND_LENGTH,
-    KIND_MOMENT,
+    KIND_TIME,
     KIND_TICK,
     KIND_LIMIT,
     KIND_HISTORY,
@@ -90,6 +36,7 @@ typedef enum field_kind {
 typedef struct field_spec {
     const char *key;
     field_kind kind;
+    const char *type; /* NULL where the kind implies it */
 } field_spec;
 
 extern const field_spec FIELD_SPECS[FIELD_COUNT];
@@ -110,7 +57,10 @@ bool field_read(const value_reader *values, field which, const cJSON *json, argu
 /* Whether a reply can echo this as its `id`. */
 bool field_is_id(const cJSON *json);
 
-/* The type as `help` names it. */
-const char *field_type_name(field which);
+/* The kind, as `help` names it. */
+const char *field_kind_name(field which);
+
+/* The type, in the notation of operation.h. */
+const char *field_type(field which);
 
 #endif

@@ -1,49 +1,58 @@
-/* The operation table as bit sets, so that a key or a name is found with about one comparison. */
+/* Finds an operation by its name, and its fields by their keys. Both are chained by first letter,
+ * so a lookup takes about one string comparison. */
 #ifndef SERVER_RPC_OP_INDEX_H
 #define SERVER_RPC_OP_INDEX_H
 
-#include "server/ops/op_table.h"
+#include "server/rpc/operation.h"
+#include "server/rpc/stats.h"
 
-enum { OP_INDEX_INITIALS = 32 };
+enum { INITIALS = 32 };
 
-_Static_assert(OPERATION_COUNT <= 64, "a set has one bit for each operation");
+/* What the service keeps for each operation. */
+typedef struct op_entry {
+    const operation *op;
+    struct op_entry *next;                                   /* with the same initial */
+    uint16_t first_field[INITIALS], next_field[FIELD_COUNT]; /* FIELD_COUNT ends a chain */
+    const parameter *required_end; /* just past the last required parameter */
+    uint64_t requests;
+    latencies times;
+} op_entry;
 
 typedef struct op_index {
-    uint64_t operations_by_initial[OP_INDEX_INITIALS], fields_by_initial[OP_INDEX_INITIALS];
-    uint64_t allowed[OPERATION_COUNT], required[OPERATION_COUNT];
+    const op_table *table;
+    op_entry *entries; /* in the table's order */
+    op_entry *first[INITIALS];
 } op_index;
 
-void op_index_build(op_index *words);
+/* False when out of memory. */
+bool op_index_build(op_index *index, const op_table *table);
+void op_index_free(op_index *index);
 
 static inline size_t initial_of(const char *word) {
-    return (unsigned char)word[0] % OP_INDEX_INITIALS;
+    return (unsigned char)word[0] % INITIALS;
 }
 
-/* Fails with unknown-op and a suggestion. Always NULL. */
-const operation *op_index_refuse_operation(const char *name, error_info *err);
+/* Sets unknown-op, with a suggestion. */
+void op_index_refuse(const op_index *index, const char *name, error_info *err);
 
-static inline const operation *op_index_operation(const op_index *words, const char *name,
-                                                  error_info *err) {
-    for (uint64_t rest = words->operations_by_initial[initial_of(name)]; rest != 0;
-         rest &= rest - 1) {
-        const operation *op = &OPERATIONS[__builtin_ctzll(rest)];
-        if (same_key(op->name, name)) {
-            return op;
+/* NULL, with the error set, if there is no such operation. */
+static inline op_entry *op_index_find(const op_index *index, const char *name, error_info *err) {
+    for (op_entry *entry = index->first[initial_of(name)]; entry != NULL; entry = entry->next) {
+        if (same_key(entry->op->name, name)) {
+            return entry;
         }
     }
-    return op_index_refuse_operation(name, err);
+    op_index_refuse(index, name, err);
+    return NULL;
 }
 
-/* The one of the `allowed` fields that has this key, or FIELD_COUNT. */
-static inline field op_index_field(const op_index *words, uint64_t allowed, const char *key) {
-    for (uint64_t rest = allowed & words->fields_by_initial[initial_of(key)]; rest != 0;
-         rest &= rest - 1) {
-        field which = (field)__builtin_ctzll(rest);
-        if (same_key(FIELD_SPECS[which].key, key)) {
-            return which;
-        }
+/* The operation's field with this key, or FIELD_COUNT. */
+static inline field op_entry_field(const op_entry *entry, const char *key) {
+    field which = entry->first_field[initial_of(key)];
+    while (which != FIELD_COUNT && !same_key(FIELD_SPECS[which].key, key)) {
+        which = entry->next_field[which];
     }
-    return FIELD_COUNT;
+    return which;
 }
 
 #endif

@@ -1,47 +1,47 @@
 #include "server/rpc/request.h"
 
-static bool refuse_unknown(request *call, uint64_t allowed, const cJSON *member) {
+static bool refuse_unknown(request *call, const op_entry *entry, const cJSON *member) {
     const char *keys[FIELD_COUNT];
     size_t count = 0;
-    for (uint64_t rest = allowed & ~FIELD_BIT(FIELD_OP); rest != 0; rest &= rest - 1) {
-        keys[count++] = FIELD_SPECS[__builtin_ctzll(rest)].key;
+    for (field which = 0; which < FIELD_COUNT; which++) {
+        if (which != FIELD_OP && op_entry_field(entry, FIELD_SPECS[which].key) == which) {
+            keys[count++] = FIELD_SPECS[which].key;
+        }
     }
     return pass_unknown(&call->values, member, call->op->name, (cld_names){keys, count});
 }
 
-static bool refuse_missing(request *call) {
-    const parameter *known = call->op->parameters;
-    while ((known->flags & REQUIRED) == 0 || has(call, known->which)) {
-        known++;
+static bool check_required(request *call, const op_entry *entry) {
+    for (const parameter *known = call->op->parameters; known < entry->required_end; known++) {
+        if ((known->flags & REQUIRED) != 0 && !has(call, known->which)) {
+            return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
+                        FIELD_SPECS[known->which].key, known->about);
+        }
     }
-    return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" needs \"%s\": %s", call->op->name,
-                FIELD_SPECS[known->which].key, known->about);
+    return true;
 }
 
-bool request_read_arguments(request *call, const cJSON *json) {
-    const op_index *words = &call->client->daemon->words;
-    uint64_t allowed = words->allowed[call->op - OPERATIONS];
-    uint64_t seen = 0;
+bool request_read_arguments(request *call, const op_entry *entry, const cJSON *json) {
     for (const cJSON *member = json->child; member != NULL; member = member->next) {
-        field which = op_index_field(words, allowed, member->string);
+        field which = op_entry_field(entry, member->string);
         if (which == FIELD_COUNT) {
-            return refuse_unknown(call, allowed, member);
+            return refuse_unknown(call, entry, member);
         }
-        if ((seen & FIELD_BIT(which)) != 0) {
+        if (call->presence[which] != ARGUMENT_ABSENT) {
             return FAIL(&call->err, ERROR_BAD_REQUEST, "\"%s\" is given twice; keep one",
                         member->string);
         }
-        seen |= FIELD_BIT(which);
         if (which == FIELD_OP ||
             (member->type == cJSON_NULL && FIELD_SPECS[which].kind >= KIND_ID)) {
+            call->presence[which] = ARGUMENT_IGNORED;
             continue;
         }
         if (!field_read(&call->values, which, member, &call->args[which])) {
             return false;
         }
-        call->given |= FIELD_BIT(which);
+        call->presence[which] = ARGUMENT_GIVEN;
     }
-    return (words->required[call->op - OPERATIONS] & ~call->given) == 0 || refuse_missing(call);
+    return check_required(call, entry);
 }
 
 bool request_refuse_either(request *call, field one, field other) {

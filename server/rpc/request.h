@@ -11,27 +11,29 @@
 /* No operation has more than two shapes. */
 enum { MAX_HELD_SHAPES = 2 };
 
+enum { ARGUMENT_ABSENT, ARGUMENT_IGNORED, ARGUMENT_GIVEN };
+
 typedef struct request {
     session *client;
     buffer *out;
     const operation *op;
-    uint64_t given;      /* a bit for each field */
     hosted_world *world; /* for operations on a world, */
     cld_view view;       /* and that world at `at` */
     cld_work work;
     value_reader values;
     cld_shape *held[MAX_HELD_SHAPES];
     size_t held_count;
-    bool tell_ticks; /* the error carries the world's `oldest` and `newest` */
+    bool report_tick_range; /* the error carries the world's `oldest` and `newest` */
+    uint8_t presence[FIELD_COUNT];
     argument args[FIELD_COUNT];
     error_info err;
 } request;
 
 /* Checks the members against the operation's parameters, and fills in the arguments. */
-bool request_read_arguments(request *call, const cJSON *json);
+bool request_read_arguments(request *call, const op_entry *entry, const cJSON *json);
 
 static inline bool has(const request *call, field which) {
-    return (call->given & FIELD_BIT(which)) != 0;
+    return call->presence[which] == ARGUMENT_GIVEN;
 }
 
 static inline double number_or(const request *call, field which, double otherwise) {

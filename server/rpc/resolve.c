@@ -67,10 +67,10 @@ bool refuse_collider(request *call, const cld_view *view, const char *name) {
     return false;
 }
 
-bool refuse_moment(request *call) {
+bool refuse_out_of_history(request *call) {
     int64_t oldest = 0;
     int64_t newest = 0;
-    call->tell_ticks = true;
+    call->report_tick_range = true;
     if (!cld_world_ticks(call->world->live, &oldest, &newest)) {
         return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
                     "world \"%s\" has no history yet; send a \"tick\" first, or leave \"at\" out",

@@ -19,6 +19,6 @@ bool resolve_temporary(request *call, const cld_shape_def *def, cld_pose pose, c
 /* These set the fault and return false. */
 bool refuse_world(request *call, const char *name);
 bool refuse_collider(request *call, const cld_view *view, const char *name);
-bool refuse_moment(request *call);
+bool refuse_out_of_history(request *call);
 
 #endif

@@ -62,15 +62,16 @@ static void start_clocks(registry *host) {
     }
 }
 
-service *service_open(const settings *config, uv_loop_t *loop, error_info *err) {
+service *service_open(const op_table *table, const settings *config, uv_loop_t *loop,
+                      error_info *err) {
     service *daemon = calloc(1, sizeof *daemon);
-    if (daemon == NULL) {
+    if (daemon == NULL || !op_index_build(&daemon->ops, table)) {
+        free(daemon);
         error_from_status(err, CLD_NO_MEMORY);
         return NULL;
     }
     registry *host = &daemon->host;
     daemon->loader.host = host;
-    op_index_build(&daemon->words);
     daemon->counts.started = uv_now(loop);
     if (!registry_start(host, config, loop, err) || !load_files(host, false, err) ||
         !open_state(daemon, err) || !check_read_only(host, true, err)) {
@@ -89,6 +90,7 @@ static void free_service(reloader *loader) {
 void service_close(service *daemon) {
     registry_finish(&daemon->host);
     arena_free(&daemon->memory);
+    op_index_free(&daemon->ops);
     reload_stop(&daemon->loader, free_service);
 }
 
@@ -107,4 +109,30 @@ void service_refuse(service *daemon, buffer *out, const error_info *err) {
     daemon->counts.refused_connections += err->code == ERROR_BUSY;
     reply_begin(out, NULL);
     reply_end_failed(daemon, out, err, NULL);
+}
+
+typedef struct signal_waiter {
+    reload_waiter waiter;
+    void (*done)(void *user);
+    void *user;
+} signal_waiter;
+
+static void tell_signaller(reload_waiter *waiter, const reload_outcome *outcome) {
+    signal_waiter *asker = (signal_waiter *)waiter;
+    if (outcome != NULL) {
+        asker->done(asker->user);
+    }
+    free(asker);
+}
+
+void service_reload(service *daemon, void (*done)(void *user), void *user) {
+    signal_waiter *asker = done != NULL ? malloc(sizeof *asker) : NULL;
+    if (asker != NULL) {
+        *asker = (signal_waiter){.waiter.done = tell_signaller, .done = done, .user = user};
+    } else if (done != NULL) {
+        log_error("reload failed, and nothing changed: out of memory");
+        done(user);
+        return;
+    }
+    reload_ask(&daemon->loader, (reload_waiter *)asker);
 }

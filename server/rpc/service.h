@@ -4,13 +4,14 @@
 
 #include <uv.h>
 
-#include "server/base/buffer.h"
 #include "server/base/settings.h"
+#include "server/rpc/operation.h"
 
 typedef struct service service;
 
-/* Reads the files, then the stored state. NULL on failure. `config` must outlive it. */
-service *service_open(const settings *config, uv_loop_t *loop, error_info *err);
+/* Reads the files, then the stored state. NULL on failure. `table` and `config` must outlive it. */
+service *service_open(const op_table *table, const settings *config, uv_loop_t *loop,
+                      error_info *err);
 
 /* Call after closing every session. It frees itself once the loop has finished its work. */
 void service_close(service *daemon);
@@ -21,7 +22,7 @@ void service_reload(service *daemon, void (*done)(void *user), void *user);
 /* Loads the files and reports on standard output what each gave. */
 bool service_check(const settings *config, error_info *err);
 
-/* Writes the operation table as one JSON object, as `help` gives it. */
-void service_describe(buffer *out);
+/* Adds and counts an error reply that no request led to: a line too long, too many connections. */
+void service_refuse(service *daemon, buffer *out, const error_info *err);
 
 #endif

@@ -11,7 +11,7 @@ struct service {
     reloader loader; /* first, so that its callback finds the service */
     registry host;
     arena memory; /* for the requests that are being run */
-    op_index words;
+    op_index ops;
     counters counts;
     LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
     uint64_t guesses_paid_by;                 /* see op_auth.c */

@@ -9,9 +9,6 @@
 /* Only lines up to this long are parsed ahead, since a turn may end before they are run. */
 enum { SHORT_LINE = 256 };
 
-#define NAMING_FIELDS                                                                              \
-    (FIELD_BIT(FIELD_WORLD) | FIELD_BIT(FIELD_NAME) | FIELD_BIT(FIELD_A) | FIELD_BIT(FIELD_B))
-
 session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner) {
     session *client = malloc(sizeof *client);
     if (client == NULL) {
@@ -126,10 +123,10 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
             if (member->type != cJSON_String) {
                 continue;
             }
-            field which = op_index_field(&client->daemon->words, NAMING_FIELDS, member->string);
-            if (which == FIELD_WORLD) {
+            const char *key = member->string;
+            if (same_key(key, "world")) {
                 world_name = member->valuestring;
-            } else if (which != FIELD_COUNT) {
+            } else if (same_key(key, "name") || same_key(key, "a") || same_key(key, "b")) {
                 names[name_count++] = member->valuestring;
             }
         }

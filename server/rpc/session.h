@@ -49,7 +49,4 @@ bool session_end_turn(session *client);
 /* Whether a token is required and has not been given. */
 bool session_is_unauthenticated(const session *client);
 
-/* Adds and counts an error reply that no request led to: a line too long, too many connections. */
-void service_refuse(service *daemon, buffer *out, const error_info *err);
-
 #endif

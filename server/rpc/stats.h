@@ -4,7 +4,7 @@
 
 #include <collide/shot.h>
 
-#include "server/ops/op_table.h"
+#include "server/base/error.h"
 
 /* Eight buckets for each doubling, so a percentile is at most an eighth too high. */
 enum { BUCKET_BITS = 3, LATENCY_BUCKETS = 40 << BUCKET_BITS };
@@ -22,10 +22,8 @@ uint64_t latencies_percentile(const latencies *times, double share);
 typedef struct counters {
     uint64_t started; /* in milliseconds of loop time */
     uint64_t open_connections, connections, refused_connections;
-    uint64_t requests[OPERATION_COUNT];
     uint64_t errors[ERROR_CODE_COUNT];
     uint64_t verdicts[CLD_HIT + 1];
-    latencies times[OPERATION_COUNT];
 } counters;
 
 #endif

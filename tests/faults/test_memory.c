@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "server/base/log.h"
+#include "server/ops/op_table.h"
 #include "tests/support/files.h"
 #include "tests/support/local.h"
 #include "tests/support/scarcity.h"
@@ -192,21 +193,15 @@ START_TEST(a_start_loads_everything_or_says_out_of_memory) {
 }
 
 START_TEST(the_script_has_every_operation_succeed) {
-    buffer table = {0};
-    service_describe(&table);
-    const char *key = "\"example\":\"{\\\"op\\\":\\\"";
-    int operations = 0;
-    for (const char *at = buffer_text(&table); (at = strstr(at, key)) != NULL; operations++) {
-        at += strlen(key);
-        const char *op = scratch_text("\"op\":\"%.*s\"", (int)strcspn(at, "\\"), at);
+    for (size_t each = 0; each < OP_TABLE.count; each++) {
+        const char *op = scratch_text("\"op\":\"%s\"", OP_TABLE.operations[each].name);
         bool found = false;
         for (size_t i = 0; i < script.count; i++) {
             found |= strstr(script.lines[i], op) != NULL && strstr(script.replies[i], REPLY_OK);
         }
         ck_assert_msg(found, "script.jsonl needs a request with %s", op);
     }
-    ck_assert_int_gt(operations, 20);
-    buffer_free(&table);
+    ck_assert_uint_gt(OP_TABLE.count, 20);
 }
 
 void add_tests(TCase *tests) {

@@ -63,10 +63,11 @@ END_TEST
 START_TEST(each_operation_s_example_works) {
     transcript script = {.path = "the operation table"};
     serve_demo(&script);
-    for (size_t i = 0; i < OPERATION_COUNT; i++) {
-        const char *reply = peer_ask(&script.client, OPERATIONS[i].example);
-        ck_assert_msg(strstr(reply, "{\"ok\":true") == reply, "%s: %s", OPERATIONS[i].name, reply);
-        ck_assert_ptr_nonnull(strstr(OPERATIONS[i].example, OPERATIONS[i].name));
+    for (size_t i = 0; i < OP_TABLE.count; i++) {
+        const operation *op = &OP_TABLE.operations[i];
+        const char *reply = peer_ask(&script.client, op->example);
+        ck_assert_msg(strstr(reply, "{\"ok\":true") == reply, "%s: %s", op->name, reply);
+        ck_assert_ptr_nonnull(strstr(op->example, op->name));
     }
     transcript_finish(&script);
 }

@@ -1,4 +1,5 @@
 /* What only shows between the session and its loop. */
+#include "server/ops/op_table.h"
 #include "tests/support/local.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
@@ -19,7 +20,7 @@ START_TEST(a_slow_start_does_not_count_as_idle_time) {
     uv_loop_t loop;
     ck_assert_int_eq(uv_loop_init(&loop), 0);
     loop.time -= loop.time < 60000 ? loop.time : 60000;
-    service *daemon = service_open(&config, &loop, &err);
+    service *daemon = service_open(&OP_TABLE, &config, &loop, &err);
     ck_assert_ptr_nonnull(daemon);
     uv_run(&loop, UV_RUN_NOWAIT);
     service_close(daemon);

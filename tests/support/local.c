@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "server/ops/op_table.h"
+
 static void wake(void *owner, bool ok) {
     local_service *self = owner;
     self->waiting = false;
@@ -27,7 +29,7 @@ bool local_open(local_service *self, const settings *config, error_info *err) {
     if (uv_loop_init(&self->loop) != 0) {
         abort();
     }
-    self->daemon = service_open(config, &self->loop, err);
+    self->daemon = service_open(&OP_TABLE, config, &self->loop, err);
     if (self->daemon != NULL && (local_reconnect(self) || FAIL_MEMORY(err))) {
         return true;
     }
