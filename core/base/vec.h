@@ -61,6 +61,15 @@ static inline cld_vec vec_right(cld_vec v) {
     return (cld_vec){v.y, 0 - v.x};
 }
 
+/* `rotation` is the cosine and sine of the angle. */
+static inline cld_vec vec_rotate(cld_vec v, cld_vec rotation) {
+    return (cld_vec){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
+}
+
+static inline cld_vec vec_inv_rotate(cld_vec v, cld_vec rotation) {
+    return vec_rotate(v, (cld_vec){rotation.x, -rotation.y});
+}
+
 static inline double vec_dot(cld_vec a, cld_vec b) {
     return a.x * b.x + a.y * b.y;
 }

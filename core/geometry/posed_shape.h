@@ -18,14 +18,6 @@ static inline cld__transform body_transform(const cld_body *body) {
     return (cld__transform){{body->pose.x, body->pose.y}, body->turn};
 }
 
-static inline cld_vec vec_rotate(cld_vec v, cld_vec rotation) {
-    return (cld_vec){rotation.x * v.x - rotation.y * v.y, rotation.y * v.x + rotation.x * v.y};
-}
-
-static inline cld_vec vec_inv_rotate(cld_vec v, cld_vec rotation) {
-    return vec_rotate(v, (cld_vec){rotation.x, -rotation.y});
-}
-
 /* The half extents of the AABB of a box rotated by `rotation` or its inverse. */
 static inline cld_vec rotated_half_extents(cld_vec half, cld_vec rotation) {
     return (cld_vec){fabs(rotation.x) * half.x + fabs(rotation.y) * half.y,

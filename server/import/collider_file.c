@@ -8,7 +8,7 @@ enum { FILE_VERSION = 1 };
 #define MAX_STEPS 2000000000
 
 typedef struct collider_file {
-    source *file;
+    import_context *ctx;
     const cJSON *root;
     const char *name; /* of the collider being read */
     bool single;      /* it is the whole file, and has the file's keys among its own */
@@ -24,19 +24,19 @@ static bool is_file_key(const cJSON *member) {
 static void warn_of_key(void *user, const cJSON *member) {
     collider_file *reading = user;
     if (!(reading->single && is_file_key(member))) {
-        note_warning(&reading->file->notes, json_line(member),
-                     "collider \"%.255s\": unknown key \"%.255s\" is ignored", reading->name,
-                     member->string);
+        report_warning(&reading->ctx->report, json_line(member),
+                       "collider \"%.255s\": unknown key \"%.255s\" is ignored", reading->name,
+                       member->string);
     }
 }
 
 static bool read_image(void *user, const char *image, int threshold, arena *memory, cld_grid *grid,
                        error_info *err) {
     collider_file *reading = user;
-    (void)memory; /* it is the source's */
-    const char *path = source_path_beside(reading->file, reading->file->path, image);
+    (void)memory; /* it is the context's arena */
+    const char *path = import_path_beside(reading->ctx, reading->ctx->path, image);
     return path != NULL &&
-           (png_mask_read(reading->file, path, threshold, grid) || blame_file(err, path));
+           (png_mask_read(reading->ctx, path, threshold, grid) || error_in_file(err, path));
 }
 
 /* Padding short rows is a kind of decompression: a little text can ask for billions of cells. */
@@ -44,48 +44,48 @@ static bool admit_rows(void *user, const cld_grid *grid) {
     collider_file *reading = user;
     reading->cells += grid->columns * grid->rows;
     if (reading->cells > MAX_FILE_BYTES) {
-        return FAIL(reading->file->err, ERROR_BAD_FILE,
+        return FAIL(reading->ctx->err, ERROR_BAD_FILE,
                     "with each row as long as its mask's longest, the file is larger than the "
                     "limit of %d MiB; split the masks",
                     MAX_FILE_BYTES / MIB);
     }
     size_t blocks = 0;
-    return source_spend_blocks(reading->file, grid, &blocks);
+    return import_spend_blocks(reading->ctx, grid, &blocks);
 }
 
 static bool read_collider(collider_file *reading, const cJSON *json, const char *name) {
-    source *file = reading->file;
+    import_context *ctx = reading->ctx;
     file_hooks hooks = {.unknown_key = warn_of_key,
                         .read_image = read_image,
                         .admit_rows = admit_rows,
                         .user = reading};
-    collider_reader reader = source_reader(file, &hooks);
+    collider_reader reader = import_reader(ctx, &hooks);
     cld_collider collider = {0};
     reader.work = &reading->work;
     reading->name = name;
     if (!collider_read(&reader, json, &collider)) {
-        if (file->err->code == ERROR_TOO_COSTLY) {
+        if (ctx->err->code == ERROR_TOO_COSTLY) {
             error_format(
-                file->err, ERROR_BAD_FILE,
+                ctx->err, ERROR_BAD_FILE,
                 "the file's shapes are too large to build; simplify them, or split the file");
         }
-        error_prefix(file->err, "collider \"%.255s\": ", name);
-        return blame_line(file->err, json);
+        error_prefix(ctx->err, "collider \"%.255s\": ", name);
+        return error_at_line(ctx->err, json);
     }
     collider.name = name;
     reading->masks += cld_shape_describe(collider.shape).type == CLD_MASK;
     const char *own_name = cJSON_GetStringValue(field(json, "name"));
     if (own_name != NULL && strcmp(own_name, name) != 0) {
-        note_warning(&file->notes, json_line(json),
-                     "collider \"%.255s\": its name \"%.255s\" is ignored; only a list of "
-                     "colliders takes names from there",
-                     name, own_name);
+        report_warning(&ctx->report, json_line(json),
+                       "collider \"%.255s\": its name \"%.255s\" is ignored; only a list of "
+                       "colliders takes names from there",
+                       name, own_name);
     }
-    return source_keep(file, collider.shape) && source_add(file, json, &collider);
+    return import_keep(ctx, collider.shape) && import_add(ctx, json, &collider);
 }
 
 static bool read_all(collider_file *reading, const cJSON *colliders) {
-    error_info *err = reading->file->err;
+    error_info *err = reading->ctx->err;
     if (!cJSON_IsObject(colliders) && !cJSON_IsArray(colliders)) {
         return FAIL_AT(err, colliders,
                        "colliders must be an object from name to collider, or a list");
@@ -104,7 +104,7 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
         }
     }
     if (place == 0) {
-        note_warning(&reading->file->notes, json_line(colliders), "the file has no collider");
+        report_warning(&reading->ctx->report, json_line(colliders), "the file has no collider");
     }
     return true;
 }
@@ -123,12 +123,12 @@ static bool read_single(collider_file *reading) {
     const cJSON *root = reading->root;
     if (field(root, "type") == NULL && field(root, "radius") == NULL &&
         field(root, "width") == NULL && field(root, "points") == NULL) {
-        return FAIL_AT(reading->file->err, root,
+        return FAIL_AT(reading->ctx->err, root,
                        "this is no collider file, Tiled map or GeoJSON; a collider file is "
                        "{\"colliders\":{\"NAME\":{\"type\":...}}}");
     }
     reading->single = true;
-    const char *stem = source_stem(reading->file);
+    const char *stem = import_stem(reading->ctx);
     return stem != NULL && read_collider(reading, root, stem);
 }
 
@@ -143,21 +143,21 @@ static bool read_root(collider_file *reading) {
     }
     for (const cJSON *member = root->child; member != NULL; member = member->next) {
         if (member != colliders && !is_file_key(member)) {
-            note_warning(&reading->file->notes, json_line(member),
-                         "unknown key \"%.255s\" is ignored", member->string);
+            report_warning(&reading->ctx->report, json_line(member),
+                           "unknown key \"%.255s\" is ignored", member->string);
         }
     }
     return read_all(reading, colliders);
 }
 
-bool collider_file_import(source *file, const cJSON *root) {
-    collider_file reading = {.file = file, .root = root, .work.steps = MAX_STEPS};
-    if (!check_version(root, file->err) || !read_root(&reading)) {
+bool collider_file_import(import_context *ctx, const cJSON *root) {
+    collider_file reading = {.ctx = ctx, .root = root, .work.steps = MAX_STEPS};
+    if (!check_version(root, ctx->err) || !read_root(&reading)) {
         return false;
     }
     /* A mask's first row is the top of its picture, so a file of nothing else is drawn that way. */
-    if (reading.masks > 0 && reading.masks == source_count(file)) {
-        file->into->y_down = true;
+    if (reading.masks > 0 && reading.masks == import_count(ctx)) {
+        ctx->into->y_down = true;
     }
     return true;
 }

@@ -5,6 +5,6 @@
 
 #include "server/import/context.h"
 
-bool collider_file_import(source *file, const cJSON *root);
+bool collider_file_import(import_context *ctx, const cJSON *root);
 
 #endif

@@ -1,4 +1,5 @@
-/* One level file while it is being read: its memory, its notes and the colliders that it gives. */
+/* The state of importing one level file: its arena, memory budget, report, and the colliders so
+ * far. */
 #ifndef SERVER_IMPORT_CONTEXT_H
 #define SERVER_IMPORT_CONTEXT_H
 
@@ -7,82 +8,84 @@
 #include "server/base/name_set.h"
 #include "server/import/json_fields.h"
 #include "server/import/level.h"
-#include "server/import/warnings.h"
+#include "server/import/report.h"
 #include "server/json/collider_json.h"
 
 enum {
     MIB = 1024 * 1024,
     MAX_FILE_BYTES = 256 * MIB, /* after decompression too */
-    /* About what each costs in a finished shape, with its share of the index. */
+    /* Estimated cost of each in a finished shape, including its BVH nodes. */
     BYTES_PER_POINT = 64,
     BYTES_PER_PART = 256,
 };
 
-typedef struct source {
+typedef struct import_context {
     const char *path;
     const level_options *options;
     level *into;
     error_info *err;
     arena memory; /* lasts until the file is closed */
-    notes notes;
-    size_t spent;     /* see source_spend */
+    report report;
+    size_t spent;     /* see import_spend */
     buffer shapes;    /* cld_shape *: released when the file is closed */
     buffer colliders; /* cld_collider */
     name_set names;   /* of those colliders */
-} source;
+} import_context;
 
-source source_open(const char *path, const level_options *options, level *into, error_info *err);
+import_context import_open(const char *path, const level_options *options, level *into,
+                           error_info *err);
 /* Puts the colliders into the level, in one batch. */
-bool source_commit(source *file);
-void source_close(source *file);
+bool import_commit(import_context *ctx);
+void import_close(import_context *ctx);
 
-/* Makes the fault a bad-file that begins with `path` and the line at fault. Always false. */
-bool blame_file(error_info *err, const char *path);
+/* Makes the error a bad-file, prefixed with `path` and the line. Always false. */
+bool error_in_file(error_info *err, const char *path);
 
-/* Zeroed room for `count` items, or NULL with the fault set. */
-void *source_alloc(source *file, size_t count, size_t size);
-const char *source_printf(source *file, const char *format, ...) PRINTF_LIKE(2);
+/* Zeroed room for `count` items, or NULL with the error set. */
+void *import_alloc(import_context *ctx, size_t count, size_t size);
+const char *import_printf(import_context *ctx, const char *format, ...) PRINTF_LIKE(2);
 
 /* The file's name without its folder and extension. */
-const char *source_stem(source *file);
+const char *import_stem(import_context *ctx);
 /* The path of a file that the one at `from` refers to as `name`. */
-const char *source_path_beside(source *file, const char *from, const char *name);
+const char *import_path_beside(import_context *ctx, const char *from, const char *name);
 
-/* Accounts for memory that the file's size doesn't bound: a few bytes can place a huge template or
- * a tile of many shapes over and over. Fails once the total is more than any real level needs. */
-bool source_spend(source *file, size_t count, size_t size);
-/* The same for the rectangles that a mask merges into: a chessboard makes millions. */
-bool source_spend_blocks(source *file, const cld_grid *grid, size_t *blocks);
+/* Charges the memory budget. The file's size is no bound, since a few bytes can instantiate a huge
+ * template or tile many times. Fails once the total is more than any real level needs. */
+bool import_spend(import_context *ctx, size_t count, size_t size);
+/* Charges for the rectangles that a mask merges into: a chessboard makes millions. */
+bool import_spend_blocks(import_context *ctx, const cld_grid *grid, size_t *blocks);
 
-typedef struct name_uses {
+typedef struct name_count {
     name_entry entry;
     size_t count;
-    int line;  /* where it was first used, if the caller sets that */
-    bool told; /* a note has said that it repeats */
-} name_uses;
+    int line;      /* where it was first used, if the caller sets that */
+    bool reported; /* the report has said that it repeats */
+} name_count;
 
-/* Counts one more use of a name in `set`, or gives NULL. */
-name_uses *source_tally(source *file, name_set *set, const char *name);
+/* Counts one more use of a name in `set`. NULL if memory runs out. */
+name_count *import_tally(import_context *ctx, name_set *set, const char *name);
 
-collider_reader source_reader(source *file, const file_hooks *hooks);
+collider_reader import_reader(import_context *ctx, const file_hooks *hooks);
 
 /* Takes over a reference to the shape, also when it fails. */
-bool source_keep(source *file, cld_shape *shape);
+bool import_keep(import_context *ctx, cld_shape *shape);
 /* A shape that lasts until the file is closed, or NULL. */
-cld_shape *source_shape(source *file, const cld_shape_def *def);
+cld_shape *import_shape(import_context *ctx, const cld_shape_def *def);
 
 /* Adds a part to a list of cld_part, and makes the compound of such a list. */
-bool source_add_part(source *file, buffer *parts, cld_part part);
-cld_shape *source_compound(source *file, const buffer *parts);
+bool import_add_part(import_context *ctx, buffer *parts, cld_part part);
+cld_shape *import_compound(import_context *ctx, const buffer *parts);
 
 /* Sets a collider's `data`, unless `json` is NULL. */
-bool source_set_data(source *file, const cJSON *json, cld_collider *collider);
+bool import_set_data(import_context *ctx, const cJSON *json, cld_collider *collider);
 
-/* Checks the name and the pose of the collider defined at `json`. What it points to must last. */
-bool source_add(source *file, const cJSON *json, const cld_collider *collider);
+/* Checks the name and the pose of the collider defined at `json`. Its pointers must stay valid
+ * until import_commit. */
+bool import_add(import_context *ctx, const cJSON *json, const cld_collider *collider);
 
-static inline size_t source_count(const source *file) {
-    return file->colliders.length / sizeof(cld_collider);
+static inline size_t import_count(const import_context *ctx) {
+    return ctx->colliders.length / sizeof(cld_collider);
 }
 
 #endif

@@ -1,40 +1,40 @@
 #include "server/import/document.h"
 
 #include "server/import/file.h"
-#include "server/tiled/decompress.h"
+#include "server/import/pack_tiles.h"
 #include "server/tiled/xml.h"
 
-static const cJSON *parse_json(source *file, buffer *text) {
-    size_t values = tiled_pack_tiles(text->bytes);
-    if (!source_spend(file, values, sizeof(cJSON))) {
+static const cJSON *parse_json(import_context *ctx, buffer *text) {
+    size_t values = pack_tile_arrays(text->bytes);
+    if (!import_spend(ctx, values, sizeof(cJSON))) {
         return NULL;
     }
-    const cJSON *root = json_parse_document(text->bytes, text->length, &file->memory, file->err);
+    const cJSON *root = json_parse_document(text->bytes, text->length, &ctx->memory, ctx->err);
     if (root == NULL) {
-        file->err->line = 0; /* the message has it, with the column */
+        ctx->err->line = 0; /* the message has it, with the column */
         return NULL;
     }
     /* Colliders have their keys checked as they are read, so that the error can name them. */
     bool deep = document_kind_of(root) != DOCUMENT_COLLIDERS;
-    return tree_check_keys(root, deep, &file->memory, file->err) ? root : NULL;
+    return json_check_keys(root, deep, &ctx->memory, ctx->err) ? root : NULL;
 }
 
-static const cJSON *parse(source *file, buffer *text, bool marked) {
+static const cJSON *parse(import_context *ctx, buffer *text, bool marked) {
     char first = text->bytes[strspn(text->bytes, " \t\r\n")];
     if (first == '\0') {
-        error_format(file->err, ERROR_BAD_FILE, "the file is empty");
+        error_format(ctx->err, ERROR_BAD_FILE, "the file is empty");
         return NULL;
     }
-    return first == '<' ? tiled_xml_parse(file, text, marked) : parse_json(file, text);
+    return first == '<' ? tiled_xml_parse(ctx, text, marked) : parse_json(ctx, text);
 }
 
-const cJSON *document_read(source *file, const char *path) {
+const cJSON *document_read(import_context *ctx, const char *path) {
     buffer text = {0};
     bool marked = false;
     const cJSON *root = NULL;
-    if (file_read(path, &text, file->err) && file_decode(&text, &marked, file->err) &&
-        source_spend(file, text.length, 1)) {
-        root = parse(file, &text, marked);
+    if (file_read(path, &text, ctx->err) && file_decode(&text, &marked, ctx->err) &&
+        import_spend(ctx, text.length, 1)) {
+        root = parse(ctx, &text, marked);
     }
     buffer_free(&text);
     return root;

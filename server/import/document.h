@@ -1,4 +1,4 @@
-/* A JSON or XML file as one tree, and what kind of file it is. */
+/* Parses a JSON or XML file into a cJSON tree, and detects its format. */
 #ifndef SERVER_IMPORT_DOCUMENT_H
 #define SERVER_IMPORT_DOCUMENT_H
 
@@ -12,9 +12,9 @@ typedef enum document_kind {
     DOCUMENT_TEMPLATE,
 } document_kind;
 
-/* Reads the level's own file, or one that it refers to, into the source's memory. Tiled's XML
- * comes out as its JSON would. The caller blames a failure on `path`. */
-const cJSON *document_read(source *file, const char *path);
+/* Reads the level's own file, or one that it refers to, into the context's arena. Tiled's XML
+ * is converted to the tree of its JSON form. The caller adds `path` to an error. */
+const cJSON *document_read(import_context *ctx, const char *path);
 
 document_kind document_kind_of(const cJSON *root);
 

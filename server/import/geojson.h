@@ -4,6 +4,6 @@
 
 #include "server/import/context.h"
 
-bool geojson_import(source *file, const cJSON *root);
+bool geojson_import(import_context *ctx, const cJSON *root);
 
 #endif

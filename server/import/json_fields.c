@@ -1,14 +1,8 @@
 #include "server/import/json_fields.h"
 
-#include <inttypes.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
-#include "server/json/read.h"
-
-bool blame_line(error_info *err, const cJSON *json) {
+bool error_at_line(error_info *err, const cJSON *json) {
     if (err->line == 0) {
         err->line = json_line(json);
     }
@@ -25,24 +19,13 @@ bool field_is(const cJSON *object, const char *key, const char *word) {
     return text != NULL && strcasecmp(text, word) == 0;
 }
 
-bool number_from_text(const char *text, double *number) {
-    char *end = NULL;
-    *number = strtod(text, &end);
-    return end != text && *end == '\0' && isfinite(*number);
+static value_reader file_reader(error_info *err) {
+    return (value_reader){.err = err, .code = ERROR_BAD_FILE, .quoted_numbers = true};
 }
 
-bool value_number(const cJSON *value, const char *what, double *number, error_info *err) {
-    if (cJSON_IsNumber(value)) {
-        *number = value->valuedouble;
-    } else if (!cJSON_IsString(value)) {
-        return FAIL_AT(err, value, "%s must be a number", what);
-    } else if (!number_from_text(value->valuestring, number)) {
-        return FAIL_AT(err, value, "%s must be a number, not \"%.40s\"", what, value->valuestring);
-    }
-    if (!(fabs(*number) <= CLD_MAX_NUMBER)) {
-        return FAIL_AT(err, value, "%s must be at most %g in size", what, CLD_MAX_NUMBER);
-    }
-    return true;
+bool value_number(const cJSON *value, const char *key, double *number, error_info *err) {
+    value_reader reader = file_reader(err);
+    return read_number(&reader, value, key, number);
 }
 
 bool field_number(const cJSON *object, const char *key, double *number, error_info *err) {
@@ -50,35 +33,26 @@ bool field_number(const cJSON *object, const char *key, double *number, error_in
     return value == NULL || value_number(value, key, number, err);
 }
 
-bool field_whole(const cJSON *object, const char *key, int64_t least, int64_t most, int64_t *whole,
-                 error_info *err) {
+bool field_integer(const cJSON *object, const char *key, int64_t min, int64_t max, int64_t *integer,
+                   error_info *err) {
+    value_reader reader = file_reader(err);
     const cJSON *value = field(object, key);
-    double number = 0;
-    if (value == NULL) {
-        return true;
-    }
-    if (!value_number(value, key, &number, err)) {
+    double number = (double)*integer;
+    if (value != NULL && !read_integer(&reader, value, key, (double)min, (double)max, &number)) {
         return false;
     }
-    if (number != floor(number) || number < (double)least || number > (double)most) {
-        return FAIL_AT(err, value,
-                       "%s must be a whole number from %" PRId64 " to %" PRId64 ", not %.15g", key,
-                       least, most, number);
-    }
-    *whole = (int64_t)number;
+    *integer = (int64_t)number;
     return true;
 }
 
 bool field_text(const cJSON *object, const char *key, const char **text, error_info *err) {
+    value_reader reader = file_reader(err);
     const cJSON *value = field(object, key);
-    if (value == NULL) {
+    if (cJSON_IsString(value)) {
+        *text = value->valuestring;
         return true;
     }
-    if (!cJSON_IsString(value)) {
-        return FAIL_AT(err, value, "%s must be a string", key);
-    }
-    *text = value->valuestring;
-    return true;
+    return value == NULL || refuse_type(&reader, value, key, "text in quotes");
 }
 
 bool field_objects(const cJSON *object, const char *key, const cJSON **list, error_info *err) {
@@ -87,11 +61,11 @@ bool field_objects(const cJSON *object, const char *key, const cJSON **list, err
         return true;
     }
     if (!cJSON_IsArray(value)) {
-        return FAIL_AT(err, value, "%s must be a list", key);
+        return FAIL_AT(err, value, QUOTED " must be a list", key);
     }
     for (const cJSON *item = value->child; item != NULL; item = item->next) {
         if (!cJSON_IsObject(item)) {
-            return FAIL_AT(err, item, "each item of %s must be an object", key);
+            return FAIL_AT(err, item, "each item of " QUOTED " must be an object", key);
         }
     }
     *list = value;
@@ -99,14 +73,14 @@ bool field_objects(const cJSON *object, const char *key, const cJSON **list, err
 }
 
 bool field_require(const cJSON *object, const char *key, error_info *err) {
-    return field(object, key) != NULL || FAIL_AT(err, object, "%s is missing", key);
+    return field(object, key) != NULL || FAIL_AT(err, object, QUOTED " is missing", key);
 }
 
-size_t tree_count(const cJSON *list) {
+size_t json_count(const cJSON *list) {
     return list != NULL ? count_children(list) : 0;
 }
 
-bool tree_check_keys(const cJSON *value, bool deep, arena *memory, error_info *err) {
+bool json_check_keys(const cJSON *value, bool deep, arena *memory, error_info *err) {
     value_reader values = {.memory = memory, .err = err, .code = ERROR_BAD_FILE};
     if (cJSON_IsObject(value) &&
         !check_distinct_keys(&values, value, value->string != NULL ? value->string : "an object",
@@ -114,14 +88,14 @@ bool tree_check_keys(const cJSON *value, bool deep, arena *memory, error_info *e
         return false;
     }
     for (const cJSON *item = value->child; deep && item != NULL; item = item->next) {
-        if (item->child != NULL && !tree_check_keys(item, true, memory, err)) {
+        if (item->child != NULL && !json_check_keys(item, true, memory, err)) {
             return false;
         }
     }
     return true;
 }
 
-cJSON *tree_add(arena *memory, cJSON *parent, const char *key, cJSON value, error_info *err) {
+cJSON *json_append(arena *memory, cJSON *parent, const char *key, cJSON value, error_info *err) {
     cJSON *node = arena_alloc(memory, sizeof *node);
     if (node == NULL) {
         error_from_status(err, CLD_NO_MEMORY);

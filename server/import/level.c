@@ -11,45 +11,45 @@
 #include "server/import/geojson.h"
 #include "server/tiled/map.h"
 
-/* What its name says of a file in a folder. */
-typedef enum file_role {
-    ROLE_LEVEL,
-    ROLE_EITHER, /* a level, a tileset or a template: only the content tells */
-    ROLE_SUPPORT,
-    ROLE_UNKNOWN,
-} file_role;
+/* What a file in a folder is, going by its extension. */
+typedef enum file_use {
+    USE_LEVEL,
+    USE_EITHER, /* a level, a tileset or a template: only the content tells */
+    USE_SUPPORT,
+    USE_UNKNOWN,
+} file_use;
 
-static file_role role_of(const char *path) {
+static file_use use_of(const char *path) {
     static const struct {
         const char *extension;
-        file_role role;
-    } roles[] = {
-        {".tmj", ROLE_LEVEL},
-        {".tmx", ROLE_LEVEL},
-        {".geojson", ROLE_LEVEL},
-        {".json", ROLE_EITHER},
-        {".xml", ROLE_EITHER},
-        {".tsj", ROLE_SUPPORT},
-        {".tsx", ROLE_SUPPORT},
-        {".tj", ROLE_SUPPORT},
-        {".tx", ROLE_SUPPORT},
-        {".png", ROLE_SUPPORT},
-        {".jpg", ROLE_SUPPORT},
-        {".jpeg", ROLE_SUPPORT},
-        {".gif", ROLE_SUPPORT},
-        {".bmp", ROLE_SUPPORT},
-        {".webp", ROLE_SUPPORT},
-        {".svg", ROLE_SUPPORT},
-        {".tiled-project", ROLE_SUPPORT},
-        {".tiled-session", ROLE_SUPPORT},
+        file_use use;
+    } uses[] = {
+        {".tmj", USE_LEVEL},
+        {".tmx", USE_LEVEL},
+        {".geojson", USE_LEVEL},
+        {".json", USE_EITHER},
+        {".xml", USE_EITHER},
+        {".tsj", USE_SUPPORT},
+        {".tsx", USE_SUPPORT},
+        {".tj", USE_SUPPORT},
+        {".tx", USE_SUPPORT},
+        {".png", USE_SUPPORT},
+        {".jpg", USE_SUPPORT},
+        {".jpeg", USE_SUPPORT},
+        {".gif", USE_SUPPORT},
+        {".bmp", USE_SUPPORT},
+        {".webp", USE_SUPPORT},
+        {".svg", USE_SUPPORT},
+        {".tiled-project", USE_SUPPORT},
+        {".tiled-session", USE_SUPPORT},
     };
     const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot != NULL && i < sizeof roles / sizeof *roles; i++) {
-        if (strcasecmp(dot, roles[i].extension) == 0) {
-            return roles[i].role;
+    for (size_t i = 0; dot != NULL && i < sizeof uses / sizeof *uses; i++) {
+        if (strcasecmp(dot, uses[i].extension) == 0) {
+            return uses[i].use;
         }
     }
-    return ROLE_UNKNOWN;
+    return USE_UNKNOWN;
 }
 
 /* People keep the schema beside the collider files whose `$schema` names it. */
@@ -69,39 +69,39 @@ static bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool import(source *file, const cJSON *root) {
+static bool import(import_context *ctx, const cJSON *root) {
     document_kind kind = document_kind_of(root);
     const char *format = NULL;
     bool imported = false;
     switch (kind) {
     case DOCUMENT_COLLIDERS:
         format = "collider file";
-        imported = collider_file_import(file, root);
+        imported = collider_file_import(ctx, root);
         break;
     case DOCUMENT_GEOJSON:
         format = "GeoJSON";
-        imported = geojson_import(file, root);
+        imported = geojson_import(ctx, root);
         break;
     case DOCUMENT_MAP:
         format = "Tiled map";
-        imported = tiled_import(file, root);
+        imported = tiled_import(ctx, root);
         break;
     default:
-        return FAIL(file->err, ERROR_BAD_FILE, "it is a Tiled %s; load the map that uses it",
+        return FAIL(ctx->err, ERROR_BAD_FILE, "it is a Tiled %s; load the map that uses it",
                     kind == DOCUMENT_TILESET ? "tileset" : "template");
     }
-    if (!imported || !source_commit(file)) {
+    if (!imported || !import_commit(ctx)) {
         return false;
     }
-    size_t count = source_count(file);
-    notes_sum_up(&file->notes);
-    note_loaded(&file->notes, "%s with %zu collider%s", format, count, plural(count));
+    size_t count = import_count(ctx);
+    report_finish(&ctx->report);
+    report_info(&ctx->report, "%s with %zu collider%s", format, count, plural(count));
     return true;
 }
 
-static bool load_file(source *file, bool in_folder) {
-    const cJSON *root = document_read(file, file->path);
-    return root != NULL && ((in_folder && is_support(root)) || import(file, root));
+static bool load_file(import_context *ctx, bool in_folder) {
+    const cJSON *root = document_read(ctx, ctx->path);
+    return root != NULL && ((in_folder && is_support(root)) || import(ctx, root));
 }
 
 typedef bool entry_visitor(void *user, const char *path, error_info *err);
@@ -114,13 +114,13 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* Visits what a folder holds, but for hidden files. */
+/* Visits a folder's entries in byte order, except hidden ones. */
 static bool each_entry(const char *folder, entry_visitor *visit, void *user, error_info *err) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, is_visible, by_bytes);
     if (count < 0) {
         fail_errno(err, "list the folder");
-        return blame_file(err, folder);
+        return error_in_file(err, folder);
     }
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     buffer path = {0};
@@ -153,20 +153,20 @@ static bool is_among(const char *path, cld_names others) {
     return false;
 }
 
-/* Judges a folder's entry by its name, and warns of one that is neither a level nor part of one. */
-static bool may_hold_level(source *file) {
-    file_role role = role_of(file->path);
-    if (is_folder(file->path)) {
-        if (!is_among(file->path, file->options->world_folders)) {
-            note_warning(&file->notes, 0, "skipped: folders inside a folder are not read");
+/* Checks an entry's extension, and warns if it is neither a level nor a file that levels use. */
+static bool may_hold_level(import_context *ctx) {
+    file_use use = use_of(ctx->path);
+    if (is_folder(ctx->path)) {
+        if (!is_among(ctx->path, ctx->options->world_folders)) {
+            report_warning(&ctx->report, 0, "skipped: folders inside a folder are not read");
         }
         return false;
     }
-    if (role == ROLE_UNKNOWN) {
-        note_warning(&file->notes, 0,
-                     "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
+    if (use == USE_UNKNOWN) {
+        report_warning(&ctx->report, 0,
+                       "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
     }
-    return role == ROLE_LEVEL || role == ROLE_EITHER;
+    return use == USE_LEVEL || use == USE_EITHER;
 }
 
 typedef struct folder_load {
@@ -176,25 +176,25 @@ typedef struct folder_load {
 
 static bool load_entry(void *user, const char *path, error_info *err) {
     const folder_load *load = user;
-    source file = source_open(path, load->options, load->into, err);
-    bool loaded = !may_hold_level(&file) || load_file(&file, true);
-    source_close(&file);
-    return loaded || blame_file(err, path);
+    import_context ctx = import_open(path, load->options, load->into, err);
+    bool loaded = !may_hold_level(&ctx) || load_file(&ctx, true);
+    import_close(&ctx);
+    return loaded || error_in_file(err, path);
 }
 
 bool level_load(const char *path, const level_options *options, level *into, error_info *err) {
-    source file = source_open(path, options, into, err);
+    import_context ctx = import_open(path, options, into, err);
     bool loaded = false;
     if (is_folder(path)) {
         size_t before = cld_world_count(into->world);
         loaded = each_entry(path, load_entry, &(folder_load){options, into}, err);
         if (loaded && cld_world_count(into->world) == before) {
-            note_warning(&file.notes, 0, "the folder gave no collider");
+            report_warning(&ctx.report, 0, "the folder gave no collider");
         }
     } else {
-        loaded = load_file(&file, false) || blame_file(err, path);
+        loaded = load_file(&ctx, false) || error_in_file(err, path);
     }
-    source_close(&file);
+    import_close(&ctx);
     return loaded;
 }
 
@@ -208,23 +208,23 @@ typedef struct folder_visit {
 /* A file that can't be read counts as a level: loading it will say what is wrong. */
 static bool holds_level(const char *path) {
     error_info unread;
-    source file = source_open(path, NULL, NULL, &unread);
-    const cJSON *root = document_read(&file, path);
+    import_context ctx = import_open(path, NULL, NULL, &unread);
+    const cJSON *root = document_read(&ctx, path);
     bool holds = root == NULL || !is_support(root);
-    source_close(&file);
+    import_close(&ctx);
     return holds;
 }
 
 static bool visit_entry(void *user, const char *path, error_info *err) {
     folder_visit *walk = user;
-    source file = source_open(path, walk->options, NULL, err);
+    import_context ctx = import_open(path, walk->options, NULL, err);
     bool going = true;
-    if (may_hold_level(&file) && (role_of(path) == ROLE_LEVEL || holds_level(path))) {
-        const char *stem = source_stem(&file);
+    if (may_hold_level(&ctx) && (use_of(path) == USE_LEVEL || holds_level(path))) {
+        const char *stem = import_stem(&ctx);
         going = stem != NULL && walk->visit(walk->user, path, stem, err);
         walk->found = true;
     }
-    source_close(&file);
+    import_close(&ctx);
     return going;
 }
 
@@ -233,7 +233,7 @@ bool level_each_file(const char *folder, const level_options *options, level_fil
     folder_visit walk = {.options = options, .visit = visit, .user = user};
     bool visited = each_entry(folder, visit_entry, &walk, err);
     if (visited && !walk.found) {
-        note_warning(&(notes){.path = folder, .options = options}, 0, "the folder has no level");
+        report_warning(&(report){.path = folder, .options = options}, 0, "the folder has no level");
     }
     return visited;
 }

@@ -14,7 +14,7 @@ typedef enum level_note_kind {
 typedef struct level_options {
     cld_allocator *allocator; /* for shapes */
     cld_names solid_layers;
-    cld_names world_folders; /* read separately, so passing over one is no cause for a warning */
+    cld_names world_folders; /* read separately, so skipping one needs no warning */
     void (*note)(void *user, level_note_kind kind, const char *text); /* names the file */
     void *user;
 } level_options;
@@ -25,10 +25,10 @@ typedef struct level {
 } level;
 
 /* Adds the colliders of a file, or of a folder's files; a name that the level already has is an
- * error. After a failure (bad-file or out-of-memory) its world is fit only to be destroyed. */
+ * error. After a failure (bad-file or out-of-memory) its world must be destroyed. */
 bool level_load(const char *path, const level_options *options, level *into, error_info *err);
 
-/* Visits the level files of a folder in byte order, passing over hidden files, tilesets, templates
+/* Visits the level files of a folder in byte order, ignoring hidden files, tilesets, templates
  * and images, and warning of what else it skips. Stops when the visitor fails. */
 typedef bool level_file_visitor(void *user, const char *path, const char *stem, error_info *err);
 bool level_each_file(const char *folder, const level_options *options, level_file_visitor *visit,

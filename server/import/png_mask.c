@@ -7,7 +7,7 @@
 enum { SIGNATURE_BYTES = 8, RGBA_BYTES = 4, ALPHA_BYTE = 3 };
 
 typedef struct decoder {
-    source *file;
+    import_context *ctx;
     const char *path;
     int threshold;
     buffer content;
@@ -20,13 +20,13 @@ typedef struct decoder {
 
 static void on_error(png_structp png, png_const_charp message) {
     decoder *image = png_get_error_ptr(png);
-    error_format(image->file->err, ERROR_BAD_FILE, "the PNG is damaged: %s", message);
+    error_format(image->ctx->err, ERROR_BAD_FILE, "the PNG is damaged: %s", message);
     png_longjmp(png, 1);
 }
 
 static void on_warning(png_structp png, png_const_charp message) {
     decoder *image = png_get_error_ptr(png);
-    note_warning(&image->file->notes, 0, "%s: %s", image->path, message);
+    report_warning(&image->ctx->report, 0, "%s: %s", image->path, message);
 }
 
 static void on_read(png_structp png, png_bytep bytes, size_t length) {
@@ -51,26 +51,26 @@ static bool read_header(decoder *image) {
     image->rows = png_get_image_height(png, image->info);
     unsigned pixel_bytes = RGBA_BYTES * (png_get_bit_depth(png, image->info) > 8 ? 2 : 1);
     if ((uint64_t)image->columns * image->rows > MAX_FILE_BYTES / pixel_bytes) {
-        return FAIL(image->file->err, ERROR_BAD_FILE,
+        return FAIL(image->ctx->err, ERROR_BAD_FILE,
                     "the image claims %u x %u pixels, which is more than the limit of %d MiB "
                     "after decompression",
                     image->columns, image->rows, MAX_FILE_BYTES / MIB);
     }
     if ((png_get_color_type(png, image->info) & PNG_COLOR_MASK_ALPHA) == 0 &&
         png_get_valid(png, image->info, PNG_INFO_tRNS) == 0) {
-        note_warning(&image->file->notes, 0,
-                     "%s has no transparency, so every pixel is solid; erase its background",
-                     image->path);
+        report_warning(&image->ctx->report, 0,
+                       "%s has no transparency, so every pixel is solid; erase its background",
+                       image->path);
     }
-    return source_spend(image->file, (size_t)image->columns * image->rows, 1);
+    return import_spend(image->ctx, (size_t)image->columns * image->rows, 1);
 }
 
 /* The pixels of one pass over the image: every `column_step`th from `column`, and so for rows. */
-typedef struct lattice {
+typedef struct interlace_pass {
     size_t column, row, column_step, row_step;
-} lattice;
+} interlace_pass;
 
-static void read_pass(decoder *image, lattice pass, uint8_t *pixels) {
+static void read_pass(decoder *image, interlace_pass pass, uint8_t *pixels) {
     if (pass.column >= image->columns) {
         return;
     }
@@ -93,17 +93,18 @@ static bool read_pixels(decoder *image) {
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
     png_read_update_info(png, image->info);
-    image->bits = source_alloc(image->file, ((size_t)image->columns * image->rows + 7) / 8, 1);
-    uint8_t *pixels = source_alloc(image->file, image->columns, RGBA_BYTES);
+    image->bits = import_alloc(image->ctx, ((size_t)image->columns * image->rows + 7) / 8, 1);
+    uint8_t *pixels = import_alloc(image->ctx, image->columns, RGBA_BYTES);
     if (image->bits == NULL || pixels == NULL) {
         return false;
     }
     if (png_get_interlace_type(png, image->info) == PNG_INTERLACE_NONE) {
-        read_pass(image, (lattice){0, 0, 1, 1}, pixels);
+        read_pass(image, (interlace_pass){0, 0, 1, 1}, pixels);
     } else {
         for (unsigned i = 0; i < PNG_INTERLACE_ADAM7_PASSES; i++) {
-            lattice pass = {PNG_PASS_START_COL(i), PNG_PASS_START_ROW(i),
-                            (size_t)1 << PNG_PASS_COL_SHIFT(i), (size_t)1 << PNG_PASS_ROW_SHIFT(i)};
+            interlace_pass pass = {PNG_PASS_START_COL(i), PNG_PASS_START_ROW(i),
+                                   (size_t)1 << PNG_PASS_COL_SHIFT(i),
+                                   (size_t)1 << PNG_PASS_ROW_SHIFT(i)};
             read_pass(image, pass, pixels);
         }
     }
@@ -114,12 +115,12 @@ static bool read_pixels(decoder *image) {
 static bool decode(decoder *image) {
     if (image->content.length < SIGNATURE_BYTES ||
         png_sig_cmp((png_const_bytep)image->content.bytes, 0, SIGNATURE_BYTES) != 0) {
-        return FAIL(image->file->err, ERROR_BAD_FILE, "it is not a PNG image; save it as one");
+        return FAIL(image->ctx->err, ERROR_BAD_FILE, "it is not a PNG image; save it as one");
     }
     image->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, image, on_error, on_warning);
     image->info = png_create_info_struct(image->png);
     if (image->info == NULL) {
-        return FAIL_MEMORY(image->file->err);
+        return FAIL_MEMORY(image->ctx->err);
     }
     if (setjmp(png_jmpbuf(image->png)) != 0) {
         return false;
@@ -127,13 +128,13 @@ static bool decode(decoder *image) {
     return read_header(image) && read_pixels(image);
 }
 
-static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
+static bool check_blocks(import_context *ctx, const cld_grid *grid, int threshold) {
     size_t blocks = 0;
-    if (!source_spend_blocks(file, grid, &blocks)) {
+    if (!import_spend_blocks(ctx, grid, &blocks)) {
         return false;
     }
     if (blocks == 0) {
-        return FAIL(file->err, ERROR_BAD_FILE,
+        return FAIL(ctx->err, ERROR_BAD_FILE,
                     "no pixel has an alpha of %d or more, so the mask is empty; lower its "
                     "threshold",
                     threshold);
@@ -141,12 +142,12 @@ static bool check_blocks(source *file, const cld_grid *grid, int threshold) {
     return true;
 }
 
-bool png_mask_read(source *file, const char *path, int threshold, cld_grid *grid) {
-    decoder image = {.file = file, .path = path, .threshold = threshold};
-    bool decoded = file_read(path, &image.content, file->err) &&
-                   source_spend(file, image.content.length, 1) && decode(&image);
+bool png_mask_read(import_context *ctx, const char *path, int threshold, cld_grid *grid) {
+    decoder image = {.ctx = ctx, .path = path, .threshold = threshold};
+    bool decoded = file_read(path, &image.content, ctx->err) &&
+                   import_spend(ctx, image.content.length, 1) && decode(&image);
     png_destroy_read_struct(&image.png, &image.info, NULL);
     buffer_free(&image.content);
     *grid = (cld_grid){image.bits, image.columns, image.rows};
-    return decoded && check_blocks(file, grid, threshold);
+    return decoded && check_blocks(ctx, grid, threshold);
 }

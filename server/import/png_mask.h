@@ -4,8 +4,8 @@
 
 #include "server/import/context.h"
 
-/* Pixels with an alpha of at least `threshold`, out of 255, are solid. The grid is in the source's
- * memory. The caller blames a failure on `path`. */
-bool png_mask_read(source *file, const char *path, int threshold, cld_grid *grid);
+/* Pixels with an alpha of at least `threshold`, out of 255, are solid. The grid is in the context's
+ * arena. The caller adds `path` to an error. */
+bool png_mask_read(import_context *ctx, const char *path, int threshold, cld_grid *grid);
 
 #endif

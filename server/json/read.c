@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #include "server/base/buffer.h"
-#include "server/base/number.h"
 #include "server/base/suggest.h"
 #include "server/base/text.h"
 
@@ -138,6 +137,12 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
     return true;
 }
 
+bool number_from_text(const char *text, double *number) {
+    char *end = NULL;
+    *number = strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*number);
+}
+
 /* Slow path, for a value that is not a JSON number. */
 __attribute__((cold, noinline)) static bool
 read_quoted_number(const value_reader *reader, const cJSON *json, const char *key, double *number) {
@@ -147,10 +152,11 @@ read_quoted_number(const value_reader *reader, const cJSON *json, const char *ke
                              "number, or leave an optional one out",
                       key);
     }
-    const char *end = reader->quoted_numbers && json->type == cJSON_String
-                          ? number_scan(json->valuestring, number)
-                          : NULL;
-    return (end != NULL && *end == '\0') || refuse_type(reader, json, key, "a number");
+    if (!reader->quoted_numbers || json->type != cJSON_String) {
+        return refuse_type(reader, json, key, "a number");
+    }
+    return number_from_text(json->valuestring, number) ||
+           REFUSE(reader, json, QUOTED " must be a number, not " QUOTED, key, json->valuestring);
 }
 
 static bool read_double(const value_reader *reader, const cJSON *json, const char *key,

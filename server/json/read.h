@@ -65,6 +65,9 @@ bool check_name_map(const value_reader *reader, const cJSON *json, const char *k
 bool check_distinct_keys(const value_reader *reader, const cJSON *object, const char *key,
                          cld_work *work);
 
+/* Whether all of the text is one finite number. */
+bool number_from_text(const char *text, double *number);
+
 /* A coordinate or an angle. */
 bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number);
 /* As read_number, but leaves `number` unchanged when `json` is NULL. */

@@ -5,52 +5,39 @@
 #include "server/base/number.h"
 #include "server/base/text.h"
 
-/* In pixels. The least width is what a caption needs. */
-enum { LEAST_WIDTH = 640, LEAST_HEIGHT = 240, MARGIN = 40 };
+/* In pixels. The minimum width fits a caption. */
+enum { MIN_WIDTH = 640, MIN_HEIGHT = 240, MARGIN = 40 };
 
-/* Paths are cut off this many pixels from the picture's corner: far out of sight, and well inside
- * the range of any viewer's arithmetic. */
-#define CLIP_REACH 4000.0
+/* Paths are clipped this many pixels from the picture's corner: far outside the viewport, and well
+ * inside the numeric range of any SVG viewer. */
+#define CLIP_LIMIT 4000.0
 
-/* The smallest view, as a share of its distance from the origin, that doubles still resolve into a
- * pixel's worth of detail. */
-#define LEAST_RELATIVE_SPAN 1e-12
+/* The smallest view, as a fraction of its distance from the origin, at which doubles still resolve
+ * a pixel. */
+#define MIN_RELATIVE_SPAN 1e-12
 
 /* The view of a world that is a single point. */
 #define POINT_SPAN 2.0
 
-/* How far an arc may stray from the chord that is drawn for it, in pixels. */
+/* Maximum distance between an arc and the chord that approximates it, in pixels. */
 #define FLATNESS 0.05
 
-/* Of a sans-serif letter, as a share of the font size. Most wide characters take three bytes. */
+/* Width of a sans-serif letter, as a fraction of the font size. Most wide characters take three
+ * bytes. */
 #define NARROW_LETTER 0.58
 #define WIDE_LETTER 1.0
 
 enum { STEPS_PER_NUMBER = 7, STEPS_PER_ARC = 4 };
 
-cld_bounds svg_bounds_union(cld_bounds a, cld_bounds b) {
-    return (cld_bounds){{fmin(a.min.x, b.min.x), fmin(a.min.y, b.min.y)},
-                        {fmax(a.max.x, b.max.x), fmax(a.max.y, b.max.y)}};
-}
-
-cld_bounds svg_bounds_around(cld_bounds bounds, cld_vec centre, double radius) {
-    return svg_bounds_union(bounds, (cld_bounds){{centre.x - radius, centre.y - radius},
-                                                 {centre.x + radius, centre.y + radius}});
-}
-
-cld_vec svg_bounds_centre(cld_bounds bounds) {
-    return (cld_vec){(bounds.min.x + bounds.max.x) / 2, (bounds.min.y + bounds.max.y) / 2};
-}
-
 void canvas_fit(canvas *page, cld_bounds wanted, bool padded) {
-    cld_vec centre = svg_bounds_centre(wanted);
+    cld_vec centre = bounds_center(wanted);
     cld_vec size = {wanted.max.x - wanted.min.x, wanted.max.y - wanted.min.y};
     double span = fmax(size.x, size.y) > 0 ? fmax(size.x, size.y) : POINT_SPAN;
-    span = fmax(span, fmax(fabs(centre.x), fabs(centre.y)) * LEAST_RELATIVE_SPAN);
+    span = fmax(span, fmax(fabs(centre.x), fabs(centre.y)) * MIN_RELATIVE_SPAN);
     double margins = padded ? 2 * MARGIN : 0;
     page->scale = (SVG_LONGEST_SIDE - margins) / span;
-    page->width = fmax(round(size.x * page->scale + margins), LEAST_WIDTH);
-    page->height = fmax(round(size.y * page->scale + margins), LEAST_HEIGHT);
+    page->width = fmax(round(size.x * page->scale + margins), MIN_WIDTH);
+    page->height = fmax(round(size.y * page->scale + margins), MIN_HEIGHT);
     cld_vec half = {page->width / 2 / page->scale, page->height / 2 / page->scale};
     page->frame = (cld_bounds){{centre.x - half.x, centre.y - half.y},
                                {centre.x + half.x, centre.y + half.y}};
@@ -132,16 +119,13 @@ double canvas_text_width(const char *text) {
     return letters * SVG_FONT_SIZE;
 }
 
-static bool within_reach(cld_vec pixel, double radius) {
-    return fabs(pixel.x) + radius <= CLIP_REACH && fabs(pixel.y) + radius <= CLIP_REACH;
-}
-
-static double clamp(double value) {
-    return value < -CLIP_REACH ? -CLIP_REACH : value > CLIP_REACH ? CLIP_REACH : value;
+static bool within_clip_limit(cld_vec pixel, double radius) {
+    return fabs(pixel.x) + radius <= CLIP_LIMIT && fabs(pixel.y) + radius <= CLIP_LIMIT;
 }
 
 static void add_point(canvas *page, const char *command, cld_vec pixel) {
-    CANVAS_MARKUP(page, command, clamp(pixel.x), clamp(pixel.y));
+    CANVAS_MARKUP(page, command, clamp(pixel.x, -CLIP_LIMIT, CLIP_LIMIT),
+                  clamp(pixel.y, -CLIP_LIMIT, CLIP_LIMIT));
 }
 
 void path_move(canvas *page, cld_vec pixel) {
@@ -149,23 +133,23 @@ void path_move(canvas *page, cld_vec pixel) {
     page->pen = page->start = pixel;
 }
 
-/* Splits a line wherever it crosses one of the four limits, from `limit` on, and presses the pieces
- * onto the box that they make. Nothing changes inside the box, for a fill or for a stroke. */
+/* Splits a line where it crosses a side of the clip box (sides `limit` to 3), and clamps the pieces
+ * to the box. Fills and strokes inside the box are unaffected. */
 static void add_clipped(canvas *page, cld_vec from, cld_vec to, int limit) {
     if (limit == 4) {
         add_point(page, "L@ @", to);
         return;
     }
     bool on_x = limit < 2;
-    double edge = limit % 2 == 0 ? -CLIP_REACH : CLIP_REACH;
+    double edge = limit % 2 == 0 ? -CLIP_LIMIT : CLIP_LIMIT;
     double before = (on_x ? from.x : from.y) - edge;
     double after = (on_x ? to.x : to.y) - edge;
     if (before * after < 0) {
-        /* Measured from the nearer end, where doubles are finer. */
+        /* Measured from the nearer end, for precision. */
         cld_vec near = fabs(before) < fabs(after) ? from : to;
-        double share = (fabs(before) < fabs(after) ? before : after) / (before - after);
-        cld_vec crossing = {on_x ? edge : near.x + share * (to.x - from.x),
-                            on_x ? near.y + share * (to.y - from.y) : edge};
+        double fraction = (fabs(before) < fabs(after) ? before : after) / (before - after);
+        cld_vec crossing = {on_x ? edge : near.x + fraction * (to.x - from.x),
+                            on_x ? near.y + fraction * (to.y - from.y) : edge};
         add_clipped(page, from, crossing, limit + 1);
         from = crossing;
     }
@@ -178,48 +162,46 @@ void path_line(canvas *page, cld_vec pixel) {
 }
 
 void path_close(canvas *page) {
-    if (!within_reach(page->pen, 0) || !within_reach(page->start, 0)) {
+    if (!within_clip_limit(page->pen, 0) || !within_clip_limit(page->start, 0)) {
         path_line(page, page->start);
     }
     buffer_add_byte(page->out, 'Z');
 }
 
-static cld_vec sum(cld_vec a, cld_vec b) {
-    return (cld_vec){a.x + b.x, a.y + b.y};
-}
-
-/* Draws at most a quarter of a huge circle in chords, which are short only where they show. */
+/* Flattens up to a quarter of a huge circle by recursive subdivision, finely only where visible. */
 static void add_chords(canvas *page, cld_vec centre, cld_vec first, cld_vec last) {
     double radius = hypot(first.x, first.y);
     double half_chord = hypot(last.x - first.x, last.y - first.y) / 2;
-    double bulge = half_chord * half_chord / radius; /* or less */
-    cld_vec from = sum(centre, first);
-    cld_vec to = sum(centre, last);
-    bool shows = fmin(from.x, to.x) - bulge <= page->width && fmax(from.x, to.x) + bulge >= 0 &&
-                 fmin(from.y, to.y) - bulge <= page->height && fmax(from.y, to.y) + bulge >= 0;
-    if (!canvas_spend(page, STEPS_PER_ARC) || !shows || bulge <= FLATNESS ||
-        half_chord <= radius * LEAST_RELATIVE_SPAN) {
+    double sagitta = half_chord * half_chord / radius; /* an upper bound */
+    cld_vec from = vec_add(centre, first);
+    cld_vec to = vec_add(centre, last);
+    bool is_visible =
+        fmin(from.x, to.x) - sagitta <= page->width && fmax(from.x, to.x) + sagitta >= 0 &&
+        fmin(from.y, to.y) - sagitta <= page->height && fmax(from.y, to.y) + sagitta >= 0;
+    if (!canvas_spend(page, STEPS_PER_ARC) || !is_visible || sagitta <= FLATNESS ||
+        half_chord <= radius * MIN_RELATIVE_SPAN) {
         path_line(page, to);
         return;
     }
-    cld_vec middle = sum(first, last);
+    cld_vec middle = vec_add(first, last);
     double stretch = radius / hypot(middle.x, middle.y);
     middle = (cld_vec){middle.x * stretch, middle.y * stretch};
     add_chords(page, centre, first, middle);
     add_chords(page, centre, middle, last);
 }
 
-void path_half_turn(canvas *page, cld_vec centre, cld_vec spoke) {
-    double radius = hypot(spoke.x, spoke.y);
-    /* In quarters: rounding the ends of a half would move its middle a long way. */
+void path_semicircle(canvas *page, cld_vec centre, cld_vec offset) {
+    double radius = hypot(offset.x, offset.y);
+    /* Two quarter arcs: rounding the end points of one half arc would move its middle a long way.
+     */
     for (int quarter = 0; quarter < 2; quarter++) {
-        cld_vec next = {-spoke.y, spoke.x};
-        if (within_reach(centre, radius)) {
-            page->pen = sum(centre, next);
+        cld_vec next = {-offset.y, offset.x};
+        if (within_clip_limit(centre, radius)) {
+            page->pen = vec_add(centre, next);
             CANVAS_MARKUP(page, "A@ @ 0 0 1 @ @", radius, radius, page->pen.x, page->pen.y);
         } else {
-            add_chords(page, centre, spoke, next);
+            add_chords(page, centre, offset, next);
         }
-        spoke = next;
+        offset = next;
     }
 }

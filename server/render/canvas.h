@@ -1,38 +1,38 @@
-/* Writing SVG. All markup is in pixels, worked out here in doubles: viewers compute in floats or in
- * fixed point, and would garble a world that is tiny, huge or far from the origin. */
+/* Low-level SVG output. Coordinates are converted to pixels here, in doubles: viewers compute in
+ * floats or in fixed point, and would garble a world that is tiny, huge or far from the origin. */
 #ifndef SERVER_RENDER_CANVAS_H
 #define SERVER_RENDER_CANVAS_H
 
 #include <collide/shape.h>
 
+#include "core/base/aabb.h"
 #include "server/base/buffer.h"
 
-#define SVG_PAPER "#fbfaf7"
-#define SVG_INK "#23272f"
-#define SVG_FAINT_INK "#7b808a"
+#define SVG_BACKGROUND "#fbfaf7"
+#define SVG_TEXT_COLOUR "#23272f"
+#define SVG_MUTED_COLOUR "#7b808a"
 
 enum { SVG_LONGEST_SIDE = 960, SVG_FONT_SIZE = 12 }; /* in pixels */
 
 typedef struct canvas {
     buffer *out;
     cld_work *work;
-    cld_status status; /* the first failure, which sticks */
-    cld_bounds frame;  /* what is seen of the world */
-    double scale;      /* pixels to a unit */
+    cld_status status; /* the first failure; later ones are ignored */
+    cld_bounds frame;  /* the visible region of the world */
+    double scale;      /* pixels per world unit */
     double width, height;
     bool y_down;
     cld_vec pen, start; /* of the path being written, in pixels and unclipped */
 } canvas;
 
-cld_bounds svg_bounds_union(cld_bounds a, cld_bounds b);
-/* The bounds, widened to hold a circle. */
-cld_bounds svg_bounds_around(cld_bounds bounds, cld_vec centre, double radius);
-cld_vec svg_bounds_centre(cld_bounds bounds);
+static inline cld_bounds bounds_add_circle(cld_bounds bounds, cld_vec centre, double radius) {
+    return bounds_join(bounds, bounds_grow(bounds_at(centre), radius));
+}
 
 /* Sets the frame, scale and size to show `wanted`, with a margin if `padded`. */
 void canvas_fit(canvas *page, cld_bounds wanted, bool padded);
 
-/* Each gives whether it is worth going on. */
+/* Each returns false once anything has failed. */
 bool canvas_ok(const canvas *page);
 bool canvas_check(canvas *page, cld_status status);
 bool canvas_spend(canvas *page, size_t steps);
@@ -51,7 +51,7 @@ void canvas_markup(canvas *page, const char *markup, const double *numbers, size
 
 /* Adds any bytes as XML text. */
 void canvas_text(canvas *page, const char *text);
-/* About how many pixels that text takes. */
+/* Estimated width of the text in pixels. */
 double canvas_text_width(const char *text);
 
 /* Path data, from pixels that may be any distance outside the picture. */
@@ -59,6 +59,6 @@ void path_move(canvas *page, cld_vec pixel);
 void path_line(canvas *page, cld_vec pixel);
 void path_close(canvas *page);
 /* Half a circle, clockwise on the page, from `centre` + `spoke`, where the pen is. */
-void path_half_turn(canvas *page, cld_vec centre, cld_vec spoke);
+void path_semicircle(canvas *page, cld_vec centre, cld_vec offset);
 
 #endif

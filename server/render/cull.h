@@ -1,34 +1,33 @@
-/* What is in sight of a body, and where its name belongs. */
+/* Viewport culling of a compound's parts, and the point where a body's label goes. */
 #ifndef SERVER_RENDER_CULL_H
 #define SERVER_RENDER_CULL_H
 
 #include "server/render/canvas.h"
 
-static inline cld_vec posed(const cld_body *body, cld_vec point) {
-    return (cld_vec){body->pose.x + (body->turn.x * point.x - body->turn.y * point.y),
-                     body->pose.y + (body->turn.y * point.x + body->turn.x * point.y)};
+static inline cld_vec body_to_world(const cld_body *body, cld_vec point) {
+    return vec_add((cld_vec){body->pose.x, body->pose.y}, vec_rotate(point, body->turn));
 }
 
-enum { RECENT_SHAPES = 61 }; /* a prime, since addresses are multiples of 16 */
+enum { SHAPE_CACHE_SIZE = 61 }; /* a prime, since addresses are multiples of 16 */
 
-/* Throws out most parts that are out of sight by their poses alone, so that a close-up of a layer
- * of a million parts fits in a request. */
-typedef struct sieve {
+/* Iterates over a compound's parts, rejecting most off-screen ones by position and bounding radius,
+ * so that a close-up of a layer of a million parts fits in the work budget. */
+typedef struct part_culler {
     canvas *page;
     const cld_part *next, *end;
     cld_vec centre; /* of the picture, in the compound's coordinates */
     double radius;
     struct {
         const cld_shape *shape;
-        double reach; /* from its origin */
-    } recent[RECENT_SHAPES];
-} sieve;
+        double reach; /* bounding radius about the shape's origin */
+    } cache[SHAPE_CACHE_SIZE];
+} part_culler;
 
-sieve sieve_make(canvas *page, const cld_body *compound);
-/* The next part that may be in sight, or NULL. */
-const cld_part *sieve_next(sieve *sift);
+part_culler culler_make(canvas *page, const cld_body *compound);
+/* The next part that may be visible, or NULL. */
+const cld_part *culler_next(part_culler *culler);
 
 /* A point in the world that is on the body, or in the middle of it. */
-cld_vec svg_anchor(canvas *page, const cld_body *body);
+cld_vec svg_label_anchor(canvas *page, const cld_body *body);
 
 #endif

@@ -7,29 +7,29 @@ enum { LINE_HEIGHT = 12, BASELINE = 4, GAP = 4 };
 
 enum { STEPS_PER_TRY = 8 };
 
-/* The squares under a box, with the far ones included. */
-typedef struct squares {
+/* The grid cells that a box covers. All four limits are inclusive. */
+typedef struct cell_range {
     size_t left, top, right, bottom;
-} squares;
+} cell_range;
 
-static size_t square_at(double pixel, double limit) {
-    return (size_t)(fmin(fmax(pixel, 0), limit) / LABEL_GRAIN);
+static size_t cell_at(double pixel, double limit) {
+    return (size_t)(fmin(fmax(pixel, 0), limit) / LABEL_CELL_SIZE);
 }
 
-static squares squares_under(const canvas *page, cld_bounds box) {
-    return (squares){square_at(box.min.x, page->width), square_at(box.min.y, page->height),
-                     square_at(box.max.x, page->width), square_at(box.max.y, page->height)};
+static cell_range cells_under(const canvas *page, cld_bounds box) {
+    return (cell_range){cell_at(box.min.x, page->width), cell_at(box.min.y, page->height),
+                        cell_at(box.max.x, page->width), cell_at(box.max.y, page->height)};
 }
 
 void label_space_take(label_space *space, const canvas *page, cld_bounds pixels) {
-    squares under = squares_under(page, pixels);
+    cell_range under = cells_under(page, pixels);
     for (size_t row = under.top; row <= under.bottom; row++) {
         memset(&space->taken[row][under.left], true, under.right - under.left + 1);
     }
 }
 
 static bool is_free(const label_space *space, const canvas *page, cld_bounds box) {
-    squares under = squares_under(page, box);
+    cell_range under = cells_under(page, box);
     for (size_t row = under.top; row <= under.bottom; row++) {
         if (memchr(&space->taken[row][under.left], true, under.right - under.left + 1) != NULL) {
             return false;
@@ -38,7 +38,7 @@ static bool is_free(const label_space *space, const canvas *page, cld_bounds box
     return true;
 }
 
-/* The nearest place to `middle` where something `half` wide each way is all in the picture. */
+/* Clamps `middle` so that a label of half-size `half` stays inside the picture. */
 static double keep_inside(double middle, double half, double limit) {
     return fmax(fmin(middle, limit - half - GAP), half + GAP);
 }
@@ -76,5 +76,5 @@ void label_place(label_space *space, canvas *page, cld_vec anchor, cld_bounds bo
             return;
         }
     }
-    space->crowded_out++;
+    space->omitted++;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* In pixels. */
-enum { INSET = 12, ROW_HEIGHT = 22, SWATCH = 12, ENTRY_GAP = 18, LEAST_GRID_STEP = 70 };
+enum { INSET = 12, ROW_HEIGHT = 22, SWATCH = 12, ENTRY_GAP = 18, MIN_GRID_STEP = 70 };
 
 /* There is no red: that is the shot's. */
 static const svg_colour colours[SVG_COLOUR_COUNT] = {
@@ -30,7 +30,7 @@ static const struct {
     [STYLE_CIRCLE] = {"circle", false, "stroke-opacity=\".55\""},
 };
 
-svg_colour svg_key_colour(svg_key *key, const char *tag) {
+svg_colour svg_tag_colour(svg_legend *legend, const char *tag) {
     if (tag == NULL) {
         return untagged;
     }
@@ -41,8 +41,8 @@ svg_colour svg_key_colour(svg_key *key, const char *tag) {
     }
     for (size_t i = 0; i < SVG_COLOUR_COUNT; i++) {
         size_t slot = (hash % SVG_COLOUR_COUNT + i) % SVG_COLOUR_COUNT;
-        if (key->tags[slot] == NULL || strcmp(key->tags[slot], tag) == 0) {
-            key->tags[slot] = tag;
+        if (legend->tags[slot] == NULL || strcmp(legend->tags[slot], tag) == 0) {
+            legend->tags[slot] = tag;
             return colours[slot];
         }
     }
@@ -55,13 +55,13 @@ void svg_open_group(canvas *page, svg_style style, svg_colour colour) {
                   styles[style].attributes);
 }
 
-typedef struct legend {
+typedef struct legend_cursor {
     canvas *page;
     bool draw;
     cld_vec next; /* the top left of the next entry */
-} legend;
+} legend_cursor;
 
-static void add_entry(legend *list, svg_style style, svg_colour colour, const char *text) {
+static void add_entry(legend_cursor *list, svg_style style, svg_colour colour, const char *text) {
     canvas *page = list->page;
     double width = 1.5 * SWATCH + canvas_text_width(text);
     if (list->next.x > INSET && list->next.x + width > page->width - INSET) {
@@ -80,15 +80,15 @@ static void add_entry(legend *list, svg_style style, svg_colour colour, const ch
     }
 }
 
-double svg_key_legend(const svg_key *key, canvas *page, double top, bool draw) {
-    legend list = {page, draw, {INSET, top}};
+double svg_legend_layout(const svg_legend *legend, canvas *page, double top, bool draw) {
+    legend_cursor list = {page, draw, {INSET, top}};
     for (size_t i = 0; i < SVG_COLOUR_COUNT; i++) {
-        if (key->tags[i] != NULL) {
-            add_entry(&list, STYLE_SOLID, colours[i], key->tags[i]);
+        if (legend->tags[i] != NULL) {
+            add_entry(&list, STYLE_SOLID, colours[i], legend->tags[i]);
         }
     }
     for (svg_style style = STYLE_SENSOR; style < STYLE_COUNT; style++) {
-        if (key->styles[style]) {
+        if (legend->styles[style]) {
             add_entry(&list, style, untagged, styles[style].meaning);
         }
     }
@@ -96,20 +96,20 @@ double svg_key_legend(const svg_key *key, canvas *page, double top, bool draw) {
 }
 
 /* 1, 2 or 5 times a power of ten. */
-static double round_step(double least) {
-    double power = pow(10, floor(log10(least)));
-    return power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
+static double round_step(double min) {
+    double power = pow(10, floor(log10(min)));
+    return power * (min <= power ? 1 : min <= 2 * power ? 2 : min <= 5 * power ? 5 : 10);
 }
 
-static void draw_grid_lines(canvas *page, double step, bool upright) {
-    double low = upright ? page->frame.min.x : page->frame.min.y;
-    for (int i = 0; i <= SVG_LONGEST_SIDE / LEAST_GRID_STEP; i++) {
+static void draw_grid_lines(canvas *page, double step, bool vertical) {
+    double low = vertical ? page->frame.min.x : page->frame.min.y;
+    for (int i = 0; i <= SVG_LONGEST_SIDE / MIN_GRID_STEP; i++) {
         double value = (ceil(low / step) + i) * step + 0.0; /* adding 0 turns -0 into 0 */
         cld_vec at = canvas_pixel(page, (cld_vec){value, value});
-        if (upright ? at.x > page->width : at.y > page->height || at.y < 0) {
+        if (vertical ? at.x > page->width : at.y > page->height || at.y < 0) {
             continue;
         }
-        if (upright) {
+        if (vertical) {
             CANVAS_MARKUP(page, "<path d=\"M@ 0V@\" stroke=\"#e7e5df\"/><text x=\"@\" y=\"@\">",
                           at.x, page->height, at.x + 3, page->height - 4);
         } else {
@@ -117,7 +117,7 @@ static void draw_grid_lines(canvas *page, double step, bool upright) {
                           at.y, page->width, at.y - 3);
         }
         /* The corner is where the two rows of numbers would meet. */
-        if (upright || at.y < page->height - ROW_HEIGHT) {
+        if (vertical || at.y < page->height - ROW_HEIGHT) {
             buffer_printf(page->out, "%.15g", value);
         }
         buffer_add_text(page->out, "</text>\n");
@@ -125,8 +125,8 @@ static void draw_grid_lines(canvas *page, double step, bool upright) {
 }
 
 void svg_draw_grid(canvas *page) {
-    double step = round_step(LEAST_GRID_STEP / page->scale);
-    buffer_add_text(page->out, "<g font-size=\"10\" fill=\"" SVG_FAINT_INK "\">\n");
+    double step = round_step(MIN_GRID_STEP / page->scale);
+    buffer_add_text(page->out, "<g font-size=\"10\" fill=\"" SVG_MUTED_COLOUR "\">\n");
     draw_grid_lines(page, step, true);
     draw_grid_lines(page, step, false);
     buffer_add_text(page->out, "</g>\n");

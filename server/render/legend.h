@@ -1,4 +1,4 @@
-/* What helps to read a picture: the colours of tags, the legend and the grid. */
+/* Tag colours, line styles, the legend and the coordinate grid. */
 #ifndef SERVER_RENDER_LEGEND_H
 #define SERVER_RENDER_LEGEND_H
 
@@ -22,20 +22,20 @@ typedef enum svg_style {
     STYLE_COUNT
 } svg_style;
 
-/* All zeros is a key with nothing in it yet. */
-typedef struct svg_key {
+/* All zeros is an empty legend. */
+typedef struct svg_legend {
     const char *tags[SVG_COLOUR_COUNT]; /* the tag that has each colour */
     bool styles[STYLE_COUNT];           /* which are in the picture */
-} svg_key;
+} svg_legend;
 
 /* The colour of a tag, or of none for NULL. Tags differ in colour while there are enough. */
-svg_colour svg_key_colour(svg_key *key, const char *tag);
+svg_colour svg_tag_colour(svg_legend *legend, const char *tag);
 
 /* Opens a group whose shapes have this style and colour. */
 void svg_open_group(canvas *page, svg_style style, svg_colour colour);
 
 /* Lays the legend out from `top` down, and gives its height. It is drawn only with `draw`. */
-double svg_key_legend(const svg_key *key, canvas *page, double top, bool draw);
+double svg_legend_layout(const svg_legend *legend, canvas *page, double top, bool draw);
 
 void svg_draw_grid(canvas *page);
 

@@ -1,4 +1,4 @@
-/* The colliders that a picture shows, and how those of the past differ from the present. */
+/* Collects the colliders to draw and, for a past view, compares each with its present state. */
 #ifndef SERVER_RENDER_SCENE_H
 #define SERVER_RENDER_SCENE_H
 
@@ -6,30 +6,30 @@
 
 #include "server/render/canvas.h"
 
-typedef enum svg_role {
-    ROLE_STILL,   /* in the view, and the same now */
-    ROLE_THEN,    /* in the view, and elsewhere or reshaped now */
-    ROLE_GONE,    /* in the view, and deleted since */
-    ROLE_NOW,     /* the present of a ROLE_THEN */
-    ROLE_ARRIVED, /* there now, and not in the view */
-} svg_role;
+typedef enum svg_history {
+    ITEM_UNCHANGED, /* in the view, and the same now */
+    ITEM_PAST,      /* in the view, and elsewhere or reshaped now */
+    ITEM_DELETED,   /* in the view, and deleted since */
+    ITEM_PRESENT,   /* the present state of an ITEM_PAST */
+    ITEM_ADDED,     /* there now, and not in the view */
+} svg_history;
 
-typedef struct svg_actor {
+typedef struct svg_item {
     const char *name;
-    const char *tag; /* its last, which tends to say the most; or NULL */
+    const char *tag; /* its last, which is usually the most specific; or NULL */
     bool sensor;
-    svg_role role;
+    svg_history history;
     cld_body body;
     cld_bounds bounds;
-    cld_vec other; /* the middle of its bounds at the other time: with ROLE_THEN and ROLE_NOW */
-} svg_actor;
+    cld_vec other; /* for ITEM_PAST and ITEM_PRESENT: its AABB centre at the other time */
+} svg_item;
 
-static inline bool svg_is_present(const svg_actor *actor) {
-    return actor->role == ROLE_NOW || actor->role == ROLE_ARRIVED;
+static inline bool svg_is_present(const svg_item *item) {
+    return item->history == ITEM_PRESENT || item->history == ITEM_ADDED;
 }
 
-/* Fills an empty list with svg_actor, from the back of the picture to the front. With `framed`,
- * only what touches the page's frame is looked at. */
-void svg_cast_gather(canvas *page, cld_view view, bool framed, buffer *actors);
+/* Fills an empty list with svg_item, from the back of the picture to the front. With `framed`,
+ * only colliders that touch the page's frame are collected. */
+void svg_collect_items(canvas *page, cld_view view, bool framed, buffer *items);
 
 #endif

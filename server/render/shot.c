@@ -17,11 +17,12 @@ static cld_status trace_ray(const cld_search *search, const svg_shot *shot, cld_
     return status;
 }
 
-/* Not cld_search_sweep, which lets a ball graze what a shot must hit. */
-static cld_status sweep_ball(cld_search search, const svg_shot *shot, const cld_shape *ball,
-                             const cld_shape *way, cld_hit *first) {
-    cld_body mover = cld_body_make(ball, (cld_pose){shot->from.x, shot->from.y, 0}, CLD_FIT_EXACT);
-    cld_body swept = cld_body_make(way, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
+/* Not cld_search_sweep, which ignores grazing contacts that count for a shot. */
+static cld_status cast_circle(cld_search search, const svg_shot *shot, const cld_shape *circle,
+                              const cld_shape *path, cld_hit *first) {
+    cld_body mover =
+        cld_body_make(circle, (cld_pose){shot->from.x, shot->from.y, 0}, CLD_FIT_EXACT);
+    cld_body swept = cld_body_make(path, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
     cld_vec by = {shot->to.x - shot->from.x, shot->to.y - shot->from.y};
     cld_hits near = {0};
     search.limit = SIZE_MAX;
@@ -56,17 +57,18 @@ cld_hit svg_shot_trace(canvas *page, const svg_shot *shot, cld_view view) {
         canvas_check(page, trace_ray(&search, shot, &first));
         return first;
     }
-    cld_shape *ball =
+    cld_shape *circle =
         canvas_shape(page, (cld_shape_def){.type = CLD_CIRCLE, .radius = shot->radius});
-    cld_shape *way = canvas_shape(page, (cld_shape_def){.type = CLD_CAPSULE,
-                                                        .radius = shot->radius,
-                                                        .points = (cld_vec[]){shot->from, shot->to},
-                                                        .point_count = 2});
-    if (ball != NULL && way != NULL) {
-        canvas_check(page, sweep_ball(search, shot, ball, way, &first));
+    cld_shape *path =
+        canvas_shape(page, (cld_shape_def){.type = CLD_CAPSULE,
+                                           .radius = shot->radius,
+                                           .points = (cld_vec[]){shot->from, shot->to},
+                                           .point_count = 2});
+    if (circle != NULL && path != NULL) {
+        canvas_check(page, cast_circle(search, shot, circle, path, &first));
     }
-    cld_shape_release(ball);
-    cld_shape_release(way);
+    cld_shape_release(circle);
+    cld_shape_release(path);
     return first;
 }
 
@@ -80,12 +82,12 @@ static double diagonal(cld_bounds bounds) {
 }
 
 cld_bounds svg_shot_widen(const svg_shot *shot, const cld_hit *contact, cld_bounds bounds) {
-    bounds = svg_bounds_around(bounds, shot->from, shot->radius);
+    bounds = bounds_add_circle(bounds, shot->from, shot->radius);
     if (contact->name != NULL) {
-        bounds = svg_bounds_around(bounds, along(shot, contact->t), shot->radius);
+        bounds = bounds_add_circle(bounds, along(shot, contact->t), shot->radius);
     }
     /* Games aim at a point far beyond the level, which would shrink the level to a speck. */
-    cld_bounds whole = svg_bounds_around(bounds, shot->to, shot->radius);
+    cld_bounds whole = bounds_add_circle(bounds, shot->to, shot->radius);
     bool alone = diagonal(bounds) <= 3 * shot->radius;
     return alone || diagonal(whole) <= 2 * diagonal(bounds) ? whole : bounds;
 }
@@ -115,7 +117,7 @@ static void draw_mark(canvas *page, cld_vec at, double radius, const char *attri
     if (canvas_holds(page, at)) {
         CANVAS_MARKUP(page, "<circle cx=\"@\" cy=\"@\" r=\"@\" ", at.x, at.y, radius);
         buffer_printf(page->out, "%s/>", attributes);
-        label_space_take(space, page, svg_bounds_around((cld_bounds){at, at}, at, radius));
+        label_space_take(space, page, bounds_add_circle((cld_bounds){at, at}, at, radius));
     }
 }
 

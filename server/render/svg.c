@@ -17,10 +17,10 @@ enum { STEPS_PER_GROUP = 30, STEPS_PER_PAGE = 3000 };
 typedef struct picture {
     const svg_scene *scene;
     canvas page;
-    const svg_actor *actors;
+    const svg_item *items;
     size_t count;
     cld_hit contact, present_contact; /* of the shot: in the view, and now */
-    svg_key key;
+    svg_legend legend;
     label_space labels;
 } picture;
 
@@ -28,18 +28,18 @@ static bool has_extras(const svg_scene *scene) {
     return (scene->show & (SVG_SHOW_HULL | SVG_SHOW_RECT | SVG_SHOW_CIRCLE)) != 0;
 }
 
-/* Free it whatever the result. */
-static bool find_outline(canvas *page, const svg_actor *actor, cld_outline *outline) {
+/* The caller frees the outline, also on failure. */
+static bool find_outline(canvas *page, const svg_item *item, cld_outline *outline) {
     *outline = (cld_outline){0};
-    return canvas_check(page, cld_outline_of(&actor->body, 1, page->work, outline));
+    return canvas_check(page, cld_outline_of(&item->body, 1, page->work, outline));
 }
 
-static cld_bounds drawn_bounds(picture *drawing, const svg_actor *actor) {
-    cld_bounds bounds = actor->bounds;
+static cld_bounds drawn_bounds(picture *drawing, const svg_item *item) {
+    cld_bounds bounds = item->bounds;
     if ((drawing->scene->show & SVG_SHOW_CIRCLE) != 0) {
         cld_outline outline;
-        if (find_outline(&drawing->page, actor, &outline)) {
-            bounds = svg_bounds_around(bounds, outline.circle.center, outline.circle.radius);
+        if (find_outline(&drawing->page, item, &outline)) {
+            bounds = bounds_add_circle(bounds, outline.circle.center, outline.circle.radius);
         }
         cld_outline_free(&outline);
     }
@@ -47,9 +47,9 @@ static cld_bounds drawn_bounds(picture *drawing, const svg_actor *actor) {
 }
 
 static void frame_everything(picture *drawing) {
-    cld_bounds bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    cld_bounds bounds = bounds_none();
     for (size_t i = 0; i < drawing->count && canvas_ok(&drawing->page); i++) {
-        bounds = svg_bounds_union(bounds, drawn_bounds(drawing, &drawing->actors[i]));
+        bounds = bounds_join(bounds, drawn_bounds(drawing, &drawing->items[i]));
     }
     if (drawing->scene->shot != NULL) {
         bounds = svg_shot_widen(drawing->scene->shot, &drawing->contact, bounds);
@@ -57,102 +57,99 @@ static void frame_everything(picture *drawing) {
     canvas_fit(&drawing->page, bounds.min.x <= bounds.max.x ? bounds : (cld_bounds){0}, true);
 }
 
-static void open_group(picture *drawing, const svg_actor *actor, svg_style style) {
+static void open_group(picture *drawing, const svg_item *item, svg_style style) {
     canvas_spend(&drawing->page, STEPS_PER_GROUP);
-    svg_open_group(&drawing->page, style, svg_key_colour(&drawing->key, actor->tag));
+    svg_open_group(&drawing->page, style, svg_tag_colour(&drawing->legend, item->tag));
 }
 
-static void draw_fit(picture *drawing, const svg_actor *actor, const cld_outline *outline,
+static void draw_fit(picture *drawing, const svg_item *item, const cld_outline *outline,
                      cld_fit fit, svg_style style) {
-    open_group(drawing, actor, style);
+    open_group(drawing, item, style);
     svg_draw_fit(&drawing->page, outline, fit);
     buffer_add_text(drawing->page.out, "</g>");
 }
 
-static void draw_extras(picture *drawing, const svg_actor *actor, const cld_outline *outline) {
+static void draw_extras(picture *drawing, const svg_item *item, const cld_outline *outline) {
     unsigned show = drawing->scene->show;
     if ((show & SVG_SHOW_CIRCLE) != 0) {
-        draw_fit(drawing, actor, outline, CLD_FIT_CIRCLE, STYLE_CIRCLE);
+        draw_fit(drawing, item, outline, CLD_FIT_CIRCLE, STYLE_CIRCLE);
     }
     if ((show & SVG_SHOW_RECT) != 0) {
-        draw_fit(drawing, actor, outline, CLD_FIT_RECT, STYLE_RECT);
+        draw_fit(drawing, item, outline, CLD_FIT_RECT, STYLE_RECT);
     }
     if ((show & SVG_SHOW_HULL) != 0) {
-        draw_fit(drawing, actor, outline, CLD_FIT_HULL, STYLE_HULL);
+        draw_fit(drawing, item, outline, CLD_FIT_HULL, STYLE_HULL);
     }
 }
 
 /* A line from where a collider was to where it is, with a dot at the present end. */
-static void draw_trail(canvas *page, const svg_actor *actor) {
-    cld_vec here = canvas_pixel(page, svg_bounds_centre(actor->bounds));
-    cld_vec there = canvas_pixel(page, actor->other);
-    buffer_add_text(page->out, "<path fill=\"none\" stroke=\"" SVG_FAINT_INK "\" d=\"");
+static void draw_trail(canvas *page, const svg_item *item) {
+    cld_vec here = canvas_pixel(page, bounds_center(item->bounds));
+    cld_vec there = canvas_pixel(page, item->other);
+    buffer_add_text(page->out, "<path fill=\"none\" stroke=\"" SVG_MUTED_COLOUR "\" d=\"");
     path_move(page, here);
     path_line(page, there);
     buffer_add_text(page->out, "\"/>");
-    if (actor->role == ROLE_NOW && canvas_holds(page, here)) {
-        CANVAS_MARKUP(page, "<circle cx=\"@\" cy=\"@\" r=\"2\" fill=\"" SVG_FAINT_INK "\"/>",
+    if (item->history == ITEM_PRESENT && canvas_holds(page, here)) {
+        CANVAS_MARKUP(page, "<circle cx=\"@\" cy=\"@\" r=\"2\" fill=\"" SVG_MUTED_COLOUR "\"/>",
                       here.x, here.y);
     }
 }
 
-static const char *suffix_of(const svg_actor *actor) {
-    static const char *const suffixes[] = {[ROLE_STILL] = "",
-                                           [ROLE_THEN] = "",
-                                           [ROLE_GONE] = " (gone now)",
-                                           [ROLE_NOW] = " (now)",
-                                           [ROLE_ARRIVED] = " (only now)"};
-    return suffixes[actor->role];
+static const char *suffix_of(const svg_item *item) {
+    static const char *const suffixes[] = {[ITEM_UNCHANGED] = "",
+                                           [ITEM_PAST] = "",
+                                           [ITEM_DELETED] = " (gone now)",
+                                           [ITEM_PRESENT] = " (now)",
+                                           [ITEM_ADDED] = " (only now)"};
+    return suffixes[item->history];
 }
 
-static void draw_actor(picture *drawing, const svg_actor *actor) {
+static void draw_item(picture *drawing, const svg_item *item) {
     canvas *page = &drawing->page;
-    bool present = svg_is_present(actor);
-    bool fitted = actor->body.fit != CLD_FIT_EXACT;
+    bool present = svg_is_present(item);
+    bool fitted = item->body.fit != CLD_FIT_EXACT;
     bool extras = has_extras(drawing->scene) && !present;
     cld_outline outline = {0};
-    if ((!fitted && !extras) || find_outline(page, actor, &outline)) {
+    if ((!fitted && !extras) || find_outline(page, item, &outline)) {
         buffer_add_text(page->out, "<g><title>");
-        canvas_text(page, actor->name);
-        buffer_add_text(page->out, suffix_of(actor));
+        canvas_text(page, item->name);
+        buffer_add_text(page->out, suffix_of(item));
         buffer_add_text(page->out, "</title>");
         if (fitted) {
-            draw_fit(drawing, actor, &outline, actor->body.fit, present ? STYLE_NOW : STYLE_FIT);
+            draw_fit(drawing, item, &outline, item->body.fit, present ? STYLE_NOW : STYLE_FIT);
         }
-        open_group(drawing, actor,
-                   present         ? STYLE_NOW
-                   : actor->sensor ? STYLE_SENSOR
-                                   : STYLE_SOLID);
-        svg_draw_geometry(page, &actor->body);
+        open_group(drawing, item, present ? STYLE_NOW : item->sensor ? STYLE_SENSOR : STYLE_SOLID);
+        svg_draw_geometry(page, &item->body);
         buffer_add_text(page->out, "</g>");
         if (extras) {
-            draw_extras(drawing, actor, &outline);
+            draw_extras(drawing, item, &outline);
         }
-        /* The past end draws the trail only when the present one is out of sight. */
-        if (actor->role == ROLE_NOW ||
-            (actor->role == ROLE_THEN && !canvas_holds(page, canvas_pixel(page, actor->other)))) {
-            draw_trail(page, actor);
+        /* The past end draws the trail only when the present one is off screen. */
+        if (item->history == ITEM_PRESENT ||
+            (item->history == ITEM_PAST && !canvas_holds(page, canvas_pixel(page, item->other)))) {
+            draw_trail(page, item);
         }
         buffer_add_text(page->out, "</g>\n");
     }
     cld_outline_free(&outline);
 }
 
-static void label_actor(picture *drawing, const svg_actor *actor) {
+static void label_item(picture *drawing, const svg_item *item) {
     canvas *page = &drawing->page;
-    label_place(&drawing->labels, page, svg_anchor(page, &actor->body), actor->bounds, actor->name,
-                suffix_of(actor));
+    label_place(&drawing->labels, page, svg_label_anchor(page, &item->body), item->bounds,
+                item->name, suffix_of(item));
 }
 
-/* The small are named first, since they have the fewest places to choose from. */
+/* Small colliders are labelled first, since they have the fewest candidate positions. */
 static void draw_names(picture *drawing) {
     buffer_add_text(drawing->page.out,
-                    "<g text-anchor=\"middle\" stroke=\"" SVG_PAPER "\" stroke-width=\"3\" "
+                    "<g text-anchor=\"middle\" stroke=\"" SVG_BACKGROUND "\" stroke-width=\"3\" "
                     "stroke-opacity=\".75\" paint-order=\"stroke\" pointer-events=\"none\">\n");
     for (int present = 0; present < 2; present++) {
         for (size_t i = drawing->count; i-- > 0 && canvas_ok(&drawing->page);) {
-            if (svg_is_present(&drawing->actors[i]) == (present == 1)) {
-                label_actor(drawing, &drawing->actors[i]);
+            if (svg_is_present(&drawing->items[i]) == (present == 1)) {
+                label_item(drawing, &drawing->items[i]);
             }
         }
     }
@@ -163,11 +160,11 @@ static void draw_world(picture *drawing, double top) {
     canvas *page = &drawing->page;
     CANVAS_MARKUP(page,
                   "<svg y=\"@\" width=\"@\" height=\"@\">\n"
-                  "<rect width=\"100%\" height=\"100%\" fill=\"" SVG_PAPER "\"/>\n",
+                  "<rect width=\"100%\" height=\"100%\" fill=\"" SVG_BACKGROUND "\"/>\n",
                   top, page->width, page->height);
     svg_draw_grid(page);
     for (size_t i = 0; i < drawing->count && canvas_ok(page); i++) {
-        draw_actor(drawing, &drawing->actors[i]);
+        draw_item(drawing, &drawing->items[i]);
     }
     if (drawing->scene->shot != NULL) {
         svg_shot_draw(page, drawing->scene->shot, &drawing->contact, &drawing->labels);
@@ -188,17 +185,17 @@ static void draw_caption(picture *drawing) {
     const cld_view *view = &drawing->scene->view;
     size_t count = 0;
     for (size_t i = 0; i < drawing->count; i++) {
-        count += !svg_is_present(&drawing->actors[i]);
+        count += !svg_is_present(&drawing->items[i]);
     }
-    open_caption(page, 1, SVG_INK);
+    open_caption(page, 1, SVG_TEXT_COLOUR);
     buffer_printf(page->out, "%zu collider%s", count, count == 1 ? "" : "s");
     int64_t oldest = 0;
     int64_t newest = 0;
     if (view->past && cld_world_ticks(view->world, &oldest, &newest)) {
         buffer_printf(page->out, " at tick %.16g; now is tick %lld", view->at, (long long)newest);
     }
-    if (drawing->labels.crowded_out > 0) {
-        buffer_printf(page->out, "; no room for %zu of the names", drawing->labels.crowded_out);
+    if (drawing->labels.omitted > 0) {
+        buffer_printf(page->out, "; no room for %zu of the names", drawing->labels.omitted);
     }
     buffer_add_text(page->out, "</text>\n");
     if (drawing->scene->shot != NULL) {
@@ -218,27 +215,27 @@ static void draw_document(picture *drawing) {
     const svg_scene *scene = drawing->scene;
     /* The document's height depends on the legend, which must be known before anything is drawn. */
     for (size_t i = 0; i < drawing->count; i++) {
-        const svg_actor *actor = &drawing->actors[i];
-        svg_key_colour(&drawing->key, actor->tag);
-        drawing->key.styles[STYLE_NOW] |= svg_is_present(actor);
-        drawing->key.styles[STYLE_SENSOR] |= actor->sensor;
-        drawing->key.styles[STYLE_FIT] |= actor->body.fit != CLD_FIT_EXACT;
+        const svg_item *item = &drawing->items[i];
+        svg_tag_colour(&drawing->legend, item->tag);
+        drawing->legend.styles[STYLE_NOW] |= svg_is_present(item);
+        drawing->legend.styles[STYLE_SENSOR] |= item->sensor;
+        drawing->legend.styles[STYLE_FIT] |= item->body.fit != CLD_FIT_EXACT;
     }
-    drawing->key.styles[STYLE_HULL] = (scene->show & SVG_SHOW_HULL) != 0;
-    drawing->key.styles[STYLE_RECT] = (scene->show & SVG_SHOW_RECT) != 0;
-    drawing->key.styles[STYLE_CIRCLE] = (scene->show & SVG_SHOW_CIRCLE) != 0;
+    drawing->legend.styles[STYLE_HULL] = (scene->show & SVG_SHOW_HULL) != 0;
+    drawing->legend.styles[STYLE_RECT] = (scene->show & SVG_SHOW_RECT) != 0;
+    drawing->legend.styles[STYLE_CIRCLE] = (scene->show & SVG_SHOW_CIRCLE) != 0;
     double top = (scene->shot != NULL ? 2 : 1) * CAPTION_LINE + CAPTION_INSET;
     double bottom = top + page->height;
-    double height = bottom + svg_key_legend(&drawing->key, page, bottom, false);
+    double height = bottom + svg_legend_layout(&drawing->legend, page, bottom, false);
     CANVAS_MARKUP(page,
                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"@\" height=\"@\" "
                   "viewBox=\"0 0 @ @\" font-family=\"Helvetica, Arial, sans-serif\" "
-                  "font-size=\"@\" fill=\"" SVG_INK "\" stroke-linejoin=\"round\">\n"
+                  "font-size=\"@\" fill=\"" SVG_TEXT_COLOUR "\" stroke-linejoin=\"round\">\n"
                   "<rect width=\"100%\" height=\"100%\" fill=\"#efede7\"/>\n",
                   page->width, height, page->width, height, SVG_FONT_SIZE);
     draw_world(drawing, top);
     draw_caption(drawing);
-    svg_key_legend(&drawing->key, page, bottom, true);
+    svg_legend_layout(&drawing->legend, page, bottom, true);
     buffer_add_text(page->out, "</svg>\n");
 }
 
@@ -249,10 +246,10 @@ bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, error_info 
     if (scene->frame != NULL) {
         canvas_fit(page, *scene->frame, false);
     }
-    buffer actors = {0};
-    svg_cast_gather(page, scene->view, scene->frame != NULL, &actors);
-    drawing.actors = (const void *)actors.bytes;
-    drawing.count = actors.length / sizeof(svg_actor);
+    buffer items = {0};
+    svg_collect_items(page, scene->view, scene->frame != NULL, &items);
+    drawing.items = (const void *)items.bytes;
+    drawing.count = items.length / sizeof(svg_item);
     if (scene->shot != NULL) {
         drawing.contact = svg_shot_trace(page, scene->shot, scene->view);
     }
@@ -266,7 +263,7 @@ bool svg_render(const svg_scene *scene, cld_work *work, buffer *out, error_info 
     if (canvas_ok(page)) {
         draw_document(&drawing);
     }
-    buffer_free(&actors);
+    buffer_free(&items);
     if (page->status == CLD_TOO_COSTLY) {
         return FAIL(err, ERROR_TOO_COSTLY,
                     "the picture takes more work than a request may; draw less of the world with "

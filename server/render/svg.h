@@ -1,4 +1,4 @@
-/* A picture of a world. */
+/* Renders a world as an SVG document. */
 #ifndef SERVER_RENDER_SVG_H
 #define SERVER_RENDER_SVG_H
 

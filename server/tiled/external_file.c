@@ -29,7 +29,7 @@ static bool read_link(tiled_map *map, const char *path, linked_file *link,
         return FAIL(map->err, ERROR_BAD_FILE, "files include each other more than %d deep",
                     MAX_LINK_DEPTH);
     }
-    const cJSON *root = document_read(map->file, path);
+    const cJSON *root = document_read(map->ctx, path);
     if (root == NULL) {
         return false;
     }
@@ -51,8 +51,8 @@ static bool find_link(tiled_map *map, const char *path, tiled_link_kind kind,
     }
     linked_file *link = (linked_file *)name_set_find(&map->links, real);
     if (link == NULL) {
-        link = source_alloc(map->file, 1, sizeof *link);
-        const char *key = source_printf(map->file, "%s", real);
+        link = import_alloc(map->ctx, 1, sizeof *link);
+        const char *key = import_printf(map->ctx, "%s", real);
         if (link == NULL || key == NULL) {
             return false;
         }
@@ -75,13 +75,13 @@ void *tiled_follow_link(tiled_map *map, const tiled_scope *from, const cJSON *re
         (void)FAIL_AT(map->err, reference, "%s must be a file's name", reference->string);
         return NULL;
     }
-    const char *path = source_path_beside(map->file, from->path, reference->valuestring);
+    const char *path = import_path_beside(map->ctx, from->path, reference->valuestring);
     void *content = NULL;
     if (path == NULL || find_link(map, path, kind, read, &content)) {
         return content;
     }
-    blame_file(map->err, path);
+    error_in_file(map->err, path);
     error_prefix(map->err, "%s ", kind_name(kind));
-    blame_line(map->err, reference);
+    error_at_line(map->err, reference);
     return NULL;
 }

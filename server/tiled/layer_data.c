@@ -32,7 +32,7 @@ static bool fail_gid(const tile_list *list, size_t index) {
 }
 
 static bool decode_array(const tile_list *list, const cJSON *array) {
-    if (!check_count(list, tree_count(array))) {
+    if (!check_count(list, json_count(array))) {
         return false;
     }
     size_t index = 0;
@@ -41,7 +41,7 @@ static bool decode_array(const tile_list *list, const cJSON *array) {
         if (!value_number(item, "a gid", &gid, list->err) || gid < 0 || gid > UINT32_MAX ||
             gid != floor(gid)) {
             fail_gid(list, index);
-            return blame_line(list->err, item);
+            return error_at_line(list->err, item);
         }
         list->gids[index] = (uint32_t)gid;
     }
@@ -122,7 +122,7 @@ static bool check_bytes(const tile_list *list, size_t length) {
     return check_count(list, length / sizeof(uint32_t));
 }
 
-/* Decompression stops where the layer is full, so a bomb costs no more than an honest layer. */
+/* Decompression stops where the layer is full, so a bomb costs no more than a valid layer. */
 static bool fail_excess(const tile_list *list) {
     return FAIL(list->err, ERROR_BAD_FILE,
                 "the data decompresses to more than the %zu tile%s of width times height",
@@ -228,5 +228,5 @@ bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *
     }
     bool decoded = cJSON_IsArray(data) ? decode_array(&list, data)
                                        : decode_text(&list, encoding, data->valuestring);
-    return decoded || blame_line(err, data);
+    return decoded || error_at_line(err, data);
 }

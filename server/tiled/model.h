@@ -9,7 +9,7 @@ enum { GID_FLAG_SHIFT = 28, GID_ID_MASK = (1 << GID_FLAG_SHIFT) - 1 };
 enum { FLIP_DIAGONAL = 1, FLIP_VERTICAL = 2, FLIP_HORIZONTAL = 4, FLIP_COMBINATIONS = 8 };
 
 typedef struct tiled_map {
-    source *file;
+    import_context *ctx;
     error_info *err;
     cld_vec cell; /* the size of the grid's cells */
     bool infinite;
@@ -69,23 +69,23 @@ typedef struct tiled_cell {
     unsigned flips;
 } tiled_cell;
 
-typedef enum tiled_figure {
-    FIGURE_RECT,
-    FIGURE_ELLIPSE,
-    FIGURE_CAPSULE,
-    FIGURE_POINT,
-    FIGURE_POLYGON,
-    FIGURE_POLYLINE,
-    FIGURE_TEXT,
-    FIGURE_TILE,
-} tiled_figure;
+typedef enum tiled_object_type {
+    OBJECT_RECT,
+    OBJECT_ELLIPSE,
+    OBJECT_CAPSULE,
+    OBJECT_POINT,
+    OBJECT_POLYGON,
+    OBJECT_POLYLINE,
+    OBJECT_TEXT,
+    OBJECT_TILE,
+} tiled_object_type;
 
 /* An object, with all that it takes from its template. */
 struct tiled_object {
     const cJSON *json;
     int64_t id;
     const char *name, *class_name; /* "" for none */
-    tiled_figure figure;
+    tiled_object_type type;
     cld_vec position, size;
     double degrees;
     const cld_vec *points;

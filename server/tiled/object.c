@@ -4,7 +4,7 @@
 static void *read_template(tiled_map *map, const char *path, const cJSON *root) {
     tiled_scope scope = {.path = path};
     const cJSON *tileset = field(root, "tileset");
-    tiled_object *object = source_alloc(map->file, 1, sizeof *object);
+    tiled_object *object = import_alloc(map->ctx, 1, sizeof *object);
     bool read = object != NULL && field_require(root, "object", map->err) &&
                 tiled_read_tilesets(map, tileset, tileset != NULL ? 1 : 0, &scope) &&
                 tiled_read_object(map, &scope, field(root, "object"), object);
@@ -12,7 +12,7 @@ static void *read_template(tiled_map *map, const char *path, const cJSON *root) 
 }
 
 static bool has_points(const tiled_object *object) {
-    return object->figure == FIGURE_POLYGON || object->figure == FIGURE_POLYLINE;
+    return object->type == OBJECT_POLYGON || object->type == OBJECT_POLYLINE;
 }
 
 static bool read_outline(tiled_map *map, const cJSON *json, const char *key, tiled_object *object) {
@@ -20,8 +20,8 @@ static bool read_outline(tiled_map *map, const cJSON *json, const char *key, til
     if (!field_objects(json, key, &list, map->err)) {
         return false;
     }
-    object->point_count = tree_count(list);
-    cld_vec *point = source_alloc(map->file, object->point_count, sizeof *point);
+    object->point_count = json_count(list);
+    cld_vec *point = import_alloc(map->ctx, object->point_count, sizeof *point);
     if (point == NULL) {
         return false;
     }
@@ -38,28 +38,28 @@ static bool read_outline(tiled_map *map, const cJSON *json, const char *key, til
     return true;
 }
 
-static bool read_figure(tiled_map *map, const tiled_scope *scope, const cJSON *json,
-                        tiled_object *object) {
+static bool read_object_type(tiled_map *map, const tiled_scope *scope, const cJSON *json,
+                             tiled_object *object) {
     static const struct {
         const char *key;
-        tiled_figure figure;
+        tiled_object_type type;
     } markers[] = {
-        {"ellipse", FIGURE_ELLIPSE}, {"capsule", FIGURE_CAPSULE},   {"point", FIGURE_POINT},
-        {"polygon", FIGURE_POLYGON}, {"polyline", FIGURE_POLYLINE}, {"text", FIGURE_TEXT},
+        {"ellipse", OBJECT_ELLIPSE}, {"capsule", OBJECT_CAPSULE},   {"point", OBJECT_POINT},
+        {"polygon", OBJECT_POLYGON}, {"polyline", OBJECT_POLYLINE}, {"text", OBJECT_TEXT},
     };
     int64_t gid = 0;
-    if (!field_whole(json, "gid", 0, UINT32_MAX, &gid, map->err)) {
+    if (!field_integer(json, "gid", 0, UINT32_MAX, &gid, map->err)) {
         return false;
     }
     if ((gid & GID_ID_MASK) != 0) {
-        object->figure = FIGURE_TILE;
+        object->type = OBJECT_TILE;
         return tiled_find_cell(scope, (uint32_t)gid, &object->cell, map->err);
     }
     for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
         const char *key = markers[i].key;
         const cJSON *marker = field(json, key);
         if (marker != NULL && !cJSON_IsFalse(marker) && !field_is(json, key, "false")) {
-            object->figure = markers[i].figure;
+            object->type = markers[i].type;
             return !has_points(object) || read_outline(map, json, key, object);
         }
     }
@@ -78,7 +78,7 @@ static bool read_own_fields(tiled_map *map, const cJSON *json, tiled_object *obj
     object->name = name[0] != '\0' ? name : object->name;
     object->size.x = size.x != 0 ? size.x : object->size.x;
     object->size.y = size.y != 0 ? size.y : object->size.y;
-    return field_whole(json, "id", 0, UINT32_MAX, &object->id, err) &&
+    return field_integer(json, "id", 0, UINT32_MAX, &object->id, err) &&
            tiled_read_class(json, &object->class_name, err) &&
            field_number(json, "x", &object->position.x, err) &&
            field_number(json, "y", &object->position.y, err) &&
@@ -101,12 +101,12 @@ bool tiled_read_object(tiled_map *map, const tiled_scope *scope, const cJSON *js
         object->position = (cld_vec){0, 0};
     }
     object->json = json;
-    return (read_own_fields(map, json, object) && read_figure(map, scope, json, object)) ||
-           blame_line(map->err, json);
+    return (read_own_fields(map, json, object) && read_object_type(map, scope, json, object)) ||
+           error_at_line(map->err, json);
 }
 
 bool tiled_inherit_from_tile(tiled_map *map, tiled_object *object) {
-    if (object->figure != FIGURE_TILE) {
+    if (object->type != OBJECT_TILE) {
         return true;
     }
     const tiled_tile *tile = object->cell.tile;
@@ -120,5 +120,5 @@ const char *tiled_lacks_geometry(const tiled_object *object) {
     if (has_points(object) && object->point_count == 0) {
         return "it has no points";
     }
-    return object->figure == FIGURE_TEXT ? "text doesn't collide" : NULL;
+    return object->type == OBJECT_TEXT ? "text doesn't collide" : NULL;
 }

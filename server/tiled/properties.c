@@ -37,17 +37,17 @@ static void warn_of_doubtful_truth(tiled_map *map, const cJSON *values) {
     for (const cJSON *value = values->child; value != NULL; value = value->next) {
         if ((is_solid_key(value->string) || is_sensor_key(value->string)) &&
             !has_truth(value, true) && !has_truth(value, false)) {
-            note_warning(&map->file->notes, map->link_depth == 0 ? json_line(value) : 0,
-                         "a property \"%s\" is neither true nor false, and counts as false; make "
-                         "it a bool",
-                         value->string);
+            report_warning(&map->ctx->report, map->link_depth == 0 ? json_line(value) : 0,
+                           "a property \"%s\" is neither true nor false, and counts as false; make "
+                           "it a bool",
+                           value->string);
         }
     }
 }
 
 static cJSON *new_values(tiled_map *map, const cJSON *at) {
     cJSON object = {.type = cJSON_Object, .valueint = json_line(at)};
-    return tree_add(&map->file->memory, NULL, NULL, object, map->err);
+    return json_append(&map->ctx->memory, NULL, NULL, object, map->err);
 }
 
 /* Turns a list of {"name","type","value"} into an object, which is what Tiled wrote before 1.2. */
@@ -61,13 +61,13 @@ static const cJSON *values_of_list(tiled_map *map, const cJSON *list) {
             (void)FAIL_AT(map->err, item, "each property needs a name");
             return NULL;
         }
-        if (tree_add(&map->file->memory, values, name, value != NULL ? *value : null, map->err) ==
+        if (json_append(&map->ctx->memory, values, name, value != NULL ? *value : null, map->err) ==
             NULL) {
             return NULL;
         }
     }
-    return values != NULL && tree_check_keys(values, false, &map->file->memory, map->err) ? values
-                                                                                          : NULL;
+    return values != NULL && json_check_keys(values, false, &map->ctx->memory, map->err) ? values
+                                                                                         : NULL;
 }
 
 bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *properties) {
@@ -92,14 +92,14 @@ bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *
 
 /* Copies to `merged` the values whose names are not among `names` yet. */
 static bool add_new_values(tiled_map *map, const cJSON *values, name_set *names, cJSON *merged) {
-    source *file = map->file;
+    import_context *ctx = map->ctx;
     for (const cJSON *value = values->child; value != NULL; value = value->next) {
-        const name_uses *uses = source_tally(file, names, value->string);
-        if (uses == NULL || !source_spend(file, 2, sizeof(cJSON))) {
+        const name_count *uses = import_tally(ctx, names, value->string);
+        if (uses == NULL || !import_spend(ctx, 2, sizeof(cJSON))) {
             return false;
         }
         if (uses->count == 1 &&
-            tree_add(&file->memory, merged, value->string, *value, map->err) == NULL) {
+            json_append(&ctx->memory, merged, value->string, *value, map->err) == NULL) {
             return false;
         }
     }

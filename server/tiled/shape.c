@@ -84,7 +84,7 @@ static double find_spine(const tiled_object *object, cld_vec ends[2]) {
 static size_t trace_curve(const tiled_object *object, cld_vec corners[CURVE_CORNERS + 2]) {
     cld_vec centre = centre_of(object);
     size_t count = 0;
-    if (object->figure == FIGURE_ELLIPSE) {
+    if (object->type == OBJECT_ELLIPSE) {
         for (; count < CURVE_CORNERS; count++) {
             cld_vec unit = direction((double)count * 360 / CURVE_CORNERS);
             corners[count] = (cld_vec){centre.x * (1 + unit.x), centre.y * (1 + unit.y)};
@@ -109,26 +109,26 @@ static cld_shape_def describe(const tiled_object *object, bool as_polygon,
                               cld_vec room[CURVE_CORNERS + 2]) {
     cld_shape_def def = {.type = CLD_POLYGON, .points = room};
     cld_vec size = object->size;
-    switch (object->figure) {
-    case FIGURE_POINT:
+    switch (object->type) {
+    case OBJECT_POINT:
         return (cld_shape_def){.type = CLD_POINT};
-    case FIGURE_POLYGON:
-    case FIGURE_POLYLINE:
+    case OBJECT_POLYGON:
+    case OBJECT_POLYLINE:
         /* A chain of one point is the polygon of that point. */
-        if (object->figure == FIGURE_POLYLINE && object->point_count > 1) {
+        if (object->type == OBJECT_POLYLINE && object->point_count > 1) {
             def.type = CLD_POLYLINE;
         }
         def.points = object->points;
         def.point_count = object->point_count;
         return def;
-    case FIGURE_ELLIPSE:
-    case FIGURE_CAPSULE:
+    case OBJECT_ELLIPSE:
+    case OBJECT_CAPSULE:
         if (as_polygon) {
             def.point_count = trace_curve(object, room);
             return def;
         }
         def.radius = find_spine(object, room);
-        def.type = object->figure == FIGURE_ELLIPSE ? CLD_CIRCLE : CLD_CAPSULE;
+        def.type = object->type == OBJECT_ELLIPSE ? CLD_CIRCLE : CLD_CAPSULE;
         def.point_count = def.type == CLD_CAPSULE ? 2 : 0;
         return def;
     default:
@@ -143,21 +143,21 @@ static cld_shape_def describe(const tiled_object *object, bool as_polygon,
 }
 
 bool tiled_is_approximated(const tiled_object *object) {
-    return object->figure == FIGURE_ELLIPSE && fabs(object->size.x) != fabs(object->size.y);
+    return object->type == OBJECT_ELLIPSE && fabs(object->size.x) != fabs(object->size.y);
 }
 
 /* Whether a collision shape has to be a polygon once `own` has placed it. */
 static bool needs_polygon(const tiled_object *object, const affine *outer, const affine *own) {
     bool upright = fmod(object->degrees, 90) == 0;
     bool even = length_of(outer->x_axis) == length_of(outer->y_axis);
-    switch (object->figure) {
-    case FIGURE_ELLIPSE:
+    switch (object->type) {
+    case OBJECT_ELLIPSE:
         if (even || !upright) {
             return !even || tiled_is_approximated(object);
         }
         return length_of(own->x_axis) * fabs(object->size.x) !=
                length_of(own->y_axis) * fabs(object->size.y);
-    case FIGURE_CAPSULE:
+    case OBJECT_CAPSULE:
         return !even;
     default:
         return !upright || !is_exact(settle_point(own->origin)) ||
@@ -172,7 +172,7 @@ static bool add_part(tiled_map *map, const tiled_cell *cell, const tiled_object 
     affine own = place(outer, object);
     cld_vec room[CURVE_CORNERS + 2];
     cld_shape_def def = describe(object, needs_polygon(object, outer, &own), room);
-    cld_vec *points = source_alloc(map->file, def.point_count, sizeof *points);
+    cld_vec *points = import_alloc(map->ctx, def.point_count, sizeof *points);
     if (points == NULL) {
         return false;
     }
@@ -191,18 +191,18 @@ static bool add_part(tiled_map *map, const tiled_cell *cell, const tiled_object 
         def.radius = settle(length_of(own.x_axis) * fabs(object->size.x) / 2);
     } else if (def.type == CLD_CAPSULE) {
         def.radius *= length_of(outer->x_axis);
-    } else if ((object->figure == FIGURE_ELLIPSE || object->figure == FIGURE_CAPSULE) &&
+    } else if ((object->type == OBJECT_ELLIPSE || object->type == OBJECT_CAPSULE) &&
                !cell->tile->warned_of_oval) {
         cell->tile->warned_of_oval = true;
-        note_warning(&map->file->notes, 0,
-                     "tileset \"%.255s\", tile %u: an oval collision shape becomes a polygon, "
-                     "within 0.1%% of its longer radius",
-                     cell->tileset->name, cell->id);
+        report_warning(&map->ctx->report, 0,
+                       "tileset \"%.255s\", tile %u: an oval collision shape becomes a polygon, "
+                       "within 0.1%% of its longer radius",
+                       cell->tileset->name, cell->id);
     }
-    cld_part part = {.shape = source_shape(map->file, &def),
+    cld_part part = {.shape = import_shape(map->ctx, &def),
                      .pose = {origin.x, origin.y, 0},
                      .label = text_is_name(object->name) ? object->name : NULL};
-    return part.shape != NULL && source_add_part(map->file, parts, part);
+    return part.shape != NULL && import_add_part(map->ctx, parts, part);
 }
 
 /* From a tile's pixels to where Tiled draws them: scaled about the middle of the box, then flipped
@@ -247,14 +247,14 @@ static bool tile_object_shape(tiled_map *map, const tiled_object *object, cld_pa
     buffer parts = {0};
     *part = (cld_part){.pose = {object->position.x, object->position.y, radians(object->degrees)}};
     if (tiled_tile_parts(map, &object->cell, corner, object->size, &parts)) {
-        part->shape = source_compound(map->file, &parts);
+        part->shape = import_compound(map->ctx, &parts);
     }
     buffer_free(&parts);
     return part->shape != NULL;
 }
 
 bool tiled_object_shape(tiled_map *map, const tiled_object *object, cld_part *part) {
-    if (object->figure == FIGURE_TILE) {
+    if (object->type == OBJECT_TILE) {
         return tile_object_shape(map, object, part);
     }
     cld_vec room[CURVE_CORNERS + 2];
@@ -264,7 +264,7 @@ bool tiled_object_shape(tiled_map *map, const tiled_object *object, cld_part *pa
         affine own = place(&identity, object);
         origin = apply(&own, centre_of(object));
     }
-    *part = (cld_part){.shape = source_shape(map->file, &def),
+    *part = (cld_part){.shape = import_shape(map->ctx, &def),
                        .pose = {origin.x, origin.y, radians(object->degrees)}};
     return part->shape != NULL;
 }

@@ -49,7 +49,7 @@ static tiled_stamp *make_stamp(tiled_map *map, const tiled_cell *cell) {
     tiled_stamp *stamp = NULL;
     cld_vec size = cell->tileset->fit_grid ? map->cell : cell->tile->size;
     if (tiled_tile_parts(map, cell, (cld_vec){0, map->cell.y}, size, &parts)) {
-        stamp = source_alloc(map->file, 1, sizeof *stamp + parts.length);
+        stamp = import_alloc(map->ctx, 1, sizeof *stamp + parts.length);
     }
     if (stamp != NULL && parts.bytes != NULL) {
         memcpy(stamp->parts, parts.bytes, parts.length);
@@ -63,23 +63,25 @@ static tiled_stamp *make_stamp(tiled_map *map, const tiled_cell *cell) {
 static void warn_of_tile(builder *build, const tiled_cell *cell) {
     const tiled_tileset *tileset = cell->tileset;
     const tiled_tile *tile = cell->tile;
-    notes *log = &build->map->file->notes;
+    report *out = &build->map->ctx->report;
     if (!build->met_sensor && tile->properties.sensor && !build->layer->properties.sensor) {
         build->met_sensor = true;
-        note_warning(log, json_line(build->layer->json),
-                     "tile layer \"%s\": tile %u of \"%.255s\" is marked as a sensor, but a layer "
-                     "is one collider; move such tiles to a layer that is a sensor",
-                     build->layer->name, cell->id, tileset->name);
+        report_warning(
+            out, json_line(build->layer->json),
+            "tile layer \"%s\": tile %u of \"%.255s\" is marked as a sensor, but a layer "
+            "is one collider; move such tiles to a layer that is a sensor",
+            build->layer->name, cell->id, tileset->name);
     }
     bool resized = !tileset->fit_grid &&
                    (tile->size.x != build->map->cell.x || tile->size.y != build->map->cell.y);
     bool shifted = tileset->offset.x != 0 || tileset->offset.y != 0;
     if (!build->met_misfit && tile->shape_count == 0 && (resized || shifted)) {
         build->met_misfit = true;
-        note_warning(log, json_line(build->layer->json),
-                     "tile layer \"%s\": tile %u of \"%.255s\" is not drawn over exactly its cell, "
-                     "but fills just that; give such tiles collision shapes",
-                     build->layer->name, cell->id, tileset->name);
+        report_warning(
+            out, json_line(build->layer->json),
+            "tile layer \"%s\": tile %u of \"%.255s\" is not drawn over exactly its cell, "
+            "but fills just that; give such tiles collision shapes",
+            build->layer->name, cell->id, tileset->name);
     }
 }
 
@@ -111,7 +113,7 @@ static bool find_stamp(builder *build, uint32_t gid, const tiled_stamp **stamp) 
 static bool add_at(builder *build, cld_part part, int64_t x, int64_t y) {
     part.pose.x += (double)x * build->map->cell.x;
     part.pose.y += (double)y * build->map->cell.y;
-    return source_add_part(build->map->file, &build->parts, part);
+    return import_add_part(build->map->ctx, &build->parts, part);
 }
 
 static bool add_stamp(builder *build, const tiled_stamp *stamp, int64_t x, int64_t y) {
@@ -140,7 +142,7 @@ static bool add_gids(builder *build, const patch *chunk, const uint32_t *gid) {
             build->built->tiles++;
             if (*gid != last && !find_stamp(build, *gid, &stamp)) {
                 error_prefix(build->map->err, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
-                return blame_line(build->map->err, chunk->json);
+                return error_at_line(build->map->err, chunk->json);
             }
             last = *gid;
             if (stamp != NULL && !add_stamp(build, stamp, x, y)) {
@@ -173,7 +175,7 @@ static cld_status add_block(void *user, cld_block block) {
         cld_shape_def def = {.type = CLD_RECT,
                              .width = block.columns * build->map->cell.x,
                              .height = block.rows * build->map->cell.y};
-        *shape = source_shape(build->map->file, &def);
+        *shape = import_shape(build->map->ctx, &def);
     }
     bool added = *shape != NULL && add_at(build, (cld_part){.shape = *shape},
                                           build->area.x + block.column, build->area.y + block.row);
@@ -238,10 +240,10 @@ static bool read_patch(tiled_map *map, const cJSON *json, patch *chunk) {
     error_info *err = map->err;
     *chunk = (patch){.json = json};
     if (!field_require(json, "width", err) || !field_require(json, "height", err) ||
-        !field_whole(json, "x", INT32_MIN, INT32_MAX, &chunk->x, err) ||
-        !field_whole(json, "y", INT32_MIN, INT32_MAX, &chunk->y, err) ||
-        !field_whole(json, "width", 1, INT32_MAX, &chunk->width, err) ||
-        !field_whole(json, "height", 1, INT32_MAX, &chunk->height, err)) {
+        !field_integer(json, "x", INT32_MIN, INT32_MAX, &chunk->x, err) ||
+        !field_integer(json, "y", INT32_MIN, INT32_MAX, &chunk->y, err) ||
+        !field_integer(json, "width", 1, INT32_MAX, &chunk->width, err) ||
+        !field_integer(json, "height", 1, INT32_MAX, &chunk->height, err)) {
         return false;
     }
     if (chunk->width * chunk->height > (int64_t)(MAX_MAP_TILES - map->tiles_known)) {
@@ -270,8 +272,8 @@ static bool add_layer(builder *build) {
         !field_objects(json, "chunks", &list, map->err)) {
         return false;
     }
-    size_t count = list != NULL ? tree_count(list) : !is_blank(map, json);
-    patch *chunks = source_alloc(map->file, count, sizeof *chunks);
+    size_t count = list != NULL ? json_count(list) : !is_blank(map, json);
+    patch *chunks = import_alloc(map->ctx, count, sizeof *chunks);
     if (chunks == NULL) {
         return false;
     }
@@ -291,7 +293,7 @@ bool tiled_build_layer(tiled_map *map, const tiled_scope *scope, const tiled_lay
     bool done = add_layer(&build);
     built->parts = build.parts.length / sizeof(cld_part);
     if (done && built->parts > 0) {
-        built->shape = source_compound(map->file, &build.parts);
+        built->shape = import_compound(map->ctx, &build.parts);
         done = built->shape != NULL;
     }
     buffer_free(&build.parts);

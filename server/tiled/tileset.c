@@ -34,8 +34,8 @@ static bool read_size(const cJSON *json, const char *width_key, const char *heig
                       cld_vec *size, error_info *err) {
     int64_t width = 0;
     int64_t height = 0;
-    if (!field_whole(json, width_key, 0, INT32_MAX, &width, err) ||
-        !field_whole(json, height_key, 0, INT32_MAX, &height, err)) {
+    if (!field_integer(json, width_key, 0, INT32_MAX, &width, err) ||
+        !field_integer(json, height_key, 0, INT32_MAX, &height, err)) {
         return false;
     }
     size->x = width > 0 ? (double)width : size->x;
@@ -49,8 +49,8 @@ static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, error_inf
     int64_t margin = 0;
     int64_t spacing = 0;
     if (!read_size(json, "imagewidth", "imageheight", &image, err) ||
-        !field_whole(json, "margin", 0, INT32_MAX, &margin, err) ||
-        !field_whole(json, "spacing", 0, INT32_MAX, &spacing, err)) {
+        !field_integer(json, "margin", 0, INT32_MAX, &margin, err) ||
+        !field_integer(json, "spacing", 0, INT32_MAX, &spacing, err)) {
         return false;
     }
     double columns =
@@ -61,17 +61,17 @@ static bool read_tile_count(const cJSON *json, tiled_tileset *tileset, error_inf
     if (columns >= 1 && rows >= 1) {
         tileset->tile_count = (int64_t)fmin(floor(columns) * floor(rows), GID_ID_MASK);
     }
-    return field_whole(json, "tilecount", 0, GID_ID_MASK, &tileset->tile_count, err);
+    return field_integer(json, "tilecount", 0, GID_ID_MASK, &tileset->tile_count, err);
 }
 
 static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_tileset *tileset,
                                   const cJSON *json, tiled_tile *tile) {
     const cJSON *list = NULL;
     if (!field_objects(field(json, "objectgroup"), "objects", &list, map->err) ||
-        !source_spend(map->file, tree_count(list), sizeof(tiled_object))) {
+        !import_spend(map->ctx, json_count(list), sizeof(tiled_object))) {
         return false;
     }
-    tiled_object *shapes = source_alloc(map->file, tree_count(list), sizeof *shapes);
+    tiled_object *shapes = import_alloc(map->ctx, json_count(list), sizeof *shapes);
     if (shapes == NULL) {
         return false;
     }
@@ -83,13 +83,14 @@ static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_
         if (!is_tile && !tiled_read_object(map, &(tiled_scope){.path = path}, item, shape)) {
             return false;
         }
-        if (!is_tile && shape->figure != FIGURE_TILE && tiled_lacks_geometry(shape) == NULL) {
+        if (!is_tile && shape->type != OBJECT_TILE && tiled_lacks_geometry(shape) == NULL) {
             tile->shape_count++;
         } else {
-            note_warning(&map->file->notes, 0,
-                         "tileset \"%.255s\", tile %u: a collision object that is text, a tile or "
-                         "has no points is skipped",
-                         tileset->name, tile->id);
+            report_warning(
+                &map->ctx->report, 0,
+                "tileset \"%.255s\", tile %u: a collision object that is text, a tile or "
+                "has no points is skipped",
+                tileset->name, tile->id);
         }
     }
     return true;
@@ -100,8 +101,8 @@ static bool read_tile_id(const cJSON *json, uint32_t *id, error_info *err) {
     double key = 0;
     if (json->string == NULL) {
         int64_t whole = 0;
-        bool read =
-            field_require(json, "id", err) && field_whole(json, "id", 0, GID_ID_MASK, &whole, err);
+        bool read = field_require(json, "id", err) &&
+                    field_integer(json, "id", 0, GID_ID_MASK, &whole, err);
         *id = (uint32_t)whole;
         return read;
     }
@@ -175,11 +176,11 @@ static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
     if (!cJSON_IsObject(list) && !field_objects(json, "tiles", &list, map->err)) {
         return false;
     }
-    size_t count = tree_count(list) + tree_count(old_properties);
-    if (!source_spend(map->file, count, sizeof(tiled_tile))) {
+    size_t count = json_count(list) + json_count(old_properties);
+    if (!import_spend(map->ctx, count, sizeof(tiled_tile))) {
         return false;
     }
-    tileset->tiles = source_alloc(map->file, count, sizeof(tiled_tile));
+    tileset->tiles = import_alloc(map->ctx, count, sizeof(tiled_tile));
     if (tileset->tiles == NULL) {
         return false;
     }
@@ -198,7 +199,7 @@ static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
 
 static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
     error_info *err = map->err;
-    tiled_tileset *tileset = source_alloc(map->file, 1, sizeof *tileset);
+    tiled_tileset *tileset = import_alloc(map->ctx, 1, sizeof *tileset);
     if (tileset == NULL) {
         return NULL;
     }
@@ -213,10 +214,11 @@ static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
                 read_anchor(json, &tileset->anchor, err) && read_tile_count(json, tileset, err) &&
                 read_tiles(map, path, json, tileset);
     if (read && field_is(field(json, "grid"), "orientation", "isometric")) {
-        note_warning(&map->file->notes, 0,
-                     "tileset \"%.255s\" has an isometric grid, but its collision shapes are read "
-                     "as orthogonal",
-                     tileset->name);
+        report_warning(
+            &map->ctx->report, 0,
+            "tileset \"%.255s\" has an isometric grid, but its collision shapes are read "
+            "as orthogonal",
+            tileset->name);
     }
     return read ? tileset : NULL;
 }
@@ -228,7 +230,7 @@ static int by_first_gid(const void *a, const void *b) {
 }
 
 bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled_scope *scope) {
-    tiled_tileset_use *uses = source_alloc(map->file, count, sizeof *uses);
+    tiled_tileset_use *uses = import_alloc(map->ctx, count, sizeof *uses);
     if (uses == NULL) {
         return false;
     }
@@ -236,7 +238,7 @@ bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled
     for (size_t i = 0; i < count; i++, json = json->next) {
         int64_t first_gid = 1;
         if ((i > 0 && !field_require(json, "firstgid", map->err)) ||
-            !field_whole(json, "firstgid", 1, GID_ID_MASK, &first_gid, map->err)) {
+            !field_integer(json, "firstgid", 1, GID_ID_MASK, &first_gid, map->err)) {
             return false;
         }
         const cJSON *link = field(json, "source");

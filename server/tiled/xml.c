@@ -30,7 +30,7 @@ typedef struct element_rule {
     const char *key;
 } element_rule;
 
-/* The first that fits counts. Other elements hold nothing that collides. */
+/* The first matching rule applies. Other elements hold nothing that collides. */
 static const element_rule rules[] = {
     {"tile", "data", AS_GID, NULL},
     {"tile", "chunk", AS_GID, NULL},
@@ -63,13 +63,13 @@ static const element_rule rules[] = {
 };
 
 typedef struct open_element {
-    const char *name; /* "" for one that is passed over, as all inside it is */
+    const char *name; /* "" for an ignored element and its descendants */
     cJSON *node;      /* where its children go */
     cJSON *text;      /* the string that takes its character data, or NULL */
 } open_element;
 
 typedef struct converter {
-    source *file;
+    import_context *ctx;
     XML_Parser parser;
     bool failed;
     cJSON *root;
@@ -84,7 +84,7 @@ static int line_of(const converter *xml) {
 
 static void stop(converter *xml) {
     xml->failed = true;
-    xml->file->err->line = line_of(xml);
+    xml->ctx->err->line = line_of(xml);
     XML_StopParser(xml->parser, XML_FALSE);
 }
 
@@ -98,20 +98,20 @@ static const char *attribute(const XML_Char **attributes, const char *name) {
 }
 
 static char *copy(converter *xml, const char *text, size_t length) {
-    char *copied = arena_copy(&xml->file->memory, text, length);
+    char *copied = arena_copy(&xml->ctx->memory, text, length);
     if (copied == NULL) {
-        error_from_status(xml->file->err, CLD_NO_MEMORY);
+        error_from_status(xml->ctx->err, CLD_NO_MEMORY);
     }
     return copied;
 }
 
 /* `key` is not copied. */
 static cJSON *add(converter *xml, cJSON *parent, const char *key, int type) {
-    if (!source_spend(xml->file, 1, sizeof(cJSON))) {
+    if (!import_spend(xml->ctx, 1, sizeof(cJSON))) {
         return NULL;
     }
     cJSON value = {.type = type, .valueint = line_of(xml)};
-    return tree_add(&xml->file->memory, parent, key, value, xml->file->err);
+    return json_append(&xml->ctx->memory, parent, key, value, xml->ctx->err);
 }
 
 static cJSON *add_string(converter *xml, cJSON *parent, const char *key, const char *text) {
@@ -153,7 +153,7 @@ static cJSON *container(converter *xml, cJSON *parent, const char *key, int type
             return member;
         }
         if (++passed > MAX_MEMBERS) {
-            error_format(xml->file->err, ERROR_BAD_FILE,
+            error_format(xml->ctx->err, ERROR_BAD_FILE,
                          "an element has more than %d attributes and single children", MAX_MEMBERS);
             return NULL;
         }
@@ -175,7 +175,7 @@ static bool add_points(converter *xml, cJSON *object, const char *key, const cha
         double x = strtod(at, &comma);
         double y = comma != at && *comma == ',' ? strtod(comma + 1, &end) : 0;
         if (end == NULL || end == comma + 1 || (*end != ' ' && *end != '\0')) {
-            return FAIL(xml->file->err, ERROR_BAD_FILE,
+            return FAIL(xml->ctx->err, ERROR_BAD_FILE,
                         "points must be pairs like \"0,0 8,4\", not \"%.40s\"", at);
         }
         cJSON *point = add(xml, list, NULL, cJSON_Object);
@@ -215,7 +215,7 @@ static bool open_property(converter *xml, cJSON *parent, const XML_Char **attrib
     const char *type = attribute(attributes, "type");
     const char *value = attribute(attributes, "value");
     if (!cJSON_IsArray(parent) && (name == NULL || !cJSON_IsObject(parent))) {
-        return FAIL(xml->file->err, ERROR_BAD_FILE, "each property needs a name");
+        return FAIL(xml->ctx->err, ERROR_BAD_FILE, "each property needs a name");
     }
     const char *key = cJSON_IsArray(parent) ? NULL : copy(xml, name, strlen(name));
     if (key == NULL && !cJSON_IsArray(parent)) {
@@ -284,7 +284,7 @@ static bool open_root(converter *xml, const char *name, const XML_Char **attribu
                    add_attributes(xml, xml->root, attributes);
         }
     }
-    return FAIL(xml->file->err, ERROR_BAD_FILE,
+    return FAIL(xml->ctx->err, ERROR_BAD_FILE,
                 "the XML is a <%.40s>, not a Tiled <map>, <tileset> or <template>", name);
 }
 
@@ -308,7 +308,7 @@ static void on_start(void *user, const XML_Char *name, const XML_Char **attribut
         return;
     }
     if (xml->depth == JSON_MAX_FILE_DEPTH) {
-        error_format(xml->file->err, ERROR_BAD_FILE, "elements are nested more than %d deep",
+        error_format(xml->ctx->err, ERROR_BAD_FILE, "elements are nested more than %d deep",
                      JSON_MAX_FILE_DEPTH);
         stop(xml);
         return;
@@ -336,7 +336,7 @@ static void on_end(void *user, const XML_Char *name) {
     if (string == NULL) {
         return;
     }
-    if (!buffer_check(&xml->text, xml->file->err)) {
+    if (!buffer_check(&xml->text, xml->ctx->err)) {
         stop(xml);
     } else if (xml->text.length > 0) {
         string->valuestring = copy(xml, xml->text.bytes, xml->text.length);
@@ -353,7 +353,7 @@ static void on_doctype(void *user, const XML_Char *name, const XML_Char *system_
     converter *xml = user;
     (void)name, (void)system_id, (void)public_id;
     if (has_declarations) {
-        error_format(xml->file->err, ERROR_BAD_FILE,
+        error_format(xml->ctx->err, ERROR_BAD_FILE,
                      "the DOCTYPE declares entities or the like, as Tiled never does; remove it");
         stop(xml);
     }
@@ -362,7 +362,7 @@ static void on_doctype(void *user, const XML_Char *name, const XML_Char *system_
 static bool fail_syntax(converter *xml) {
     enum XML_Error error = XML_GetErrorCode(xml->parser);
     if (error == XML_ERROR_NO_MEMORY) {
-        return FAIL_MEMORY(xml->file->err);
+        return FAIL_MEMORY(xml->ctx->err);
     }
     const char *cause = XML_ErrorString(error);
     if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN) {
@@ -370,7 +370,7 @@ static bool fail_syntax(converter *xml) {
     } else if (error == XML_ERROR_INVALID_TOKEN) {
         cause = "a character that can't stand here, or text that is not UTF-8";
     }
-    return FAIL(xml->file->err, ERROR_BAD_FILE, "line %d, column %lu: bad XML: %s", line_of(xml),
+    return FAIL(xml->ctx->err, ERROR_BAD_FILE, "line %d, column %lu: bad XML: %s", line_of(xml),
                 (unsigned long)XML_GetCurrentColumnNumber(xml->parser) + 1, cause);
 }
 
@@ -389,10 +389,10 @@ static bool feed(converter *xml, const buffer *text) {
     return true;
 }
 
-const cJSON *tiled_xml_parse(source *file, const buffer *text, bool is_utf8) {
-    converter xml = {.file = file, .parser = XML_ParserCreate(is_utf8 ? "UTF-8" : NULL)};
-    bool parsed = xml.parser != NULL ? feed(&xml, text) : FAIL_MEMORY(file->err);
+const cJSON *tiled_xml_parse(import_context *ctx, const buffer *text, bool is_utf8) {
+    converter xml = {.ctx = ctx, .parser = XML_ParserCreate(is_utf8 ? "UTF-8" : NULL)};
+    bool parsed = xml.parser != NULL ? feed(&xml, text) : FAIL_MEMORY(ctx->err);
     XML_ParserFree(xml.parser);
     buffer_free(&xml.text);
-    return parsed && tree_check_keys(xml.root, true, &file->memory, file->err) ? xml.root : NULL;
+    return parsed && json_check_keys(xml.root, true, &ctx->memory, ctx->err) ? xml.root : NULL;
 }

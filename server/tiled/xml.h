@@ -6,6 +6,6 @@
 
 /* Attributes stay strings, and tiles that are not base64 become CSV text. With `is_utf8`, the
  * encoding that the text declares is ignored: it had a byte-order mark, and has been converted. */
-const cJSON *tiled_xml_parse(source *file, const buffer *text, bool is_utf8);
+const cJSON *tiled_xml_parse(import_context *ctx, const buffer *text, bool is_utf8);
 
 #endif

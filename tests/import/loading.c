@@ -9,7 +9,7 @@
 
 level loaded;
 level_options load_options;
-error_info load_fault;
+error_info load_error;
 static buffer notes;
 
 static const char *with_quotes(const char *text) {
@@ -45,13 +45,13 @@ bool try_load(const char *path) {
     load_options.note = take_note;
     load_options.user = &notes;
     cld_world_options options = {.allocator = load_options.allocator, .history = 8};
-    return succeeded(cld_world_create(&options, &loaded.world), &load_fault) &&
-           level_load(path, &load_options, &loaded, &load_fault);
+    return succeeded(cld_world_create(&options, &loaded.world), &load_error) &&
+           level_load(path, &load_options, &loaded, &load_error);
 }
 
 void load(const char *path) {
     bool done = try_load(path);
-    ck_assert_msg(done, "%s", load_fault.message);
+    ck_assert_msg(done, "%s", load_error.message);
 }
 
 void load_text(const char *name, const char *text) {
@@ -60,8 +60,8 @@ void load_text(const char *name, const char *text) {
 
 void expect_refusal(const char *path, const char *cause) {
     ck_assert_msg(!try_load(path), "it loaded, but should give: %s", cause);
-    const char *message = load_fault.message;
-    ck_assert_msg(load_fault.code == ERROR_BAD_FILE && strstr(message, path) == message &&
+    const char *message = load_error.message;
+    ck_assert_msg(load_error.code == ERROR_BAD_FILE && strstr(message, path) == message &&
                       strstr(message, with_quotes(cause)) != NULL,
                   "expected: %s\ngot: %s", cause, message);
 }

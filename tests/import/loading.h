@@ -12,7 +12,7 @@
 
 extern level loaded;
 extern level_options load_options;
-extern error_info load_fault;
+extern error_info load_error;
 
 /* Each gives the path. In `text`, ' stands for ". */
 const char *write_text(const char *name, const char *text);

@@ -80,7 +80,7 @@ static const char *const refusals[][2] = {
     {"{'colliders':{'a':{'radius':1,'radius':2}}}", "collider 'a': "},
     {"{'colliders':{},\n'colliders':{}}", "'colliders'"},
     {"{'version':2,'colliders':{}}", "version 2 is unknown"},
-    {"{'version':'new','colliders':{}}", "version must be a number"},
+    {"{'version':'new','colliders':{}}", "'version' must be a number"},
     {"{'colliders':{'':{'radius':1}}}", "must be 1 to 255 bytes"},
     {"{'colliders':{'a\\tb':{'radius':1}}}", "no control characters"},
     {"{'colliders':{'a':{'radius':1,'tags':['']}}}", "collider 'a': "},

@@ -141,19 +141,19 @@ START_TEST(each_file_visits_levels_in_byte_order) {
     buffer stems = {0};
     const char *folder = write_folder();
     write_text("f/broken.json", "{");
-    ck_assert(level_each_file(folder, &load_options, list_stem, &stems, &load_fault));
+    ck_assert(level_each_file(folder, &load_options, list_stem, &stems, &load_error));
     ck_assert_str_eq(buffer_text(&stems), "Z a.b b broken ");
 
     write_text("f/stop.tmj", "");
     write_text("f/unreached.tmj", "");
     buffer_rewind(&stems, 0);
-    ck_assert(!level_each_file(folder, &load_options, list_stem, &stems, &load_fault));
+    ck_assert(!level_each_file(folder, &load_options, list_stem, &stems, &load_error));
     ck_assert_str_eq(buffer_text(&stems), "Z a.b b broken stop ");
-    ck_assert_int_eq(load_fault.code, ERROR_EXISTS);
+    ck_assert_int_eq(load_error.code, ERROR_EXISTS);
 
     ck_assert(
-        !level_each_file(scratch_path("f/b.json"), &load_options, list_stem, &stems, &load_fault));
-    ck_assert_ptr_nonnull(strstr(load_fault.message, "b.json: cannot list the folder"));
+        !level_each_file(scratch_path("f/b.json"), &load_options, list_stem, &stems, &load_error));
+    ck_assert_ptr_nonnull(strstr(load_error.message, "b.json: cannot list the folder"));
     buffer_free(&stems);
 }
 END_TEST
@@ -169,7 +169,7 @@ START_TEST(running_out_of_memory_leaks_nothing) {
         memory = test_allocator_make();
         memory.fail_from = fail_from;
         done = try_load(fixtures[_i]);
-        ck_assert_msg(done || load_fault.code == ERROR_OUT_OF_MEMORY, "%s", load_fault.message);
+        ck_assert_msg(done || load_error.code == ERROR_OUT_OF_MEMORY, "%s", load_error.message);
         unload();
         ck_assert_uint_eq(memory.live_bytes, 0);
     }

@@ -71,8 +71,8 @@ END_TEST
 static const char *const refusals[][2] = {
     {"{'type':'Circle','coordinates':[0,0]}", "line 2: feature 'a': the geometry"},
     {"{'type':'Point','coordinates':[0]}", "expected a position"},
-    {"{'type':'Point','coordinates':[0,null]}", "y must be a number"},
-    {"{'type':'Point','coordinates':[1e13,0]}", "at most 1e+12"},
+    {"{'type':'Point','coordinates':[0,null]}", "'y' has null for a number"},
+    {"{'type':'Point','coordinates':[1e13,0]}", "at most 1e12"},
     {"{'type':'LineString','coordinates':[[0,0]]}", "two or more positions"},
     {"{'type':'Polygon','coordinates':[[0,0],[1,0],[0,1]]}", "expected a position"},
     {"{'type':'Polygon','coordinates':[3]}", "expected a list of positions"},

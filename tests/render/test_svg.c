@@ -22,8 +22,8 @@ static void check_attributes(void *user, const XML_Char *name, const XML_Char **
 static const char *render(svg_scene scene) {
     scene.view = scene.view.world != NULL ? scene.view : cld_world_now(loaded.world);
     buffer_rewind(&picture, 0);
-    bool drawn = svg_render(&scene, &(cld_work){.steps = 10000000}, &picture, &load_fault);
-    ck_assert_msg(drawn, "%s", load_fault.message);
+    bool drawn = svg_render(&scene, &(cld_work){.steps = 10000000}, &picture, &load_error);
+    ck_assert_msg(drawn, "%s", load_error.message);
     XML_Parser parser = XML_ParserCreate(NULL);
     XML_SetStartElementHandler(parser, check_attributes);
     ck_assert_int_eq(XML_Parse(parser, picture.bytes, (int)picture.length, true), XML_STATUS_OK);
@@ -248,8 +248,8 @@ START_TEST(each_limit_stops_the_picture_cleanly) {
             memory.fail_from = limit == 2 ? tries + 1 : 0;
             cld_work work = {limit == 0 ? (int64_t)tries * 97 : INT32_MAX, &memory.allocator};
             buffer out = {.limit = limit == 1 ? tries * 97 + 1 : 0};
-            drawn = svg_render(&scene, &work, &out, &load_fault);
-            ck_assert(drawn || load_fault.code == codes[limit]);
+            drawn = svg_render(&scene, &work, &out, &load_error);
+            ck_assert(drawn || load_error.code == codes[limit]);
             ck_assert_uint_eq(memory.live_bytes, 0);
             buffer_free(&out);
         }

@@ -3,7 +3,7 @@
 #include <zstd.h>
 
 #include "server/import/context.h"
-#include "server/tiled/decompress.h"
+#include "server/import/pack_tiles.h"
 #include "tests/tiled/maps.h"
 
 #define GIDS "2,0,2147483649,\n3,2,2"
@@ -128,12 +128,12 @@ START_TEST(templates_are_filled_in_with_their_own_tilesets) {
 }
 END_TEST
 
-START_TEST(a_linked_file_at_fault_is_named) {
+START_TEST(an_error_in_a_linked_file_names_it) {
     const char *map = write_map("{'firstgid':1,'source':'sets/gone.tsx'}", "");
     expect_refusal(map, scratch_text("line 2: tileset %s: cannot open it: No such file",
                                      scratch_path("sets/gone.tsx")));
     write_text("sets/gone.tsx", "<tileset>\n<tile id='x'/></tileset>");
-    expect_refusal(map, "gone.tsx: line 2: id must be a number, not 'x'");
+    expect_refusal(map, "gone.tsx: line 2: 'id' must be a number, not 'x'");
     write_text("sets/gone.tsx", "<template/>");
     expect_refusal(map, "gone.tsx: it is not a Tiled tileset");
     expect_refusal(write_map("", object_layer("{'template':'gone.tx'}")), "gone.tx: cannot open");
@@ -181,21 +181,21 @@ static const char *const bad_layers[][2] = {
     {LAYER "'data':[1,4294967296]}", "tile 2 of the data is not a gid"},
     {LAYER "'data':[1,\n-1]}", "line 4: tile layer 'a': tile 2 of the data is not a gid"},
     {LAYER "'data':[1,\n1,]}", "line 4, column"},
-    {LAYER "'data':[1,\n1],\n'x':'far'}", "line 5: tile layer 'a': x must be a number"},
+    {LAYER "'data':[1,\n1],\n'x':'far'}", "line 5: tile layer 'a': 'x' must be a number"},
     {LAYER "'data':[1,1],'data':[2,2]}", "'data'"},
     {LAYER "'data':'A*','encoding':'base64'}", "not base64, from character 2"},
     {LAYER "'data':'','encoding':'hex'}", "the encoding 'hex' is unknown"},
     {LAYER "'data':'','encoding':'base64','compression':'lz4'}", "compression 'lz4' is unknown"},
     {LAYER "'visible':true}", "data must be"},
     {LAYER "'chunks':[{'width':2147483647,'height':2147483647}]}", "limit of 256 MiB"},
-    {LAYER "'chunks':[{'width':-1,'height':1}]}", "width must be a whole number from 1"},
+    {LAYER "'chunks':[{'width':-1,'height':1}]}", "'width' must be a whole number from 1"},
     {"{'type':'voxels','name':'a'}", "layer 'a': type must be"},
     {OBJECT "'gid':9}]}", "line 3: object layer 'a': gid 9 belongs to no tileset"},
-    {OBJECT "'x':1e999}]}", "x must be at most 1e+12"},
+    {OBJECT "'x':1e999}]}", "'x' must be finite and at most 1e12"},
     {OBJECT "'x':9e11}],'offsetx':9e11}", "object 'a/4': a coordinate comes to more than 1e+12"},
-    {OBJECT "'polygon':[{'x':1}]}]}", "y is missing"},
-    {OBJECT "'x':null}]}", "x must be a number"},
-    {OBJECT "'name':7}]}", "name must be a string"},
+    {OBJECT "'polygon':[{'x':1}]}]}", "'y' is missing"},
+    {OBJECT "'x':null}]}", "'x' has null for a number"},
+    {OBJECT "'name':7}]}", "'name' must be text"},
     {OBJECT "'properties':[{'value':1}]}]}", "each property needs a name"},
     {OBJECT "'properties':[{'name':'hp'},{'name':'hp'}]}]}", "'hp'"},
     {OBJECT "'x':0},{'id':4}]}", "two colliders are named 'a/4'"},
@@ -207,8 +207,8 @@ START_TEST(a_bad_layer_is_refused_with_its_cause) {
 END_TEST
 
 static const char *const bad_files[][2] = {
-    {"<map tilewidth='8'/>", "tileheight is missing"},
-    {"<map tilewidth='0' tileheight='8'/>", "tilewidth must be a whole number from 1"},
+    {"<map tilewidth='8'/>", "'tileheight' is missing"},
+    {"<map tilewidth='0' tileheight='8'/>", "'tilewidth' must be a whole number from 1"},
     {"<map>\n<layer>", "line 2, column 8: bad XML: the file is cut short"},
     {"<map><layer></map>", "mismatched tag"},
     {"<map name='caf\xE9'/>", "not UTF-8"},
@@ -254,15 +254,15 @@ START_TEST(endless_repeats_are_refused) {
 END_TEST
 
 START_TEST(a_file_cannot_expand_without_bound) {
-    source file = source_open("a.tmj", &load_options, &loaded, &load_fault);
+    import_context ctx = import_open("a.tmj", &load_options, &loaded, &load_error);
     buffer parts = {0};
-    ck_assert(!source_spend(&file, SIZE_MAX / 2 + 1, 2));
-    ck_assert(source_spend(&file, 2047, MIB) && source_spend(&file, MIB - BYTES_PER_PART, 1));
-    ck_assert(source_add_part(&file, &parts, (cld_part){0}));
-    ck_assert(!source_add_part(&file, &parts, (cld_part){0}));
-    ck_assert_ptr_nonnull(strstr(load_fault.message, "more than 2048 MiB"));
+    ck_assert(!import_spend(&ctx, SIZE_MAX / 2 + 1, 2));
+    ck_assert(import_spend(&ctx, 2047, MIB) && import_spend(&ctx, MIB - BYTES_PER_PART, 1));
+    ck_assert(import_add_part(&ctx, &parts, (cld_part){0}));
+    ck_assert(!import_add_part(&ctx, &parts, (cld_part){0}));
+    ck_assert_ptr_nonnull(strstr(load_error.message, "more than 2048 MiB"));
     buffer_free(&parts);
-    source_close(&file);
+    import_close(&ctx);
 }
 END_TEST
 
@@ -279,7 +279,7 @@ static const char *const packings[][2] = {
 
 START_TEST(only_the_tiles_of_layers_are_packed) {
     char *text = (char *)scratch_text("%s", packings[_i][0]);
-    tiled_pack_tiles(text);
+    pack_tile_arrays(text);
     ck_assert_str_eq(text, packings[_i][packings[_i][1] != NULL]);
 }
 END_TEST
@@ -292,7 +292,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, an_infinite_layer_may_be_blank);
     tcase_add_test(tests, xml_and_json_give_the_same_world);
     tcase_add_test(tests, templates_are_filled_in_with_their_own_tilesets);
-    tcase_add_test(tests, a_linked_file_at_fault_is_named);
+    tcase_add_test(tests, an_error_in_a_linked_file_names_it);
     tcase_add_test(tests, a_template_that_includes_itself_is_refused);
     tcase_add_test(tests, other_orientations_are_refused_by_name);
     tcase_add_loop_test(tests, a_bad_layer_is_refused_with_its_cause, 0, COUNT(bad_layers));

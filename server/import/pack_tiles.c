@@ -1,4 +1,4 @@
-#include "server/tiled/decompress.h"
+#include "server/import/pack_tiles.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -72,7 +72,7 @@ typedef struct position {
     long properties_depth; /* of the object whose `properties` this is inside; 0 outside */
 } position;
 
-/* Takes in the string at `at`, and gives where to go on from. */
+/* Handles the string at `at`, and returns where scanning continues. */
 static char *visit_string(position *here, char *at) {
     char *after = skip_space(skip_string(at));
     if (*after != ':') {
@@ -95,7 +95,7 @@ static char *visit_string(position *here, char *at) {
     return after;
 }
 
-size_t tiled_pack_tiles(char *text) {
+size_t pack_tile_arrays(char *text) {
     position here = {0};
     size_t values = 1;
     for (char *at = text; *at != '\0';) {
