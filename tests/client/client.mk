@@ -1,7 +1,7 @@
 TEST_PACKAGES += locales
 NEEDS_client = $(BUILD)/libcollide-client.a $(BUILD)/collide $(BUILD)/collided \
 	$(BUILD)/locale/comma/LC_NUMERIC
-LINK_client = $(SCARCITY) -lutil
+LINK_client = $(FAILING_MALLOC) -lutil
 
 # A locale that writes one and a half as 1,5.
 $(BUILD)/locale/comma/LC_NUMERIC:

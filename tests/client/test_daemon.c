@@ -1,6 +1,6 @@
 /* The library against the real daemon. */
 #include "tests/client/mock.h"
-#include "tests/support/scarcity.h"
+#include "tests/support/failing_malloc.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 
@@ -123,9 +123,9 @@ START_TEST(any_allocation_may_fail) {
     (void)snprintf(address, sizeof address, "127.0.0.1:%d", server.port);
     int nth = 0;
     for (bool failed = true; failed;) {
-        scarcity_begin(++nth, _i == 1);
+        failing_malloc_begin(++nth, _i == 1);
         bool right = converse(address);
-        failed = scarcity_end();
+        failed = failing_malloc_end();
         ck_assert_msg(right, "wrong replies when allocation %d failed", nth);
     }
     ck_assert_int_gt(nth, SCARCE_REQUESTS);

@@ -1,1 +1,1 @@
-LINK_faults = $(SCARCITY) $(call wrap,fsync fdatasync log_line)
+LINK_faults = $(FAILING_MALLOC) $(call wrap,fsync fdatasync log_line)

@@ -3,16 +3,16 @@
 
 #include "server/base/log.h"
 #include "server/ops/op_table.h"
+#include "tests/support/failing_malloc.h"
 #include "tests/support/files.h"
 #include "tests/support/local.h"
-#include "tests/support/scarcity.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
 #include "tests/support/talk.h"
 
 enum { MOST_STEPS = 64, SLICES = 4 };
 
-/* What a run without failures says, and the worlds before each step and after a restart. */
+/* A run without failures: its replies, and the worlds before each step and after a restart. */
 static struct {
     const char *lines[MOST_STEPS], *replies[MOST_STEPS], *states[MOST_STEPS + 1], *restarted;
     size_t count;
@@ -20,7 +20,7 @@ static struct {
 
 static settings config;
 
-/* Thousands of starts need neither a log nor the disk's own pace. */
+/* Logging and syncing are stubbed out, since the test starts the service thousands of times. */
 void quiet_log(log_level level, const char *format, ...) __asm__("__wrap_log_line");
 int skipped_fsync(int fd) __asm__("__wrap_fsync");
 int skipped_fdatasync(int fd) __asm__("__wrap_fdatasync");
@@ -126,7 +126,7 @@ static void assert_reply(const char *reply, size_t step, size_t failed_step, lon
     }
 }
 
-/* With no room even for an error the connection is closed, so this begins a like one. */
+/* With no room even for an error the connection is closed, so this opens an equivalent one. */
 static void reconnect(local_service *local, size_t step) {
     ck_assert(local_reconnect(local));
     for (size_t i = 0; i < step; i++) {
@@ -145,9 +145,9 @@ static bool run_with_failure(size_t step, long nth, bool lasting) {
     for (size_t i = 0; i < step; i++) {
         local_ask(&local, script.lines[i]);
     }
-    scarcity_begin(nth, lasting);
+    failing_malloc_begin(nth, lasting);
     const char *reply = local_ask(&local, line);
-    bool failed = scarcity_end();
+    bool failed = failing_malloc_end();
     if (reply == NULL || strstr(reply, REPLY_CODE("out-of-memory")) != NULL) {
         ck_assert(failed && local.closed == (reply == NULL));
         if (local.closed) {
@@ -157,7 +157,7 @@ static bool run_with_failure(size_t step, long nth, bool lasting) {
         reply = local_ask(&local, line);
     }
     assert_reply(reply, step, step, nth);
-    /* What a failure did to history, sensors or edits shows only in later answers. */
+    /* What a failure did to history, sensors or overrides shows only in later answers. */
     for (size_t i = step + 1; i < script.count; i++) {
         assert_reply(local_ask(&local, script.lines[i]), i, step, nth);
     }
@@ -179,9 +179,9 @@ START_TEST(a_start_loads_everything_or_says_out_of_memory) {
     for (bool failed = true; failed;) {
         local_service local;
         error_info err;
-        scarcity_begin(++nth, _i == 1);
+        failing_malloc_begin(++nth, _i == 1);
         bool started = local_open(&local, &config, &err);
-        failed = scarcity_end();
+        failed = failing_malloc_end();
         if (started) {
             assert_same(describe(&local), script.restarted, "the start", nth);
             local_close(&local);

@@ -1,5 +1,5 @@
-/* One libFuzzer program holds every target, and `--target=NAME` chooses. A target aborts on a
- * fault. */
+/* One libFuzzer program holds every target, and `--target=NAME` chooses. A target aborts when
+ * a check fails. */
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 

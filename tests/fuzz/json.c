@@ -1,4 +1,4 @@
-/* The fast paths against what they stand in for: cJSON, strtod and printf. */
+/* Differential fuzzing of the fast paths against cJSON, strtod and printf. */
 #include <math.h>
 #include <stdlib.h>
 

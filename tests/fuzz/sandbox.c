@@ -1,5 +1,5 @@
-/* The linker puts these in the place of the C library's, so that a file name from the fuzzer leads
- * nowhere outside the sandbox, and so that no run waits for the disk. */
+/* Linker wrappers of libc calls: they confine file names from the fuzzer to the sandbox folder,
+ * and skip syncs. */
 #include <errno.h>
 #include <sys/stat.h>
 

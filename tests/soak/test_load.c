@@ -135,7 +135,7 @@ static void run_round(load *state) {
     expect_replies(&state->lasting);
 }
 
-/* Compares means, since a compaction or a reload makes a passing peak. The first quarter of the
+/* Compares means, since a compaction or a reload makes a brief peak. The first quarter of the
  * time is left out, for the heap to settle. */
 static void soak(load *state, long seconds) {
     enum { QUARTERS = 4 };

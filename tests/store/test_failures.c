@@ -4,7 +4,7 @@
 
 #include "tests/store/power_cut.h"
 #include "tests/store/rig.h"
-#include "tests/support/scarcity.h"
+#include "tests/support/failing_malloc.h"
 
 enum { MOST_STATES = 32, CUTS_AT_EACH_POINT = 6 };
 
@@ -157,13 +157,13 @@ START_TEST(a_failure_anywhere_loses_nothing_that_was_accepted) {
         nth++;
         files_empty_folder(folder.text);
         if (of_memory) {
-            scarcity_begin(nth, lasting);
+            failing_malloc_begin(nth, lasting);
         } else {
             disk_break(CALL_ANY, nth, lasting);
         }
         story told;
         run_script(&told);
-        failed = of_memory ? scarcity_end() : disk_mend();
+        failed = of_memory ? failing_malloc_end() : disk_mend();
         const char *restored = restored_from(folder.text);
         /* A disk that fails for good between a commit and its retraction has the last word. */
         bool stuck =

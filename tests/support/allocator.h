@@ -1,4 +1,4 @@
-/* An allocator for core that counts what is live, and can refuse. */
+/* A cld_allocator that counts live blocks and can inject failures. */
 #ifndef TESTS_SUPPORT_ALLOCATOR_H
 #define TESTS_SUPPORT_ALLOCATOR_H
 

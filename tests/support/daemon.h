@@ -28,7 +28,7 @@ test_daemon daemon_start(const char *const *arguments);
 test_daemon daemon_spawn(const char *const *command, void (*prepare)(void));
 void daemon_await_port(test_daemon *server);
 
-/* Runs the daemon with just these arguments to its end, and returns as daemon_wait does. */
+/* Runs the daemon with only these arguments until it exits. Returns as daemon_wait does. */
 int daemon_run(const char *const *arguments, buffer *log);
 
 /* All that it has written so far; valid until the next call on it. */
@@ -60,7 +60,7 @@ void peer_say(test_peer *client, const char *line);
 
 /* The next line, without its newline and valid until the next read; NULL once it has closed. */
 const char *peer_read(test_peer *client);
-/* Says the line, and returns the reply, which must come. */
+/* Sends the line and returns the reply; a closed connection fails the test. */
 const char *peer_ask(test_peer *client, const char *line);
 
 void peer_close(test_peer *client);

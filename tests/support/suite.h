@@ -1,4 +1,4 @@
-/* What every test program has in common. Programs run from the project's root. */
+/* The entry point of every test program. Programs run from the project's root. */
 #ifndef TESTS_SUPPORT_SUITE_H
 #define TESTS_SUPPORT_SUITE_H
 

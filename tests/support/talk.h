@@ -1,4 +1,4 @@
-/* What tests of the running daemon often say, expect and look at. */
+/* Requests, assertions and probes that tests of the running daemon share. */
 #ifndef TESTS_SUPPORT_TALK_H
 #define TESTS_SUPPORT_TALK_H
 

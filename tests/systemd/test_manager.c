@@ -1,4 +1,4 @@
-/* What passes between the daemon and systemd: sockets one way, and its state the other. */
+/* Socket activation, and the daemon's sd_notify messages. */
 #include <netinet/in.h>
 #include <signal.h>
 #include <stdlib.h>

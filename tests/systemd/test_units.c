@@ -111,7 +111,7 @@ static void exercise(test_daemon *tracer, pid_t traced) {
     ck_assert_int_eq(kill(traced, SIGTERM), 0);
 }
 
-static const char *trace_a_life(void) {
+static const char *trace_a_run(void) {
     const char *trace = scratch_path("trace");
     /* The leak checker traces the process itself, and so can't share it with strace. */
     ck_assert(setenv("ASAN_OPTIONS", "detect_leaks=0", 1) == 0 &&
@@ -134,7 +134,7 @@ START_TEST(the_filter_allows_every_call_that_the_daemon_makes) {
         scratch_text("\n%s\n\n", output_of(ARGS("systemd-analyze", "syscall-filter")));
     ck_assert(!is_allowed("mount", unit, groups) && !is_allowed("setuid", unit, groups));
 
-    const char *trace = trace_a_life();
+    const char *trace = trace_a_run();
     const char *seen = " ";
     for (const char *line = trace; *line != '\0'; line = strchr(line, '\n') + 1) {
         line += strspn(line, "0123456789 ");

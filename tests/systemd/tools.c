@@ -36,7 +36,8 @@ int listening_socket(uint32_t host, int *port) {
     struct sockaddr_in where = {.sin_family = AF_INET, .sin_addr.s_addr = htonl(host)};
     socklen_t size = sizeof where;
     int listener = socket(AF_INET, SOCK_STREAM, 0);
-    /* Whatever its address, keep other machines out, where the kernel lets us. */
+    /* Bind to the loopback device where the kernel allows it, so that no other machine can connect.
+     */
     (void)setsockopt(listener, SOL_SOCKET, SO_BINDTODEVICE, "lo", sizeof "lo");
     ck_assert(bind(listener, (struct sockaddr *)&where, size) == 0 &&
               listen(listener, SOMAXCONN) == 0 &&

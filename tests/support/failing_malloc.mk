@@ -1,3 +1,3 @@
 # Linker flags that send calls of each function NAME to __wrap_NAME.
 wrap = $(foreach name,$(1),-Xlinker --wrap=$(name))
-SCARCITY = $(call wrap,malloc calloc realloc strdup emalloc erealloc)
+FAILING_MALLOC = $(call wrap,malloc calloc realloc strdup emalloc erealloc)

@@ -1,4 +1,4 @@
-#include "tests/support/scarcity.h"
+#include "tests/support/failing_malloc.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -7,13 +7,13 @@
 static atomic_long count, first_failure;
 static atomic_bool keeps_failing;
 
-void scarcity_begin(long nth, bool lasting) {
+void failing_malloc_begin(long nth, bool persistent) {
     count = 0;
-    keeps_failing = lasting;
+    keeps_failing = persistent;
     first_failure = nth;
 }
 
-bool scarcity_end(void) {
+bool failing_malloc_end(void) {
     long nth = atomic_exchange(&first_failure, 0);
     return nth != 0 && count >= nth;
 }
