@@ -39,7 +39,7 @@ static bool make_folders(char *path) {
     return make_folder(path);
 }
 
-bool disk_open_folder(disk_folder *folder, const char *path, error_info *err) {
+bool disk_open_folder(disk_folder *folder, const char *path, const char *flag, error_info *err) {
     size_t size = strlen(path) + 1;
     *folder = (disk_folder){.fd = -1, .path = malloc(size)};
     if (folder->path == NULL) {
@@ -49,9 +49,9 @@ bool disk_open_folder(disk_folder *folder, const char *path, error_info *err) {
     folder->fd = make_folders(folder->path) ? openat(AT_FDCWD, path, FOLDER_FLAGS) : -1;
     if (folder->fd < 0) {
         return FAIL(err, ERROR_STORAGE,
-                    "cannot open the state folder %s: %s; give --state a folder that this user "
+                    "cannot open the %s folder %s: %s; give --%s a folder that this user "
                     "may write to",
-                    path, strerror(errno));
+                    flag, path, strerror(errno), flag);
     }
     if (flock(folder->fd, LOCK_EX | LOCK_NB) == 0) {
         return true;
@@ -60,9 +60,9 @@ bool disk_open_folder(disk_folder *folder, const char *path, error_info *err) {
         return disk_fail(folder, "lock", "", err);
     }
     return FAIL(err, ERROR_STORAGE,
-                "the state folder %s is locked: it is in use by another collided; stop that one, "
-                "or give each its own --state",
-                path);
+                "the %s folder %s is locked: it is in use by another collided; stop that one, "
+                "or give each its own --%s",
+                flag, path, flag);
 }
 
 void disk_close_folder(disk_folder *folder) {
@@ -103,9 +103,9 @@ static bool advance(ssize_t moved, size_t *done) {
     return moved > 0 || errno == EINTR;
 }
 
-bool disk_read(int fd, char *bytes, size_t length) {
+bool disk_read(int fd, char *bytes, size_t length, uint64_t offset) {
     for (size_t done = 0; done < length;) {
-        if (!advance(pread(fd, bytes + done, length - done, (off_t)done), &done)) {
+        if (!advance(pread(fd, bytes + done, length - done, (off_t)(offset + done)), &done)) {
             return false;
         }
     }
@@ -135,7 +135,7 @@ bool disk_load(const disk_folder *folder, const char *name, char **bytes, size_t
         *length = (size_t)about.st_size;
         *bytes = malloc(*length + 1);
         ok = (*bytes != NULL || FAIL_MEMORY(err)) &&
-             (disk_read(fd, *bytes, *length) || disk_fail(folder, "read", name, err));
+             (disk_read(fd, *bytes, *length, 0) || disk_fail(folder, "read", name, err));
     }
     disk_close(&fd);
     if (!ok) {

@@ -16,8 +16,9 @@ typedef struct disk_folder {
     char *path;
 } disk_folder;
 
-/* Creates it if need be, and locks it against other daemons until it is closed. */
-bool disk_open_folder(disk_folder *folder, const char *path, error_info *err);
+/* Creates it if need be, and locks it against other daemons until it is closed. Messages call
+ * it by `flag`, the name of the option that gave it, without dashes. */
+bool disk_open_folder(disk_folder *folder, const char *path, const char *flag, error_info *err);
 void disk_close_folder(disk_folder *folder);
 
 /* "cannot VERB FOLDER/NAME", with the reason in errno. Always false. */
@@ -30,7 +31,7 @@ int disk_open(const disk_folder *folder, const char *name, int flags, error_info
 void disk_close(int *fd);
 
 /* These move every byte, or fail with errno set. */
-bool disk_read(int fd, char *bytes, size_t length);
+bool disk_read(int fd, char *bytes, size_t length, uint64_t offset);
 bool disk_write(int fd, const char *bytes, size_t length, uint64_t offset);
 
 /* A whole file, for the caller to free. One that doesn't exist is no failure: `*bytes` is NULL. */

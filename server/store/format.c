@@ -27,13 +27,13 @@ static const struct layout {
     [RECORD_FORGET] = {'F', .name = true},
 };
 
-static void put_integer(char *bytes, uint64_t value, size_t size) {
+void put_integer(char *bytes, uint64_t value, size_t size) {
     for (size_t i = 0; i < size; i++) {
         bytes[i] = (char)(value >> (8 * i));
     }
 }
 
-static uint64_t get_integer(const char *bytes, size_t size) {
+uint64_t get_integer(const char *bytes, size_t size) {
     uint64_t value = 0;
     for (size_t i = 0; i < size; i++) {
         value |= (uint64_t)(unsigned char)bytes[i] << (8 * i);
@@ -92,7 +92,7 @@ decode_result header_decode(byte_span file, file_header *header) {
     return memcmp(file.bytes, expected, sizeof expected) == 0 ? DECODE_OK : DECODE_DAMAGED;
 }
 
-static void add_string(buffer *out, const char *text) {
+void add_string(buffer *out, const char *text) {
     buffer_add(out, text, strlen(text) + 1);
 }
 
@@ -134,16 +134,15 @@ void commit_seal(buffer *out, uint64_t offset) {
     put_integer(out->bytes + AT_COMMIT_SUM, commit_header_sum(out->bytes, offset), 4);
 }
 
-static bool commit_begins_at(byte_span file, size_t offset) {
-    const char *header = file.bytes + offset;
-    return get_integer(header, 8) != 0 &&
-           get_integer(header + AT_COMMIT_SUM, 4) == commit_header_sum(header, offset);
+uint64_t commit_length(const char header[COMMIT_HEADER_SIZE], uint64_t offset) {
+    bool valid = get_integer(header + AT_COMMIT_SUM, 4) == commit_header_sum(header, offset);
+    return valid ? get_integer(header, 8) : 0;
 }
 
-static bool commit_begins_after(byte_span file, size_t offset) {
-    for (offset++; offset + COMMIT_OVERHEAD <= file.length; offset++) {
+static bool has_later_commit(byte_span rest, uint64_t offset) {
+    for (size_t at = 1; at + COMMIT_OVERHEAD <= rest.length; at++) {
         /* A real length's top byte is 0; testing it first is fast and avoids false matches. */
-        if (file.bytes[offset + 7] == 0 && commit_begins_at(file, offset)) {
+        if (rest.bytes[at + 7] == 0 && commit_length(rest.bytes + at, offset + at) != 0) {
             return true;
         }
     }
@@ -162,25 +161,25 @@ static bool partly_unwritten(const char *commit, size_t size) {
 
 /* Without a valid header, what is left of the file is either a last commit or leftover bytes. It is
  * a commit if the header's length or its checksum still describes it. */
-static decode_result classify_bad_header(byte_span file, size_t offset) {
-    const char *header = file.bytes + offset;
-    size_t size = file.length - offset;
+static decode_result classify_bad_header(byte_span rest, uint64_t offset) {
+    const char *header = rest.bytes;
+    size_t size = rest.length;
     size_t length = size - COMMIT_OVERHEAD;
-    if (commit_begins_after(file, offset)) {
+    if (has_later_commit(rest, offset)) {
         return DECODE_DAMAGED;
     }
     bool described = get_integer(header, 8) == length || records_match(header, length);
     return described && !partly_unwritten(header, size) ? DECODE_DAMAGED : DECODE_TORN;
 }
 
-decode_result commit_decode(byte_span file, size_t *offset, byte_span *records) {
-    const char *header = file.bytes + *offset;
-    size_t room = file.length - *offset;
+decode_result commit_check(byte_span rest, uint64_t offset, byte_span *records) {
+    const char *header = rest.bytes;
+    size_t room = rest.length;
     if (room <= COMMIT_OVERHEAD) {
         return DECODE_TORN;
     }
-    if (!commit_begins_at(file, *offset)) {
-        return classify_bad_header(file, *offset);
+    if (commit_length(header, offset) == 0) {
+        return classify_bad_header(rest, offset);
     }
     if (get_integer(header, 8) > room - COMMIT_OVERHEAD) {
         return DECODE_TORN;
@@ -188,16 +187,21 @@ decode_result commit_decode(byte_span file, size_t *offset, byte_span *records) 
     size_t length = (size_t)get_integer(header, 8);
     size_t size = length + COMMIT_OVERHEAD;
     if (header[size - 1] != END_MARK || !records_match(header, length)) {
-        bool torn = partly_unwritten(header, size) && zeros_from(file, *offset + size);
+        bool torn = partly_unwritten(header, size) && zeros_from(rest, size);
         return torn ? DECODE_TORN : DECODE_DAMAGED;
     }
     *records = (byte_span){header + COMMIT_HEADER_SIZE, length};
-    *offset += size;
     return DECODE_OK;
 }
 
-/* The first `size` bytes, or NULL if there are fewer. */
-static const char *take(byte_span *from, size_t size) {
+decode_result commit_decode(byte_span file, size_t *offset, byte_span *records) {
+    byte_span rest = {file.bytes + *offset, file.length - *offset};
+    decode_result result = commit_check(rest, *offset, records);
+    *offset += result == DECODE_OK ? records->length + COMMIT_OVERHEAD : 0;
+    return result;
+}
+
+const char *take_bytes(byte_span *from, size_t size) {
     if (size > from->length) {
         return NULL;
     }
@@ -206,13 +210,13 @@ static const char *take(byte_span *from, size_t size) {
     return from->bytes - size;
 }
 
-static bool take_string(byte_span *from, const char **text) {
-    *text = take(from, strnlen(from->bytes, from->length) + 1);
+bool take_string(byte_span *from, const char **text) {
+    *text = take_bytes(from, strnlen(from->bytes, from->length) + 1);
     return *text != NULL;
 }
 
 static bool take_pose(byte_span *from, cld_pose *pose) {
-    const char *bytes = take(from, POSE_SIZE);
+    const char *bytes = take_bytes(from, POSE_SIZE);
     if (bytes != NULL) {
         *pose = (cld_pose){get_double(bytes), get_double(bytes + 8), get_double(bytes + 16)};
     }
@@ -220,7 +224,7 @@ static bool take_pose(byte_span *from, cld_pose *pose) {
 }
 
 bool record_decode(byte_span *records, record *change) {
-    const char *letter = take(records, 1);
+    const char *letter = take_bytes(records, 1);
     for (size_t type = 0; letter != NULL && type < sizeof layouts / sizeof *layouts; type++) {
         const struct layout *layout = &layouts[type];
         if (layout->letter == *letter) {

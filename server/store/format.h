@@ -30,6 +30,17 @@ typedef enum decode_result {
     DECODE_NEWER,   /* of a later version; for headers only */
 } decode_result;
 
+/* Little-endian integers of `size` bytes. */
+void put_integer(char *bytes, uint64_t value, size_t size);
+uint64_t get_integer(const char *bytes, size_t size);
+
+/* Strings are stored with their NUL. */
+void add_string(buffer *out, const char *text);
+bool take_string(byte_span *from, const char **text);
+
+/* Takes the first `size` bytes off the span. NULL if it has fewer. */
+const char *take_bytes(byte_span *from, size_t size);
+
 void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent);
 decode_result header_decode(byte_span file, file_header *header);
 
@@ -41,6 +52,12 @@ void commit_seal(buffer *out, uint64_t offset);
 
 /* Checks the commit at `*offset`. If it is intact, returns its records and advances past it. */
 decode_result commit_decode(byte_span file, size_t *offset, byte_span *records);
+
+/* The same, for a file that is not all in memory: `rest` holds its bytes from `offset` on. */
+decode_result commit_check(byte_span rest, uint64_t offset, byte_span *records);
+
+/* The length of the records of the commit at `offset`, or 0 if its header is not valid there. */
+uint64_t commit_length(const char header[COMMIT_HEADER_SIZE], uint64_t offset);
 
 /* Takes the first record off `records`, which must not be empty; its strings point into them. */
 bool record_decode(byte_span *records, record *change);

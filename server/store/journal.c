@@ -71,7 +71,7 @@ bool journal_rewrite(const journal *file) {
     }
     size_t length = (size_t)file->length;
     char *bytes = malloc(length);
-    bool ok = bytes != NULL && disk_read(file->fd, bytes, length);
+    bool ok = bytes != NULL && disk_read(file->fd, bytes, length, 0);
     if (ok && !is_intact((byte_span){bytes, length})) {
         errno = EBADMSG;
         ok = false;

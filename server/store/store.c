@@ -264,7 +264,7 @@ store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks,
     uv_unref((uv_handle_t *)&state->timer);
     /* A limit on file size is then a failed write, like a full disk, and not a fatal signal. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    if (!disk_open_folder(&state->folder, folder, err) ||
+    if (!disk_open_folder(&state->folder, folder, "state", err) ||
         !recover(&state->folder, hooks, &state->files, err) ||
         (state->backup_lock = disk_open(&state->folder, BACKUP_LOCK, O_CREAT, err)) < 0 ||
         !open_workers(state, loop, err)) {

@@ -4,7 +4,7 @@
 
 static void run(void *argument) {
     worker *self = argument;
-    for (uv_sem_wait(&self->wake); self->busy; uv_sem_wait(&self->wake)) {
+    for (uv_sem_wait(&self->wake); !atomic_load(&self->closing); uv_sem_wait(&self->wake)) {
         self->work(self->owner);
         atomic_store(&self->finished, true);
         uv_async_send(&self->signal);
@@ -44,7 +44,8 @@ void worker_start(worker *self) {
 
 bool worker_close(worker *self, uv_close_cb closed) {
     if (self->has_thread) {
-        uv_sem_post(&self->wake); /* woken with nothing to do, it ends */
+        atomic_store(&self->closing, true);
+        uv_sem_post(&self->wake);
         uv_thread_join(&self->thread);
         uv_sem_destroy(&self->wake);
     }

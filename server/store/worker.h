@@ -17,16 +17,17 @@ typedef struct worker {
     uv_async_t signal; /* its data is the owner */
     uv_thread_t thread;
     uv_sem_t wake;
-    atomic_bool finished;
+    atomic_bool finished, closing;
 } worker;
 
 /* Set the first three fields, and zero the rest. Returns 0 or libuv's error; close it either way.
  */
 int worker_open(worker *self, uv_loop_t *loop);
 
-/* Neither of these while it is busy. */
+/* Not while it is busy. */
 void worker_start(worker *self);
-/* True if `closed` is going to be called; keep the worker's memory until then. */
+/* Waits for a job that is running and drops one that has not begun; neither is followed by `done`.
+ * True if `closed` is going to be called; keep the worker's memory until then. */
 bool worker_close(worker *self, uv_close_cb closed);
 
 #endif
