@@ -54,3 +54,10 @@ void *cld__reserve(cld_allocator *allocator, void *items, size_t *capacity, size
     }
     return moved;
 }
+
+bool cld__refill(cld_work *work) {
+    if (work->refill != NULL) {
+        work->refill(work);
+    }
+    return work->steps >= 0;
+}

@@ -29,13 +29,16 @@ static inline cld_allocator *cld__scratch(const cld_work *work) {
     return work != NULL ? work->scratch : NULL;
 }
 
+/* Asks for more steps. True if `work` is no longer overdrawn. */
+__attribute__((cold)) bool cld__refill(cld_work *work);
+
 /* Charges `steps` to the work budget. */
 static inline cld_status cld__spend(cld_work *work, size_t steps) {
     if (work == NULL) {
         return CLD_OK;
     }
     work->steps -= (int64_t)steps;
-    return work->steps >= 0 ? CLD_OK : CLD_TOO_COSTLY;
+    return work->steps >= 0 || cld__refill(work) ? CLD_OK : CLD_TOO_COSTLY;
 }
 
 /* Copies the text to `*end`, which has room, and advances that past the copy. Returns the copy. */

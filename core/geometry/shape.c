@@ -235,12 +235,12 @@ cld_status cld__ring_create(const cld_vec *ring, size_t count, cld_allocator *al
 
 cld_shape *cld_shape_retain(cld_shape *shape) {
     assert(shape->references > 0);
-    shape->references++;
+    cld__ref_add(&shape->references);
     return shape;
 }
 
 void cld_shape_release(cld_shape *shape) {
-    if (shape == NULL || --shape->references > 0) {
+    if (shape == NULL || !cld__ref_drop(&shape->references)) {
         return;
     }
     if (shape->has_ext) {

@@ -2,6 +2,7 @@
 #ifndef CORE_GEOMETRY_SHAPE_H
 #define CORE_GEOMETRY_SHAPE_H
 
+#include "core/base/refcount.h"
 #include "core/geometry/convex_hull.h"
 #include "core/geometry/shape_bvh.h"
 
@@ -47,7 +48,7 @@ struct cld_shape {
         double radius;       /* unless `has_ext` */
         cld__shape_ext *ext; /* if `has_ext` */
     };
-    uint32_t references;
+    cld__refcount references;
     uint32_t count; /* of points; a mask or compound has one, somewhere near its middle */
     uint8_t type;   /* a cld_shape_type */
     uint8_t kind;   /* a cld__shape_kind */

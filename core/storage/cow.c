@@ -26,6 +26,15 @@ static cld__cow_node *link_at(links list, size_t index) {
     return *(cld__cow_node **)(list.first + index * list.stride);
 }
 
+/* Atomic updates of the children's counts would otherwise take their cache misses one by one. */
+static void prefetch_links(links list) {
+    for (size_t i = 0; i < list.count; i++) {
+        if (link_at(list, i) != NULL) {
+            __builtin_prefetch(link_at(list, i), 1);
+        }
+    }
+}
+
 void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size) {
     if (size > MAX_WORDS * sizeof(uint64_t)) {
         return NULL;
@@ -68,15 +77,15 @@ void cld__cow_destroy(cld__cow_node *block, cld_trash *trash) {
     if (block->kind == CLD__COLLIDER_DEF) {
         cld_shape_release(shape_in(block));
     }
-    /* Counting down comes first, so that the cache misses on the children overlap. */
     links list = links_of(block);
+    prefetch_links(list);
     cld__cow_node *orphans[CLD__WIDE_LINKS];
     size_t orphan_count = 0;
     for (size_t i = 0; i < list.count; i++) {
         cld__cow_node *child = link_at(list, i);
         if (child != NULL) {
             orphans[orphan_count] = child;
-            orphan_count += --child->references == 0;
+            orphan_count += cld__ref_drop(&child->references);
         }
     }
     for (size_t i = 0; i < orphan_count; i++) {
@@ -107,14 +116,14 @@ cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator) {
     if (copy == NULL) {
         return CLD_NO_MEMORY;
     }
-    memcpy(copy, shared, cld__cow_size(shared));
-    copy->allocator = allocator;
-    copy->references = 1;
+    *copy = (cld__cow_node){allocator, 1, shared->words, shared->kind};
+    memcpy(copy + 1, shared + 1, cld__cow_size(shared) - sizeof *shared);
     links list = links_of(copy);
+    prefetch_links(list);
     for (size_t i = 0; i < list.count; i++) {
         cld__cow_retain(link_at(list, i));
     }
-    shared->references--;
+    cld__cow_release(shared); /* its other owners may have let go meanwhile */
     *link = copy;
     return CLD_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef CORE_STORAGE_COW_H
 #define CORE_STORAGE_COW_H
 
+#include "core/base/refcount.h"
 #include "core/base/support.h"
 #include <collide/shape.h>
 #include <collide/trash.h>
@@ -25,7 +26,7 @@ enum {
 
 typedef struct cld__cow_node {
     cld_allocator *allocator; /* where it came from, which may be another world's */
-    uint32_t references;
+    cld__refcount references;
     uint32_t words : 28; /* its size, in units of 8 bytes */
     uint32_t kind : 4;
 } cld__cow_node;
@@ -42,12 +43,12 @@ static inline size_t cld__cow_size(const cld__cow_node *block) {
 
 static inline void cld__cow_retain(cld__cow_node *block) {
     if (block != NULL) {
-        block->references++;
+        cld__ref_add(&block->references);
     }
 }
 
 static inline void cld__cow_discard(cld__cow_node *block, cld_trash *trash) {
-    if (block != NULL && --block->references == 0) {
+    if (block != NULL && cld__ref_drop(&block->references)) {
         cld__cow_destroy(block, trash);
     }
 }
@@ -58,7 +59,7 @@ static inline void cld__cow_release(cld__cow_node *block) {
 
 /* Makes the linked block safe to change, given that the block which holds the link is. */
 static inline cld_status cld__cow_own(cld__cow_node **link, cld_allocator *allocator) {
-    return (*link)->references == 1 ? CLD_OK : cld__cow_unshare(link, allocator);
+    return cld__ref_is_unique(&(*link)->references) ? CLD_OK : cld__cow_unshare(link, allocator);
 }
 
 /* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. */

@@ -60,7 +60,10 @@ static inline bool succeeded(cld_status status, error_info *err) {
 
 /* Charges the work, which may be NULL. CLD_TOO_COSTLY if that is more than it has left. */
 static inline cld_status spend_steps(cld_work *work, size_t steps) {
-    return work == NULL || (work->steps -= (int64_t)steps) >= 0 ? CLD_OK : CLD_TOO_COSTLY;
+    if (work != NULL && (work->steps -= (int64_t)steps) < 0 && work->refill != NULL) {
+        work->refill(work);
+    }
+    return work == NULL || work->steps >= 0 ? CLD_OK : CLD_TOO_COSTLY;
 }
 
 static inline bool afford(cld_work *work, size_t steps, error_info *err) {

@@ -52,6 +52,10 @@ typedef struct operation {
     const char *reply;           /* the name of the reply's type */
     const char *example;
     bool handles_at; /* the handler rewinds to `at` itself, so its view is of the present */
+    /* A costly request on a world is run again on a worker thread, where its handler may use only
+     * the request and its world. These two qualify that. */
+    bool on_loop;     /* the handler uses the session or the daemon, and bounds its own work */
+    bool unjournaled; /* it changes a durable world without storing anything */
 } operation;
 
 typedef struct type_member {

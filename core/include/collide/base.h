@@ -1,7 +1,8 @@
 /* Basic types, limits, allocators and the work budget.
  *
- * The library has no globals and takes no locks. Objects that share memory (a world, its base and
- * their shapes) belong to one thread at a time. A call that fails changes nothing.
+ * The library has no globals and takes no locks. Each world belongs to one thread at a time. Worlds
+ * and shapes that share memory may be used on different threads if their allocators are
+ * thread-safe. A call that fails changes nothing.
  */
 #ifndef COLLIDE_BASE_H
 #define COLLIDE_BASE_H
@@ -72,6 +73,9 @@ typedef struct cld_work {
      * same calls always count the same steps. */
     int64_t steps;
     cld_allocator *scratch; /* for temporary memory and result lists */
+    /* Optional. Called when `steps` has gone below 0; the query goes on if it adds enough. Handing
+     * out a budget in portions this way lets a caller cancel a long query. */
+    void (*refill)(struct cld_work *self);
 } cld_work;
 
 #endif

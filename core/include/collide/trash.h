@@ -6,7 +6,7 @@
 
 #include <collide/base.h>
 
-/* All zeros is an empty one. It shares memory with the worlds that use it, and so their thread. */
+/* All zeros is an empty one. It belongs to one thread at a time. */
 typedef struct cld_trash {
     int64_t steps;            /* as in cld_work, and counted down; set it anew each frame */
     cld_allocator *allocator; /* for its list; without room for that, things are freed at once */
