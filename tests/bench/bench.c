@@ -82,9 +82,9 @@ static int compare_doubles(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-double percentile(double *values, size_t count, double share) {
+double percentile(double *values, size_t count, double fraction) {
     qsort(values, count, sizeof *values, compare_doubles);
-    size_t rank = (size_t)(share * (double)count);
+    size_t rank = (size_t)(fraction * (double)count);
     return values[rank < count ? rank : count - 1];
 }
 
@@ -137,22 +137,30 @@ void print_table(const char *title, const char *columns) {
     printf("\n");
 }
 
-void print_duel_table(const char *title) {
-    print_table(title, "case | collided | peers | times the fastest peer's speed | goal");
+cell speedup_cell(const series *ours, const series *base) {
+    cell result = {""};
+    if (base->count > 0) {
+        (void)snprintf(result.text, sizeof result.text, "%.2fx", series_ratio(base, ours));
+    }
+    return result;
 }
 
-void print_duel(const char *label, const series *contenders, size_t count, double goal) {
-    printf("| %s | %s |", label, time_cell(series_median(contenders)).text);
-    const series *fastest = &contenders[1];
-    for (const series *peer = fastest; peer < contenders + count; peer++) {
-        printf("%s %s %s", peer == contenders + 1 ? "" : ",", peer->name,
+void print_duel_table(const char *title) {
+    print_table(title, "case | collided | vs base | peers | vs fastest peer | goal");
+}
+
+void print_duel(const char *label, const series costs[CONTENDERS], double goal) {
+    printf("| %s | %s | %s |", label, time_cell(series_median(&costs[OURS])).text,
+           speedup_cell(&costs[OURS], &costs[BASE]).text);
+    const series *fastest = &costs[FIRST_PEER];
+    for (const series *peer = fastest; peer < costs + CONTENDERS && peer->count > 0; peer++) {
+        printf("%s %s %s", peer == &costs[FIRST_PEER] ? "" : ",", peer->name,
                time_cell(series_median(peer)).text);
         fastest = series_median(peer) < series_median(fastest) ? peer : fastest;
     }
-    double ratio = series_ratio(fastest, contenders);
-    printf(" | %.2fx |", ratio);
+    printf(" | %s |", speedup_cell(&costs[OURS], fastest).text);
     if (goal > 0) {
-        printf(" %gx, %s", goal, goal_mark(ratio >= goal));
+        printf(" %gx, %s", goal, goal_mark(series_ratio(fastest, &costs[OURS]) >= goal));
     }
     printf(" |\n");
 }

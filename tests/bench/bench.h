@@ -11,6 +11,9 @@
 
 typedef struct options {
     const char *daemon;
+    const struct engine *core;
+    /* The same run with an earlier commit's daemon and core, or NULL. */
+    const struct options *base;
     const char *folder; /* for files; removed at the end */
     uint64_t seed;
     bool quick;
@@ -24,6 +27,8 @@ void bench_round_trip(const options *run);
 void bench_matches(const options *run);
 void bench_pairs(const options *run);
 void bench_index(const options *run);
+void bench_casts(const options *run);
+void bench_ticks(const options *run);
 void bench_polygon(const options *run);
 void bench_hull(const options *run);
 void bench_memory(const options *run);
@@ -61,7 +66,7 @@ double series_median(const series *costs);
 /* The median over the rounds of `above` divided by `below`. */
 double series_ratio(const series *above, const series *below);
 /* Sorts the values. */
-double percentile(double *values, size_t count, double share);
+double percentile(double *values, size_t count, double fraction);
 
 typedef struct cell {
     char text[32];
@@ -73,8 +78,15 @@ const char *goal_mark(bool met);
 
 /* `columns` are separated by " | ". */
 void print_table(const char *title, const char *columns);
+
+/* How many times the baseline's speed, or nothing if `base` has no rounds. */
+cell speedup_cell(const series *ours, const series *base);
+
+/* The contenders of one row. Those with no rounds are left out. */
+enum { OURS, BASE, FIRST_PEER, CONTENDERS = FIRST_PEER + 2 };
+
 void print_duel_table(const char *title);
-/* The first contender is collided; the ratio is to the fastest of the others. `goal` may be 0. */
-void print_duel(const char *label, const series *contenders, size_t count, double goal);
+/* `goal` is a ratio to the fastest peer, or 0. */
+void print_duel(const char *label, const series costs[CONTENDERS], double goal);
 
 #endif

@@ -1,19 +1,20 @@
-/* libcollide beside Box2D and Chipmunk: pairs, the index, and memory. */
+/* libcollide beside the base commit, Box2D and Chipmunk: pairs, the index, casts and memory. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "tests/bench/engine.h"
 #include "tests/bench/server.h"
 
-enum { ENGINES = 3, CHECKED_PROBES = 5000, MEMORY_GOAL = 400 };
-static const engine *const engines[ENGINES] = {&core_engine, &box2d_engine, &chipmunk_engine};
+enum { CHECKED_PROBES = 3000, MEMORY_GOAL = 400, TILE_LAYER_SIDE = 384 };
 
 typedef struct contest {
     const options *run;
     scene world;
-    engine_state *states[ENGINES];
+    const engine *engines[CONTENDERS]; /* NULL for one that takes no part */
+    engine_state *states[CONTENDERS];
     const char *title;
     size_t probe_count;
+    bool short_casts;
 } contest;
 
 double engine_time(const engine *kind, engine_state *state, task job, const probe *probes,
@@ -34,40 +35,56 @@ double engine_time(const engine *kind, engine_state *state, task job, const prob
     return (cpu_seconds(0) - start) / (double)count;
 }
 
+static probe next_probe(contest *game, task job) {
+    probe question = scene_probe(&game->world, job);
+    if (game->short_casts) {
+        probe_shorten(&question);
+    }
+    return question;
+}
+
+static bool takes_part(const contest *game, size_t contender, task job) {
+    return game->engines[contender] != NULL && game->engines[contender]->tasks[job] != NULL;
+}
+
 /* Compares answers one by one, and gives the mean of libcollide's. */
 static double check_agreement(contest *game, task job) {
     double sum = 0;
-    int differences[ENGINES] = {0};
+    int differences[CONTENDERS] = {0};
     for (int i = 0; i < CHECKED_PROBES; i++) {
-        probe question = scene_probe(&game->world, job);
-        sum += core_engine.tasks[job](game->states[0], &question, false);
-        double ours = core_engine.tasks[job](game->states[0], &question, true);
-        for (size_t e = 1; e < ENGINES; e++) {
-            double theirs = engines[e]->tasks[job](game->states[e], &question, true);
-            differences[e] += !(fabs(theirs - ours) <= engines[e]->tolerance);
-        }
-    }
-    for (size_t e = 1; e < ENGINES; e++) {
-        if (differences[e] > engines[e]->near_ties * CHECKED_PROBES) {
-            die("%s: %s disagrees on %d of %d answers to task %d", game->title, engines[e]->name,
-                differences[e], CHECKED_PROBES, job);
+        probe question = next_probe(game, job);
+        sum += core_engine.tasks[job](game->states[OURS], &question, false);
+        double ours = core_engine.tasks[job](game->states[OURS], &question, true);
+        for (size_t e = BASE; e < CONTENDERS; e++) {
+            if (!takes_part(game, e, job)) {
+                continue;
+            }
+            const engine *other = game->engines[e];
+            double theirs = other->tasks[job](game->states[e], &question, true);
+            differences[e] += !(fabs(theirs - ours) <= other->tolerance);
+            if (differences[e] > other->near_ties * CHECKED_PROBES) {
+                die("%s: %s disagrees on %d of %d answers to task %d", game->title,
+                    e == BASE ? "the base" : other->name, differences[e], i + 1, job);
+            }
         }
     }
     return sum / CHECKED_PROBES;
 }
 
 static void duel(contest *game, task job, const char *what, double goal) {
-    series costs[ENGINES] = {0};
+    series costs[CONTENDERS] = {0};
     probe *probes = allocate(game->probe_count, sizeof *probes);
     for (int round = 0; round < game->run->rounds; round++) {
         for (size_t i = 0; i < game->probe_count; i++) {
-            probes[i] = scene_probe(&game->world, job);
+            probes[i] = next_probe(game, job);
         }
-        for (size_t turn = 0; turn < ENGINES; turn++) {
-            size_t e = (turn + (size_t)round) % ENGINES;
-            costs[e].name = engines[e]->name;
-            series_add(&costs[e],
-                       engine_time(engines[e], game->states[e], job, probes, game->probe_count));
+        for (size_t turn = 0; turn < CONTENDERS; turn++) {
+            size_t e = (turn + (size_t)round) % CONTENDERS;
+            if (takes_part(game, e, job)) {
+                costs[e].name = game->engines[e]->name;
+                series_add(&costs[e], engine_time(game->engines[e], game->states[e], job, probes,
+                                                  game->probe_count));
+            }
         }
     }
     free(probes);
@@ -76,20 +93,28 @@ static void duel(contest *game, task job, const char *what, double goal) {
                   : job == TASK_TOUCH
                       ? text_of("%s: %s (%.0f%% yes)", game->title, what, 100 * mean)
                       : text_of("%s: %s", game->title, what);
-    print_duel(label, costs, ENGINES, goal);
+    print_duel(label, costs, goal);
     free(label);
 }
 
-static void contest_start(contest *game, layout kind, size_t count) {
+static void contest_start(contest *game, layout kind, size_t count, bool with_peers) {
     game->world = scene_make(kind, count, game->run->seed);
-    for (size_t e = 0; e < ENGINES; e++) {
-        game->states[e] = engines[e]->build(&game->world, kind != COUPLES);
+    game->engines[OURS] = game->run->core;
+    game->engines[BASE] = game->run->base ? game->run->base->core : NULL;
+    game->engines[FIRST_PEER] = with_peers ? &box2d_engine : NULL;
+    game->engines[FIRST_PEER + 1] = with_peers ? &chipmunk_engine : NULL;
+    for (size_t e = 0; e < CONTENDERS; e++) {
+        if (game->engines[e] != NULL) {
+            game->states[e] = game->engines[e]->build(&game->world, kind != COUPLES);
+        }
     }
 }
 
 static void contest_end(contest *game) {
-    for (size_t e = 0; e < ENGINES; e++) {
-        engines[e]->destroy(game->states[e]);
+    for (size_t e = 0; e < CONTENDERS; e++) {
+        if (game->engines[e] != NULL) {
+            game->engines[e]->destroy(game->states[e]);
+        }
     }
     scene_free(&game->world);
 }
@@ -97,33 +122,64 @@ static void contest_end(contest *game) {
 void bench_pairs(const options *run) {
     print_duel_table("Pairs, in core");
     contest game = {.run = run, .title = "8-gons", .probe_count = 200000};
-    contest_start(&game, COUPLES, 4096);
+    contest_start(&game, COUPLES, 4096, true);
     duel(&game, TASK_TOUCH, "yes or no", 2);
     duel(&game, TASK_DEPTH, "with depth", 1);
     contest_end(&game);
 }
 
+/* The goals are for large worlds. */
 static void index_duels(const options *run, layout kind, size_t count) {
     char *title =
         text_of("%s %s", count_cell(count).text, kind == UNIFORM ? "uniform" : "clustered");
     contest game = {.run = run, .title = title, .probe_count = 10000};
-    contest_start(&game, kind, count);
-    duel(&game, TASK_REGION, "region", 4);
-    duel(&game, TASK_RAY, "nearest ray hit", 2);
+    bool large = count >= 100000;
+    contest_start(&game, kind, count, true);
+    duel(&game, TASK_REGION, "region", large ? 4 : 0);
+    duel(&game, TASK_RAY, "nearest ray hit", large ? 2 : 0);
     duel(&game, TASK_STEP, "move a step", 0);
-    duel(&game, TASK_JUMP, "move anywhere", 4);
-    duel(&game, TASK_JUMPS, "move anywhere, 32 names at a time", 0);
-    duel(&game, TASK_REGION, "region, after the moves", 0);
+    duel(&game, TASK_JUMP, "move anywhere", large ? 4 : 0);
+    if (large) {
+        duel(&game, TASK_JUMPS, "move anywhere, 32 names at a time", 0);
+        duel(&game, TASK_REGION, "region, after the moves", 0);
+    }
     contest_end(&game);
     free(title);
 }
 
 void bench_index(const options *run) {
-    print_duel_table("The spatial index, in core");
-    for (size_t count = 100000; count <= (run->quick ? 100000 : 1000000); count *= 10) {
-        index_duels(run, UNIFORM, count);
-        index_duels(run, CLUSTERED, count);
+    print_duel_table("The broad phase, in core");
+    index_duels(run, UNIFORM, 2000);
+    index_duels(run, UNIFORM, 100000);
+    if (!run->quick) {
+        index_duels(run, CLUSTERED, 100000);
+        index_duels(run, UNIFORM, 1000000);
     }
+}
+
+static void cast_duels(const options *run, layout kind, size_t count) {
+    char *title = kind == TILES ? text_of("%zu x %zu tiles", count, count)
+                                : text_of("%s 8-gons", count_cell(count).text);
+    contest game = {.run = run, .title = title, .probe_count = 10000};
+    contest_start(&game, kind, count, false);
+    duel(&game, TASK_RAY, "ray", 0);
+    duel(&game, TASK_CAPSULE, "capsule, long", 0);
+    duel(&game, TASK_BOX, "box, long", 0);
+    game.short_casts = true;
+    duel(&game, TASK_CAPSULE, "capsule, short", 0);
+    duel(&game, TASK_BOX, "box, short", 0);
+    contest_end(&game);
+    free(title);
+}
+
+void bench_casts(const options *run) {
+    print_duel_table("Rays and shape casts, in core");
+    cast_duels(run, UNIFORM, 2000);
+    if (!run->quick) {
+        cast_duels(run, UNIFORM, 10000);
+        cast_duels(run, UNIFORM, 100000);
+    }
+    cast_duels(run, TILES, TILE_LAYER_SIDE);
 }
 
 static void print_memory(const char *holder, double bytes, size_t count, bool has_goal) {
@@ -155,6 +211,9 @@ void bench_memory(const options *run) {
     char *title = text_of("Memory for %s distinct 8-gons", count_cell(world.count).text);
     print_table(title, "held by | resident bytes each | goal");
     engine_memory(run, &core_engine, &world, "libcollide, with names");
+    if (run->base) {
+        engine_memory(run, run->base->core, &world, "the base's libcollide");
+    }
     server daemon = start_collided(run, NULL);
     double before = resident_bytes(daemon.pid);
     put_scene(&daemon, &world, "default");

@@ -1,6 +1,8 @@
-/* One interface over libcollide, Box2D and Chipmunk, so that each gets the very same questions. */
+/* One interface over libcollide, Box2D and Chipmunk, so that each gets the same queries. */
 #ifndef TESTS_BENCH_ENGINE_H
 #define TESTS_BENCH_ENGINE_H
+
+#include <collide/collide.h>
 
 #include "tests/bench/scene.h"
 
@@ -12,20 +14,29 @@ typedef double engine_task(engine_state *state, const probe *question, bool iden
 
 typedef struct engine {
     const char *name;
-    /* How far an answer may be from libcollide's, and the share of answers that may be farther:
+    /* How far an answer may be from libcollide's, and the fraction of answers that may be farther:
      * rounding decides the near ties differently. */
     double tolerance, near_ties;
     /* TASK_TOUCH and TASK_DEPTH need a state that is not indexed, and the others one that is. */
     engine_state *(*build)(const scene *world, bool indexed);
     void (*destroy)(engine_state *state);
-    engine_task *tasks[TASK_COUNT];
-    /* NULL for the peers, which are handed their shapes and have no names to look up. */
+    engine_task *tasks[TASK_COUNT]; /* NULL where a peer has no such query */
+
+    /* The rest are NULL for the peers. */
     void (*look_ahead)(engine_state *state, const probe *probes, size_t count);
+    /* Moves the first `count` items to their poses. Returns the CPU seconds taken. */
+    double (*tick)(engine_state *state, int64_t number, const item *items, size_t count);
+    /* For the parts that use no world. */
+    struct {
+        __typeof__(cld_shape_create) *shape_create;
+        __typeof__(cld_shape_release) *shape_release;
+        __typeof__(cld_point_in) *point_in;
+        __typeof__(cld_convex_hull) *convex_hull;
+        __typeof__(cld_enclosing_circle) *enclosing_circle;
+    } api;
 } engine;
 
 extern const engine core_engine, box2d_engine, chipmunk_engine;
-
-struct cld_world *core_engine_world(engine_state *state);
 
 static inline double identity_of(size_t index) {
     rng mixer = {index};

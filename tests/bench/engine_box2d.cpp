@@ -1,7 +1,7 @@
 // Box2D's tree and shapes alone, without the bodies and fixtures that a simulation needs.
 #include <algorithm>
 #include <box2d/box2d.h>
-#include <collide/base.h>
+#include <collide/collide.h>
 #include <vector>
 
 extern "C" {
@@ -178,5 +178,6 @@ double jump(engine_state *state, const probe *question, bool) {
 
 // Its floats are good to about 0.002 at the edge of the largest scene.
 const engine box2d_engine = {
-    "Box2D", 0.02, 0.02, build, destroy, {touch, depth, region, ray, step, jump, jump}, nullptr,
+    "Box2D", 0.02,    0.02, build, destroy, {touch, depth, region, ray, step, jump, jump},
+    nullptr, nullptr, {},
 };

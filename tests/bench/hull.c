@@ -1,9 +1,7 @@
 /* The hull and the enclosing circle of many points, beside qhull's hull. */
-#include <collide/hull.h>
 #include <libqhull_r/qhull_ra.h>
 
-#include "tests/bench/bench.h"
-#include "tests/support/random.h"
+#include "tests/bench/engine.h"
 
 /* Gives the area of the hull, and the number of its vertices. */
 static double run_qhull(cld_vec *points, size_t count, series *costs, size_t *vertices) {
@@ -66,27 +64,28 @@ static void compare(const options *run, bool disc) {
             points[i].y = rng_real(&random, -1000, 1000);
         } while (disc && hypot(points[i].x, points[i].y) > 1000);
     }
-    series hulls[2] = {{0}, {.name = "qhull"}}, circles[2] = {0};
+    series hulls[CONTENDERS] = {[FIRST_PEER].name = "qhull"}, circles[CONTENDERS] = {0};
     for (int round = 0; round < run->rounds; round++) {
-        size_t ours, theirs;
-        cld_circle circle;
-        double start = cpu_seconds(0);
-        must_work(cld_convex_hull(points, count, NULL, hull, &ours));
-        double middle = cpu_seconds(0);
-        must_work(cld_enclosing_circle(points, count, NULL, &circle));
-        series_add(&circles[0], cpu_seconds(0) - middle);
-        series_add(&hulls[0], middle - start);
-        double area = run_qhull(points, count, &hulls[1], &theirs);
-        if (ours != theirs || fabs(area_of(hull, ours) / area - 1) > 1e-12) {
-            die("qhull finds another hull, of %zu vertices against %zu", theirs, ours);
+        size_t ours, theirs, side = OURS;
+        double area = run_qhull(points, count, &hulls[FIRST_PEER], &theirs);
+        for (const options *build = run; build != NULL; build = build->base, side++) {
+            cld_circle circle;
+            double start = cpu_seconds(0);
+            must_work(build->core->api.convex_hull(points, count, NULL, hull, &ours));
+            double middle = cpu_seconds(0);
+            must_work(build->core->api.enclosing_circle(points, count, NULL, &circle));
+            series_add(&circles[side], cpu_seconds(0) - middle);
+            series_add(&hulls[side], middle - start);
+            if (ours != theirs || fabs(area_of(hull, ours) / area - 1) > 1e-12) {
+                die("qhull finds another hull, of %zu vertices against %zu", theirs, ours);
+            }
+            check_circle(circle, hull, ours);
         }
-        check_circle(circle, hull, ours);
     }
-    circles[1] = hulls[1];
-    circles[1].name = "qhull's hull";
-    print_duel(disc ? "hull, in a disc" : "hull, in a square", hulls, 2, 4);
-    print_duel(disc ? "enclosing circle, in a disc" : "enclosing circle, in a square", circles, 2,
-               4);
+    circles[FIRST_PEER] = hulls[FIRST_PEER];
+    circles[FIRST_PEER].name = "qhull's hull";
+    print_duel(disc ? "hull, in a disc" : "hull, in a square", hulls, 4);
+    print_duel(disc ? "enclosing circle, in a disc" : "enclosing circle, in a square", circles, 4);
     free(points);
     free(hull);
 }

@@ -93,6 +93,16 @@ void script_record(script *play) {
     must(fclose(play->replies.out) == 0 && close(socket) == 0, "tape");
 }
 
+void script_record_again(script *copy, const script *source, const server *target) {
+    const tape *requests = &source->requests;
+    script_open(copy, target, requests->count);
+    for (size_t i = 0; i < requests->count; i++) {
+        int length = (int)(requests->starts[i + 1] - requests->starts[i]);
+        emit(script_add(copy), "%.*s", length, requests->bytes + requests->starts[i]);
+    }
+    script_record(copy);
+}
+
 const char *script_reply(const script *play, size_t index) {
     return play->replies.bytes + play->replies.starts[index];
 }

@@ -30,6 +30,8 @@ FILE *script_add(script *play);
 void script_add_redis(script *play, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Plays it once through, and keeps the replies for the caller to check. */
 void script_record(script *play);
+/* Records the requests of a recorded script again, as another server answers them. */
+void script_record_again(script *copy, const script *source, const server *target);
 const char *script_reply(const script *play, size_t index);
 bool script_reply_is(const script *play, size_t index, const char *expected);
 void script_free(script *play);

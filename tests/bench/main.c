@@ -1,4 +1,5 @@
 /* Runs the chosen parts of the benchmark, each in a fresh process, and prints Markdown. */
+#include <dlfcn.h>
 #include <ftw.h>
 #include <getopt.h>
 #include <sched.h>
@@ -8,6 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "tests/bench/engine.h"
 #include "tests/bench/server.h"
 
 typedef struct part {
@@ -15,13 +17,25 @@ typedef struct part {
     void (*measure)(const options *run);
 } part;
 
+/* clang-format off */
 static const part parts[] = {
-    {"tcp", bench_tcp},       {"round-trip", bench_round_trip}, {"matches", bench_matches},
-    {"pairs", bench_pairs},   {"index", bench_index},           {"polygon", bench_polygon},
-    {"hull", bench_hull},     {"memory", bench_memory},         {"growth", bench_growth},
-    {"past", bench_past},     {"worlds", bench_worlds},         {"tiled", bench_tiled},
+    {"tcp", bench_tcp},
+    {"round-trip", bench_round_trip},
+    {"matches", bench_matches},
+    {"worlds", bench_worlds},
+    {"pairs", bench_pairs},
+    {"index", bench_index},
+    {"casts", bench_casts},
+    {"ticks", bench_ticks},
+    {"past", bench_past},
+    {"growth", bench_growth},
+    {"polygon", bench_polygon},
+    {"hull", bench_hull},
+    {"memory", bench_memory},
+    {"tiled", bench_tiled},
     {"stalls", bench_stalls},
 };
+/* clang-format on */
 
 static const part *find_part(const char *name) {
     for (size_t i = 0; i < COUNT(parts); i++) {
@@ -95,20 +109,33 @@ static void allow_many_sockets(void) {
     must(setrlimit(RLIMIT_NOFILE, &limit) == 0, "setrlimit");
 }
 
+/* `folder` holds an earlier commit, as bench.mk builds it. */
+static options load_base(const options *run, const char *folder) {
+    options base = *run;
+    base.daemon = text_of("%s/build/collided", folder);
+    void *library = dlopen(text_of("%s/engine.so", folder), RTLD_NOW);
+    if (library == NULL || (base.core = dlsym(library, "core_engine")) == NULL) {
+        die("%s", dlerror());
+    }
+    printf("The base is commit %s.\n", basename(folder));
+    return base;
+}
+
 int main(int argc, char **argv) {
-    static const struct option known[] = {{"daemon", required_argument, NULL, 'd'},
-                                          {"build", required_argument, NULL, 'b'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"quick", no_argument, NULL, 'q'},
-                                          {0}};
-    options run = {.daemon = "build/collided", .seed = 1};
-    const char *build = "An unnamed build";
+    static const struct option known[] = {
+        {"daemon", required_argument, NULL, 'd'}, {"build", required_argument, NULL, 'b'},
+        {"base", required_argument, NULL, 'e'},   {"seed", required_argument, NULL, 's'},
+        {"quick", no_argument, NULL, 'q'},        {0}};
+    options run = {.daemon = "build/collided", .core = &core_engine, .seed = 1};
+    const char *build = "An unnamed build", *base_folder = NULL;
     for (int flag; (flag = getopt_long(argc, argv, "", known, NULL)) != -1;) {
         if (flag == '?') {
-            die("usage: bench [--daemon PATH] [--build TEXT] [--seed N] [--quick] [PART...]");
+            die("usage: bench [--daemon PATH] [--base FOLDER] [--build TEXT] [--seed N] [--quick] "
+                "[PART...]");
         }
         run.daemon = flag == 'd' ? optarg : run.daemon;
         build = flag == 'b' ? optarg : build;
+        base_folder = flag == 'e' ? optarg : base_folder;
         run.seed = flag == 's' ? strtoull(optarg, NULL, 10) : run.seed;
         run.quick |= flag == 'q';
     }
@@ -122,6 +149,8 @@ int main(int argc, char **argv) {
     allow_many_sockets();
     choose_cores(&run);
     print_conditions(&run, build);
+    options base = base_folder ? load_base(&run, base_folder) : run;
+    run.base = base_folder ? &base : NULL;
 
     bool passed = true;
     for (size_t i = 0; optind == argc && i < COUNT(parts); i++) {

@@ -1,4 +1,5 @@
-/* How many matches one core holds, with their frames paced at 60 Hz. */
+/* What a match costs the daemon, and how many matches one core holds at 60 Hz. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -11,9 +12,14 @@ enum {
     LEVEL_SIZE = 2000,
     WARM_UP = 130 /* ticks that fill the history */,
     MOST_MATCHES = 3200,
-    MATCH_GOAL = 200,
+    COMPARED_MATCHES = 500, /* enough that each frame finds the caches cold */
+    ROUND_TICKS = 16,
+    CAPACITY_TRIALS = 4,
 };
-static const double LATENCY_GOAL = 0.002, HOPELESS = 0.25;
+/* Capacity is the number of matches that use this fraction of a core. */
+static const double FULL_LOAD = 0.75;
+/* A frame that is this many seconds late is given up. */
+static const double HOPELESS = 0.25;
 
 typedef struct match {
     int socket, tick;
@@ -29,6 +35,8 @@ typedef struct league {
     match *matches;
     size_t count;
     int events;
+    double bytes_each; /* resident, for a match with a full history */
+    bool checking;     /* false while the first shots reach back before the first tick */
     bool pinging;      /* a ping stands in for each frame, to show the machine's own delays */
     double *latencies; /* of this trial, or NULL */
     size_t latency_count, waiting;
@@ -66,11 +74,10 @@ static void read_replies(league *all, match *game) {
     }
     game->waiting = false;
     all->waiting--;
-    if (!all->latencies) {
-        return; /* warming up: the first shots reach back before the first tick */
+    if (all->latencies) {
+        all->latencies[all->latency_count++] = wall_seconds() - game->due;
     }
-    all->latencies[all->latency_count++] = wall_seconds() - game->due;
-    if (all->pinging) {
+    if (all->pinging || !all->checking) {
         return;
     }
     frame *sent = &all->frames[game->tick % FRAMES];
@@ -115,23 +122,64 @@ static void add_match(league *all) {
     free(name);
 }
 
-static void grow_league(league *all, size_t count) {
-    size_t first = all->count;
-    while (all->count < count) {
-        add_match(all);
-    }
-    for (int tick = 0; tick < WARM_UP; tick++) {
-        for (size_t i = first; i < count; i++) {
+/* Plays ticks as fast as the daemon answers. Returns its CPU seconds for each frame. */
+static double play_unpaced(league *all, size_t first, size_t end, int ticks) {
+    double cpu = cpu_seconds(all->daemon.pid);
+    for (int tick = 0; tick < ticks; tick++) {
+        for (size_t i = first; i < end; i++) {
             send_frame(all, &all->matches[i], 0);
         }
         drain(all);
     }
+    return (cpu_seconds(all->daemon.pid) - cpu) / (double)(end - first) / ticks;
+}
+
+static void grow_league(league *all, size_t count) {
+    size_t first = all->count;
+    if (count <= first) {
+        return;
+    }
+    double before = resident_bytes(all->daemon.pid);
+    while (all->count < count) {
+        add_match(all);
+    }
+    all->checking = false;
+    play_unpaced(all, first, count, WARM_UP);
+    all->checking = true;
+    all->bytes_each = (resident_bytes(all->daemon.pid) - before) / (double)(count - first);
+}
+
+static league *open_league(const options *run, size_t count) {
+    league *all = allocate(1, sizeof *all);
+    all->daemon = start_level(run, LEVEL_SIZE);
+    all->matches = allocate(MOST_MATCHES, sizeof(match));
+    all->events = epoll_create1(EPOLL_CLOEXEC);
+    must(all->events >= 0, "epoll_create1");
+    rng random = {run->seed};
+    for (int i = 0; i < FRAMES; i++) {
+        frame_make(&all->frames[i], i, &random);
+    }
+    grow_league(all, count);
+    return all;
+}
+
+static void close_league(league *all) {
+    for (int i = 0; i < FRAMES; i++) {
+        free(all->frames[i].text);
+    }
+    for (size_t i = 0; i < all->count; i++) {
+        close(all->matches[i].socket);
+    }
+    close(all->events);
+    stop_server(&all->daemon);
+    free(all->matches);
+    free(all);
 }
 
 /* Frames are due at even intervals, match after match. One that cannot be sent in time, because
  * its match still waits or this process is late, is timed from when it was due all the same.
  * Returns how many were not given up. */
-static size_t play(league *all, size_t count, size_t frames) {
+static size_t play_paced(league *all, size_t count, size_t frames) {
     double start = wall_seconds();
     size_t played = 0;
     for (size_t sent = 0; sent < frames;) {
@@ -151,71 +199,68 @@ static size_t play(league *all, size_t count, size_t frames) {
     return played;
 }
 
-static double ping_p99(league *all, size_t count, size_t frames) {
-    all->pinging = true;
-    all->latency_count = 0;
-    play(all, count, frames);
-    all->pinging = false;
-    return percentile(all->latencies, frames, 0.99);
-}
+typedef struct trial {
+    double busy, p50, p99;
+} trial;
 
-static bool holds(const options *run, league *all, size_t count) {
+static trial run_trial(league *all, size_t count, double seconds) {
     grow_league(all, count);
-    size_t frames = count * RATE * (run->quick ? 1 : 3);
+    size_t frames = (size_t)((double)count * RATE * seconds);
     all->latencies = allocate(frames, sizeof(double));
     all->latency_count = 0;
-    double start = wall_seconds(), cpu = cpu_seconds(all->daemon.pid);
-    size_t played = play(all, count, frames);
+    double cpu = cpu_seconds(all->daemon.pid);
+    size_t played = play_paced(all, count, frames);
     cpu = cpu_seconds(all->daemon.pid) - cpu;
-    double busy = cpu / (wall_seconds() - start), p99 = percentile(all->latencies, frames, 0.99);
-    printf("| %zu | %s | %s | %s | %s | %.0f%% |", count,
-           time_cell(percentile(all->latencies, frames, 0.5)).text, time_cell(p99).text,
-           time_cell(all->latencies[frames - 1]).text, time_cell(cpu / (double)played).text,
-           100 * busy);
-    printf(" %s |\n", time_cell(ping_p99(all, count, frames)).text);
+    trial result = {cpu / (double)played * (double)count * RATE,
+                    percentile(all->latencies, frames, 0.5),
+                    percentile(all->latencies, frames, 0.99)};
     free(all->latencies);
     all->latencies = NULL;
-    return p99 < LATENCY_GOAL;
+    return result;
 }
 
-/* Doubles, then halves the gap until it is within a tenth. */
-static size_t most_matches(const options *run, league *all) {
-    size_t held = 0, failed = MATCH_GOAL / 2;
-    for (; failed <= MOST_MATCHES && holds(run, all, failed); failed *= 2) {
-        held = failed;
+/* A frame costs less on a busier daemon, which sleeps less, so the estimate is refined in trials.
+ */
+static void print_capacity(const options *run, league *all, const char *label, double frame_cost) {
+    double seconds = run->quick ? 0.5 : 2, estimate = FULL_LOAD / (frame_cost * RATE);
+    size_t count = 0;
+    trial frames = {0};
+    for (int i = 1; i <= CAPACITY_TRIALS; i++) {
+        count = (size_t)fmin(fmax(estimate, 1), MOST_MATCHES);
+        frames = run_trial(all, count, i < CAPACITY_TRIALS ? seconds / 2 : seconds);
+        estimate = (double)count * FULL_LOAD / frames.busy;
     }
-    while (failed <= MOST_MATCHES && failed - held > 25 && failed - held > held / 10) {
-        size_t middle = (held + failed) / 2;
-        *(holds(run, all, middle) ? &held : &failed) = middle;
-    }
-    return held;
+    all->pinging = true;
+    trial pings = run_trial(all, count, seconds);
+    all->pinging = false;
+    printf("| %s | %zu | %.0f%% | %s | %s | %s | %s |\n", label, count, 100 * frames.busy,
+           time_cell(frames.p50).text, time_cell(frames.p99).text, time_cell(pings.p50).text,
+           time_cell(pings.p99).text);
 }
 
 void bench_matches(const options *run) {
-    print_table("Matches on one core: 64 players, 60 Hz, 10 shots a tick, 2,000 walls",
-                "matches | p50 | p99 | worst | server CPU a frame | busy | p99 of pings instead");
-    league *all = allocate(1, sizeof *all);
-    all->daemon = start_level(run, LEVEL_SIZE);
-    all->matches = allocate(MOST_MATCHES, sizeof(match));
-    all->events = epoll_create1(EPOLL_CLOEXEC);
-    rng random = {run->seed};
-    for (int i = 0; i < FRAMES; i++) {
-        frame_make(&all->frames[i], i, &random);
+    size_t count = run->quick ? COMPARED_MATCHES / 5 : COMPARED_MATCHES, sides = run->base ? 2 : 1;
+    league *leagues[] = {open_league(run, count), run->base ? open_league(run->base, count) : NULL};
+    static const char *const labels[] = {"collided", "the base"};
+    series costs[FIRST_PEER] = {0};
+    for (int round = 0; round < run->rounds; round++) {
+        for (size_t side = 0; side < sides; side++) {
+            series_add(&costs[side], play_unpaced(leagues[side], 0, count, ROUND_TICKS));
+        }
     }
-    double before = resident_bytes(all->daemon.pid);
-    size_t most = most_matches(run, all);
-    double each = (resident_bytes(all->daemon.pid) - before) / (double)all->count;
-    int hits = 0, shots = 0;
-    for (int i = 0; i < FRAMES; i++) {
-        hits += all->frames[i].hits > 0 ? all->frames[i].hits : 0;
-        shots += all->frames[i].hits >= 0 ? SHOTS : 0;
-        free(all->frames[i].text);
+    char *title = text_of("A frame of 64 poses and ten `validate-hit`s, in %zu matches", count);
+    print_table(title, "daemon | CPU for a frame | vs base | memory for a match");
+    for (size_t side = 0; side < sides; side++) {
+        printf("| %s | %s | %s | %.0f KiB |\n", labels[side],
+               time_cell(series_median(&costs[side])).text,
+               side == OURS ? speedup_cell(&costs[OURS], &costs[BASE]).text : "",
+               leagues[side]->bytes_each / 1024);
     }
-    printf("\nMost matches with p99 under 2 ms: **%zu** (goal %d, %s).\n", most, MATCH_GOAL,
-           goal_mark(most >= MATCH_GOAL));
-    printf("A match with a full history takes %.2f MiB. %.0f%% of the shots hit.\n", each / MIB,
-           100.0 * hits / shots);
-    stop_server(&all->daemon);
-    free(all->matches);
-    free(all);
+    print_table("The matches that fill 75% of a core at 60 Hz",
+                "daemon | matches | busy | p50 | p99 | p50 of pings | p99 of pings");
+    for (size_t side = 0; side < sides; side++) {
+        print_capacity(run, leagues[side], labels[side], series_median(&costs[side]));
+        close_league(leagues[side]);
+    }
+    free(title);
 }

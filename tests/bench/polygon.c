@@ -1,11 +1,9 @@
 /* Point in a concave polygon: libcollide beside a prepared GEOS geometry. */
-#include <collide/query.h>
 #include <geos_c.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "tests/bench/bench.h"
-#include "tests/support/random.h"
+#include "tests/bench/engine.h"
 
 enum { VERTICES = 10000, POINTS = 10000, REPEATS = 5 };
 static const double RADIUS = 1000;
@@ -14,42 +12,49 @@ static const double RADIUS = 1000;
  */
 static void make_ring(rng *random, double roughness, cld_vec ring[VERTICES + 1]) {
     for (int i = 0; i < VERTICES; i++) {
-        double angle = 2 * M_PI * i / VERTICES, share = 0.65 + rng_real(random, -1, 1) * roughness;
+        double angle = 2 * M_PI * i / VERTICES, scale = 0.65 + rng_real(random, -1, 1) * roughness;
         for (int waves = 3; waves < VERTICES / 8; waves = 2 * waves + 1) {
-            share += 0.45 * sin(waves * (angle + 1)) / waves;
+            scale += 0.45 * sin(waves * (angle + 1)) / waves;
         }
-        ring[i] = (cld_vec){RADIUS * share * cos(angle), RADIUS * share * sin(angle)};
+        ring[i] = (cld_vec){RADIUS * scale * cos(angle), RADIUS * scale * sin(angle)};
     }
     ring[VERTICES] = ring[0];
 }
 
 typedef struct contenders {
-    cld_body body;
+    cld_shape *shapes[FIRST_PEER];
     GEOSContextHandle_t geos;
     const GEOSPreparedGeometry *prepared;
     cld_vec points[POINTS];
     GEOSGeometry *geos_points[POINTS]; /* made beforehand, which favours GEOS */
-    bool ours[POINTS], theirs[POINTS];
+    bool theirs[POINTS];
 } contenders;
 
-static void run_round(contenders *both, series costs[2]) {
+static void time_core(const contenders *both, const engine *kind, const cld_shape *shape,
+                      series *costs) {
+    cld_body body = cld_body_make(shape, (cld_pose){0}, CLD_FIT_EXACT);
     double start = cpu_seconds(0);
     for (int i = 0; i < POINTS * REPEATS; i++) {
-        int k = i % POINTS;
-        must_work(cld_point_in(&both->body, both->points[k], 0, NULL, &both->ours[k]));
+        cld_vec point = both->points[i % POINTS];
+        bool inside;
+        must_work(kind->api.point_in(&body, point, 0, NULL, &inside));
+        if (inside != both->theirs[i % POINTS]) {
+            die("GEOS disagrees on (%.17g, %.17g)", point.x, point.y);
+        }
     }
-    double middle = cpu_seconds(0);
+    series_add(costs, (cpu_seconds(0) - start) / (POINTS * REPEATS));
+}
+
+static void run_round(const options *run, contenders *both, series costs[CONTENDERS]) {
+    double start = cpu_seconds(0);
     for (int i = 0; i < POINTS * REPEATS; i++) {
         int k = i % POINTS;
         both->theirs[k] =
             GEOSPreparedIntersects_r(both->geos, both->prepared, both->geos_points[k]);
     }
-    series_add(&costs[0], (middle - start) / (POINTS * REPEATS));
-    series_add(&costs[1], (cpu_seconds(0) - middle) / (POINTS * REPEATS));
-    for (int i = 0; i < POINTS; i++) {
-        if (both->ours[i] != both->theirs[i]) {
-            die("GEOS disagrees on (%.17g, %.17g)", both->points[i].x, both->points[i].y);
-        }
+    series_add(&costs[FIRST_PEER], (cpu_seconds(0) - start) / (POINTS * REPEATS));
+    for (size_t side = OURS; run != NULL; run = run->base, side++) {
+        time_core(both, run->core, both->shapes[side], &costs[side]);
     }
 }
 
@@ -58,11 +63,11 @@ static void compare(const options *run, const char *label, double roughness) {
     cld_vec *ring = allocate(VERTICES + 1, sizeof *ring);
     make_ring(&random, roughness, ring);
     cld_shape_def def = {.type = CLD_POLYGON, .points = ring, .point_count = VERTICES};
-    cld_shape *shape;
-    must_work(cld_shape_create(&def, NULL, NULL, &shape));
-
     contenders *both = allocate(1, sizeof *both);
-    both->body = cld_body_make(shape, (cld_pose){0}, CLD_FIT_EXACT);
+    cld_shape **shape = both->shapes;
+    for (const options *build = run; build != NULL; build = build->base) {
+        must_work(build->core->api.shape_create(&def, NULL, NULL, shape++));
+    }
     GEOSContextHandle_t geos = both->geos = GEOS_init_r();
     GEOSCoordSequence *outline = GEOSCoordSeq_copyFromBuffer_r(geos, &ring->x, VERTICES + 1, 0, 0);
     GEOSGeometry *polygon =
@@ -78,12 +83,12 @@ static void compare(const options *run, const char *label, double roughness) {
         both->geos_points[i] = GEOSGeom_createPointFromXY_r(geos, point->x, point->y);
     }
 
-    series warm_up[2] = {0}, costs[2] = {{0}, {.name = "GEOS"}};
-    run_round(both, warm_up); /* GEOS builds its index when first asked */
+    series warm_up[CONTENDERS] = {0}, costs[CONTENDERS] = {[FIRST_PEER].name = "GEOS"};
+    run_round(run, both, warm_up); /* GEOS builds its index when first asked */
     for (int round = 0; round < run->rounds; round++) {
-        run_round(both, costs);
+        run_round(run, both, costs);
     }
-    print_duel(label, costs, 2, 1.5);
+    print_duel(label, costs, 1.5);
 
     for (int i = 0; i < POINTS; i++) {
         GEOSGeom_destroy_r(geos, both->geos_points[i]);
@@ -91,7 +96,9 @@ static void compare(const options *run, const char *label, double roughness) {
     GEOSPreparedGeom_destroy_r(geos, both->prepared);
     GEOSGeom_destroy_r(geos, polygon);
     GEOS_finish_r(geos);
-    cld_shape_release(shape);
+    for (shape = both->shapes; run != NULL; run = run->base) {
+        run->core->api.shape_release(*shape++);
+    }
     free(both);
     free(ring);
 }

@@ -1,10 +1,11 @@
-/* How libcollide's queries grow with the world, and what the past costs. */
-#include <collide/tick.h>
+/* How libcollide's queries grow with the world, and what ticks and the past cost. */
+#include <collide/world.h>
 #include <stdlib.h>
 
 #include "tests/bench/engine.h"
 
-enum { PROBES = 10000, SIZES = 3, TYPICAL_REWIND = 12 };
+enum { PROBES = 5000, SIZES = 3, TYPICAL_REWIND = 12 };
+static const double PAST_GOAL = 1.5;
 
 static const struct {
     const char *name;
@@ -21,15 +22,15 @@ static const struct {
 };
 
 /* `newest` is the world's tick, and `rewind` how far back the probes reach; both 0 for now. */
-static double time_queries(scene *world, engine_state *state, task job, double newest,
-                           double rewind) {
+static double time_queries(scene *world, const engine *kind, engine_state *state, task job,
+                           double newest, double rewind) {
     size_t count = job == TASK_PAIRS ? 1 : PROBES;
     probe *probes = allocate(count, sizeof *probes);
     for (size_t i = 0; i < count; i++) {
         probes[i] = scene_probe(world, job);
         probes[i].at = newest - rng_real(&world->random, 0, rewind);
     }
-    double cost = engine_time(&core_engine, state, job, probes, count);
+    double cost = engine_time(kind, state, job, probes, count);
     free(probes);
     return job == TASK_PAIRS ? cost / (double)world->count : cost;
 }
@@ -49,7 +50,8 @@ void bench_growth(const options *run) {
         series costs[SIZES] = {0};
         for (int round = 0; round < run->rounds; round++) {
             for (size_t s = 0; s < SIZES; s++) {
-                series_add(&costs[s], time_queries(&worlds[s], states[s], queries[q].job, 0, 0));
+                series_add(&costs[s],
+                           time_queries(&worlds[s], &core_engine, states[s], queries[q].job, 0, 0));
             }
         }
         printf("| %s |", queries[q].name);
@@ -64,66 +66,116 @@ void bench_growth(const options *run) {
     }
 }
 
+/* A world whose first `movers` items step and turn at every tick. */
 typedef struct timeline {
     scene world;
+    const engine *kind;
     engine_state *state;
     size_t movers;
     int64_t newest;
 } timeline;
 
-/* Gives the CPU seconds that the tick took. */
+/* Returns the CPU seconds that the tick took. */
 static double advance(timeline *past) {
-    cld_placement *poses = allocate(past->movers, sizeof *poses);
     for (size_t i = 0; i < past->movers; i++) {
-        item *mover = &past->world.items[i];
-        item_step(mover);
-        mover->pose.angle += 0.01;
-        poses[i] = (cld_placement){.name = mover->name, .pose = mover->pose};
+        item_step(&past->world.items[i]);
+        past->world.items[i].pose.angle += 0.01;
     }
-    cld_tick tick = {.number = ++past->newest, .poses = poses, .pose_count = past->movers};
-    cld_tick_report report;
-    double start = cpu_seconds(0);
-    must_work(cld_world_tick(core_engine_world(past->state), &tick, NULL, &report));
-    double cost = cpu_seconds(0) - start;
-    cld_tick_report_free(&report);
-    free(poses);
-    return cost;
+    return past->kind->tick(past->state, ++past->newest, past->world.items, past->movers);
+}
+
+/* Starts ours and the base's, if there is one. Returns how many. */
+static size_t start_timelines(const options *run, size_t count, size_t movers, int ticks,
+                              timeline both[FIRST_PEER]) {
+    size_t started = 0;
+    for (; run != NULL; run = run->base) {
+        timeline *past = &both[started++];
+        *past = (timeline){
+            .world = scene_make(UNIFORM, count, run->seed), .kind = run->core, .movers = movers};
+        past->state = past->kind->build(&past->world, true);
+        while (past->newest <= ticks) {
+            advance(past);
+        }
+    }
+    return started;
+}
+
+static void end_timelines(timeline *both, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        both[i].kind->destroy(both[i].state);
+        scene_free(&both[i].world);
+    }
+}
+
+/* A round is several ticks, so that it includes its part of any periodic work. */
+static void compare_ticks(const options *run, size_t count, size_t movers, int history, int ticks) {
+    timeline both[FIRST_PEER];
+    size_t sides = start_timelines(run, count, movers, history, both);
+    series costs[FIRST_PEER] = {0};
+    for (int round = 0; round < run->rounds; round++) {
+        for (size_t side = 0; side < sides; side++) {
+            double sum = 0;
+            for (int i = 0; i < ticks; i++) {
+                sum += advance(&both[side]);
+            }
+            series_add(&costs[side], sum / ticks);
+        }
+    }
+    double cost = series_median(&costs[OURS]);
+    printf("| %s | %zu | %s | %s | %s |\n", count_cell(count).text, movers, time_cell(cost).text,
+           time_cell(cost / (double)movers).text, speedup_cell(&costs[OURS], &costs[BASE]).text);
+    end_timelines(both, sides);
+}
+
+void bench_ticks(const options *run) {
+    print_table("A tick, in core", "colliders | moving | tick | each mover | vs base");
+    compare_ticks(run, 2000, 64, CLD_DEFAULT_HISTORY, 512);
+    compare_ticks(run, 10000, 10000, CLD_DEFAULT_HISTORY, 32);
+    if (!run->quick) {
+        compare_ticks(run, 100000, 1000, CLD_DEFAULT_HISTORY, 64);
+        compare_ticks(run, 100000, 100000, 2, 4);
+    }
+}
+
+enum { NOW, NEAR_PAST, FAR_PAST, REWINDS };
+
+static void time_rewinds(timeline *past, task job, size_t round, series costs[REWINDS]) {
+    static const double rewinds[REWINDS] = {0, TYPICAL_REWIND, CLD_DEFAULT_HISTORY};
+    advance(past);
+    /* Whichever comes first after the tick warms the cache for the others. */
+    for (size_t turn = 0; turn < REWINDS; turn++) {
+        size_t r = (turn + round) % REWINDS;
+        series_add(&costs[r], time_queries(&past->world, past->kind, past->state, job,
+                                           r == NOW ? 0 : (double)past->newest, rewinds[r]));
+    }
 }
 
 static void compare_past(const options *run, size_t count, size_t movers) {
-    timeline past = {.world = scene_make(UNIFORM, count, run->seed), .movers = movers};
-    past.state = core_engine.build(&past.world, true);
-    while (past.newest <= CLD_DEFAULT_HISTORY) {
-        advance(&past);
-    }
-    static const double rewinds[] = {0, TYPICAL_REWIND, CLD_DEFAULT_HISTORY};
-    series ticks = {0};
+    timeline both[FIRST_PEER];
+    size_t sides = start_timelines(run, count, movers, CLD_DEFAULT_HISTORY, both);
     for (size_t q = 0; queries[q].job != TASK_JUMP; q++) {
-        series costs[COUNT(rewinds)] = {0};
-        ticks.count = 0;
+        series costs[FIRST_PEER][REWINDS] = {0};
         for (int round = 0; round < run->rounds; round++) {
-            series_add(&ticks, advance(&past));
-            /* Whichever comes first after the tick warms the cache for the others. */
-            for (size_t turn = 0; turn < COUNT(rewinds); turn++) {
-                size_t r = (turn + (size_t)round) % COUNT(rewinds);
-                series_add(&costs[r], time_queries(&past.world, past.state, queries[q].job,
-                                                   r ? (double)past.newest : 0, rewinds[r]));
+            for (size_t side = 0; side < sides; side++) {
+                time_rewinds(&both[side], queries[q].job, (size_t)round, costs[side]);
             }
         }
-        double near = series_ratio(&costs[1], costs), far = series_ratio(&costs[2], costs);
-        printf("| %s, %zu moving | %s | %s | %.2fx | %.2fx | 2x at most, %s |\n",
-               count_cell(count).text, movers, queries[q].name,
-               time_cell(series_median(costs)).text, near, far, goal_mark(near <= 2 && far <= 2));
+        const series *ours = costs[OURS], *base = costs[BASE];
+        double near = series_ratio(&ours[NEAR_PAST], ours),
+               far = series_ratio(&ours[FAR_PAST], ours);
+        printf("| %s, %zu moving | %s | %s | %s | %.2fx | %.2fx | %s | %gx at most, %s |\n",
+               count_cell(count).text, movers, queries[q].name, time_cell(series_median(ours)).text,
+               speedup_cell(ours, base).text, near, far,
+               speedup_cell(&ours[FAR_PAST], &base[FAR_PAST]).text, PAST_GOAL,
+               goal_mark(near <= PAST_GOAL && far <= PAST_GOAL));
     }
-    printf("| %s, %zu moving | `tick` | %s | | | |\n", count_cell(count).text, movers,
-           time_cell(series_median(&ticks)).text);
-    core_engine.destroy(past.state);
-    scene_free(&past.world);
+    end_timelines(both, sides);
 }
 
 void bench_past(const options *run) {
     print_table("The past against the present, in core",
-                "colliders | query | now | up to 12 ticks ago | up to 128 ticks ago | goal");
+                "colliders | query | now | vs base | cost up to 12 ticks ago | "
+                "cost up to 128 ticks ago | vs base | goal");
     compare_past(run, 2000, 64);
     compare_past(run, 10000, 10000);
     if (!run->quick) {

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/bench/tiled.h"
+
 enum { CLUSTER_SIZE = 1000 };
 static const double SPACING = 10, CLUSTER_SPREAD = 90, CLUSTER_ROOM = 4, STEP = 0.1;
 
@@ -29,7 +31,22 @@ static size_t scene_pick(scene *world) {
     return rng_bits(&world->random) % world->count;
 }
 
+static cld_vec place_in_caves(scene *world) {
+    for (;;) {
+        int x = rng_int(&world->random, 2, (int)world->count - 3);
+        int y = rng_int(&world->random, 2, (int)world->count - 3);
+        if (!cave_is_solid(x, y) && !cave_is_solid(x, y - 1) &&
+            (cave_is_solid(x, y + 1) || cave_is_solid(x - 1, y) || cave_is_solid(x + 1, y))) {
+            return (cld_vec){three_decimals(x + rng_real(&world->random, 0.41, 0.59)),
+                             three_decimals(y + rng_real(&world->random, -0.09, 0.09))};
+        }
+    }
+}
+
 cld_vec scene_place(scene *world) {
+    if (world->kind == TILES) {
+        return place_in_caves(world);
+    }
     if (world->kind != CLUSTERED) {
         return anywhere(&world->random, world->side);
     }
@@ -72,7 +89,7 @@ scene scene_make(layout kind, size_t count, uint64_t seed) {
                    .kind = kind,
                    .side = SPACING * sqrt((double)count) * (kind == CLUSTERED ? CLUSTER_ROOM : 1),
                    .random = {seed}};
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && kind != TILES; i++) {
         make_item(&world, i);
     }
     return world;
@@ -115,6 +132,11 @@ void scene_write(const scene *world, size_t first, size_t count, FILE *out) {
         emit(out, "]}");
     }
     emit(out, "}");
+}
+
+void probe_shorten(probe *question) {
+    double heading = atan2(question->to.y - question->from.y, question->to.x - question->from.x);
+    question->to = towards(question->from, heading, SHORT_CAST_LENGTH);
 }
 
 probe scene_probe(scene *world, task kind) {

@@ -1,4 +1,4 @@
-/* Seeded scenes of irregular convex 8-gons, and questions to ask of them. */
+/* Seeded scenes of irregular convex 8-gons, or of tiles, and queries on them. */
 #ifndef TESTS_BENCH_SCENE_H
 #define TESTS_BENCH_SCENE_H
 
@@ -10,11 +10,14 @@ enum { CORNERS = 8, NAME_SIZE = 12 };
 /* A square region of this side meets about ten 8-gons. A ray crosses about eight. */
 #define REGION_SIDE 28.0
 #define RAY_LENGTH 200.0
+/* A character's move in one frame, at most. It is 0.8 wide and 1.8 tall, and a tile is 1 by 1. */
+#define SHORT_CAST_LENGTH 1.0
 
 typedef enum layout {
     UNIFORM,   /* one to every 100 square units, of radius 1 to 3 */
-    CLUSTERED, /* in heaps of 1,000 with space between, of radius 0.5 to 100 */
+    CLUSTERED, /* in clusters of 1,000 with space between, of radius 0.5 to 100 */
     COUPLES,   /* as UNIFORM, but each odd one lies by the one before; half of them overlap it */
+    TILES,     /* no items, but one tile layer of caves; `count` is its side */
 } layout;
 
 /* Every number has three decimals at most, so that text and memory hold the same scene. */
@@ -36,7 +39,7 @@ typedef struct scene {
 scene scene_make(layout kind, size_t count, uint64_t seed);
 void scene_free(scene *world);
 
-/* A random place, where the items are. */
+/* A random place, where the items are. Among tiles, it is where a character fits, near a wall. */
 cld_vec scene_place(scene *world);
 
 /* Moves it a short way along its angle. */
@@ -58,6 +61,8 @@ typedef enum task {
     TASK_JUMPS,   /* the same, after telling the engine of the next PROBES_AHEAD names */
     TASK_POINT,   /* whether `from` is in the item */
     TASK_SWEEP,   /* how far a circle gets along the ray */
+    TASK_CAPSULE, /* how far a character's capsule does */
+    TASK_BOX,     /* how far a character's box does */
     TASK_NEAREST, /* how far the nearest is from `from` */
     TASK_SHOT,    /* the verdict on the ray as a shot at the item */
     TASK_PAIRS,   /* how many pairs collide */
@@ -77,6 +82,9 @@ typedef struct probe {
     double angle; /* of the item, after a move */
     double at;    /* a past tick, or 0 for now */
 } probe;
+
+/* Shortens a cast to SHORT_CAST_LENGTH. */
+void probe_shorten(probe *question);
 
 /* A random case of the task. A move is applied to the scene too. */
 probe scene_probe(scene *world, task kind);

@@ -22,8 +22,8 @@ static const double SEARCH_RADIUS = 17.8, OVERLAP_RADIUS = 16;
 typedef struct rivals {
     const options *run;
     scene world;
-    server daemon, redis;
-    script ours, theirs;
+    server daemon, base_daemon, redis;
+    script ours, base, theirs;
     probe *probes;
     size_t count;
 } rivals;
@@ -49,10 +49,14 @@ static void begin_case(rivals *both, task job, size_t count) {
 static void record_case(rivals *both) {
     script_record(&both->ours);
     script_record(&both->theirs);
+    if (both->run->base) {
+        script_record_again(&both->base, &both->ours, &both->base_daemon);
+    }
 }
 
 static void end_case(rivals *both) {
     script_free(&both->ours);
+    script_free(&both->base);
     script_free(&both->theirs);
     free(both->probes);
 }
@@ -64,14 +68,18 @@ static void print_side(const load_costs *costs) {
 }
 
 static void race(rivals *both, const char *label, size_t depth, double goal) {
-    load_costs ours = {0}, theirs = {0};
-    double seconds = both->run->quick ? 0.15 : 0.3;
+    load_costs ours = {0}, base = {0}, theirs = {0};
+    double seconds = both->run->quick ? 0.15 : 0.25;
     for (int round = 0; round < both->run->rounds; round++) {
         load_round(&both->ours, CONNECTIONS, depth, seconds, &ours);
         load_round(&both->theirs, CONNECTIONS, depth, seconds, &theirs);
+        if (both->run->base) {
+            load_round(&both->base, CONNECTIONS, depth, seconds, &base);
+        }
     }
     printf("| %s | %zu |", label, depth);
     print_side(&ours);
+    printf(" %s |", speedup_cell(&ours.server_cpu, &base.server_cpu).text);
     print_side(&theirs);
     double ratio = series_ratio(&theirs.wall, &ours.wall);
     printf(" %.2fx | %.2fx | %gx, %s |\n", series_ratio(&theirs.server_cpu, &ours.server_cpu),
@@ -229,17 +237,24 @@ static void race_move(rivals *both) {
 
 void bench_tcp(const options *run) {
     print_table("Over TCP beside Redis: 100k colliders, 50 connections",
-                "requests | deep | collided: rate, CPU each, busy | Redis: rate, CPU each, busy | "
-                "ratio by CPU | ratio by rate | goal");
+                "requests | deep | collided: rate, CPU each, busy | vs base, by CPU | "
+                "Redis: rate, CPU each, busy | vs Redis, by CPU | by rate | goal");
     rivals both = {.run = run, .daemon = start_collided(run, NULL), .redis = start_redis(run)};
     both.world = scene_make(COUPLES, COLLIDERS, run->seed);
     put_scene(&both.daemon, &both.world, "default");
+    if (run->base) {
+        both.base_daemon = start_collided(run->base, NULL);
+        put_scene(&both.base_daemon, &both.world, "default");
+    }
     fill_redis(&both);
     race_point_in(&both);
     race_pair_collide(&both);
     race_overlap(&both);
     race_move(&both);
     stop_server(&both.daemon);
+    if (run->base) {
+        stop_server(&both.base_daemon);
+    }
     stop_server(&both.redis);
     scene_free(&both.world);
 }

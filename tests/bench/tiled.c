@@ -1,6 +1,5 @@
 #include "tests/bench/tiled.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "tests/bench/server.h"
@@ -21,8 +20,8 @@ void write_map(const char *path, int side, terrain kind, uint64_t seed) {
          side, side, side, side);
     for (int y = 0; y < side; y++) {
         for (int x = 0; x < side; x++) {
-            double rock = sin(x * 0.11 + 2 * sin(y * 0.07)) + sin(y * 0.13 + 2 * sin(x * 0.05));
-            int tile = kind == CAVES ? rock > 0 : rng_int(&random, 0, kind == SLOPES ? 2 : 1);
+            int tile =
+                kind == CAVES ? cave_is_solid(x, y) : rng_int(&random, 0, kind == SLOPES ? 2 : 1);
             emit(out, "%c%d", x || y ? ',' : '[', tile);
         }
     }
@@ -30,29 +29,40 @@ void write_map(const char *path, int side, terrain kind, uint64_t seed) {
     must(fclose(out) == 0, path);
 }
 
+/* Returns the peak memory, in MiB. */
+static double time_check(const options *run, const char *path, series *times) {
+    struct rusage usage = {0};
+    double start = wall_seconds();
+    if (!exits_cleanly(start_program(run, (const char *[]){run->daemon, "--check", path, NULL}),
+                       &usage)) {
+        die_with_log(run, run->daemon);
+    }
+    series_add(times, wall_seconds() - start);
+    return (double)usage.ru_maxrss / 1024;
+}
+
 static void load_map(const options *run, int side, terrain kind) {
     static const char *const names[] = {"caves", "half solid at random",
                                         "a third solid and a third slopes, at random"};
     char *path = text_of("%s/map.tmj", run->folder);
     write_map(path, side, kind, run->seed);
-    series times = {0};
-    struct rusage usage = {0};
+    series times = {0}, base = {0};
+    double peak = 0;
     for (int round = 0; round < 3; round++) {
-        double start = wall_seconds();
-        if (!exits_cleanly(start_program(run, (const char *[]){run->daemon, "--check", path, NULL}),
-                           &usage)) {
-            die_with_log(run, run->daemon);
+        peak = time_check(run, path, &times);
+        if (run->base) {
+            time_check(run->base, path, &base);
         }
-        series_add(&times, wall_seconds() - start);
     }
-    double seconds = series_median(&times), peak = (double)usage.ru_maxrss / 1024;
-    printf("| %d x %d | %s | %s | %.0f MiB | 1 s and 200 MiB, %s |\n", side, side, names[kind],
-           time_cell(seconds).text, peak, goal_mark(seconds < 1 && peak < 200));
+    double seconds = series_median(&times);
+    printf("| %d x %d | %s | %s | %s | %.0f MiB | 1 s and 200 MiB, %s |\n", side, side, names[kind],
+           time_cell(seconds).text, speedup_cell(&times, &base).text, peak,
+           goal_mark(seconds < 1 && peak < 200));
     free(path);
 }
 
 void bench_tiled(const options *run) {
-    print_table("Loading a Tiled map", "tiles | filled with | time | peak memory | goal");
+    print_table("Loading a Tiled map", "tiles | filled with | time | vs base | peak memory | goal");
     load_map(run, MAP_SIDE / 2, CAVES);
     load_map(run, MAP_SIDE, CAVES);
     load_map(run, MAP_SIDE, NOISE);
