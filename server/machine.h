@@ -1,4 +1,4 @@
-/* What the machine lets this process have. */
+/* Resource limits: memory (physical and cgroup) and file descriptors. */
 #ifndef SERVER_MACHINE_H
 #define SERVER_MACHINE_H
 

@@ -97,7 +97,7 @@ static void on_signal(uv_signal_t *handle, int number) {
     }
 }
 
-/* The handles don't keep the loop alive, so they can go on absorbing signals while it winds up. */
+/* The handles don't keep the loop alive, so they can go on absorbing signals during shutdown. */
 static bool catch_signals(process *self, error_info *err) {
     for (size_t i = 0; i < SIGNAL_COUNT; i++) {
         uv_signal_t *handle = &self->signals[i];
@@ -145,7 +145,8 @@ static bool start(process *self, const options *chosen, error_info *err) {
     return true;
 }
 
-/* Closing a signal's handle brings back its default, which would turn a clean exit into a death. */
+/* Closing a signal's handle restores the default action, so a late signal would kill the process.
+ */
 static void close_own_handles(process *self) {
     for (size_t i = 0; i < SIGNAL_COUNT && self->signals[i].data != NULL; i++) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);

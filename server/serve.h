@@ -1,10 +1,10 @@
-/* The daemon's life: start, signals, what systemd is told, and a clean stop. */
+/* The main loop: start-up, signals, systemd notifications and shutdown. */
 #ifndef SERVER_SERVE_H
 #define SERVER_SERVE_H
 
 #include "server/options.h"
 
-/* Keeps the signals that `serve` handles waiting until it is ready for them. */
+/* Blocks the signals that `serve` handles, until it has installed its handlers. */
 void serve_hold_signals(void);
 
 /* Returns true after SIGTERM or SIGINT, and false if the daemon could not start. */

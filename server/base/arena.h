@@ -1,4 +1,4 @@
-/* Memory that is handed out quickly and given back all at once. */
+/* A bump allocator whose memory is freed all at once. */
 #ifndef SERVER_BASE_ARENA_H
 #define SERVER_BASE_ARENA_H
 
@@ -33,7 +33,7 @@ void *arena_array(arena *memory, size_t count, size_t size);
 /* A copy with a NUL after it, or NULL. */
 char *arena_copy(arena *memory, const char *bytes, size_t length);
 
-/* Takes everything back, and keeps one small block for next time. */
+/* Frees every allocation, but keeps one block for reuse. */
 void arena_reset(arena *memory);
 void arena_free(arena *memory);
 

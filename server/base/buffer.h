@@ -1,4 +1,4 @@
-/* A growing run of bytes. A failure sticks, so that a writer checks once, at the end. */
+/* A growable byte buffer. Errors are sticky, so a writer checks once, at the end. */
 #ifndef SERVER_BASE_BUFFER_H
 #define SERVER_BASE_BUFFER_H
 

@@ -28,7 +28,7 @@ const char *error_code_name(error_code code) {
 }
 
 void error_format(error_info *err, error_code code, const char *format, ...) {
-    /* Formatted aside, since the old message may be one of the arguments. */
+    /* Formatted into a temporary, since the old message may be one of the arguments. */
     char message[sizeof err->message];
     va_list arguments;
     va_start(arguments, format);

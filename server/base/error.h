@@ -29,7 +29,7 @@ typedef enum error_code {
 
 typedef struct error_info {
     error_code code;
-    int line;           /* of the JSON value at fault, where lines were marked; else 0 */
+    int line;           /* of the offending JSON value, if lines were recorded; else 0 */
     char message[1024]; /* may hold any bytes: replies and the log escape it */
 } error_info;
 
@@ -49,7 +49,7 @@ void error_prefix(error_info *err, const char *format, ...) PRINTF_LIKE(2);
 
 __attribute__((cold)) void error_from_status(error_info *err, cld_status status);
 
-/* True for CLD_OK; any other status becomes the fault. */
+/* True for CLD_OK; any other status sets the error. */
 static inline bool succeeded(cld_status status, error_info *err) {
     if (status == CLD_OK) {
         return true;

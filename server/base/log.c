@@ -12,7 +12,7 @@
 
 enum { MAX_EVENT = 2048, MAX_PREFIX = 16, ESCAPE_LENGTH = 4 };
 
-/* The variable is inherited by programs whose output goes elsewhere, so it must match. */
+/* JOURNAL_STREAM is inherited even when stderr is redirected, so compare its device and inode. */
 static bool writes_to_journal(void) {
     const char *stream = getenv("JOURNAL_STREAM");
     struct stat status;

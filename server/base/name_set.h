@@ -1,11 +1,11 @@
-/* An ordered set of things with names. It never allocates, and no choice of names degrades it. */
+/* An intrusive red-black tree keyed by name. It never allocates, and is O(log n) for any names. */
 #ifndef SERVER_BASE_NAME_SET_H
 #define SERVER_BASE_NAME_SET_H
 
 #include <bsd/sys/tree.h>
 #include <stddef.h>
 
-/* Embed this as the first member of the thing. */
+/* Embed this as the first member of the item. */
 typedef struct name_entry {
     RB_ENTRY(name_entry) links;
     const char *name;

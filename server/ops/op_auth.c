@@ -1,7 +1,8 @@
-/* Tokens, and the brake on guessing them.
+/* `auth`, and its rate limit on wrong tokens.
  *
- * A wrong token is answered late. That alone wouldn't slow someone who reconnects and takes silence
- * for a no, so while wrong tokens keep coming, right ones wait just as long. Nobody is locked out.
+ * A wrong token is answered after a delay. That alone wouldn't slow a client that reconnects as
+ * soon as the reply is late, so while wrong tokens keep coming, every `auth` is delayed equally.
+ * Nobody is locked out.
  */
 #include <stdlib.h>
 
@@ -11,15 +12,16 @@
 
 enum {
     WRONG_TOKEN_MS = 250,
-    BRAKE_MS = 1000,
-    /* Each wrong token is a debt that time pays off; the brake is on while more is owed than this.
+    THROTTLED_MS = 1000,
+    /* A leaky bucket: each wrong token adds debt, which drains in real time. Every `auth` is
+     * throttled while the debt is above the tolerated level.
      */
     DEBT_PER_GUESS_MS = 100,
     TOLERATED_DEBT_MS = 2000,
     MAX_DEBT_MS = 5000,
 };
 
-/* Takes as long as the guess is, whatever the token, and wherever they differ. */
+/* Constant-time comparison: the time depends only on the length of the guess. */
 static bool same_token(const char *guess, const char *token) {
     if (token == NULL) {
         return false;
@@ -34,7 +36,7 @@ static bool same_token(const char *guess, const char *token) {
     }
 }
 
-static access_level judge(const settings *config, const char *guess) {
+static access_level access_for(const settings *config, const char *guess) {
     bool full = same_token(guess, config->token);
     bool read = same_token(guess, config->read_token);
     return full || config->token == NULL ? ACCESS_WRITE : read ? ACCESS_READ : ACCESS_NONE;
@@ -42,14 +44,14 @@ static access_level judge(const settings *config, const char *guess) {
 
 static uint64_t delay_for(service *daemon, access_level outcome) {
     uint64_t now = uv_now(daemon->host.loop);
-    uint64_t debt = daemon->guesses_paid_by > now ? daemon->guesses_paid_by - now : 0;
+    uint64_t debt = daemon->auth_debt_until > now ? daemon->auth_debt_until - now : 0;
     if (outcome == ACCESS_NONE && debt == 0) {
         log_warning("a client gave a wrong token");
     }
     if (outcome == ACCESS_NONE && debt < MAX_DEBT_MS) {
-        daemon->guesses_paid_by = now + debt + DEBT_PER_GUESS_MS;
+        daemon->auth_debt_until = now + debt + DEBT_PER_GUESS_MS;
     }
-    return debt > TOLERATED_DEBT_MS ? BRAKE_MS : outcome == ACCESS_NONE ? WRONG_TOKEN_MS : 0;
+    return debt > TOLERATED_DEBT_MS ? THROTTLED_MS : outcome == ACCESS_NONE ? WRONG_TOKEN_MS : 0;
 }
 
 /* Returns the reply's members. */
@@ -58,20 +60,20 @@ static const char *grant(session *client, access_level access) {
     return access == ACCESS_WRITE ? ",\"access\":\"write\"" : ",\"access\":\"read\"";
 }
 
-static void withdraw_timer(session *client) {
+static void cancel_timer(session *client) {
     handle_discard((uv_handle_t *)client->auth_timer);
 }
 
 static void answer(uv_timer_t *timer) {
     session *client = timer->data;
-    withdraw_timer(client);
+    cancel_timer(client);
     if (client->auth_outcome != ACCESS_NONE) {
-        session_reply_late(client, grant(client, client->auth_outcome), NULL);
+        session_finish_deferred(client, grant(client, client->auth_outcome), NULL);
         return;
     }
     error_info err;
     error_format(&err, ERROR_UNAUTHORIZED, "wrong \"token\"; give the text of the token file");
-    session_reply_late(client, NULL, &err);
+    session_finish_deferred(client, NULL, &err);
 }
 
 static bool answer_later(session *client, uint64_t delay) {
@@ -83,10 +85,10 @@ static bool answer_later(session *client, uint64_t delay) {
     timer->data = client;
     client->auth_timer = timer;
     if (uv_timer_start(timer, answer, delay, 0) != 0) {
-        withdraw_timer(client);
+        cancel_timer(client);
         return false;
     }
-    client->withdraw = withdraw_timer;
+    client->cancel_wait = cancel_timer;
     return true;
 }
 
@@ -97,7 +99,7 @@ bool op_auth(request *call) {
     if (guess == NULL && config->token != NULL) {
         return FAIL(&call->err, ERROR_BAD_REQUEST, "\"auth\" needs \"token\"");
     }
-    client->auth_outcome = judge(config, guess != NULL ? guess : "");
+    client->auth_outcome = access_for(config, guess != NULL ? guess : "");
     uint64_t delay = delay_for(client->daemon, client->auth_outcome);
     if (delay > 0) {
         return answer_later(client, delay) || FAIL_MEMORY(&call->err);

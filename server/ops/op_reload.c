@@ -1,3 +1,4 @@
+/* `reload`, whose reply is deferred until the files have been read. */
 #include <stdio.h>
 
 #include "server/ops/handlers.h"
@@ -8,17 +9,17 @@ static void reply_reloaded(reload_waiter *waiter, const reload_outcome *outcome)
                  outcome->worlds, outcome->colliders, outcome->warnings) < 0) {
         members[0] = '\0';
     }
-    session_reply_late((session *)waiter, members, outcome->failure);
+    session_finish_deferred((session *)waiter, members, outcome->failure);
 }
 
-static void withdraw_reload(session *client) {
+static void cancel_reload(session *client) {
     reload_withdraw(&client->reload);
 }
 
 bool op_reload(request *call) {
     session *client = call->client;
     client->reload.done = reply_reloaded;
-    client->withdraw = withdraw_reload;
+    client->cancel_wait = cancel_reload;
     reload_ask(&client->daemon->loader, &client->reload);
     return true;
 }

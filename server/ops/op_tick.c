@@ -1,3 +1,4 @@
+/* `tick`: parses the poses, and writes the sensor events. */
 #include <inttypes.h>
 
 #include "server/host/mutations.h"

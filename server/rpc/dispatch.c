@@ -6,13 +6,13 @@
 
 enum {
     MAX_REPLY = 64 << 20,
-    /* Reserved before an operation runs, so that a change is never left without its short reply. */
+    /* Reserved up front, so that a mutation that succeeds can always be acknowledged. */
     SHORT_REPLY = 512,
-    /* Reading and writing text is charged to the connection's turn, not to the request's budget. */
+    /* Parsing and writing are charged to the connection's time slice, not the request's budget. */
     STEPS_PER_LINE = 10,
     BYTES_PER_STEP = 4,
-    /* Reading the clock is a tenth of a pipelined request, so once an operation has a fair number
-     * of timings, those are sampled. */
+    /* Reading the clock costs a tenth of a pipelined request, so after an operation's first
+       ALWAYS_TIMED requests the pipelined ones are sampled. */
     ALWAYS_TIMED = 1024,
     SAMPLE_EVERY = 16,
 };
@@ -66,9 +66,10 @@ static bool enter_world(request *call) {
            refuse_out_of_history(call);
 }
 
-/* A change that fails changes nothing, so one that found no room can be run again once there is. */
+/* A failed mutation has no effect, so one that ran out of memory is retried after flushing the lazy
+ * frees. */
 static bool run_operation(request *call) {
-    size_t begun = call->out->length;
+    size_t body_start = call->out->length;
     registry *host = &call->client->daemon->host;
     if (call->op->run(call)) {
         return true;
@@ -77,7 +78,7 @@ static bool run_operation(request *call) {
         !lazy_free_flush(&host->freer)) {
         return false;
     }
-    buffer_rewind(call->out, begun);
+    buffer_rewind(call->out, body_start);
     call->work.steps = host->config->max_work;
     return call->op->run(call);
 }
@@ -96,7 +97,7 @@ static bool run_counted(request *call, op_entry *entry, const cJSON *json, bool 
     return ran;
 }
 
-/* Writes a begun reply's "ok" and members. */
+/* Writes "ok" and the members, after reply_begin. */
 static bool run(request *call, const cJSON *json, bool pipelined) {
     buffer *out = call->out;
     op_entry *entry = find_operation(call->client->daemon, json, &call->err);
@@ -108,7 +109,8 @@ static bool run(request *call, const cJSON *json, bool pipelined) {
         return FAIL_MEMORY(&call->err);
     }
     buffer_add_text(out, REPLY_OK);
-    /* A change can't be undone for the size of its reply, and the work budget bounds that. */
+    /* A mutation can't be rolled back if its reply is too large, so only the work budget limits it.
+     */
     bool writes = operation_writes(call->op);
     out->limit = writes ? 0 : out->length + MAX_REPLY;
     bool ran =
@@ -120,7 +122,7 @@ static bool run(request *call, const cJSON *json, bool pipelined) {
     return ran;
 }
 
-/* Leaves the large members alone: clearing them would cost more than many a query. */
+/* Leaves `args` and `err` uninitialised: zeroing them would cost more than a small query. */
 static void start_request(request *call, session *client) {
     service *daemon = client->daemon;
     call->client = client;
@@ -148,15 +150,15 @@ bool dispatch_line(session *client, request_line line, const cJSON *json, bool p
     }
     size_t start = out->length;
     reply_begin(out, id != NULL && field_is_id(id) ? id : NULL);
-    size_t begun = out->length;
+    size_t body_start = out->length;
 
-    bool whole = out->state == BUFFER_OK;
-    if (whole && (json == NULL || !run(&call, json, pipelined))) {
-        buffer_rewind(out, begun);
+    bool has_header = out->state == BUFFER_OK;
+    if (has_header && (json == NULL || !run(&call, json, pipelined))) {
+        buffer_rewind(out, body_start);
         reply_end_failed(client->daemon, out, &call.err,
                          call.report_tick_range ? call.world->live : NULL);
-    } else if (whole && client->withdraw != NULL) {
-        buffer_add(&client->late_reply, out->bytes + start, begun - start);
+    } else if (has_header && client->cancel_wait != NULL) {
+        buffer_add(&client->deferred_reply, out->bytes + start, body_start - start);
         buffer_rewind(out, start);
     } else {
         buffer_add_text(out, REPLY_END);

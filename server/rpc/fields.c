@@ -41,10 +41,9 @@ bool field_is_id(const cJSON *json) {
 
 /* Ticks may be numbered by a clock, and so go beyond the limit for coordinates. */
 static bool read_time(const value_reader *values, const cJSON *json, const char *key,
-                      double *moment) {
-    *moment = json->valuedouble;
-    return (json->type == cJSON_Number && isfinite(*moment)) ||
-           read_number(values, json, key, moment);
+                      double *time) {
+    *time = json->valuedouble;
+    return (json->type == cJSON_Number && isfinite(*time)) || read_number(values, json, key, time);
 }
 
 bool field_read(const value_reader *values, field which, const cJSON *json, argument *value) {

@@ -20,7 +20,7 @@ typedef enum field_kind {
     KIND_TICK,
     KIND_LIMIT,
     KIND_HISTORY,
-    /* From here on, null counts as absent. */
+    /* For the kinds from here on, null counts as absent. */
     KIND_ID,
     KIND_NAME,
     KIND_TEXT,
@@ -29,7 +29,7 @@ typedef enum field_kind {
     KIND_FIT,
     KIND_POINT,
     KIND_POINTS,
-    KIND_SHAPE, /* these two are read by the operation */
+    KIND_SHAPE, /* the handler parses these two */
     KIND_OBJECT,
 } field_kind;
 

@@ -1,4 +1,4 @@
-/* The parts that replies share. */
+/* Writers for what replies have in common: the envelope, errors and hits. */
 #ifndef SERVER_RPC_REPLY_H
 #define SERVER_RPC_REPLY_H
 
@@ -10,10 +10,11 @@ void reply_begin(buffer *out, const cJSON *id);
 #define REPLY_OK "\"ok\":true"
 #define REPLY_END "}\n"
 
-/* Ends a begun reply with an error, and counts it. With a `world`, it tells that world's ticks. */
+/* Ends a reply with an error, and counts it. With a `world`, adds its `oldest` and `newest` ticks.
+ */
 void reply_end_failed(service *daemon, buffer *out, const error_info *err, const cld_world *world);
 
-/* What a hit says beside `name` and `part`. */
+/* The members that a hit has beside `name` and `part`. */
 typedef enum hit_detail {
     HIT_NAME_ONLY = 0,
     HIT_IMPACT = 1,

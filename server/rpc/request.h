@@ -1,4 +1,5 @@
-/* One request on its way through an operation. */
+/* The context that a handler gets: its parsed arguments, its world, its work budget and its output.
+ */
 #ifndef SERVER_RPC_REQUEST_H
 #define SERVER_RPC_REQUEST_H
 
@@ -17,8 +18,8 @@ typedef struct request {
     session *client;
     buffer *out;
     const operation *op;
-    hosted_world *world; /* for operations on a world, */
-    cld_view view;       /* and that world at `at` */
+    hosted_world *world; /* for operations on a world */
+    cld_view view;       /* that world, rewound to `at` */
     cld_work work;
     value_reader values;
     cld_shape *held[MAX_HELD_SHAPES];
@@ -61,7 +62,7 @@ static inline registry *registry_of(const request *call) {
     return &call->client->daemon->host;
 }
 
-/* Sets the fault and returns false. */
+/* Sets the error and returns false. */
 bool request_refuse_either(request *call, field one, field other);
 
 /* Fails unless exactly one of the two was given. */
@@ -69,7 +70,8 @@ static inline bool request_has_either(request *call, field one, field other) {
     return has(call, one) != has(call, other) || request_refuse_either(call, one, other);
 }
 
-/* Sorts an object's members into `found`; the first `required` of `keys` must be there. */
+/* Looks up `keys` in an object field, into `found`. The first `required` of them must be present.
+ */
 bool request_read_object(request *call, field which, cld_names keys, size_t required,
                          const cJSON **found);
 

@@ -5,9 +5,9 @@
 
 #include "server/base/suggest.h"
 
-/* Games often ask about the dead, so a suggestion must be cheap: in a large world it looks only at
- * the names that begin like the one asked for. */
-enum { MAX_CANDIDATES = 128, LOOSE_ENDING = 2 };
+/* Games often ask about deleted colliders, so a suggestion must be cheap: in a large world it tries
+ * only names that share all but the last IGNORED_SUFFIX bytes. */
+enum { MAX_CANDIDATES = 128, IGNORED_SUFFIX = 2 };
 
 static const char *own_world_name(const session *client) {
     return client->world_name != NULL ? client->world_name : DEFAULT_WORLD;
@@ -52,13 +52,13 @@ static bool offer_collider(void *user, const cld_collider *collider) {
 }
 
 bool refuse_collider(request *call, const cld_view *view, const char *name) {
-    char stem[CLD_MAX_NAME + 1] = "";
+    char prefix[CLD_MAX_NAME + 1] = "";
     size_t length = strnlen(name, CLD_MAX_NAME);
-    if (cld_world_count(view->world) > MAX_CANDIDATES && length > LOOSE_ENDING) {
-        memcpy(stem, name, length - LOOSE_ENDING);
+    if (cld_world_count(view->world) > MAX_CANDIDATES && length > IGNORED_SUFFIX) {
+        memcpy(prefix, name, length - IGNORED_SUFFIX);
     }
     candidates search = {.guess.typed = name};
-    if (cld_view_each(view, stem, &call->work, offer_collider, &search) != CLD_OK) {
+    if (cld_view_each(view, prefix, &call->work, offer_collider, &search) != CLD_OK) {
         search.guess.best = NULL;
     }
     error_format(&call->err, ERROR_UNKNOWN_COLLIDER, "no collider \"%s\" in world \"%s\"%s", name,
@@ -125,8 +125,8 @@ static bool resolve_inline(request *call, const cJSON *json, const char *key, cl
 bool resolve_shape(request *call, field which, cld_body *body, const char **name) {
     const cJSON *json = call->args[which].json;
     const char *key = FIELD_SPECS[which].key;
-    const char *unwanted = NULL;
-    name = name != NULL ? name : &unwanted;
+    const char *unused = NULL;
+    name = name != NULL ? name : &unused;
     *name = NULL;
     if (json->type == cJSON_String) {
         return read_name(&call->values, json, key, name) &&

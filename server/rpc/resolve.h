@@ -1,4 +1,4 @@
-/* From what a request names to the world, moment or body that it means, or a helpful error. */
+/* Resolves the names in a request to worlds and bodies, with "did you mean" errors. */
 #ifndef SERVER_RPC_RESOLVE_H
 #define SERVER_RPC_RESOLVE_H
 
@@ -16,7 +16,7 @@ bool resolve_shape(request *call, field which, cld_body *body, const char **name
 /* A body that lasts as long as the request. */
 bool resolve_temporary(request *call, const cld_shape_def *def, cld_pose pose, cld_body *body);
 
-/* These set the fault and return false. */
+/* These set the error and return false. */
 bool refuse_world(request *call, const char *name);
 bool refuse_collider(request *call, const cld_view *view, const char *name);
 bool refuse_out_of_history(request *call);

@@ -53,8 +53,8 @@ static bool open_state(service *daemon, error_info *err) {
     return host->state != NULL;
 }
 
-/* The loop's time stood still during the load, and none of that was a world's idle time. */
-static void start_clocks(registry *host) {
+/* libuv's cached time did not advance during the load, which must not count against any `ttl`. */
+static void restart_ttls(registry *host) {
     uv_update_time(host->loop);
     for (hosted_world *world = registry_first(host, ""); world != NULL;
          world = registry_next(world)) {
@@ -78,7 +78,7 @@ service *service_open(const op_table *table, const settings *config, uv_loop_t *
         service_close(daemon);
         return NULL;
     }
-    start_clocks(host);
+    restart_ttls(host);
     describe_worlds(host, LOG_LEVEL_INFO);
     return daemon;
 }
@@ -96,13 +96,13 @@ void service_close(service *daemon) {
 
 bool service_check(const settings *config, error_info *err) {
     registry host;
-    bool sound = registry_start(&host, config, NULL, err) && load_files(&host, true, err) &&
+    bool valid = registry_start(&host, config, NULL, err) && load_files(&host, true, err) &&
                  check_read_only(&host, config->state == NULL, err);
-    if (sound) {
+    if (valid) {
         describe_worlds(&host, LOG_LEVEL_REPORT);
     }
     registry_finish(&host);
-    return sound;
+    return valid;
 }
 
 void service_refuse(service *daemon, buffer *out, const error_info *err) {
@@ -111,28 +111,28 @@ void service_refuse(service *daemon, buffer *out, const error_info *err) {
     reply_end_failed(daemon, out, err, NULL);
 }
 
-typedef struct signal_waiter {
+typedef struct callback_waiter {
     reload_waiter waiter;
     void (*done)(void *user);
     void *user;
-} signal_waiter;
+} callback_waiter;
 
-static void tell_signaller(reload_waiter *waiter, const reload_outcome *outcome) {
-    signal_waiter *asker = (signal_waiter *)waiter;
+static void notify_caller(reload_waiter *waiter, const reload_outcome *outcome) {
+    callback_waiter *caller = (callback_waiter *)waiter;
     if (outcome != NULL) {
-        asker->done(asker->user);
+        caller->done(caller->user);
     }
-    free(asker);
+    free(caller);
 }
 
 void service_reload(service *daemon, void (*done)(void *user), void *user) {
-    signal_waiter *asker = done != NULL ? malloc(sizeof *asker) : NULL;
-    if (asker != NULL) {
-        *asker = (signal_waiter){.waiter.done = tell_signaller, .done = done, .user = user};
+    callback_waiter *caller = done != NULL ? malloc(sizeof *caller) : NULL;
+    if (caller != NULL) {
+        *caller = (callback_waiter){.waiter.done = notify_caller, .done = done, .user = user};
     } else if (done != NULL) {
         log_error("reload failed, and nothing changed: out of memory");
         done(user);
         return;
     }
-    reload_ask(&daemon->loader, (reload_waiter *)asker);
+    reload_ask(&daemon->loader, (reload_waiter *)caller);
 }

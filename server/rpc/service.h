@@ -1,4 +1,5 @@
-/* Everything behind the sockets: worlds, files, stored state and counters. */
+/* The service: all of the daemon but its sockets. It owns the worlds, the store and the counters.
+ */
 #ifndef SERVER_RPC_SERVICE_H
 #define SERVER_RPC_SERVICE_H
 

@@ -1,4 +1,4 @@
-/* The inside of the service and of a session, for the operations alone. */
+/* The service and session structs, private to rpc/ and ops/. */
 #ifndef SERVER_RPC_SERVICE_INTERNAL_H
 #define SERVER_RPC_SERVICE_INTERNAL_H
 
@@ -14,7 +14,7 @@ struct service {
     op_index ops;
     counters counts;
     LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
-    uint64_t guesses_paid_by;                 /* see op_auth.c */
+    uint64_t auth_debt_until;                 /* rate limit on wrong tokens; see op_auth.c */
 };
 
 typedef enum access_level { ACCESS_NONE, ACCESS_READ, ACCESS_WRITE } access_level;
@@ -28,24 +28,24 @@ struct session {
     access_level access;
 
     char *world_name;    /* NULL for the default world */
-    hosted_world *world; /* what that name meant when the host had made `removals`, or NULL */
+    hosted_world *world; /* cached lookup, valid while the registry's `removals` equals ours */
     uint64_t removals;
 
-    /* A reply that comes later: how it begins, and what withdraws the wait. */
-    buffer late_reply;
-    void (*withdraw)(session *client);
+    /* A deferred reply: its first bytes, and the function that cancels the wait. */
+    buffer deferred_reply;
+    void (*cancel_wait)(session *client);
     uv_timer_t *auth_timer;
     access_level auth_outcome;
 
     LIST_ENTRY(session) sync_links;
-    bool unsynced; /* this turn has changes that must be on disk before their replies go */
+    bool unsynced; /* has changes that must be on disk before their replies are sent */
     bool syncing;
     bool closing; /* once the held replies have been sent */
     uint64_t awaited_commit;
 };
 
-/* Gives the reply that an operation put off. `members` follow "ok" unless there is a `failure`. */
-void session_reply_late(session *client, const char *members, const error_info *failure);
+/* Completes a deferred reply. `members` follow "ok" unless there is a `failure`. */
+void session_finish_deferred(session *client, const char *members, const error_info *failure);
 
 /* The store's `synced` hook. */
 void session_wake_synced(void *daemon, uint64_t commit, bool ok);

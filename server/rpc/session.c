@@ -6,7 +6,7 @@
 #include "server/rpc/dispatch.h"
 #include "server/rpc/reply.h"
 
-/* Only lines up to this long are parsed ahead, since a turn may end before they are run. */
+/* Only lines up to this long are parsed ahead, since the time slice may end before they are run. */
 enum { SHORT_LINE = 256 };
 
 session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner) {
@@ -30,14 +30,14 @@ static void stop_syncing(session *client) {
 }
 
 void session_close(session *client) {
-    if (client->withdraw != NULL) {
-        client->withdraw(client);
+    if (client->cancel_wait != NULL) {
+        client->cancel_wait(client);
     }
     if (client->syncing) {
         stop_syncing(client);
     }
     client->daemon->counts.open_connections--;
-    buffer_free(&client->late_reply);
+    buffer_free(&client->deferred_reply);
     free(client->world_name);
     free(client);
 }
@@ -46,8 +46,8 @@ bool session_is_unauthenticated(const session *client) {
     return client->access == ACCESS_NONE;
 }
 
-void session_reply_late(session *client, const char *members, const error_info *failure) {
-    buffer *reply = &client->late_reply;
+void session_finish_deferred(session *client, const char *members, const error_info *failure) {
+    buffer *reply = &client->deferred_reply;
     if (failure != NULL) {
         reply_end_failed(client->daemon, reply, failure, NULL);
     } else {
@@ -56,11 +56,11 @@ void session_reply_late(session *client, const char *members, const error_info *
     if (reply->state == BUFFER_OK) {
         buffer_add(client->out, reply->bytes, reply->length);
     }
-    bool whole = reply->state == BUFFER_OK && client->out->state == BUFFER_OK;
+    bool complete = reply->state == BUFFER_OK && client->out->state == BUFFER_OK;
     buffer_free(reply);
-    client->withdraw = NULL;
-    if (!client->syncing || !whole) {
-        client->wake(client->owner, whole);
+    client->cancel_wait = NULL;
+    if (!client->syncing || !complete) {
+        client->wake(client->owner, complete);
     }
 }
 
@@ -68,8 +68,8 @@ void session_wake_synced(void *daemon, uint64_t commit, bool ok) {
     /* Waking one session can close another or make it wait anew, so they are taken off first. */
     struct session_list due = LIST_HEAD_INITIALIZER(due);
     session *client = NULL;
-    session *following = NULL;
-    LIST_FOREACH_SAFE(client, &((service *)daemon)->syncing, sync_links, following) {
+    session *next = NULL;
+    LIST_FOREACH_SAFE(client, &((service *)daemon)->syncing, sync_links, next) {
         if (client->awaited_commit <= commit) {
             LIST_REMOVE(client, sync_links);
             LIST_INSERT_HEAD(&due, client, sync_links);
@@ -77,7 +77,7 @@ void session_wake_synced(void *daemon, uint64_t commit, bool ok) {
     }
     while ((client = LIST_FIRST(&due)) != NULL) {
         stop_syncing(client);
-        if (client->withdraw == NULL || !ok) {
+        if (client->cancel_wait == NULL || !ok) {
             client->wake(client->owner, ok);
         }
     }
@@ -92,7 +92,8 @@ static bool is_blank(request_line line) {
     return true;
 }
 
-/* A web page can make a browser send lines of its choosing to a local port, after HTTP's own. */
+/* Guards against cross-protocol scripting: a web page can POST lines of its choosing to a local
+ * port. */
 static bool looks_like_http(request_line line) {
     static const char *const STARTS[] = {"Host:", "POST ", "GET /", "PUT /"};
     for (size_t i = 0; i < sizeof STARTS / sizeof *STARTS; i++) {
@@ -105,8 +106,8 @@ static bool looks_like_http(request_line line) {
            memmem(line.text, line.length, " HTTP/", strlen(" HTTP/")) != NULL;
 }
 
-/* Parses the short lines at the front, so that the colliders which they name come from memory
- * together, not one after the other. Returns how many lines make the batch. */
+/* Parses the leading short lines and prefetches the colliders that they name, so that the cache
+ * misses overlap. Returns the number of lines in the batch. */
 static size_t parse_ahead(session *client, const request_line *lines, size_t count,
                           const cJSON **trees) {
     const char *names[2 * SESSION_BATCH];
@@ -133,8 +134,8 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
     }
     const hosted_world *world =
         world_name != NULL ? registry_find(&client->daemon->host, world_name) : client->world;
-    bool remembered = world_name != NULL || client->removals == client->daemon->host.removals;
-    if (name_count > 1 && world != NULL && remembered) {
+    bool world_valid = world_name != NULL || client->removals == client->daemon->host.removals;
+    if (name_count > 1 && world != NULL && world_valid) {
         cld_world_prefetch(world->live, (cld_names){names, name_count});
     }
     return parsed > 0 ? parsed : 1;
@@ -152,7 +153,7 @@ static session_next run_line(session *client, request_line line, const cJSON *tr
     if (!dispatch_line(client, line, tree, pipelined, &turn->steps)) {
         return SESSION_CLOSE;
     }
-    return client->withdraw != NULL ? SESSION_PENDING : SESSION_READY;
+    return client->cancel_wait != NULL ? SESSION_PENDING : SESSION_READY;
 }
 
 session_next session_run(session *client, const request_line *lines, size_t count,

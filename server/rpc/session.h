@@ -1,4 +1,4 @@
-/* One client's conversation: lines in, replies out, and never a socket. */
+/* One connection's protocol state: request lines in, replies out. It never touches a socket. */
 #ifndef SERVER_RPC_SESSION_H
 #define SERVER_RPC_SESSION_H
 
@@ -12,12 +12,12 @@ typedef struct request_line {
     size_t length;
 } request_line;
 
-/* The most lines worth passing at once: their colliders are fetched side by side. */
+/* The most lines that one call runs. The colliders that they name are prefetched together. */
 enum { SESSION_BATCH = 16 };
 
 typedef enum session_next {
     SESSION_READY,   /* send the replies, and run more lines at will */
-    SESSION_PENDING, /* send the replies, but run nothing until woken; waking adds one more */
+    SESSION_PENDING, /* send the replies, but run nothing until woken; the deferred reply follows */
     SESSION_HELD,    /* neither send nor run anything until woken */
     SESSION_CLOSE,   /* send the replies, then close */
 } session_next;
@@ -31,19 +31,19 @@ session *session_open(service *daemon, buffer *out, session_waker *wake, void *o
 /* Safe while pending or held. */
 void session_close(session *client);
 
-/* What a connection may use before others have their turn. */
+/* A connection's time slice: what it may use before the scheduler moves on. */
 typedef struct session_turn {
     int64_t steps;     /* counted down, past 0 by the last request; a step is about 10 ns */
     size_t max_output; /* stop once `out` is longer than this */
     size_t lines_run;  /* set by session_run: one or more */
 } session_turn;
 
-/* Runs lines in order, until they or the turn are used up, or the result is not SESSION_READY.
- * Blank lines and lines that look like HTTP are dealt with here. */
+/* Runs lines in order, until they or the time slice are used up, or the result is not
+ * SESSION_READY. Blank lines and lines that look like HTTP are dealt with here. */
 session_next session_run(session *client, const request_line *lines, size_t count,
                          session_turn *turn);
 
-/* Call before sending a turn's replies. True stands for SESSION_HELD: they wait for a sync. */
+/* Call before sending replies. True means SESSION_HELD: they must wait for an fsync. */
 bool session_end_turn(session *client);
 
 /* Whether a token is required and has not been given. */

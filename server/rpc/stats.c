@@ -8,7 +8,7 @@ static size_t bucket_of(uint64_t nanoseconds) {
     return bucket < LATENCY_BUCKETS ? bucket : LATENCY_BUCKETS - 1;
 }
 
-static uint64_t top_of(size_t bucket) {
+static uint64_t upper_bound(size_t bucket) {
     size_t shift = bucket < PER_DOUBLING ? 0 : bucket / PER_DOUBLING - 1;
     return ((uint64_t)(bucket - shift * PER_DOUBLING + 1) << shift) - 1;
 }
@@ -19,12 +19,12 @@ void latencies_add(latencies *times, uint64_t nanoseconds, uint64_t weight) {
     times->longest = nanoseconds > times->longest ? nanoseconds : times->longest;
 }
 
-uint64_t latencies_percentile(const latencies *times, double share) {
+uint64_t latencies_percentile(const latencies *times, double fraction) {
     uint64_t seen = 0;
     for (size_t bucket = 0; bucket < LATENCY_BUCKETS; bucket++) {
         seen += times->buckets[bucket];
-        if ((double)seen >= share * (double)times->total) {
-            return top_of(bucket) < times->longest ? top_of(bucket) : times->longest;
+        if ((double)seen >= fraction * (double)times->total) {
+            return upper_bound(bucket) < times->longest ? upper_bound(bucket) : times->longest;
         }
     }
     return times->longest;

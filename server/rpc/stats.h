@@ -1,4 +1,4 @@
-/* What `stats` reports of the requests so far. */
+/* Counters and log-linear latency histograms, for `stats`. */
 #ifndef SERVER_RPC_STATS_H
 #define SERVER_RPC_STATS_H
 
@@ -16,8 +16,8 @@ typedef struct latencies {
 
 /* `weight` is how many requests the sample stands for. */
 void latencies_add(latencies *times, uint64_t nanoseconds, uint64_t weight);
-/* The time in nanoseconds that this share of requests did not exceed. */
-uint64_t latencies_percentile(const latencies *times, double share);
+/* The time in nanoseconds that this fraction of requests did not exceed. */
+uint64_t latencies_percentile(const latencies *times, double fraction);
 
 typedef struct counters {
     uint64_t started; /* in milliseconds of loop time */

@@ -65,7 +65,8 @@ START_TEST(each_operation_s_example_works) {
     serve_demo(&script);
     for (size_t i = 0; i < OP_TABLE.count; i++) {
         const operation *op = &OP_TABLE.operations[i];
-        const char *reply = peer_ask(&script.client, op->example);
+        transcript_play(&script, scratch_text("> %s", op->example));
+        const char *reply = script.reply;
         ck_assert_msg(strstr(reply, "{\"ok\":true") == reply, "%s: %s", op->name, reply);
         ck_assert_ptr_nonnull(strstr(op->example, op->name));
     }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "server/json/read.h"
+#include "tests/protocol/schema.h"
 #include "tests/support/scratch.h"
 
 enum { MAX_ARGUMENTS = 16 };
@@ -94,6 +95,9 @@ void transcript_play(transcript *script, const char *line) {
     }
     if (sign == '>') {
         script->reply = peer_ask(&script->client, text);
+        const char *problem = script->reply != NULL ? schema_mismatch(text, script->reply) : NULL;
+        ck_assert_msg(problem == NULL, "%s:%d: by server/ops/types.c, %s: %.1000s", script->path,
+                      script->line, problem, script->reply);
     } else if (sign == '<' || sign == '=' || sign == '~') {
         expect(script, sign, text);
     }

@@ -3,12 +3,13 @@
  *   @ NAME TEXT    writes a file, or without TEXT removes it
  *   $ ARGUMENTS    stops the daemon if it runs, starts it anew, and connects
  *   > REQUEST      is sent as it stands
- *   < REPLY        must be a subset of the reply: lists in full, numbers to 1e-9, null for an
- *                  absent member, and "ok":true unless it has an "error"
+ *   < REPLY        must all be in the reply: lists in full, numbers to 1e-9, null for what is
+ *                  absent, and "ok":true unless it has an "error"
  *   = REPLY        must be the reply, byte for byte
  *   ~ TEXT         must be in the last reply
  *
  * Anything else is a comment. A request before any `$` starts a daemon with no arguments.
+ * Every reply must also match its type in the operation table.
  */
 #ifndef TESTS_PROTOCOL_TRANSCRIPT_H
 #define TESTS_PROTOCOL_TRANSCRIPT_H
