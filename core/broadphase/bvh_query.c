@@ -143,8 +143,8 @@ enum { SCANNED = 4 * CLD__LANES }; /* ranks compared at once */
  * a heap. A rank is how far off an entry is, with its index in the lowest bits of the float. */
 typedef struct queue {
     float ranks[MAX_PENDING + SCANNED];
-    const node *nodes[MAX_PENDING]; /* NULL for an id */
-    uint32_t ids[MAX_PENDING];
+    const node *nodes[MAX_PENDING];
+    uint32_t ids[MAX_PENDING]; /* the entry's index in its node */
     uint32_t count;
 } queue;
 
@@ -208,12 +208,10 @@ static inline void open_node(const node *at, const cld__bvh_query_input *query,
     for (; met != 0; met &= met - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(met);
         bool eager = far[index] <= likely;
-        if (at->height > 0) {
-            push(waiting, eager ? fetch_child(at, index) : child_at(at, index), 0, far[index]);
-            continue;
-        }
-        push(waiting, NULL, at->ids[index], far[index]);
-        if (eager) {
+        push(waiting, at, index, far[index]);
+        if (eager && at->height > 0) {
+            fetch_child(at, index);
+        } else if (eager) {
             slots[fetched++] =
                 cld__slot_fetch(visitor->slots, visitor->later, at->ids[index] & CLD__ID_MASK);
         }
@@ -228,7 +226,8 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_in
     queue waiting;
     waiting.count = 0;
     for (size_t i = 0; i < roots->count; i++) {
-        push(&waiting, roots->nodes[i], 0, 0);
+        CLD_TRY(cld__spend(work, NODE_STEPS));
+        open_node(roots->nodes[i], query, visitor, &waiting);
     }
     pad(&waiting);
     while (waiting.count > 0) {
@@ -242,12 +241,16 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_in
         const node *at = waiting.nodes[index];
         uint32_t id = waiting.ids[index];
         take_out(&waiting, index);
-        if (!beyond && at == NULL) {
+        if (beyond ||
+            (query->skip != NULL && query->skip(query->skip_user, cld__bvh_box(at, id)))) {
+            continue;
+        }
+        if (at->height == 0) {
             CLD_TRY(cld__spend(work, LONE_STEPS));
-            CLD_TRY(visitor->visit(visitor->user, &id, 1));
-        } else if (!beyond) {
+            CLD_TRY(visitor->visit(visitor->user, &at->ids[id], 1));
+        } else {
             CLD_TRY(cld__spend(work, query->coned ? CONE_STEPS : NODE_STEPS));
-            open_node(at, query, visitor, &waiting);
+            open_node(child_at(at, id), query, visitor, &waiting);
             pad(&waiting);
         }
     }

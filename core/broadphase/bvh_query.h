@@ -29,6 +29,10 @@ typedef struct cld__bvh_query_input {
     bool coned, reflex;     /* it is limited to a cone; one wider than a half turn */
     cld_vec apex, sides[2]; /* the cone's tip, and its edges' inward normals */
     cld_vec axis;
+    /* Optional culling in a cast or nearest query: asked about each subtree and each entry when its
+     * turn comes, with its box relative to the origin. True skips it. */
+    bool (*skip)(void *user, cld__aabbf box);
+    void *skip_user;
 } cld__bvh_query_input;
 
 cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin);

@@ -14,7 +14,7 @@ cld__bvh_query_input cld__world_cast_query(const cld__world_cast *cast,
                                            const cld__time_slice *slice) {
     cld_bounds start =
         cast->mover != NULL ? cld__bounds_of(cast->mover) : (cld_bounds){cast->from, cast->from};
-    return cld__cast_query(start, cast->by, slice->snapshot->origin);
+    return cld__cast_query(start, cast->by, cld__slice_origin(slice));
 }
 
 cld_status cld__world_cast_against(const cld__world_cast *cast, const cld_body *body, double max_t,
@@ -45,7 +45,7 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
     cast_search *job = user;
     cld__collector *collector = &job->collector;
     bool admitted = false;
-    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found, &admitted));
     if (!admitted) {
         return CLD_OK;
     }
@@ -54,7 +54,7 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
     cld_impact impact;
     CLD_TRY(cld__world_cast_against(&job->cast, &body, max_t, collector->work, &impact));
     if (impact.hit) {
-        cld_hit hit = cld__hit_of(cld__slot_name(found->slot), &impact);
+        cld_hit hit = cld__hit_of(cld__candidate_name(found), &impact);
         CLD_TRY(cld__collector_add(collector, &hit));
         cld__query_limit(&job->query, collector->full ? cld__collector_cutoff(collector)->t : 1);
     }

@@ -36,13 +36,13 @@ cld_status cld__collector_begin(cld__collector *collector, const cld_search *sea
     return CLD_OK;
 }
 
-cld_status cld__collector_admits(const cld__collector *collector, const cld__slot *slot,
+cld_status cld__collector_admits(const cld__collector *collector, const cld__candidate *found,
                                  bool *admitted) {
-    if (collector->self != NULL && strcmp(collector->self, cld__slot_name(slot)) == 0) {
+    if (collector->self != NULL && strcmp(collector->self, cld__candidate_name(found)) == 0) {
         *admitted = false;
         return CLD_OK;
     }
-    return cld__filter_test(&collector->filter, cld__slot_def(slot), admitted);
+    return cld__filter_test(&collector->filter, cld__candidate_def(found), admitted);
 }
 
 static uint64_t key_of(const cld_hit *hit, cld__ranking ranking) {

@@ -27,7 +27,7 @@ cld_status cld__collector_begin(cld__collector *collector, const cld_search *sea
 cld_status cld__collector_end(cld__collector *collector, cld_status status);
 
 /* Whether the collider passes the filter and is not `self`. */
-cld_status cld__collector_admits(const cld__collector *collector, const cld__slot *slot,
+cld_status cld__collector_admits(const cld__collector *collector, const cld__candidate *found,
                                  bool *admitted);
 
 /* The hit's name must point into a cld__collider_def. At most 2 * `wanted` hits are held. */

@@ -21,7 +21,7 @@ static cld_status can_block(const cld__blockers *blockers, const cld__candidate 
     if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
         return CLD_OK;
     }
-    return cld__filter_test(blockers->filter, cld__slot_def(found->slot), can);
+    return cld__filter_test(blockers->filter, cld__candidate_def(found), can);
 }
 
 /* Sight forgives an end that is a hair past a surface, and a shot from there touches nothing. */
@@ -75,7 +75,7 @@ static cld_status try_seams(line *job, bool *blocked) {
     const cld__blockers *blockers = job->blockers;
     const cld__world_cast *cast = job->cast;
     cld_bounds start = bounds_grow((cld_bounds){cast->from, cast->from}, 2 * job->tolerance);
-    job->query = cld__cast_query(start, cast->by, blockers->slice->snapshot->origin);
+    job->query = cld__cast_query(start, cast->by, cld__slice_origin(blockers->slice));
     cld_status status =
         cld__slice_query(blockers->slice, CLD__SOLIDS, &job->query, blockers->work, keep_near, job);
     if (status == CLD_OK && job->count > 1) {
@@ -115,7 +115,7 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
     if (!impact.hit || impact.t > job->first.t) {
         return CLD_OK;
     }
-    const char *name = cld__slot_name(found->slot);
+    const char *name = cld__candidate_name(found);
     if (impact.t < job->first.t || job->first.name == NULL || strcmp(name, job->first.name) < 0) {
         job->first = cld__hit_of(name, &impact);
         cld__query_limit(&job->query, impact.t);

@@ -6,21 +6,19 @@
 enum { SEEK_STEPS = 40, NAME_STEPS = 4, PAIR_STEPS = 25 };
 
 static cld_status list_names(cld__collector *collector, const char *prefix, const char *after) {
-    const cld__snapshot *snapshot = collector->slice.snapshot;
     size_t prefix_size = strlen(prefix);
     CLD_TRY(cld__spend(collector->work, SEEK_STEPS));
     cld__cursor cursor;
-    cld__name_index_seek(&snapshot->order, &snapshot->slots,
-                         strcmp(after, prefix) > 0 ? after : prefix, &cursor);
-    for (uint32_t id = 0; !collector->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
+    cld__slice_seek(&collector->slice, strcmp(after, prefix) > 0 ? after : prefix, &cursor);
+    for (cld__candidate found;
+         !collector->full && cld__slice_next(&collector->slice, &cursor, &found);) {
         CLD_TRY(cld__spend(collector->work, NAME_STEPS));
-        const cld__slot *slot = cld__slot_at(&snapshot->slots, id);
-        const char *name = cld__slot_name(slot);
+        const char *name = cld__candidate_name(&found);
         if (strncmp(name, prefix, prefix_size) != 0) {
             break;
         }
         bool admitted = false;
-        CLD_TRY(cld__collector_admits(collector, slot, &admitted));
+        CLD_TRY(cld__collector_admits(collector, &found, &admitted));
         if (admitted && strcmp(name, after) != 0) {
             CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = name}));
         }
@@ -48,14 +46,14 @@ typedef struct partner_search {
 static cld_status try_partner(void *user, const cld__candidate *found) {
     const partner_search *first = user;
     cld__collector *collector = first->collector;
-    const char *other = cld__slot_name(found->slot);
+    const char *other = cld__candidate_name(found);
     const cld_hit *cutoff = cld__collector_cutoff(collector);
     if (other == first->name || strcmp(first->name, other) > 0 ||
         (cutoff != NULL && strcmp(other, cutoff->other) > 0)) {
         return CLD_OK;
     }
     bool admitted = false, collide = false;
-    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found, &admitted));
     if (admitted) {
         cld_body body = cld__slice_body(&collector->slice, found);
         CLD_TRY(cld_collide(&first->body, &body, 0, collector->work, &collide));
@@ -65,21 +63,19 @@ static cld_status try_partner(void *user, const cld__candidate *found) {
 }
 
 static cld_status list_pairs(cld__collector *collector) {
-    const cld__snapshot *snapshot = collector->slice.snapshot;
     cld__cursor cursor;
-    cld__name_index_seek(&snapshot->order, &snapshot->slots, "", &cursor);
-    for (uint32_t id = 0; !collector->full && (id = cld__cursor_next(&cursor)) != CLD__NO_ID;) {
+    cld__slice_seek(&collector->slice, "", &cursor);
+    for (cld__candidate found;
+         !collector->full && cld__slice_next(&collector->slice, &cursor, &found);) {
         CLD_TRY(cld__spend(collector->work, NAME_STEPS));
-        cld__candidate found =
-            cld__slice_at(&collector->slice, id, cld__slot_at(&snapshot->slots, id));
         bool admitted = false;
-        CLD_TRY(cld__collector_admits(collector, found.slot, &admitted));
-        if (admitted && !cld__slot_is_sensor(found.slot) && !found.slot->marker) {
+        CLD_TRY(cld__collector_admits(collector, &found, &admitted));
+        if (admitted && cld__candidate_is_solid(&found)) {
             CLD_TRY(cld__spend(collector->work, PAIR_STEPS));
-            partner_search first = {collector, cld__slot_name(found.slot),
+            partner_search first = {collector, cld__candidate_name(&found),
                                     cld__slice_body(&collector->slice, &found)};
             cld__bvh_query_input query =
-                cld__aabb_query(cld__bounds_of(&first.body), snapshot->origin);
+                cld__aabb_query(cld__bounds_of(&first.body), cld__slice_origin(&collector->slice));
             CLD_TRY(cld__slice_query(&collector->slice, CLD__SOLIDS, &query, collector->work,
                                      try_partner, &first));
         }

@@ -13,7 +13,7 @@ static cld_status try_nearby(void *user, const cld__candidate *found) {
     nearest *job = user;
     cld__collector *collector = &job->collector;
     bool admitted = false;
-    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found, &admitted));
     if (!admitted) {
         return CLD_OK;
     }
@@ -26,7 +26,7 @@ static cld_status try_nearby(void *user, const cld__candidate *found) {
     }
     if (gap.distance <=
         (collector->full ? cld__collector_cutoff(collector)->distance : job->nearby.within)) {
-        CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = cld__slot_name(found->slot),
+        CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = cld__candidate_name(found),
                                                          .part = gap.part_b,
                                                          .data = gap.data_b,
                                                          .distance = gap.distance,
@@ -82,7 +82,7 @@ static cld_status find_nearest(nearest *job) {
     }
     cld__collector *collector = &job->collector;
     nearby->point = vec_flush(nearby->point);
-    job->query = cld__nearest_query(nearby->point, cone, collector->slice.snapshot->origin);
+    job->query = cld__nearest_query(nearby->point, cone, cld__slice_origin(&collector->slice));
     cld__query_limit(&job->query, nearby->within);
     return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS_AND_MARKERS,
                                                     &job->query, collector->work, try_nearby, job)

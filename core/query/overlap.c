@@ -20,7 +20,7 @@ typedef struct overlap {
 static void inscribe(overlap *job) {
     const cld_body *body = job->body;
     cld_shape_def def = cld_shape_describe(body->shape);
-    cld_vec origin = job->collector.slice.snapshot->origin;
+    cld_vec origin = cld__slice_origin(&job->collector.slice);
     cld_vec at = {body->pose.x - origin.x, body->pose.y - origin.y};
     double error =
         ROUNDING * (fabs(body->pose.x) + fabs(body->pose.y) + fabs(origin.x) + fabs(origin.y));
@@ -51,21 +51,22 @@ static bool is_inside_inscribed(const overlap *job, cld__aabbf box) {
 static cld_status try_overlap(void *user, const cld__candidate *found) {
     overlap *job = user;
     cld__collector *collector = &job->collector;
-    cld_hit hit = {.name = cld__slot_name(found->slot)};
+    cld_hit hit = {.name = cld__candidate_name(found)};
     const cld_hit *cutoff = cld__collector_cutoff(collector);
     bool admitted = false;
-    CLD_TRY(cld__collector_admits(collector, found->slot, &admitted));
+    CLD_TRY(cld__collector_admits(collector, found, &admitted));
     if (!admitted || (cutoff != NULL && strcmp(hit.name, cutoff->name) > 0)) {
         return CLD_OK;
     }
-    if (!found->slot->compound && !cld__left_fat_aabb(found) &&
-        is_inside_inscribed(job, found->slot->box)) {
+    cld__aabbf box;
+    if (!cld__candidate_is_compound(found) && cld__candidate_aabb(&collector->slice, found, &box) &&
+        is_inside_inscribed(job, box)) {
         return cld__collector_add(collector, &hit);
     }
     cld_body body = cld__slice_body(&collector->slice, found);
     bool collide = false;
     CLD_TRY(cld_collide(job->body, &body, job->margin, collector->work, &collide));
-    if (collide && found->slot->compound) {
+    if (collide && cld__candidate_is_compound(found)) {
         const cld_part *part = NULL;
         CLD_TRY(cld__touched_part(job->body, &body, job->margin, collector->work, &part));
         hit.part = part->label;
@@ -81,7 +82,7 @@ static cld_status find_overlaps(overlap *job) {
     inscribe(job);
     cld__collector *collector = &job->collector;
     cld__bvh_query_input query = cld__aabb_query(
-        bounds_grow(cld__bounds_of(job->body), job->margin), collector->slice.snapshot->origin);
+        bounds_grow(cld__bounds_of(job->body), job->margin), cld__slice_origin(&collector->slice));
     return cld__slice_query(&collector->slice, CLD__EVERYTHING, &query, collector->work,
                             try_overlap, job);
 }

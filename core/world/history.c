@@ -54,6 +54,25 @@ cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator)
     return CLD_OK;
 }
 
+cld_status cld__history_share(const cld__history *history, cld_allocator *allocator,
+                              cld__history *copy) {
+    *copy = *history;
+    copy->start = 0;
+    copy->capacity = history->count;
+    copy->entries =
+        copy->count > 0 ? cld__allocate(allocator, copy->count * sizeof *copy->entries) : NULL;
+    for (uint32_t i = 0; i < copy->count; i++) {
+        if (copy->entries == NULL) {
+            return CLD_NO_MEMORY;
+        }
+        copy->entries[i] = *cld__history_at(history, i);
+        cld__snapshot_share(&copy->entries[i].snapshot);
+        cld__cow_retain(copy->entries[i].swept.trees[0].root);
+        cld__cow_retain(copy->entries[i].swept.trees[1].root);
+    }
+    return CLD_OK;
+}
+
 static void forget_oldest(cld__history *history, cld_trash *trash) {
     cld__history_entry *oldest = cld__history_at(history, 0);
     cld__snapshot_release(&oldest->snapshot, trash);

@@ -47,6 +47,9 @@ cld_status cld__history_reserve(cld__history *history, cld_allocator *allocator)
 /* Keeps the state, takes over the strays since the newest frame, and forgets what is too old. */
 void cld__history_record(cld__history *history, int64_t tick, const cld__snapshot *snapshot,
                          cld__swept_proxies swept, cld_trash *trash);
+/* A second history with the same entries, which share all that they refer to. */
+cld_status cld__history_share(const cld__history *history, cld_allocator *allocator,
+                              cld__history *copy);
 void cld__history_clear(cld__history *history, cld_trash *trash);
 /* Once it is clear. */
 void cld__history_free(cld__history *history, cld_allocator *allocator);

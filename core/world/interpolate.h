@@ -1,23 +1,32 @@
-/* How a body gets from its place at one tick to its place at the next: in its earlier shape, along
- * a straight line, turning by the shorter arc. */
+/* Pose interpolation, swept AABBs and continuous collision between two ticks. A body keeps the
+ * shape of the earlier tick, moves in a straight line and rotates through the shorter arc. */
 #ifndef CORE_WORLD_INTERPOLATE_H
 #define CORE_WORLD_INTERPOLATE_H
 
-#include "core/storage/slots.h"
+#include "core/base/aabb.h"
+#include <collide/shape.h>
 
-/* The body `fraction` (0 to 1) of the way from its place to a pose. */
-cld_body cld__body_between(const cld__slot *from, cld_pose to, double fraction);
+/* A body's path through one step. If it doesn't move, `end` is its starting pose. */
+typedef struct cld__motion {
+    cld_body start;
+    cld_pose end;
+} cld__motion;
 
-/* The body's bounds, with room for the rounding of its pose. */
+/* `fraction` is from 0 to 1. */
+cld_pose cld__pose_between(cld_pose from, cld_pose to, double fraction);
+cld_body cld__motion_at(const cld__motion *motion, double fraction);
+
+/* The body's AABB, padded for the rounding of an interpolated pose. */
 cld_bounds cld__bounds_of(const cld_body *body);
 
-/* Holds the body all of the way. */
-cld_bounds cld__swept_bounds(const cld__slot *from, const cld__slot *to);
+/* An AABB that holds the body along its whole path. */
+cld_bounds cld__swept_bounds(const cld__motion *motion);
 
-/* Whether two bodies touch at any time on their ways. One that stays has `to` equal to `from`. */
-typedef struct cld__motion {
-    const cld__slot *from, *to;
-} cld__motion;
-cld_status cld__motions_touch(cld__motion a, cld__motion b, cld_work *work, bool *meet);
+/* An upper bound on how far rotation moves any point of the body along its path. */
+double cld__angular_reach(const cld__motion *motion);
+
+/* Whether two bodies touch at any time in the step. */
+cld_status cld__motions_touch(const cld__motion *a, const cld__motion *b, cld_work *work,
+                              bool *touch);
 
 #endif

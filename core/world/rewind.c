@@ -22,24 +22,55 @@ cld_status cld_world_at(const cld_world *world, double at, cld_view *view) {
     return CLD_OK;
 }
 
-bool cld__slice_of(const cld_view *view, cld__time_slice *slice) {
-    *slice = (cld__time_slice){.snapshot = &view->world->present};
-    if (!view->past) {
-        return true;
+cld__time_slice cld__slice_now(const cld_world *world) {
+    double tick = (double)world->history.newest;
+    return (cld__time_slice){
+        .start = tick, .end = tick, .snapshot = &world->present, .index = world->history.count};
+}
+
+/* Without `step`, a time that falls on a tick gives that tick alone, which is cheaper to search. */
+static cld__time_slice slice_in(const cld__history *history, uint32_t index, double at, bool step) {
+    const cld__history_entry *entry = cld__history_at(history, index);
+    double tick = (double)entry->tick;
+    cld__time_slice slice = {
+        .start = tick, .end = tick, .snapshot = &entry->snapshot, .index = index};
+    if (index + 1 < history->count && (step || at > tick)) {
+        const cld__history_entry *next = cld__history_at(history, index + 1);
+        slice.end = (double)next->tick;
+        slice.fraction = (at - tick) / (double)(next->tick - entry->tick);
+        slice.later = &next->snapshot;
+        slice.swept = &entry->swept;
     }
-    if (!in_history(view->world, view->at)) {
+    return slice;
+}
+
+static bool rewind_to(const cld_world *world, double at, bool step, cld__time_slice *slice) {
+    if (!in_history(world, at)) {
         return false;
     }
-    const cld__history *history = &view->world->history;
-    uint32_t index = cld__history_find(history, view->at);
-    const cld__history_entry *entry = cld__history_at(history, index);
-    slice->snapshot = &entry->snapshot;
-    if (view->at > (double)entry->tick) {
-        const cld__history_entry *next = cld__history_at(history, index + 1);
-        slice->later = &next->snapshot;
-        slice->fraction = (view->at - (double)entry->tick) / (double)(next->tick - entry->tick);
-        slice->swept = &entry->swept;
+    *slice = slice_in(&world->history, cld__history_find(&world->history, at), at, step);
+    return true;
+}
+
+bool cld__slice_of(const cld_view *view, cld__time_slice *slice) {
+    if (view->past) {
+        return rewind_to(view->world, view->at, false, slice);
     }
+    *slice = cld__slice_now(view->world);
+    return true;
+}
+
+bool cld__slice_first_step(const cld_world *world, double at, cld__time_slice *slice) {
+    return rewind_to(world, at, true, slice);
+}
+
+bool cld__slice_next_step(const cld_world *world, cld__time_slice *slice) {
+    uint32_t index = slice->index + 1;
+    if (index >= world->history.count) {
+        return false;
+    }
+    double tick = (double)cld__history_at(&world->history, index)->tick;
+    *slice = slice_in(&world->history, index, tick, true);
     return true;
 }
 
@@ -101,10 +132,50 @@ bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candid
     return slot != NULL;
 }
 
+bool cld__slice_follow(const cld__time_slice *slice, const cld__candidate *known,
+                       cld__candidate *found) {
+    const cld__slot *slot = cld__slot_or_free(&slice->snapshot->slots, known->id);
+    if (!cld__same_body(known->slot, slot)) {
+        return false;
+    }
+    *found = cld__slice_at(slice, known->id, slot);
+    return true;
+}
+
+void cld__slice_seek(const cld__time_slice *slice, const char *from, cld__cursor *cursor) {
+    cld__name_index_seek(&slice->snapshot->order, &slice->snapshot->slots, from, cursor);
+}
+
+bool cld__slice_next(const cld__time_slice *slice, cld__cursor *cursor, cld__candidate *found) {
+    uint32_t id = cld__cursor_next(cursor);
+    if (id != CLD__NO_ID) {
+        *found = cld__slice_at(slice, id, cld__slot_at(&slice->snapshot->slots, id));
+    }
+    return id != CLD__NO_ID;
+}
+
+cld__motion cld__candidate_motion(const cld__candidate *found) {
+    return (cld__motion){cld__slot_body(found->slot), found->toward->pose};
+}
+
 cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
-    return found->toward == found->slot
-               ? cld__slot_body(found->slot)
-               : cld__body_between(found->slot, found->toward->pose, slice->fraction);
+    cld__motion motion = cld__candidate_motion(found);
+    return cld__candidate_moves(found) ? cld__motion_at(&motion, slice->fraction) : motion.start;
+}
+
+cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found) {
+    cld_collider collider = cld__slot_collider(found->slot);
+    if (cld__candidate_moves(found)) {
+        collider.pose = cld__pose_between(collider.pose, found->toward->pose, slice->fraction);
+    }
+    return collider;
+}
+
+bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
+                         cld__aabbf *box) {
+    (void)slice;
+    *box = found->slot->box;
+    return !cld__left_fat_aabb(found);
 }
 
 typedef struct walker {

@@ -1,44 +1,65 @@
-/* Reading a world at one time, which may lie between two ticks. Nothing is moved to do so. */
+/* Lag compensation: reads a world at any time in its history, interpolating between ticks. Nothing
+ * is moved or written. Queries see the storage only through this header, and of the fields below
+ * use only those that are not marked private. */
 #ifndef CORE_WORLD_REWIND_H
 #define CORE_WORLD_REWIND_H
 
 #include "core/broadphase/bvh_query.h"
 #include "core/world/history.h"
+#include "core/world/interpolate.h"
 
+/* A world at one time: the present, a tick, or a point in the step from one tick to the next. */
 typedef struct cld__time_slice {
-    const cld__snapshot *snapshot; /* what exists, and its shapes */
-    /* Between two ticks: the later state, the share of the way to it, and the strays. */
-    const cld__snapshot *later;
-    double fraction;
+    double start, end; /* the ticks at the ends of the step; equal unless it is in a step */
+    double fraction;   /* of the step; may be set to anything from 0 to 1 */
+
+    /* Private. */
+    const cld__snapshot *snapshot; /* which colliders exist, and their shapes */
+    const cld__snapshot *later;    /* at the end of the step, or NULL */
     const cld__swept_proxies *swept;
+    uint32_t index; /* in the history */
 } cld__time_slice;
+
+/* A collider in a slice. It is valid only with that slice, until the world changes. */
+typedef struct cld__candidate {
+    uint32_t id; /* unique within the slice; the same body has the same id at every time */
+
+    /* Private. */
+    const cld__slot *slot;
+    const cld__slot *toward; /* at the end of the step; `slot` if it doesn't move */
+} cld__candidate;
 
 /* False for a view outside the history. */
 bool cld__slice_of(const cld_view *view, cld__time_slice *slice);
+cld__time_slice cld__slice_now(const cld_world *world);
 
-/* Starts to fetch the tops of the trees and arrays that a search for solids will read. */
+/* Iterate over history. The first gives the step that holds `at`, even if `at` is its start, and is
+ * false outside the history. The second goes to the start of the following step. The last slice is
+ * the newest tick itself, with no duration; changes since then are only in cld__slice_now. */
+bool cld__slice_first_step(const cld_world *world, double at, cld__time_slice *slice);
+bool cld__slice_next_step(const cld_world *world, cld__time_slice *slice);
+
+/* What the broad phase's boxes are relative to. It is the same throughout a history. */
+static inline cld_vec cld__slice_origin(const cld__time_slice *slice) {
+    return slice->snapshot->origin;
+}
+
+/* Prefetches the roots that a search for solids will read. */
 void cld__slice_prefetch(const cld__time_slice *slice);
 
-/* A collider at a moment. */
-typedef struct cld__candidate {
-    uint32_t id;
-    const cld__slot *slot;
-    const cld__slot *toward; /* where it is on its way to; `slot` if it stays */
-} cld__candidate;
+/* ---- Finding candidates ---- */
 
-static inline cld__candidate cld__slice_at(const cld__time_slice *slice, uint32_t id,
-                                           const cld__slot *slot) {
-    const cld__slot *later = slice->later != NULL ? cld__slot_at(&slice->later->slots, id) : slot;
-    return (cld__candidate){id, slot, later != slot && cld__travelled(slot, later) ? later : slot};
-}
-
-/* Whether it may be outside its place's box. */
-static inline bool cld__left_fat_aabb(const cld__candidate *found) {
-    return found->toward != found->slot && found->toward->left_fat_aabb;
-}
-
+/* `name` may be NULL. */
 bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found);
-cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
+
+/* Finds the body `known`, from any slice of the same world, in this one. False if it is not there:
+ * one that was deleted and put again is another body. Much cheaper than a lookup by name. */
+bool cld__slice_follow(const cld__time_slice *slice, const cld__candidate *known,
+                       cld__candidate *found);
+
+/* Iterate in byte order of name, from the first that is not below `from`. */
+void cld__slice_seek(const cld__time_slice *slice, const char *from, cld__cursor *cursor);
+bool cld__slice_next(const cld__time_slice *slice, cld__cursor *cursor, cld__candidate *found);
 
 typedef enum cld__kinds {
     CLD__SOLIDS = 1,
@@ -47,11 +68,73 @@ typedef enum cld__kinds {
     CLD__EVERYTHING = CLD__SOLIDS_AND_MARKERS | CLD__SENSORS,
 } cld__kinds;
 
-/* Visits, once each, the colliders that the probe may meet. Between two ticks that holds for the
- * whole time from one to the other. */
+/* The broad phase: visits, once each, the colliders that the query may meet. In a step, that is
+ * all that it may meet at any fraction. */
 typedef cld_status cld__candidate_visitor(void *user, const cld__candidate *found);
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             const cld__bvh_query_input *query, cld_work *work,
                             cld__candidate_visitor *visit, void *user);
+
+/* ---- Reading a candidate ---- */
+
+static inline const cld__collider_def *cld__candidate_def(const cld__candidate *found) {
+    return cld__slot_def(found->slot);
+}
+
+static inline const char *cld__candidate_name(const cld__candidate *found) {
+    return cld__slot_name(found->slot);
+}
+
+/* Its tags, data and one-way direction. */
+static inline const cld__user_data *cld__candidate_user_data(const cld__candidate *found) {
+    return cld__def_user_data(cld__candidate_def(found));
+}
+
+static inline bool cld__candidate_is_solid(const cld__candidate *found) {
+    return !cld__slot_is_sensor(found->slot) && !found->slot->marker;
+}
+
+static inline bool cld__candidate_is_compound(const cld__candidate *found) {
+    return found->slot->compound;
+}
+
+/* Whether it travels during its slice's step. */
+static inline bool cld__candidate_moves(const cld__candidate *found) {
+    return found->toward != found->slot;
+}
+
+/* Of one id in two slices: whether it is the same body, and was not teleported in between. */
+static inline bool cld__candidate_continues(const cld__candidate *a, const cld__candidate *b) {
+    return cld__continuous(a->slot, b->slot);
+}
+
+/* Of one id in two slices: a constant-time test that it neither moved nor changed from one to the
+ * other. It may be false for a collider that didn't. */
+static inline bool cld__candidate_stood_still(const cld__candidate *a, const cld__candidate *b) {
+    return a->slot == b->slot && !cld__candidate_moves(a) && !cld__candidate_moves(b);
+}
+
+/* At the slice's fraction. A body that has turned costs a sine and a cosine, so keep the result. */
+cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
+cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found);
+
+/* Its path through the whole of its slice's step. */
+cld__motion cld__candidate_motion(const cld__candidate *found);
+
+/* A box, relative to the origin, that holds it throughout the step. False if none is at hand. */
+bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
+                         cld__aabbf *box);
+
+/* ---- Within core/world ---- */
+
+static inline cld__candidate cld__slice_at(const cld__time_slice *slice, uint32_t id,
+                                           const cld__slot *slot) {
+    const cld__slot *later = slice->later != NULL ? cld__slot_at(&slice->later->slots, id) : slot;
+    return (cld__candidate){id, slot, later != slot && cld__travelled(slot, later) ? later : slot};
+}
+
+static inline bool cld__left_fat_aabb(const cld__candidate *found) {
+    return found->toward != found->slot && found->toward->left_fat_aabb;
+}
 
 #endif

@@ -100,8 +100,9 @@ static cld_status cross(const sensing *job, cld__change a, cld__change b, bool *
     /* The solid is always the mover, so that the answer doesn't depend on who asks. */
     cld__change solid = cld__slot_is_sensor(a.earlier) ? b : a;
     cld__change sensor = cld__slot_is_sensor(a.earlier) ? a : b;
-    return cld__motions_touch((cld__motion){solid.earlier, solid.later},
-                              (cld__motion){sensor.earlier, sensor.later}, job->work, crossed);
+    return cld__motions_touch(&(cld__motion){cld__slot_body(solid.earlier), solid.later->pose},
+                              &(cld__motion){cld__slot_body(sensor.earlier), sensor.later->pose},
+                              job->work, crossed);
 }
 
 static cld_status try_exit_or_cross(void *user, const cld__candidate *found) {
@@ -139,7 +140,9 @@ static cld_status sense_departure(sensing *job, const cld__time_slice *interval)
     cld__bvh_query_input query = {.kind = CLD__QUERY_AABB, .box = from->box};
     cld__candidate subject = cld__slice_at(interval, job->subject.id, from);
     if (cld__left_fat_aabb(&subject)) {
-        query = cld__aabb_query(cld__swept_bounds(from, subject.toward), job->earlier->origin);
+        query = cld__aabb_query(
+            cld__swept_bounds(&(cld__motion){cld__slot_body(from), subject.toward->pose}),
+            job->earlier->origin);
     }
     return cld__slice_query(interval, other_kind(from), &query, job->work, try_exit_or_cross, job);
 }

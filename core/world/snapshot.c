@@ -1,5 +1,6 @@
 #include "core/world/snapshot.h"
 
+#include "core/storage/slots.h"
 #include "core/world/interpolate.h"
 
 /* A roomy box leads by this many moves like the last, but by at most LEAD_SIZES of the body's size,

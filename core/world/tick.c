@@ -82,7 +82,9 @@ static cld_status follow(ticking *job, cld__change change) {
     bool left_fat_aabb = from->pose.angle != to->pose.angle || from->def != to->def ||
                          !cld__aabbf_equal(from->box, to->box);
     if (left_fat_aabb) {
-        cld__aabbf box = cld__aabbf_around(cld__swept_bounds(from, to), job->snapshot.origin);
+        cld__aabbf box =
+            cld__aabbf_around(cld__swept_bounds(&(cld__motion){cld__slot_body(from), to->pose}),
+                              job->snapshot.origin);
         left_fat_aabb = !cld__aabbf_holds(from->box, box);
         if (left_fat_aabb) {
             cld__bvh *swept = &job->swept.trees[cld__slot_is_sensor(from)];

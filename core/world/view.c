@@ -4,19 +4,13 @@
 
 enum { SEEK_STEPS = 40, VISIT_STEPS = 4 };
 
-static cld_collider collider_at(const cld__time_slice *slice, const cld__candidate *found) {
-    cld_collider collider = cld__slot_collider(found->slot);
-    collider.pose = cld__slice_body(slice, found).pose;
-    return collider;
-}
-
 bool cld_view_get(const cld_view *view, const char *name, cld_collider *collider) {
     cld__time_slice slice;
     cld__candidate found;
     if (!cld__slice_of(view, &slice) || !cld__slice_find(&slice, name, &found)) {
         return false;
     }
-    *collider = collider_at(&slice, &found);
+    *collider = cld__slice_collider(&slice, &found);
     return true;
 }
 
@@ -46,14 +40,11 @@ cld_status cld_view_each(const cld_view *view, const char *from, cld_work *work,
         return CLD_OUT_OF_HISTORY;
     }
     CLD_TRY(cld__spend(work, SEEK_STEPS));
-    const cld__slots *slots = &slice.snapshot->slots;
     cld__cursor cursor;
-    cld__name_index_seek(&slice.snapshot->order, slots, from != NULL ? from : "", &cursor);
-    for (uint32_t id = cld__cursor_next(&cursor); id != CLD__NO_ID;
-         id = cld__cursor_next(&cursor)) {
+    cld__slice_seek(&slice, from != NULL ? from : "", &cursor);
+    for (cld__candidate found; cld__slice_next(&slice, &cursor, &found);) {
         CLD_TRY(cld__spend(work, VISIT_STEPS));
-        cld__candidate found = cld__slice_at(&slice, id, cld__slot_at(slots, id));
-        cld_collider collider = collider_at(&slice, &found);
+        cld_collider collider = cld__slice_collider(&slice, &found);
         if (!visit(user, &collider)) {
             break;
         }

@@ -21,6 +21,22 @@ cld_status cld_world_create(const cld_world_options *options, cld_world **world)
     return CLD_OK;
 }
 
+cld_status cld_world_snapshot(const cld_world *world, cld_allocator *allocator, cld_world **copy) {
+    *copy = NULL;
+    cld_world *made = cld__allocate(allocator, sizeof *made);
+    if (made == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    *made = (cld_world){.allocator = allocator};
+    if (cld__history_share(&world->history, allocator, &made->history) != CLD_OK) {
+        cld__free(allocator, made, sizeof *made);
+        return CLD_NO_MEMORY;
+    }
+    made->present = cld__snapshot_share(&world->present);
+    *copy = made;
+    return CLD_OK;
+}
+
 void cld_world_destroy(cld_world *world) {
     cld_world_discard(world, NULL);
 }

@@ -49,6 +49,11 @@ typedef struct cld_world_options {
 } cld_world_options;
 
 CLD_API cld_status cld_world_create(const cld_world_options *options, cld_world **world);
+/* Copies a world with its clock and history, sharing its memory. It takes time in proportion to the
+ * ticks of history, not to the colliders. Neither sees the other's later changes, so another thread
+ * may query the copy while the original goes on ticking. */
+CLD_API cld_status cld_world_snapshot(const cld_world *world, cld_allocator *allocator,
+                                      cld_world **copy);
 /* Accepts NULL. */
 CLD_API void cld_world_destroy(cld_world *world);
 /* The same, leaving in the trash, unless that is NULL, what its steps don't cover. */
@@ -94,6 +99,15 @@ CLD_API bool cld_view_body(const cld_view *view, const char *name, cld_body *bod
 typedef bool cld_collider_visitor(void *user, const cld_collider *collider);
 CLD_API cld_status cld_view_each(const cld_view *view, const char *from, cld_work *work,
                                  cld_collider_visitor *visit, void *user);
+
+/* Visits each name whose collider differs between two views (see cld_collider_equal), once and in
+ * no particular order, until the visitor returns false. `before` is NULL for a collider that was
+ * added, and `after` for one that was deleted. The views may be of different worlds. The time taken
+ * follows the memory that they don't share. */
+typedef bool cld_difference_visitor(void *user, const cld_collider *before,
+                                    const cld_collider *after);
+CLD_API cld_status cld_view_diff(const cld_view *before, const cld_view *after, cld_work *work,
+                                 cld_difference_visitor *visit, void *user);
 
 /* A hint that these names are about to be used: fetches them into the cache side by side. Up to 32
  * of them are then found without a search by cld_view_body, cld_world_move and cld_world_delete, if
