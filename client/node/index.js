@@ -2,19 +2,12 @@
 // The client: a method for each operation, and the state that outlives a connection.
 
 const { Connection } = require("./connection");
+const { METHODS, WORLDLESS } = require("./operations");
 const { CollidedError, ConnectionLost, encode, parseAddress } = require("./wire");
 
 /** @typedef {import("./index").Options} Options */
 /** @typedef {import("./index").Reply} Reply */
 
-// These name their own world or need none, so they work while the client's does not exist.
-const WORLDLESS = [
-  "auth", "help", "ping", "reload", "stats", "use", "world-create", "world-drop", "worlds",
-];
-const OPERATIONS = [
-  ...WORLDLESS, "delete", "get", "hull-of", "list", "move", "nearest", "overlap", "pair-collide",
-  "pairs", "point-in", "put", "raycast", "render", "revert", "sweep", "tick", "validate-hit",
-];
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 // The world goes into each request rather than into the connection. So it need not exist yet, and
@@ -76,7 +69,7 @@ class Client {
     if (typeof fields !== "object" || Array.isArray(fields)) {
       throw new TypeError(`the fields of ${op} go in one object`);
     }
-    const chosen = WORLDLESS.includes(op) ? undefined : (this.#nextWorlds.at(-1) ?? this.#world);
+    const chosen = WORLDLESS.has(op) ? undefined : (this.#nextWorlds.at(-1) ?? this.#world);
     const { world, token } = fields;
     const line = encode({ ...fields, op, world: world ?? chosen });
     const connection = this.#open();
@@ -133,8 +126,7 @@ class Client {
   }
 }
 
-for (const op of OPERATIONS) {
-  const name = op.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+for (const [name, op] of Object.entries(METHODS)) {
   Object.defineProperty(Client.prototype, name, {
     configurable: true,
     writable: true,

@@ -22,7 +22,7 @@ function open(context, { address }, options) {
 
 test("every operation has a method, declared with its fields", () => {
   const { operations } = JSON.parse(run(COLLIDED, "--operations"));
-  const declarations = fs.readFileSync(beside("node_modules/collided/index.d.ts"), "utf8");
+  const declarations = fs.readFileSync(beside("node_modules/collided/types.d.ts"), "utf8");
   assert.ok(operations.length > 20);
   for (const { name, fields } of operations) {
     const method = name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import functools
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar, overload
 
-from .wire import Request
+from .wire import Reply, Request
 
 if TYPE_CHECKING:
     from .asynchronous import Answer, AsyncClient
@@ -15,12 +15,6 @@ if TYPE_CHECKING:
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-
-class Submitter(ABC):
-    @abstractmethod
-    def _submit(self, request: Request[Any]) -> Any:
-        """Sends or queues the request, and gives what the method should return."""
 
 
 class operation(Generic[P, T]):
@@ -47,3 +41,21 @@ class operation(Generic[P, T]):
 
     def __get__(self, owner: Submitter, kind: type) -> Any:
         return self._function.__get__(owner, kind)
+
+
+def request(op: str, arguments: Mapping[str, Any]) -> Request[Any]:
+    """The request for a method's `locals()`."""
+    given = {key.rstrip("_"): value for key, value in arguments.items() if value is not None}
+    del given["self"]
+    return Request(op, given)
+
+
+class Submitter(ABC):
+    @abstractmethod
+    def _submit(self, request: Request[Any]) -> Any:
+        """Sends or queues the request, and gives what the method should return."""
+
+    @operation
+    def call(self, op: str, /, **fields: Any) -> Request[Reply]:
+        """Any operation, with its fields sent as they are; `from_` stands for `from`."""
+        return Request(op, {"from" if key == "from_" else key: fields[key] for key in fields})

@@ -1,4 +1,5 @@
-"""The types of fields and replies. Replies are plain dictionaries, and may gain keys."""
+"""The types of fields and replies, which are dictionaries and may gain keys."""
+# Generated from the operation table by `make generate`. Do not edit.
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, TypedDict
@@ -7,7 +8,19 @@ Point = Sequence[float] | Mapping[str, float]
 Collider = Mapping[str, Any]
 Shape = str | Collider
 Names = Collection[str]
+Reply = dict[str, Any]
+
 Fit = Literal["exact", "hull", "rect", "circle"]
+EventType = Literal["enter", "exit", "cross"]
+Reason = Literal[
+    "too-old", "no-shooter", "no-target", "bad-origin", "miss", "out-of-range", "blocked", "hit",
+]
+AccessLevel = Literal["read", "write"]
+
+# These name their own world or need none.
+WORLDLESS = frozenset({
+    "auth", "help", "ping", "reload", "stats", "use", "world-create", "world-drop", "worlds",
+})
 
 
 class Done(TypedDict):
@@ -15,14 +28,18 @@ class Done(TypedDict):
 
 
 class Inside(Done):
+    """Whether points are in a shape."""
+
     inside: bool | list[bool]
 
 
-class _Collide(Done):
+class _Collision(Done):
     collide: bool
 
 
-class Collision(_Collide, total=False):
+class Collision(_Collision, total=False):
+    """Whether two shapes touch, and with detail how."""
+
     distance: float
     closest: list[list[float]]
     depth: float
@@ -32,39 +49,31 @@ class Collision(_Collide, total=False):
     part_b: str
 
 
-class Hull(Done, total=False):
-    hull: list[list[float]]
-    area: float
-    bounds: dict[str, float]
-    circle: dict[str, float]
-    approximate: bool
+class Event(TypedDict):
+    """A collider entered, left or crossed a sensor."""
 
-
-class Count(Done):
-    count: int
-
-
-class Stored(Done):
-    collider: dict[str, Any]
-
-
-class _Limited(Done, total=False):
-    truncated: bool
-
-
-class Listing(_Limited):
-    names: list[str]
-
-
-class Pairs(_Limited):
-    pairs: list[list[str]]
-
-
-class _Named(TypedDict):
+    event: EventType | str
+    sensor: str
     name: str
 
 
-class Hit(_Named, total=False):
+class _Ticked(Done):
+    events: list[Event]
+
+
+class Ticked(_Ticked, total=False):
+    """What happened in a tick."""
+
+    missing: list[str]
+
+
+class _Hit(TypedDict):
+    name: str
+
+
+class Hit(_Hit, total=False):
+    """A collider that a search found."""
+
     part: str
     t: float
     point: list[float]
@@ -74,50 +83,113 @@ class Hit(_Named, total=False):
     visible: bool
 
 
-class Hits(_Limited):
+class _Verdict(Done):
+    valid: bool
+    reason: Reason | str
+
+
+class Verdict(_Verdict, total=False):
+    """The judgement of a claimed hit, with its evidence."""
+
+    hit: Hit
+    blocker: Hit
+    distance: float
+    pose: dict[str, float]
+    gone: bool
+
+
+class _Hits(Done):
     hits: list[Hit]
 
 
-class World(_Named):
+class Hits(_Hits, total=False):
+    """What a search found."""
+
+    truncated: bool
+
+
+class _Pairs(Done):
+    pairs: list[list[str]]
+
+
+class Pairs(_Pairs, total=False):
+    """The colliders that touch each other."""
+
+    truncated: bool
+
+
+class _Hull(Done):
+    hull: list[list[float]]
+    area: float
+    bounds: dict[str, float]
+    circle: dict[str, float]
+
+
+class Hull(_Hull, total=False):
+    """The shapes that enclose something."""
+
+    approximate: bool
+
+
+class Count(Done):
+    """How many colliders were put."""
+
+    count: int
+
+
+class Stored(Done):
+    """A collider of a world."""
+
+    collider: dict[str, Any]
+
+
+class _Listing(Done):
+    names: list[str]
+
+
+class Listing(_Listing, total=False):
+    """Names of colliders."""
+
+    truncated: bool
+
+
+class Picture(Done):
+    """A drawing of a world."""
+
+    svg: str
+
+
+class _World(TypedDict):
+    name: str
     colliders: int
     tick: int | None
 
 
-class Worlds(_Limited):
+class World(_World, total=False):
+    """A world's summary."""
+
+    read_only: bool
+    durable: bool
+
+
+class _Worlds(Done):
     worlds: list[World]
 
 
-class Event(_Named):
-    event: str
-    sensor: str
+class Worlds(_Worlds, total=False):
+    """The daemon's worlds."""
 
-
-class Ticked(Done, total=False):
-    events: list[Event]
-    missing: list[str]
-
-
-class _Judged(Done):
-    valid: bool
-    reason: str
-
-
-class Verdict(_Judged, total=False):
-    hit: Hit
-    blocker: Hit
-    pose: dict[str, float]
-    distance: float
-    gone: bool
-
-
-class Picture(Done):
-    svg: str
-
-
-class Version(Done):
-    version: str
-    protocol: int
+    truncated: bool
 
 
 class Access(Done):
-    access: str
+    """An accepted token."""
+
+    access: AccessLevel | str
+
+
+class Version(Done):
+    """The daemon's version."""
+
+    version: str
+    protocol: int

@@ -6,19 +6,15 @@ from dataclasses import dataclass
 from typing import Any, Generic, SupportsFloat, TypeVar
 
 from .errors import CollidedError, ConnectionLost, ReplyTimeout
+from .types import WORLDLESS
+from .types import Reply as Reply
 
 T = TypeVar("T")
-Reply = dict[str, Any]
 
 DEFAULT_ADDRESS = "127.0.0.1:7421"
 DEFAULT_TIMEOUT = 10.0
 # The daemon trims its token file, so the text of that file is a token too.
 _SPACES = " \t\r\n"
-
-# These name their own world or need none, so they work while the client's does not exist.
-_WORLDLESS = {
-    "auth", "help", "ping", "reload", "stats", "use", "world-create", "world-drop", "worlds",
-}
 
 
 @dataclass
@@ -127,7 +123,7 @@ class Session:
         message = {**request.fields, "op": request.op}
         uses = self._unanswered_uses
         world = uses[-1].fields.get("world") if uses else self._world
-        if world is not None and message.get("world") is None and request.op not in _WORLDLESS:
+        if world is not None and message.get("world") is None and request.op not in WORLDLESS:
             message["world"] = world
         line = _line(message)
         if request.op == "use":

@@ -1,0 +1,39 @@
+"use strict";
+// Generated from the operation table by `make generate`. Do not edit.
+
+// The operation that each method sends.
+const METHODS = {
+  pointIn: "point-in",
+  pairCollide: "pair-collide",
+  move: "move",
+  tick: "tick",
+  validateHit: "validate-hit",
+  overlap: "overlap",
+  raycast: "raycast",
+  sweep: "sweep",
+  nearest: "nearest",
+  pairs: "pairs",
+  hullOf: "hull-of",
+  put: "put",
+  get: "get",
+  delete: "delete",
+  revert: "revert",
+  list: "list",
+  render: "render",
+  worldCreate: "world-create",
+  use: "use",
+  worldDrop: "world-drop",
+  worlds: "worlds",
+  reload: "reload",
+  auth: "auth",
+  ping: "ping",
+  stats: "stats",
+  help: "help",
+};
+
+// These name their own world or need none.
+const WORLDLESS = new Set([
+  "auth", "help", "ping", "reload", "stats", "use", "world-create", "world-drop", "worlds",
+]);
+
+module.exports = { METHODS, WORLDLESS };
