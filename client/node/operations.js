@@ -15,6 +15,7 @@ const METHODS = {
   pairs: "pairs",
   hullOf: "hull-of",
   put: "put",
+  update: "update",
   get: "get",
   delete: "delete",
   revert: "revert",

@@ -44,11 +44,13 @@ export interface Operations {
   hullOf(fields?: HullOfFields): Promise<Hull>;
   /** Add or replace colliders, all or none. */
   put(fields?: PutFields): Promise<Count>;
+  /** Change some of a collider's fields, and keep the rest and its pose. */
+  update(fields: UpdateFields): Promise<Done>;
   /** A collider, in the form that put takes. */
   get(fields: GetFields): Promise<Stored>;
   /** Remove a collider. */
   delete(fields: DeleteFields): Promise<Done>;
-  /** Drop clients' changes to a collider from a file. */
+  /** Give back a collider as its file has it, or as its world's base had it. */
   revert(fields: RevertFields): Promise<Done>;
   /** The names of a world's colliders. */
   list(fields?: ListFields): Promise<Listing>;
@@ -184,6 +186,8 @@ export interface OverlapFields {
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** a past tick to ask about; may be fractional */
   at?: number;
   /** the world, in place of the client's own */
@@ -205,6 +209,8 @@ export interface RaycastFields {
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** a past tick to ask about; may be fractional */
   at?: number;
   /** the world, in place of the client's own */
@@ -226,6 +232,8 @@ export interface SweepFields {
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** a past tick to ask about; may be fractional */
   at?: number;
   /** the world, in place of the client's own */
@@ -249,6 +257,8 @@ export interface NearestFields {
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** a past tick to ask about; may be fractional */
   at?: number;
   /** the world, in place of the client's own */
@@ -288,12 +298,27 @@ export interface HullOfFields {
 export interface PutFields {
   /** the collider's name; or give colliders */
   name?: string;
-  /** a shape, with optional tags, data, sensor and fit */
+  /** a shape, with optional tags, data, sensor, solid, fit and more */
   collider?: Collider;
   /** names to colliders, in place of name and collider */
   colliders?: ByName<Collider>;
   /** a name that exists keeps its pose */
   keep_pose?: boolean;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
+export interface UpdateFields {
+  /** the collider */
+  name: string;
+  /** its new shape, or a collider whose geometry it will share */
+  shape?: Shape;
+  /** its new tags */
+  tags?: Names;
+  /** its new data; null clears it */
+  data?: unknown;
+  /** false makes it a marker, which blocks nothing */
+  solid?: boolean;
   /** the world, in place of the client's own */
   world?: string;
 }
@@ -469,6 +494,10 @@ export interface Geometry {
 export interface Part extends Geometry {
   /** what hits on it give as their part */
   label?: string;
+  /** what hits on it give in place of the collider's */
+  data?: unknown;
+  /** the direction that its solid side faces, for slide */
+  one_way?: Point;
 }
 
 /** A shape, and how it behaves in a world. */
@@ -479,6 +508,12 @@ export interface Collider extends Geometry {
   data?: unknown;
   /** it blocks nothing, and raises events */
   sensor?: boolean;
+  /** of a sensor: the tags that raise its events */
+  senses?: readonly string[];
+  /** false for a marker, which blocks nothing */
+  solid?: boolean;
+  /** the direction that its solid side faces, for slide */
+  one_way?: Point;
   /** what it collides as */
   fit?: Fit;
 }
@@ -549,6 +584,8 @@ export interface Hit {
   name: string;
   /** the label of its part */
   part?: string;
+  /** with data: its part's, else its collider's */
+  data?: unknown;
 }
 
 /** Where a ray or a moving shape meets a collider. */

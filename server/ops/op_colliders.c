@@ -1,16 +1,22 @@
-/* Colliders by name: put, move, get, delete and revert. */
+/* Colliders by name: put, update, move, get, delete and revert. */
 #include "server/host/mutations.h"
+#include "server/json/shape_json.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/resolve.h"
 
 /* Reading a collider out of its tree, beside making its shape. */
 enum { STEPS_PER_COLLIDER = 30 };
 
+/* Builds shapes in the world's memory. */
+static collider_reader world_reader(request *call) {
+    return (collider_reader){.memory = call->values.memory,
+                             .allocator = &call->world->memory->allocator,
+                             .work = &call->work,
+                             .err = &call->err};
+}
+
 static bool read_named(request *call, const char *name, const cJSON *json, cld_collider *collider) {
-    collider_reader reader = {.memory = call->values.memory,
-                              .allocator = &call->world->memory->allocator,
-                              .work = &call->work,
-                              .err = &call->err};
+    collider_reader reader = world_reader(call);
     call->work.steps -= STEPS_PER_COLLIDER;
     collider->name = name;
     if (!collider_read(&reader, json, collider)) {
@@ -80,6 +86,66 @@ bool op_put(request *call) {
     return put;
 }
 
+static bool resolve_collider(request *call, const char *name, cld_collider *collider) {
+    return cld_view_get(&call->view, name, collider) || refuse_collider(call, &call->view, name);
+}
+
+/* The caller releases the shape. */
+static bool read_new_shape(request *call, const cJSON *json, cld_shape **shape) {
+    if (json->type == cJSON_String) {
+        const char *name = NULL;
+        cld_collider source;
+        if (!read_name(&call->values, json, "shape", &name) ||
+            !resolve_collider(call, name, &source)) {
+            return false;
+        }
+        *shape = cld_shape_retain(source.shape);
+        return true;
+    }
+    collider_reader reader = world_reader(call);
+    shape_object object;
+    cld_pose ignored;
+    if (!shape_open(&reader, json, 0, &object) || !shape_read(&reader, &object, shape, &ignored)) {
+        error_prefix(&call->err, "in \"shape\": ");
+        return false;
+    }
+    return true;
+}
+
+static bool update_fields(request *call, cld_collider *collider) {
+    if (collider->sensor && flag_of(call, FIELD_SOLID)) {
+        return FAIL(&call->err, ERROR_BAD_REQUEST,
+                    "\"%s\" is a sensor, which is never solid; \"put\" can replace it",
+                    collider->name);
+    }
+    if (has(call, FIELD_SOLID)) {
+        collider->marker = !flag_of(call, FIELD_SOLID) && !collider->sensor;
+    }
+    if (has(call, FIELD_TAGS)) {
+        collider->tags = names_of(call, FIELD_TAGS);
+    }
+    collider_reader reader = world_reader(call);
+    return !has(call, FIELD_NEW_DATA) ||
+           collider_read_data_at(&reader, call->args[FIELD_NEW_DATA].json, COLLIDER_DEPTH,
+                                 &collider->data);
+}
+
+bool op_update(request *call) {
+    const char *name = text_of(call, FIELD_NAME);
+    cld_collider collider;
+    cld_shape *shape = NULL;
+    if (!resolve_collider(call, name, &collider) || !update_fields(call, &collider) ||
+        (has(call, FIELD_SHAPE) && !read_new_shape(call, call->args[FIELD_SHAPE].json, &shape))) {
+        return false;
+    }
+    /* The stored name is freed by the change. */
+    collider.name = name;
+    collider.shape = shape != NULL ? shape : collider.shape;
+    bool updated = change_put(call->world, &collider, 1, &call->work, &call->err);
+    cld_shape_release(shape);
+    return updated;
+}
+
 bool op_move(request *call) {
     const char *name = text_of(call, FIELD_NAME);
     cld_body body;
@@ -92,10 +158,9 @@ bool op_move(request *call) {
 }
 
 bool op_get(request *call) {
-    const char *name = text_of(call, FIELD_NAME);
     cld_collider collider;
-    if (!cld_view_get(&call->view, name, &collider)) {
-        return refuse_collider(call, &call->view, name);
+    if (!resolve_collider(call, text_of(call, FIELD_NAME), &collider)) {
+        return false;
     }
     json_key(call->out, "collider");
     collider_write(call->out, &collider);

@@ -20,7 +20,8 @@ static bool write_list(request *call, cld_status status, cld_hits *hits, const c
     json_open(call->out, key, '[');
     for (size_t i = 0; i < hits->count; i++) {
         json_next(call->out);
-        write(call->out, &hits->items[i], details);
+        cld_hit *hit = &hits->items[i];
+        write(call->out, hit, details | reply_resolve_data(call, &call->view, hit));
     }
     buffer_add_byte(call->out, ']');
     reply_put_flag(call->out, "truncated", hits->truncated);

@@ -8,6 +8,7 @@
 #define LIMIT {FIELD_LIMIT, OPTIONAL, "the most items to give: 1000 by default, 100000 at most"}
 #define MARGIN {FIELD_MARGIN, OPTIONAL, "a gap of at most this much counts as touching"}
 #define ALL {FIELD_ALL, OPTIONAL, "give a hit for each collider on the way, not just the nearest"}
+#define DATA {FIELD_DATA, OPTIONAL, "give each hit its part's data, else its collider's"}
 #define FILTERS {FIELD_TAGS, OPTIONAL, "only colliders with any of these tags"}, \
                 {FIELD_WITHOUT, OPTIONAL, "only colliders with none of these tags"}, \
                 {FIELD_IGNORE, OPTIONAL, "names to pass over"}

@@ -46,12 +46,17 @@ const named_type OP_TYPES[] = {
         {"parts", "list<Part>", OPTIONAL, "of a compound"})),
 
     OBJECT("Part", "One shape of a compound.", .base = "Geometry", MEMBERS(
-        {"label", "string", OPTIONAL, "what hits on it give as their part"})),
+        {"label", "string", OPTIONAL, "what hits on it give as their part"},
+        {"data", "json", OPTIONAL, "what hits on it give in place of the collider's"},
+        {"one_way", "point", OPTIONAL, "the direction that its solid side faces, for slide"})),
 
     OBJECT("Collider", "A shape, and how it behaves in a world.", .base = "Geometry", MEMBERS(
         {"tags", "list<string>", OPTIONAL, "for filters"},
         {"data", "json", OPTIONAL, "anything, kept and given back"},
         {"sensor", "boolean", OPTIONAL, "it blocks nothing, and raises events"},
+        {"senses", "list<string>", OPTIONAL, "of a sensor: the tags that raise its events"},
+        {"solid", "boolean", OPTIONAL, "false for a marker, which blocks nothing"},
+        {"one_way", "point", OPTIONAL, "the direction that its solid side faces, for slide"},
         {"fit", "Fit", OPTIONAL, "what it collides as"})),
 
     /* Objects in requests */
@@ -94,7 +99,8 @@ const named_type OP_TYPES[] = {
 
     OBJECT("Hit", "A collider that a search found.", MEMBERS(
         {"name", "string", REQUIRED, "the collider"},
-        {"part", "string", OPTIONAL, "the label of its part"})),
+        {"part", "string", OPTIONAL, "the label of its part"},
+        {"data", "json", OPTIONAL, "with data: its part's, else its collider's"})),
 
     OBJECT("Impact", "Where a ray or a moving shape meets a collider.", .base = "Hit", MEMBERS(
         {"t", "number", REQUIRED, "the fraction of the path, from 0 to 1"},

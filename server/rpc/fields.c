@@ -21,6 +21,7 @@ static const struct {
     [KIND_BOOL] = {"boolean", "boolean"},  [KIND_FIT] = {"text", "Fit"},
     [KIND_POINT] = {"point", "point"},     [KIND_POINTS] = {"points", "list<point>"},
     [KIND_SHAPE] = {"shape", "shape"},     [KIND_OBJECT] = {"object", "json"},
+    [KIND_JSON] = {"json", "json"},
 };
 
 const char *field_kind_name(field which) {

@@ -20,6 +20,7 @@ typedef enum field_kind {
     KIND_TICK,
     KIND_LIMIT,
     KIND_HISTORY,
+    KIND_JSON, /* any value, read by the operation */
     /* For the kinds from here on, null counts as absent. */
     KIND_ID,
     KIND_NAME,

@@ -30,6 +30,17 @@ void reply_end_failed(service *daemon, buffer *out, const error_info *err, const
     buffer_add_text(out, "}" REPLY_END);
 }
 
+unsigned reply_resolve_data(const request *call, const cld_view *view, cld_hit *hit) {
+    if (!flag_of(call, FIELD_DATA)) {
+        return 0;
+    }
+    cld_collider collider;
+    if (hit->data == NULL && cld_view_get(view, hit->name, &collider)) {
+        hit->data = collider.data;
+    }
+    return HIT_DATA;
+}
+
 void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_text(out, "{\"name\":");
     json_write_string(out, hit->name);
@@ -46,6 +57,9 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     }
     if ((details & HIT_VISIBLE) != 0) {
         json_put_bool(out, "visible", hit->visible);
+    }
+    if ((details & HIT_DATA) != 0) {
+        data_write(out, hit->data);
     }
     buffer_add_byte(out, '}');
 }

@@ -20,7 +20,12 @@ typedef enum hit_detail {
     HIT_IMPACT = 1,
     HIT_DISTANCE = 2,
     HIT_VISIBLE = 4,
+    HIT_DATA = 8,
 } hit_detail;
+
+/* If the request has "data":true, gives a hit whose part has no data its collider's, from `view`,
+ * and returns HIT_DATA. Otherwise returns 0. */
+unsigned reply_resolve_data(const request *call, const cld_view *view, cld_hit *hit);
 
 void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details);
 

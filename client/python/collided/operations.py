@@ -62,8 +62,8 @@ class Operations(Submitter):
     def overlap(
         self, shape: t.Shape | None = None, *, point: t.Point | None = None,
         margin: float | None = None, limit: int | None = None, tags: t.Names | None = None,
-        without: t.Names | None = None, ignore: t.Names | None = None, at: float | None = None,
-        world: str | None = None,
+        without: t.Names | None = None, ignore: t.Names | None = None, data: bool | None = None,
+        at: float | None = None, world: str | None = None,
     ) -> Request[t.Hits]:
         """What touches a shape or a point? Finds sensors too."""
         return request("overlap", locals())
@@ -72,7 +72,7 @@ class Operations(Submitter):
     def raycast(
         self, from_: t.Point, to: t.Point, *, all: bool | None = None, limit: int | None = None,
         tags: t.Names | None = None, without: t.Names | None = None, ignore: t.Names | None = None,
-        at: float | None = None, world: str | None = None,
+        data: bool | None = None, at: float | None = None, world: str | None = None,
     ) -> Request[t.Hits]:
         """What does a ray hit first?"""
         return request("raycast", locals())
@@ -81,7 +81,7 @@ class Operations(Submitter):
     def sweep(
         self, shape: t.Shape, by: t.Point, *, all: bool | None = None, limit: int | None = None,
         tags: t.Names | None = None, without: t.Names | None = None, ignore: t.Names | None = None,
-        at: float | None = None, world: str | None = None,
+        data: bool | None = None, at: float | None = None, world: str | None = None,
     ) -> Request[t.Hits]:
         """Where does a moving shape stop?"""
         return request("sweep", locals())
@@ -91,7 +91,7 @@ class Operations(Submitter):
         self, point: t.Point, *, within: float | None = None, limit: int | None = None,
         cone: Mapping[str, Any] | None = None, blockers: t.Names | None = None,
         tags: t.Names | None = None, without: t.Names | None = None, ignore: t.Names | None = None,
-        at: float | None = None, world: str | None = None,
+        data: bool | None = None, at: float | None = None, world: str | None = None,
     ) -> Request[t.Hits]:
         """What is nearest to a point?"""
         return request("nearest", locals())
@@ -124,6 +124,14 @@ class Operations(Submitter):
         return request("put", locals())
 
     @operation
+    def update(
+        self, name: str, *, shape: t.Shape | None = None, tags: t.Names | None = None,
+        data: Any = None, solid: bool | None = None, world: str | None = None,
+    ) -> Request[t.Done]:
+        """Change some of a collider's fields, and keep the rest and its pose."""
+        return request("update", locals())
+
+    @operation
     def get(
         self, name: str, *, at: float | None = None, world: str | None = None,
     ) -> Request[t.Stored]:
@@ -137,7 +145,7 @@ class Operations(Submitter):
 
     @operation
     def revert(self, name: str, *, world: str | None = None) -> Request[t.Done]:
-        """Drop clients' changes to a collider from a file."""
+        """Give back a collider as its file has it, or as its world's base had it."""
         return request("revert", locals())
 
     @operation

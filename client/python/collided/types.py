@@ -75,6 +75,7 @@ class Hit(_Hit, total=False):
     """A collider that a search found."""
 
     part: str
+    data: Any
     t: float
     point: list[float]
     normal: list[float]
