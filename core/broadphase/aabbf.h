@@ -1,4 +1,4 @@
-/* The index's boxes: floats, rounded outwards, and measured from a world's own origin. */
+/* The broad phase's AABBs: single precision, rounded outwards, and relative to a world's origin. */
 #ifndef CORE_BROADPHASE_AABBF_H
 #define CORE_BROADPHASE_AABBF_H
 
@@ -8,7 +8,7 @@ typedef struct cld__aabbf {
     float min_x, min_y, max_x, max_y;
 } cld__aabbf;
 
-/* Holds the bounds strictly, with room for the rounding of whatever is computed from them. */
+/* Contains the bounds strictly, with a margin for the rounding of what is computed from them. */
 static inline cld__aabbf cld__aabbf_around(cld_bounds bounds, cld_vec origin) {
     const double float_error = 0x1p-23;  /* twice that of one conversion */
     const double double_error = 0x1p-48; /* a few dozen roundings of a coordinate */

@@ -5,17 +5,17 @@
 
 enum {
     WIDTH = CLD__BVH_WIDTH,
-    SPARSE = 5, /* a node with fewer entries tries to join a neighbour */
+    SPARSE = 5, /* a node with fewer entries tries to merge with a neighbour */
 };
 
 typedef cld__bvh_node node;
 
 /* The owned nodes from a leaf, at height 0, up to the root, and the entry taken in each. */
-typedef struct route {
+typedef struct node_path {
     node *nodes[CLD__BVH_LEVELS];
     uint32_t indexes[CLD__BVH_LEVELS];
     uint32_t height;
-} route;
+} node_path;
 
 static inline uint32_t child_for(node *branch, cld__bvh_key key) {
     const uint64_t *keys = cld__branch_of(branch)->keys;
@@ -30,7 +30,7 @@ static inline uint32_t child_for(node *branch, cld__bvh_key key) {
     return index;
 }
 
-/* Starts to fetch all of a child of a branch of that height. */
+/* Prefetches a child of a branch of that height. */
 static inline node *fetch_child(node *branch, uint32_t index, uint32_t height) {
     node *child = cld__child_of(branch, index);
     if (height > 1) {
@@ -47,7 +47,7 @@ static inline cld_status own_child(node *branch, uint32_t index, uint32_t height
                : cld__cow_unshare(&cld__branch_of(branch)->children[index], allocator);
 }
 
-/* Gives an owned root with room for one more entry. */
+/* Makes the root writable, with room for one more entry. */
 static cld_status prepare_root(cld__bvh *tree, cld_allocator *allocator) {
     node *old = (node *)tree->root;
     if (old != NULL && old->count < WIDTH) {
@@ -65,7 +65,7 @@ static cld_status prepare_root(cld__bvh *tree, cld_allocator *allocator) {
     return CLD_OK;
 }
 
-/* Full nodes are split on the way down, so that a failure leaves a whole tree. */
+/* Full nodes are split on the way down, so that the tree is valid after a failure. */
 static cld_status insert(cld__bvh *tree, cld__aabbf box, cld__bvh_key key,
                          cld_allocator *allocator) {
     CLD_TRY(prepare_root(tree, allocator));
@@ -95,40 +95,40 @@ cld_status cld__bvh_insert(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allo
     return insert(tree, box, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator);
 }
 
-static cld_status own_route(cld__bvh *tree, cld__bvh_key key, cld_allocator *allocator,
-                            route *way) {
+static cld_status own_path(cld__bvh *tree, cld__bvh_key key, cld_allocator *allocator,
+                           node_path *path) {
     CLD_TRY(cld__cow_own(&tree->root, allocator));
     node *at = (node *)tree->root;
-    way->height = at->height;
-    for (uint32_t height = way->height; height > 0; height--) {
+    path->height = at->height;
+    for (uint32_t height = path->height; height > 0; height--) {
         uint32_t index = child_for(at, key);
         CLD_TRY(own_child(at, index, height, allocator));
-        way->nodes[height] = at;
-        way->indexes[height] = index;
+        path->nodes[height] = at;
+        path->indexes[height] = index;
         at = cld__child_of(at, index);
     }
-    way->nodes[0] = at;
+    path->nodes[0] = at;
     return CLD_OK;
 }
 
 cld_status cld__bvh_own(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator) {
-    route way;
-    return own_route(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &way);
+    node_path path;
+    return own_path(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &path);
 }
 
 static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
     return (uint32_t)__builtin_ctz(cld__leaf_matches(leaf, id));
 }
 
-/* Brings the route up to date with its leaf, as far up as anything changes. */
-static void repair(const route *way, cld_allocator *allocator) {
-    for (uint32_t height = 1; height <= way->height; height++) {
-        node *parent = way->nodes[height];
-        const node *child = way->nodes[height - 1];
-        uint32_t index = way->indexes[height];
+/* Refits the ancestors of a changed leaf, as far up as anything changes. */
+static void refit(const node_path *path, cld_allocator *allocator) {
+    for (uint32_t height = 1; height <= path->height; height++) {
+        node *parent = path->nodes[height];
+        const node *child = path->nodes[height - 1];
+        uint32_t index = path->indexes[height];
         if (child->count == 0) {
             cld__node_remove(parent, index);
-        } else if (child->count >= SPARSE || !cld__node_join(parent, index, allocator)) {
+        } else if (child->count >= SPARSE || !cld__node_merge(parent, index, allocator)) {
             cld__aabbf bounds = cld__node_bounds(child);
             if (cld__aabbf_equal(bounds, cld__bvh_box(parent, index))) {
                 return;
@@ -147,35 +147,37 @@ static void lower_root(cld__bvh *tree) {
     }
 }
 
-static void remove_at(cld__bvh *tree, const route *way, uint32_t id, cld_allocator *allocator) {
-    cld__node_remove(way->nodes[0], index_in_leaf(way->nodes[0], id));
+static void remove_at(cld__bvh *tree, const node_path *path, uint32_t id,
+                      cld_allocator *allocator) {
+    cld__node_remove(path->nodes[0], index_in_leaf(path->nodes[0], id));
     tree->count--;
-    repair(way, allocator);
+    refit(path, allocator);
     lower_root(tree);
 }
 
 cld_status cld__bvh_remove(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocator *allocator) {
-    route way;
+    node_path path;
     CLD_TRY(
-        own_route(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &way));
-    remove_at(tree, &way, id, allocator);
+        own_path(tree, (cld__bvh_key){cld__morton_key(box, tree->shift), id}, allocator, &path));
+    remove_at(tree, &path, id, allocator);
     return CLD_OK;
 }
 
-static bool leads_to(const route *way, cld__bvh_key key) {
-    for (uint32_t height = way->height; height > 0; height--) {
-        if (child_for(way->nodes[height], key) != way->indexes[height]) {
+static bool leads_to(const node_path *path, cld__bvh_key key) {
+    for (uint32_t height = path->height; height > 0; height--) {
+        if (child_for(path->nodes[height], key) != path->indexes[height]) {
             return false;
         }
     }
     return true;
 }
 
-/* Whether no split has moved any part of the route. */
-static bool is_intact(const cld__bvh *tree, const route *way) {
-    bool intact = tree->root == &way->nodes[way->height]->block;
-    for (uint32_t height = way->height; height > 0; height--) {
-        intact &= cld__child_of(way->nodes[height], way->indexes[height]) == way->nodes[height - 1];
+/* Whether the path is still valid: no split has moved a node of it. */
+static bool is_intact(const cld__bvh *tree, const node_path *path) {
+    bool intact = tree->root == &path->nodes[path->height]->block;
+    for (uint32_t height = path->height; height > 0; height--) {
+        intact &=
+            cld__child_of(path->nodes[height], path->indexes[height]) == path->nodes[height - 1];
     }
     return intact;
 }
@@ -189,21 +191,20 @@ cld_status cld__bvh_apply_move(const cld__bvh_move *move, cld_allocator *allocat
     cld__bvh *tree = move->tree;
     uint32_t id = move->id;
     cld__bvh_key old = {move->from_key, id}, new = {move->to_key, id};
-    route way;
-    CLD_TRY(own_route(tree, old, allocator, &way));
-    if (leads_to(&way, new)) {
-        cld__node_set_box(way.nodes[0], index_in_leaf(way.nodes[0], id), move->to);
-        repair(&way, allocator);
+    node_path path;
+    CLD_TRY(own_path(tree, old, allocator, &path));
+    if (leads_to(&path, new)) {
+        cld__node_set_box(path.nodes[0], index_in_leaf(path.nodes[0], id), move->to);
+        refit(&path, allocator);
         lower_root(tree);
         return CLD_OK;
     }
-    /* Inserting can fail, so it comes first. It goes to another leaf, and leaves the route owned.
-     */
+    /* Insertion can fail, so it comes first. It goes to another leaf, and the path stays owned. */
     CLD_TRY(insert(tree, move->to, new, allocator));
-    if (!is_intact(tree, &way)) {
-        CLD_TRY(own_route(tree, old, allocator, &way));
+    if (!is_intact(tree, &path)) {
+        CLD_TRY(own_path(tree, old, allocator, &path));
     }
-    remove_at(tree, &way, id, allocator);
+    remove_at(tree, &path, id, allocator);
     return CLD_OK;
 }
 

@@ -1,6 +1,7 @@
-/* The spatial index: a copy-on-write B-tree of boxes in the order of bvh_key.h, in which each
- * branch also keeps its children's bounding boxes. It is balanced whatever the boxes and their
- * order, and an entry is found again by its key, with no link from child to parent. */
+/* The broad phase: a persistent, 16-wide bounding volume hierarchy (BVH). Like a Hilbert R-tree, it
+ * is a B+-tree ordered by a space-filling curve (bvh_key.h) whose branches also hold their
+ * children's AABBs. It stays balanced for any input. An entry is found again by its key, so nodes
+ * need no parent pointers and can be shared. */
 #ifndef CORE_BROADPHASE_BVH_H
 #define CORE_BROADPHASE_BVH_H
 
@@ -13,13 +14,13 @@ enum {
     CLD__BVH_LEVELS = 24, /* far more than 2^32 entries need */
 };
 
-/* Unused entries have boxes that run from infinity to minus infinity, and so meet nothing. */
+/* Unused entries have inverted, infinite boxes, which overlap nothing. */
 typedef struct cld__bvh_node {
     cld__cow_node block;
     uint32_t count, height;
     float min_x[CLD__BVH_WIDTH], min_y[CLD__BVH_WIDTH];
     float max_x[CLD__BVH_WIDTH], max_y[CLD__BVH_WIDTH];
-    uint32_t ids[CLD__BVH_WIDTH]; /* a leaf's are in no order */
+    uint32_t ids[CLD__BVH_WIDTH]; /* unordered in a leaf */
 } cld__bvh_node;
 
 /* Child i holds the entries from (keys[i], ids[i]) up to the next child's. The first child takes
@@ -33,7 +34,7 @@ typedef struct cld__bvh_branch {
 typedef struct cld__bvh {
     cld__cow_node *root;
     uint32_t count;
-    uint8_t shift; /* of the curve; taken from the first entry */
+    uint8_t shift; /* of the size classes; chosen from the first entry */
     bool in_order; /* entries are being inserted in the order of their keys */
 } cld__bvh;
 
@@ -52,8 +53,7 @@ static inline uint32_t cld__leaf_matches(const cld__bvh_node *leaf, uint32_t id)
     return matches & ((1U << leaf->count) - 1);
 }
 
-/* What an insertion or a removal costs. Levels cost more as they go down, being less often cached.
- */
+/* The work charged for an insertion or a removal. Lower levels miss the cache more often. */
 static inline size_t cld__bvh_steps(const cld__bvh *tree) {
     enum { LEAST_STEPS = 8 };
     size_t height = tree->root != NULL ? ((const cld__bvh_node *)tree->root)->height : 0;
@@ -74,7 +74,7 @@ typedef struct cld__bvh_move {
 } cld__bvh_move;
 
 cld__bvh_move cld__bvh_plan_move(cld__bvh *tree, cld__aabbf from, cld__aabbf to, uint32_t id);
-/* Starts to fetch both ends of at most CLD__BVH_WIDTH moves, side by side. */
+/* Prefetches the source and destination leaves of at most CLD__BVH_WIDTH moves, as a batch. */
 void cld__bvh_prefetch(const cld__bvh_move *moves, size_t count);
 cld_status cld__bvh_apply_move(const cld__bvh_move *move, cld_allocator *allocator);
 

@@ -41,6 +41,6 @@ uint64_t cld__morton_key(cld__aabbf box, uint32_t shift) {
     size_class = size_class < LAST_CLASS ? size_class : LAST_CLASS;
     int octave = LEAST_OCTAVE + (int)(size_class * CLASS_OCTAVES) - (int)shift;
     uint64_t x = cell_of(box.min_x, box.max_x, octave), y = cell_of(box.min_y, box.max_y, octave);
-    /* Each square's quarters are taken in a U, so that each is beside the one before. */
+    /* Quadrants are ordered in a U rather than a Z, so that consecutive ones are adjacent. */
     return (uint64_t)size_class << (2 * AXIS_BITS) | morton_code((uint32_t)(x ^ y), (uint32_t)y);
 }

@@ -5,9 +5,9 @@
 
 enum {
     WIDTH = CLD__BVH_WIDTH,
-    LEAST_SHARE = 4,   /* of the entries, for either half of a split */
-    ORDERED_SHARE = 8, /* and for the first half, when entries come in order */
-    JOINED = 13,       /* neighbours with more would soon split again */
+    MIN_SPLIT = 4,         /* the fewest entries in either half of a split */
+    MIN_ORDERED_SPLIT = 8, /* the fewest in the first half, when entries come in order */
+    MAX_MERGED = 13,       /* neighbours with more would soon split again */
 };
 
 typedef cld__bvh_node node;
@@ -92,8 +92,8 @@ void cld__node_remove(node *at, uint32_t index) {
     clear_entry(at, last);
 }
 
-/* Sorts a full leaf, and gives for each entry the roundest spot that parts it from the one before.
- */
+/* Sorts a full leaf. For each entry, gives the key with the most trailing zeros that separates it
+ * from the one before. */
 static void sort_leaf(node *leaf, uint32_t shift, cld__bvh_key starts[WIDTH]) {
     node unsorted = *leaf;
     cld__bvh_key keys[WIDTH];
@@ -119,8 +119,9 @@ static void sort_leaf(node *leaf, uint32_t shift, cld__bvh_key starts[WIDTH]) {
     }
 }
 
-/* The rounder a key, the larger the square whose edge it is, and the less the halves overlap. */
-static uint32_t roundest(const cld__bvh_key starts[WIDTH], uint32_t first, uint32_t last) {
+/* The more trailing zeros a key has, the larger the quadtree cell that begins there, and the less
+ * the halves overlap. */
+static uint32_t best_split(const cld__bvh_key starts[WIDTH], uint32_t first, uint32_t last) {
     uint32_t best = (first + last) / 2;
     for (uint32_t i = first; i <= last; i++) {
         if ((starts[i].key & -starts[i].key) > (starts[best].key & -starts[best].key)) {
@@ -145,19 +146,19 @@ cld_status cld__node_split(node *parent, uint32_t index, uint32_t shift, bool in
             starts[i] = (cld__bvh_key){cld__branch_of(left)->keys[i], left->ids[i]};
         }
     }
-    uint32_t cut = in_order ? roundest(starts, ORDERED_SHARE, WIDTH - 2)
-                            : roundest(starts, LEAST_SHARE, WIDTH - LEAST_SHARE);
+    uint32_t cut = in_order ? best_split(starts, MIN_ORDERED_SPLIT, WIDTH - 2)
+                            : best_split(starts, MIN_SPLIT, WIDTH - MIN_SPLIT);
     move_tail(left, cut, right);
     cld__node_set_box(parent, index, cld__node_bounds(left));
     cld__node_adopt(parent, index + 1, right, starts[cut]);
     return CLD_OK;
 }
 
-bool cld__node_join(node *parent, uint32_t index, cld_allocator *allocator) {
+bool cld__node_merge(node *parent, uint32_t index, cld_allocator *allocator) {
     if (parent->count < 2) {
         return false;
     }
-    /* Of the child's two borders, the less round is the one to lose. */
+    /* Merge across whichever of the child's two boundaries has fewer trailing zeros. */
     const uint64_t *keys = cld__branch_of(parent)->keys;
     uint32_t second = index;
     if (index == 0 || (index + 1 < parent->count &&
@@ -165,7 +166,7 @@ bool cld__node_join(node *parent, uint32_t index, cld_allocator *allocator) {
         second++;
     }
     cld__cow_node **pair = &cld__branch_of(parent)->children[second - 1];
-    if (((node *)pair[0])->count + ((node *)pair[1])->count > JOINED ||
+    if (((node *)pair[0])->count + ((node *)pair[1])->count > MAX_MERGED ||
         cld__cow_own(&pair[0], allocator) != CLD_OK ||
         cld__cow_own(&pair[1], allocator) != CLD_OK) {
         return false;

@@ -1,4 +1,4 @@
-/* Changes to one node of the spatial index, or to two neighbours. Nodes passed in are owned. */
+/* Splitting, merging and editing BVH nodes. The nodes passed in are owned. */
 #ifndef CORE_BROADPHASE_BVH_NODE_H
 #define CORE_BROADPHASE_BVH_NODE_H
 
@@ -31,7 +31,7 @@ static inline void cld__node_set_box(cld__bvh_node *node, uint32_t index, cld__a
 
 /* NULL when memory runs out. */
 cld__bvh_node *cld__node_create(uint32_t height, cld_allocator *allocator);
-/* The same for a leaf at the start of a block of that size. */
+/* The same for a leaf at the start of a larger allocation. */
 cld__bvh_node *cld__leaf_create(size_t size, cld_allocator *allocator);
 cld__aabbf cld__node_bounds(const cld__bvh_node *at);
 
@@ -43,7 +43,7 @@ void cld__node_remove(cld__bvh_node *at, uint32_t index);
 /* Splits a full child. Entries that come `in_order` leave well-filled nodes behind them. */
 cld_status cld__node_split(cld__bvh_node *parent, uint32_t index, uint32_t shift, bool in_order,
                            cld_allocator *allocator);
-/* Joins a child with a neighbour, if they are sparse enough and memory allows. */
-bool cld__node_join(cld__bvh_node *parent, uint32_t index, cld_allocator *allocator);
+/* Merges a child with a neighbour, if they are sparse enough and memory allows. */
+bool cld__node_merge(cld__bvh_node *parent, uint32_t index, cld_allocator *allocator);
 
 #endif

@@ -1,11 +1,11 @@
-/* Making the inputs of bvh_query.h, with room for the rounding of floats. */
+/* Builds the inputs of BVH queries, with margins for single-precision rounding. */
 #include "core/broadphase/bvh_query.h"
 
-/* Covers the few float roundings between a box and the share or distance computed from it. */
+/* Covers the few float roundings between a box and the fraction or distance computed from it. */
 static const double LIMIT_SLACK = 1 + 0x1p-19;
 /* Above the smallest normal float, so that an underflow can't hide a tie. */
 static const double LEAST_LIMIT = 1e-36;
-/* Stands for no travel at all: boxes are padded by far more, and its inverse is a finite float. */
+/* Replaces a translation of 0: boxes are padded by far more, and its inverse is a finite float. */
 static const double LEAST_TRAVEL = 1e-30;
 /* Radians by which a cone is widened: more than the rounding of an angle of 1e12. */
 static const double CONE_SLACK = 1e-3;
@@ -15,7 +15,7 @@ cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin) {
                                   .box = cld__aabbf_around(bounds, origin)};
 }
 
-static float slowness(double travel) {
+static float inverse(double travel) {
     return (float)(1 / (fabs(travel) > LEAST_TRAVEL ? travel : LEAST_TRAVEL));
 }
 
@@ -23,8 +23,8 @@ cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec orig
     return (cld__bvh_query_input){.kind = CLD__QUERY_CAST,
                                   .box = cld__aabbf_around(bounds, origin),
                                   .limit = (float)LIMIT_SLACK,
-                                  .inv_dx = slowness(by.x),
-                                  .inv_dy = slowness(by.y)};
+                                  .inv_dx = inverse(by.x),
+                                  .inv_dy = inverse(by.y)};
 }
 
 cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld_vec origin) {

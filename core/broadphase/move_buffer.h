@@ -1,6 +1,6 @@
-/* Moves that a large tree has yet to hear of. Made one at a time, each would wait for memory at
- * every level of the tree; made together, they wait side by side. Until then, searches find those
- * colliders in the backlog's own leaf, and pass over their entries in the tree. */
+/* Deferred moves in a large BVH. A single move misses the cache at every level of the tree; in a
+ * batch the misses overlap. Until the batch is applied, queries find those colliders in the
+ * buffer's own leaf, and ignore their entries in the tree. */
 #ifndef CORE_BROADPHASE_MOVE_BUFFER_H
 #define CORE_BROADPHASE_MOVE_BUFFER_H
 
@@ -13,18 +13,18 @@ typedef struct cld__move_buffer {
     uint8_t layers[CLD__BVH_WIDTH];
 } cld__move_buffer;
 
-/* A backlog may be NULL until its first move. */
+/* The buffer is NULL until its first move. */
 static inline bool cld__move_buffer_has(const cld__cow_node *move_buffer, uint32_t id) {
     return move_buffer != NULL && cld__leaf_matches(&((const cld__move_buffer *)move_buffer)->leaf,
                                                     id | CLD__WAITING) != 0;
 }
 
-/* Notes that an entry which is not waiting already is to move within its tree. */
+/* Defers a move within one tree. The entry must not be in the buffer already. */
 cld_status cld__move_buffer_add(cld__cow_node **link, cld__bvh trees[CLD__LAYERS], uint8_t layer,
                                 cld__aabbf from, cld__aabbf to, uint32_t id,
                                 cld_allocator *allocator);
 
-/* Makes the moves. After a failure, those that were not made are still waiting. */
+/* Applies the moves. After a failure, those not applied are still in the buffer. */
 cld_status cld__move_buffer_clear(cld__cow_node **link, cld__bvh trees[CLD__LAYERS],
                                   cld_allocator *allocator);
 

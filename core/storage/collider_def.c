@@ -4,7 +4,8 @@
 #include <stdalign.h>
 #include <string.h>
 
-_Static_assert(offsetof(cld__collider_def, shape) == sizeof(cld__cow_node), "CLD__RECORD's layout");
+_Static_assert(offsetof(cld__collider_def, shape) == sizeof(cld__cow_node),
+               "CLD__COLLIDER_DEF's layout");
 
 static size_t names_size(cld_names names) {
     size_t size = names.count * sizeof(char *);
@@ -37,16 +38,16 @@ cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *
     size_t head = offsetof(cld__collider_def, name) +
                   (name_size > sizeof(uint64_t) ? name_size : sizeof(uint64_t));
     head += -head % alignof(cld__user_data);
-    bool noted = collider->tags.count > 0 || collider->senses.count > 0 || collider->data != NULL ||
-                 !vec_equal(collider->one_way, ORIGIN);
+    bool has_user_data = collider->tags.count > 0 || collider->senses.count > 0 ||
+                         collider->data != NULL || !vec_equal(collider->one_way, ORIGIN);
     cld__collider_def *def = cld__cow_create(allocator, CLD__COLLIDER_DEF,
-                                             head + (noted ? user_data_size(collider) : 0));
+                                             head + (has_user_data ? user_data_size(collider) : 0));
     if (def == NULL) {
         return NULL;
     }
     def->shape = cld_shape_retain(collider->shape);
     memcpy(def->name, collider->name, name_size);
-    if (noted) {
+    if (has_user_data) {
         def->user_data_offset = (uint16_t)head;
         write_user_data((cld__user_data *)((char *)def + head), collider);
     }

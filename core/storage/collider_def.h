@@ -1,4 +1,4 @@
-/* What doesn't change when a collider moves: its name, shape, tags and data, in one block. */
+/* The immutable part of a collider: its name, shape, tags and data, in one allocation. */
 #ifndef CORE_STORAGE_COLLIDER_DEF_H
 #define CORE_STORAGE_COLLIDER_DEF_H
 
@@ -22,7 +22,7 @@ typedef struct cld__user_data {
 /* NULL when memory runs out. */
 cld__collider_def *cld__def_create(const cld_collider *collider, cld_allocator *allocator);
 
-/* As cld__name_key, for a name that is in a record. Compilers make it one load. */
+/* As cld__name_key, for the padded name of a definition. It compiles to one load. */
 static inline uint64_t cld__def_name_key(const char *name) {
     const unsigned char *bytes = (const unsigned char *)name;
     uint64_t key = 0;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { FREE_STEPS = 20 }; /* for a block or a shape that has gone cold */
+enum { FREE_STEPS = 20 }; /* for a node or a shape that is not in the cache */
 
 static const size_t MAX_WORDS = ((size_t)1 << 28) - 1;
 
@@ -52,7 +52,7 @@ static cld_shape *shape_in(const cld__cow_node *def) {
     return *(cld_shape *const *)(def + 1);
 }
 
-/* Either pays for freeing the block now, or puts it in the trash and gives true. */
+/* Charges the trash for freeing the node now, or queues it there and returns true. */
 static bool postponed(cld__cow_node *block, cld_trash *trash) {
     if (trash->steps > 0) {
         size_t parts =
@@ -69,7 +69,7 @@ static bool postponed(cld__cow_node *block, cld_trash *trash) {
     return items != NULL;
 }
 
-/* Recurses no deeper than the trees are high, and each has a fixed limit. */
+/* The recursion is bounded by the height of the trees, each of which has a fixed limit. */
 void cld__cow_destroy(cld__cow_node *block, cld_trash *trash) {
     if (trash != NULL && postponed(block, trash)) {
         return;

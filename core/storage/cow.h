@@ -1,4 +1,5 @@
-/* Blocks of memory that worlds and their past share: counted by reference, and copied on write. */
+/* Reference-counted, copy-on-write nodes: the building block of every persistent structure that
+ * worlds share with their bases and their history. */
 #ifndef CORE_STORAGE_COW_H
 #define CORE_STORAGE_COW_H
 
@@ -7,11 +8,12 @@
 #include <collide/shape.h>
 #include <collide/trash.h>
 
-/* A block's last bytes are its links: counted references to other blocks, or NULL. */
+/* A node's last bytes are its links: counted references to other nodes, or NULL. The kind gives
+ * their layout, so that one routine copies and frees every structure. */
 typedef enum cld__cow_kind {
     CLD__PLAIN,        /* no links */
     CLD__COLLIDER_DEF, /* no links; a counted shape follows the header */
-    CLD__PAGE,         /* CLD__PAGE_LINKS places, each beginning with a link */
+    CLD__PAGE,         /* CLD__PAGE_LINKS slots, each beginning with a link */
     CLD__NARROW,       /* CLD__NARROW_LINKS links */
     CLD__WIDE,         /* CLD__WIDE_LINKS links */
 } cld__cow_kind;
@@ -25,7 +27,7 @@ enum {
 };
 
 typedef struct cld__cow_node {
-    cld_allocator *allocator; /* where it came from, which may be another world's */
+    cld_allocator *allocator; /* the one that allocated it, which may be another world's */
     cld__refcount references;
     uint32_t words : 28; /* its size, in units of 8 bytes */
     uint32_t kind : 4;
@@ -33,7 +35,7 @@ typedef struct cld__cow_node {
 
 /* Zeroed after its header, with one reference; or NULL. */
 void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size);
-/* Wherever a trash is asked for, NULL means that all is freed at once. */
+/* A NULL trash, here and elsewhere, frees everything at once. */
 void cld__cow_destroy(cld__cow_node *block, cld_trash *trash);
 cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator);
 
@@ -57,12 +59,13 @@ static inline void cld__cow_release(cld__cow_node *block) {
     cld__cow_discard(block, NULL);
 }
 
-/* Makes the linked block safe to change, given that the block which holds the link is. */
+/* Makes the linked node writable, by copying it if it is shared. The node that holds the link must
+ * be writable already. "Owned" elsewhere means this. */
 static inline cld_status cld__cow_own(cld__cow_node **link, cld_allocator *allocator) {
     return cld__ref_is_unique(&(*link)->references) ? CLD_OK : cld__cow_unshare(link, allocator);
 }
 
-/* Starts to fetch every cache line of `size` bytes, unless `start` is NULL. */
+/* Prefetches every cache line of `size` bytes, unless `start` is NULL. */
 static inline void cld__prefetch(const void *start, size_t size) {
     const char *bytes = start;
     if (start == NULL) {
@@ -73,7 +76,7 @@ static inline void cld__prefetch(const void *start, size_t size) {
         __builtin_prefetch(bytes + offset);
     }
     __builtin_prefetch(bytes + size - 1);
-    /* GCC takes a function that only prefetches for one without effect, and drops calls to it. */
+    /* GCC treats a function that only prefetches as having no effect, and drops calls to it. */
     __asm__ volatile("");
 }
 

@@ -28,7 +28,7 @@ cld_status cld__cow_array_own(cld__cow_array *array, uint32_t index, cld_allocat
     return CLD_OK;
 }
 
-/* Part of an array, as if the array had as many levels as the one it is compared with. */
+/* A subtree, padding an array that has fewer levels than the one it is compared with. */
 static cld__cow_array child_of(cld__cow_array part, uint32_t levels, uint32_t index) {
     if (part.levels < levels || part.root == NULL) {
         return index == 0 ? part : (cld__cow_array){0};
@@ -36,7 +36,7 @@ static cld__cow_array child_of(cld__cow_array part, uint32_t levels, uint32_t in
     return (cld__cow_array){((cld__cow_array_node *)part.root)->children[index], levels - 1};
 }
 
-/* Recurses once a level, of which 32-bit indexes need six at most. */
+/* Recurses once per level; 32-bit indexes need six at most. */
 static cld_status compare(cld__cow_array earlier, cld__cow_array later, uint32_t prefix,
                           cld__cow_array_visitor *visit, void *user) {
     if (later.levels == 0) {

@@ -4,8 +4,8 @@
 
 enum {
     WIDTH = CLD__WIDE_LINKS,
-    SPARSE = WIDTH / 4,     /* a node with fewer entries joins a neighbour, */
-    JOINED = WIDTH * 3 / 4, /* unless together they would soon split again */
+    SPARSE = WIDTH / 4,         /* a node with fewer entries merges with a neighbour, */
+    MAX_MERGED = WIDTH * 3 / 4, /* unless together they would soon split again */
 };
 
 typedef cld__name_index_node node;
@@ -30,11 +30,11 @@ static const char *name_of(const cld__slots *slots, uint32_t id) {
 /* How many of the node's names are not above `name`. The last is tried first, for sorted input. */
 static uint32_t rank(const node *at, const cld__slots *slots, const char *name) {
     uint32_t low = 0, high = at->count;
-    for (uint32_t query = high - 1; low < high; query = (low + high) / 2) {
-        if (strcmp(name_of(slots, at->ids[query]), name) <= 0) {
-            low = query + 1;
+    for (uint32_t probe = high - 1; low < high; probe = (low + high) / 2) {
+        if (strcmp(name_of(slots, at->ids[probe]), name) <= 0) {
+            low = probe + 1;
         } else {
-            high = query;
+            high = probe;
         }
     }
     return low;
@@ -86,17 +86,17 @@ static cld_status split_child(node *parent, uint32_t index, bool appending,
     if (right == NULL) {
         return CLD_NO_MEMORY;
     }
-    /* Names that come in order leave full leaves behind them. */
+    /* Sorted input then leaves full leaves behind it. */
     move_tail(left, appending && left->height == 0 ? WIDTH - 1 : WIDTH / 2, right);
     insert_entry(parent, index + 1, right->ids[0], right);
     return CLD_OK;
 }
 
-/* Gives an owned root with room for one more entry. */
-static cld_status prepare_root(cld__name_index *order, cld_allocator *allocator) {
-    node *old = (node *)order->root;
+/* Makes the root writable, with room for one more entry. */
+static cld_status prepare_root(cld__name_index *names, cld_allocator *allocator) {
+    node *old = (node *)names->root;
     if (old != NULL && old->count < WIDTH) {
-        return cld__cow_own(&order->root, allocator);
+        return cld__cow_own(&names->root, allocator);
     }
     uint32_t height = old != NULL ? old->height + 1 : 0;
     node *root = height < CLD__NAME_INDEX_LEVELS ? create_node(height, allocator) : NULL;
@@ -106,7 +106,7 @@ static cld_status prepare_root(cld__name_index *order, cld_allocator *allocator)
     if (old != NULL) {
         insert_entry(root, 0, old->ids[0], old);
     }
-    order->root = &root->block;
+    names->root = &root->block;
     return CLD_OK;
 }
 
@@ -115,14 +115,14 @@ static void push(cld__cursor *path, node *at, uint32_t index) {
     path->indexes[path->levels++] = index;
 }
 
-/* Full nodes are split on the way down, so that a failure leaves a whole tree. */
-cld_status cld__name_index_insert(cld__name_index *order, const cld__slots *slots, uint32_t id,
+/* Full nodes are split on the way down, so that the tree is valid after a failure. */
+cld_status cld__name_index_insert(cld__name_index *names, const cld__slots *slots, uint32_t id,
                                   cld_allocator *allocator) {
     const char *name = name_of(slots, id);
-    CLD_TRY(prepare_root(order, allocator));
+    CLD_TRY(prepare_root(names, allocator));
     cld__cursor path;
     path.levels = 0;
-    node *at = (node *)order->root;
+    node *at = (node *)names->root;
     bool last = true;
     while (at->height > 0) {
         uint32_t index = child_for(at, slots, name);
@@ -144,10 +144,10 @@ cld_status cld__name_index_insert(cld__name_index *order, const cld__slots *slot
     return CLD_OK;
 }
 
-/* Joining only saves memory, so it is left undone when it would need some and there is none. */
-static void join_children(node *parent, uint32_t left, cld_allocator *allocator) {
+/* Merging only saves memory, so it is skipped if an allocation fails. */
+static void merge_children(node *parent, uint32_t left, cld_allocator *allocator) {
     cld__cow_node **pair = &children_of(parent)[left];
-    if (((node *)pair[0])->count + ((node *)pair[1])->count <= JOINED &&
+    if (((node *)pair[0])->count + ((node *)pair[1])->count <= MAX_MERGED &&
         cld__cow_own(&pair[0], allocator) == CLD_OK &&
         cld__cow_own(&pair[1], allocator) == CLD_OK) {
         move_tail((node *)pair[1], 0, (node *)pair[0]);
@@ -155,7 +155,7 @@ static void join_children(node *parent, uint32_t left, cld_allocator *allocator)
     }
 }
 
-static void tidy_child(node *parent, uint32_t index, cld_allocator *allocator) {
+static void rebalance_child(node *parent, uint32_t index, cld_allocator *allocator) {
     const node *child = (node *)children_of(parent)[index];
     if (child->count == 0) {
         remove_entry(parent, index);
@@ -163,17 +163,17 @@ static void tidy_child(node *parent, uint32_t index, cld_allocator *allocator) {
     }
     parent->ids[index] = child->ids[0];
     if (child->count < SPARSE && parent->count > 1) {
-        join_children(parent, index > 0 ? index - 1 : 0, allocator);
+        merge_children(parent, index > 0 ? index - 1 : 0, allocator);
     }
 }
 
-cld_status cld__name_index_remove(cld__name_index *order, const cld__slots *slots, uint32_t id,
+cld_status cld__name_index_remove(cld__name_index *names, const cld__slots *slots, uint32_t id,
                                   cld_allocator *allocator) {
     const char *name = name_of(slots, id);
     cld__cursor path;
     path.levels = 0;
-    CLD_TRY(cld__cow_own(&order->root, allocator));
-    node *at = (node *)order->root;
+    CLD_TRY(cld__cow_own(&names->root, allocator));
+    node *at = (node *)names->root;
     while (at->height > 0) {
         uint32_t index = child_for(at, slots, name);
         CLD_TRY(cld__cow_own(&children_of(at)[index], allocator));
@@ -186,21 +186,21 @@ cld_status cld__name_index_remove(cld__name_index *order, const cld__slots *slot
     }
     remove_entry(at, index);
     while (path.levels-- > 0) {
-        tidy_child(path.nodes[path.levels], path.indexes[path.levels], allocator);
+        rebalance_child(path.nodes[path.levels], path.indexes[path.levels], allocator);
     }
-    for (at = (node *)order->root; at != NULL && at->count <= (at->height > 0 ? 1U : 0U);
-         at = (node *)order->root) {
-        order->root = at->count > 0 ? children_of(at)[0] : NULL;
-        cld__cow_retain(order->root);
+    for (at = (node *)names->root; at != NULL && at->count <= (at->height > 0 ? 1U : 0U);
+         at = (node *)names->root) {
+        names->root = at->count > 0 ? children_of(at)[0] : NULL;
+        cld__cow_retain(names->root);
         cld__cow_release(&at->block);
     }
     return CLD_OK;
 }
 
-void cld__name_index_seek(const cld__name_index *order, const cld__slots *slots, const char *from,
+void cld__name_index_seek(const cld__name_index *names, const cld__slots *slots, const char *from,
                           cld__cursor *cursor) {
     cursor->levels = 0;
-    node *at = (node *)order->root;
+    node *at = (node *)names->root;
     if (at == NULL) {
         return;
     }

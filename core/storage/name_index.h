@@ -1,4 +1,4 @@
-/* Ids in byte order of name: a copy-on-write B-tree that reads the names from the places. */
+/* Ids in byte order of name: a copy-on-write B+-tree that reads its keys from the slots. */
 #ifndef CORE_STORAGE_NAME_INDEX_H
 #define CORE_STORAGE_NAME_INDEX_H
 
@@ -22,14 +22,14 @@ typedef struct cld__name_index {
     cld__cow_node *root;
 } cld__name_index;
 
-/* The id's place has its record during each of these. */
-cld_status cld__name_index_insert(cld__name_index *order, const cld__slots *slots, uint32_t id,
+/* The id's slot must hold its definition during each of these. */
+cld_status cld__name_index_insert(cld__name_index *names, const cld__slots *slots, uint32_t id,
                                   cld_allocator *allocator);
-/* After inserting it, removing that id cannot fail until the order is shared. */
-cld_status cld__name_index_remove(cld__name_index *order, const cld__slots *slots, uint32_t id,
+/* Cannot fail for an id that was inserted since the index was last shared. */
+cld_status cld__name_index_remove(cld__name_index *names, const cld__slots *slots, uint32_t id,
                                   cld_allocator *allocator);
 
-/* The way from the root, at level 0, down to one entry of a leaf. */
+/* The path from the root, at level 0, down to one entry of a leaf. */
 typedef struct cld__cursor {
     cld__name_index_node *nodes[CLD__NAME_INDEX_LEVELS];
     uint32_t indexes[CLD__NAME_INDEX_LEVELS];
@@ -37,7 +37,7 @@ typedef struct cld__cursor {
 } cld__cursor;
 
 /* Starts at the first name that is not below `from`. */
-void cld__name_index_seek(const cld__name_index *order, const cld__slots *slots, const char *from,
+void cld__name_index_seek(const cld__name_index *names, const cld__slots *slots, const char *from,
                           cld__cursor *cursor);
 /* CLD__NO_ID after the last. */
 uint32_t cld__cursor_next(cld__cursor *cursor);

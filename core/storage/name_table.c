@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    MEAN_LOAD = 8,     /* names a bucket: it fits two cache lines, and its header costs little */
+    MEAN_LOAD = 8,     /* names per bucket: two cache lines, with little spent on headers */
     GROUP = 4,         /* buckets grow by this many names, whose hashes are compared at once */
     BUCKET_SPAN = 128, /* bytes worth prefetching of a bucket */
 };
@@ -37,14 +37,14 @@ static uint32_t top_bit(uint32_t number) {
     return 0x80000000U >> __builtin_clz(number);
 }
 
-static uint32_t home_of(const cld__name_table *table, uint32_t hash) {
+static uint32_t bucket_index(const cld__name_table *table, uint32_t hash) {
     uint32_t half = top_bit(table->bucket_count);
     uint32_t index = hash & (2 * half - 1);
     return index - (index < table->bucket_count ? 0 : half);
 }
 
 static cld__cow_node *const *link_for(const cld__name_table *table, uint32_t hash) {
-    return cld__cow_array_link(&table->buckets, home_of(table, hash));
+    return cld__cow_array_link(&table->buckets, bucket_index(table, hash));
 }
 
 /* The first index from `start` that has this hash; the count or more if there is none. */
@@ -91,7 +91,7 @@ const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__s
     return search(list, hash, slots, later, name, id);
 }
 
-/* One name on its way through the loads of a look-up, each of which needs the one before. */
+/* One lookup of a batch. Each of its loads depends on the last, so the batch advances in stages. */
 typedef struct lookup {
     uint32_t hash, id;
     cld__cow_node *const *link;
@@ -225,15 +225,15 @@ cld_status cld__name_table_insert(cld__name_table *table, const char *name, uint
     }
     uint32_t hash = hash_of(table, name);
     cld__cow_node **link = NULL;
-    CLD_TRY(cld__cow_array_own(&table->buckets, home_of(table, hash), allocator, &link));
+    CLD_TRY(cld__cow_array_own(&table->buckets, bucket_index(table, hash), allocator, &link));
     bucket *list = (bucket *)*link;
     if (list->count == list->capacity || list->block.references > 1) {
-        cld__cow_node *roomy = select_entries(list, 0, 0, allocator);
-        if (roomy == NULL) {
+        cld__cow_node *grown = select_entries(list, 0, 0, allocator);
+        if (grown == NULL) {
             return CLD_NO_MEMORY;
         }
         cld__cow_release(*link);
-        *link = roomy;
+        *link = grown;
     }
     append((bucket *)*link, hash, id);
     table->count++;
@@ -242,8 +242,8 @@ cld_status cld__name_table_insert(cld__name_table *table, const char *name, uint
 
 static cld_status own_bucket(cld__name_table *table, const char *name, cld_allocator *allocator,
                              cld__cow_node ***link) {
-    CLD_TRY(
-        cld__cow_array_own(&table->buckets, home_of(table, hash_of(table, name)), allocator, link));
+    CLD_TRY(cld__cow_array_own(&table->buckets, bucket_index(table, hash_of(table, name)),
+                               allocator, link));
     return cld__cow_own(*link, allocator);
 }
 

@@ -1,12 +1,11 @@
-/* From a name to its id. Linear hashing (Litwin, 1980): the table grows by splitting one small
- * bucket at a time, so it never pauses to rehash. */
+/* A hash table from name to id. It uses linear hashing (Litwin, 1980): it grows by splitting one
+ * small bucket at a time, so it never pauses to rehash. */
 #ifndef CORE_STORAGE_NAME_TABLE_H
 #define CORE_STORAGE_NAME_TABLE_H
 
 #include "core/storage/slots.h"
 
-/* The most names that cld__name_table_find_many takes: about as many misses as a core keeps going.
- */
+/* The most names in a batched lookup: about as many cache misses as a core can overlap. */
 enum { CLD__BATCH = 32 };
 
 typedef struct cld__name_table {
@@ -15,16 +14,15 @@ typedef struct cld__name_table {
     uint64_t seed[2];
 } cld__name_table;
 
-/* The place of that name, or NULL. Its place in `later`, unless that is NULL, is fetched too. */
+/* The slot of that name, or NULL. */
 const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__slots *slots,
                                       const cld__slots *later, const char *name, uint32_t *id);
 
-/* Finds the names side by side, with CLD__NO_ID for one that is missing, and starts to fetch their
- * shapes. */
+/* A batched lookup, with CLD__NO_ID for a missing name. It prefetches the shapes too. */
 void cld__name_table_find_many(const cld__name_table *table, const cld__slots *slots,
                                const char *const *names, size_t count, uint32_t *ids);
 
-/* The same without waiting to compare the names, so an id may be that of another with its hash.
+/* The same without comparing the names, so an id may belong to another name with the same hash.
  * `ids` may be NULL. */
 void cld__name_table_guess_many(const cld__name_table *table, const cld__slots *slots,
                                 const char *const *names, size_t count, uint32_t *ids);

@@ -1,5 +1,5 @@
-/* The ids that cld_world_prefetch last found, by the address of each name, so that the calls which
- * follow it need not hash and search again. A hint is only a guess: the name is still compared. */
+/* The ids that cld_world_prefetch last found, keyed by the address of each name, so that the calls
+ * which follow need not hash it again. A hit is verified by comparing the name. */
 #ifndef CORE_WORLD_NAME_CACHE_H
 #define CORE_WORLD_NAME_CACHE_H
 
@@ -11,11 +11,11 @@ typedef struct cld__name_cache {
     uint32_t count;
 } cld__name_cache;
 
-/* Starts to fetch at most CLD__BATCH names, and replaces the hints, if there are any, by theirs. */
+/* Prefetches at most CLD__BATCH names, and caches their ids unless `name_cache` is NULL. */
 void cld__name_cache_take(cld__name_cache *name_cache, const cld__snapshot *snapshot,
                           const char *const *names, size_t count);
 
-/* As cld__snapshot_find. `name_cache` may be NULL, or from any other state. */
+/* As cld__snapshot_find. `name_cache` may be NULL or stale. */
 const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
                                       const cld__snapshot *snapshot, const char *name,
                                       uint32_t *id);

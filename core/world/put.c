@@ -1,4 +1,4 @@
-/* Checking colliders and putting them into a world, one or a whole level at a time. */
+/* Validates colliders and inserts them, one at a time or as a bulk load. */
 #include "core/base/sort.h"
 #include "core/base/vec.h"
 #include "core/broadphase/bvh_key.h"
@@ -9,9 +9,9 @@ enum {
     PUT_STEPS = 40,
     TAG_STEPS = 2,
     BYTES_A_STEP = 64,
-    AHEAD = 8,       /* how many colliders early a batch prefetches */
-    LEVEL_SIZE = 16, /* a first batch this large is taken to show where the world is */
-    FEW_SHARE = 8,   /* a batch this many times smaller than its world falls scattered in it */
+    AHEAD = 8,             /* the prefetch distance of a batch */
+    LEVEL_SIZE = 16,       /* a first batch this large chooses the origin */
+    SMALL_BATCH_RATIO = 8, /* a batch this many times smaller than its world is added in place */
 };
 
 /* Origins are multiples of this, so that most worlds have theirs at 0. */
@@ -51,7 +51,7 @@ static int compare_colliders(const void *a, const void *b) {
 
 static cld_status sort_by_name(const cld_collider *colliders, size_t count, cld__sort_item *ranks,
                                cld_work *work) {
-    /* What all of the names begin with would only waste the keys. */
+    /* A prefix common to all of the names would waste the sort keys. */
     size_t common = strlen(colliders[0].name);
     for (size_t i = 1; i < count; i++) {
         while (strncmp(colliders[0].name, colliders[i].name, common) != 0) {
@@ -75,7 +75,7 @@ static double median(double a, double b, double c) {
     return max_d(min_d(a, b), min_d(max_d(a, b), c));
 }
 
-/* Floats are only fine enough near their origin, so a level far from 0 gets one of its own. */
+/* Floats are precise only near their origin, so a level far from 0 gets an origin of its own. */
 static cld_vec choose_origin(const cld_collider *colliders, size_t count) {
     cld_vec corners[3];
     for (size_t i = 0; i < 3; i++) {
@@ -97,38 +97,37 @@ typedef struct batch {
     size_t count;
 } batch;
 
-static cld_status enter(const batch *job, const cld__entry *entry) {
+static cld_status insert_entry(const batch *job, const cld__entry *entry) {
     return cld__bvh_insert(&job->snapshot->trees[entry->layer], entry->box, entry->id,
                            job->allocator);
 }
 
-static cld_status enter_along_curve(const batch *job, size_t count) {
-    /* A tree's first entry settles its curve, and a batch's middle is likelier to be typical. */
+static cld_status insert_in_key_order(const batch *job, size_t count) {
+    /* A tree's first entry fixes its size classes, and the middle of a batch is more typical. */
     size_t ranked = 0;
     for (size_t i = 0; i < count; i++) {
         const cld__entry *entry = &job->entries[(i + count / 2) % count];
         const cld__bvh *tree = &job->snapshot->trees[entry->layer];
         if (tree->root == NULL) {
-            CLD_TRY(enter(job, entry));
+            CLD_TRY(insert_entry(job, entry));
         } else {
             job->ranks[ranked++] =
                 (cld__sort_item){cld__morton_key(entry->box, tree->shift), entry};
         }
     }
     CLD_TRY(cld__sort(job->ranks, ranked, NULL, job->work));
-    /* Into a tree that is already large they fall scattered, as single entries do. */
+    /* In a tree that is already large, they are scattered as single insertions are. */
     cld__bvh *solids = &job->snapshot->trees[job->snapshot->active];
     solids->in_order = solids->count < ranked;
     for (size_t i = 0; i < ranked; i++) {
         __builtin_prefetch(job->ranks[i + AHEAD < ranked ? i + AHEAD : i].item);
-        CLD_TRY(enter(job, job->ranks[i].item));
+        CLD_TRY(insert_entry(job, job->ranks[i].item));
     }
     solids->in_order = false;
     return CLD_OK;
 }
 
-/* Each index is filled in its own order, which keeps its nodes in the cache and leaves them full.
- */
+/* Each index is filled in its own sort order, which keeps its nodes cached and leaves them full. */
 static cld_status put_in_order(const batch *job) {
     size_t added = 0;
     for (size_t i = 0; i < job->count; i++) {
@@ -142,7 +141,7 @@ static cld_status put_in_order(const batch *job) {
             cld__snapshot_put(job->snapshot, collider_in(job->ranks[i]), job->allocator, entry));
         added += entry->id != CLD__NO_ID;
     }
-    return enter_along_curve(job, added);
+    return insert_in_key_order(job, added);
 }
 
 /* Works on a copy. The original also keeps alive whatever the colliders point to in it. */
@@ -177,8 +176,8 @@ static bool all_new(const cld__snapshot *snapshot, const cld_collider *colliders
     return fresh == count;
 }
 
-/* A copy of a large world would repeat a node of each index for each collider, and leave the heap
- * full of holes. New names need none, as deleting what was just added cannot fail. */
+/* Working on a copy of a large world would duplicate a node of each index per collider, and
+ * fragment the heap. New names need no copy, since deleting what was just added cannot fail. */
 static cld_status add_in_place(cld_world *world, const cld__sort_item *ranks, size_t count,
                                cld_work *work) {
     cld__snapshot *snapshot = &world->present;
@@ -201,7 +200,7 @@ static cld_status put_batch(cld_world *world, const cld_collider *colliders, siz
     cld__sort_item *ranks = cld__sort_item_create(count, work);
     cld_status status = ranks != NULL ? sort_by_name(colliders, count, ranks, work) : CLD_NO_MEMORY;
     if (status == CLD_OK) {
-        bool few = count <= cld_world_count(world) / FEW_SHARE;
+        bool few = count <= cld_world_count(world) / SMALL_BATCH_RATIO;
         status = few && all_new(&world->present, colliders, count)
                      ? add_in_place(world, ranks, count, work)
                      : put_in_copy(world, colliders, ranks, count, work);

@@ -1,4 +1,4 @@
-/* Building a tick's report. */
+/* Builds a tick's report: its sensor events and missing names. */
 #ifndef CORE_WORLD_TICK_REPORT_H
 #define CORE_WORLD_TICK_REPORT_H
 
@@ -12,7 +12,7 @@ cld_status cld__report_missing(cld_tick_report *report, const char *name);
 /* Sorts the missing names and keeps each once. `repeated` is one that came twice, or NULL. */
 cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work, const char **repeated);
 
-/* Sorts the events, and copies every name: the tick may free the records that they are in. */
+/* Sorts the events and copies every name, since the tick may free the colliders. */
 cld_status cld__report_seal(cld_tick_report *report, cld_work *work);
 
 #endif

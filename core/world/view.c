@@ -1,4 +1,4 @@
-/* Colliders by name, now or in the past. */
+/* Lookup and iteration by name, in the present or the past. */
 #include "core/world/rewind.h"
 #include "core/world/world.h"
 

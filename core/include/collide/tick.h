@@ -1,4 +1,4 @@
-/* A world's clock: recording history, and the events of sensors. */
+/* A world's clock: history for lag compensation, and sensor events. */
 #ifndef COLLIDE_TICK_H
 #define COLLIDE_TICK_H
 
@@ -15,9 +15,9 @@ typedef struct cld_tick {
     const cld_placement *poses;
     size_t pose_count;   /* a name that comes twice is CLD_INVALID */
     cld_names teleports; /* these jumped since the last tick, and are not interpolated */
-    bool skip_missing;   /* pass over names that don't exist, instead of CLD_NOT_FOUND */
-    bool reset;          /* first clear the clock, the history and what sensors hold */
-    cld_trash *trash;    /* for the history that a reset or a gap ends; may be NULL */
+    bool skip_missing;   /* skip names that don't exist, instead of CLD_NOT_FOUND */
+    bool reset;          /* first clear the clock, the history and sensors' contents */
+    cld_trash *trash;    /* takes the history that a reset or a gap discards; may be NULL */
 } cld_tick;
 
 typedef enum cld_event_type { CLD_ENTER, CLD_EXIT, CLD_CROSS } cld_event_type;

@@ -1,5 +1,5 @@
-/* Freeing in instalments. Freeing a large world or a long history takes time in proportion to it.
- * A call that is given a trash frees as much as the trash's steps allow, and leaves the rest there.
+/* Incremental freeing. Freeing a large world or a long history takes time in proportion to its
+ * size. A call that is given a trash frees what the trash's steps allow, and queues the rest there.
  */
 #ifndef COLLIDE_TRASH_H
 #define COLLIDE_TRASH_H
@@ -15,7 +15,7 @@ typedef struct cld_trash {
     size_t capacity;          /* private */
 } cld_trash;
 
-/* Frees what it holds, while it has steps. True once it is empty. */
+/* Frees queued memory while it has steps. Returns true once it is empty. */
 CLD_API bool cld_trash_empty(cld_trash *trash);
 
 #endif

@@ -1,5 +1,5 @@
-/* Worlds: colliders by name, cheap copies, and views of the present or the past.
- * Whatever a world hands out (names, tags, shapes, views) lasts until its next change. */
+/* Worlds: named colliders, copy-on-write copies, and views of the present or the past. Whatever a
+ * world returns (names, tags, shapes, views) is valid until its next change. */
 #ifndef COLLIDE_WORLD_H
 #define COLLIDE_WORLD_H
 
@@ -44,7 +44,7 @@ typedef struct cld_world_options {
      * Neither sees the other's later changes, and either may be destroyed first. */
     cld_world *base;
     uint32_t history; /* ticks that can be rewound, at most CLD_MAX_HISTORY */
-    /* Keys the name table. Make it secret where strangers choose names. No result depends on it. */
+    /* The key of the name hash. Keep it secret if names are untrusted. No result depends on it. */
     uint64_t seed[2];
 } cld_world_options;
 
@@ -56,7 +56,7 @@ CLD_API cld_status cld_world_snapshot(const cld_world *world, cld_allocator *all
                                       cld_world **copy);
 /* Accepts NULL. */
 CLD_API void cld_world_destroy(cld_world *world);
-/* The same, leaving in the trash, unless that is NULL, what its steps don't cover. */
+/* The same, but what the trash's steps don't cover is left in it. The trash may be NULL. */
 CLD_API void cld_world_discard(cld_world *world, cld_trash *trash);
 
 CLD_API size_t cld_world_count(const cld_world *world);
@@ -79,7 +79,7 @@ CLD_API cld_status cld_handover_prepare(cld_world *world, cld_world *source,
 CLD_API void cld_handover_commit(cld_handover *handover);
 CLD_API void cld_handover_cancel(cld_handover *handover);
 
-/* A world at one moment. Make one with cld_world_now or cld_world_at. */
+/* A world at one time. Make one with cld_world_now or cld_world_at. */
 typedef struct cld_view {
     const cld_world *world;
     bool past;
@@ -90,7 +90,7 @@ CLD_API cld_view cld_world_now(const cld_world *world);
 /* `at` may be fractional. Gives CLD_OUT_OF_HISTORY outside the range of cld_world_ticks. */
 CLD_API cld_status cld_world_at(const cld_world *world, double at, cld_view *view);
 
-/* Each gives false when no collider has that name at that moment. */
+/* Each returns false if no collider has that name at that time. */
 CLD_API bool cld_view_get(const cld_view *view, const char *name, cld_collider *collider);
 CLD_API bool cld_view_body(const cld_view *view, const char *name, cld_body *body);
 
@@ -109,9 +109,9 @@ typedef bool cld_difference_visitor(void *user, const cld_collider *before,
 CLD_API cld_status cld_view_diff(const cld_view *before, const cld_view *after, cld_work *work,
                                  cld_difference_visitor *visit, void *user);
 
-/* A hint that these names are about to be used: fetches them into the cache side by side. Up to 32
- * of them are then found without a search by cld_view_body, cld_world_move and cld_world_delete, if
- * those are given the same pointers. No result depends on it, and the names need not outlive it. */
+/* A hint that these names are about to be used: prefetches them as a batch. Up to 32 of them are
+ * then found without a lookup by cld_view_body, cld_world_move and cld_world_delete, if those are
+ * given the same pointers. No result depends on it, and the names need not outlive it. */
 CLD_API void cld_world_prefetch(cld_world *world, cld_names names);
 
 #endif
