@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_OPERANDS = 32 }; /* more than any operation has fields */
+enum { MAX_OPERANDS = 32 }; /* more than any operation has fields */
 
 typedef struct reader {
     command *command;
@@ -15,17 +15,17 @@ typedef struct reader {
     char *const *next, *const *end;
     const char **plain; /* the words that are not options */
     size_t plain_count;
-    operand operands[MOST_OPERANDS];
+    operand operands[MAX_OPERANDS];
     size_t operand_count;
 } reader;
 
-/* Gives false, for its callers to pass on. */
-static bool COLLIDE_FORMAT wrong(command *result, const char *format, ...) {
+/* Marks the command as invalid. Always false. */
+static bool COLLIDE_FORMAT reject(command *result, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(result->problem, sizeof result->problem, format, arguments);
     va_end(arguments);
-    result->action = COMMAND_WRONG;
+    result->action = COMMAND_INVALID;
     return false;
 }
 
@@ -45,11 +45,11 @@ static operand *given(reader *r, const char *field) {
 static operand *open_operand(reader *r, const char *field, const char *type) {
     operand *value = given(r, field);
     if (value != NULL && !operand_repeats(value)) {
-        wrong(r->command, "%s is given twice", field);
+        reject(r->command, "%s is given twice", field);
         return NULL;
     }
-    if (value == NULL && r->operand_count == MOST_OPERANDS) {
-        wrong(r->command, "there are too many options");
+    if (value == NULL && r->operand_count == MAX_OPERANDS) {
+        reject(r->command, "there are too many options");
     } else if (value == NULL) {
         value = &r->operands[r->operand_count++];
         *value = operand_make(field, type);
@@ -62,14 +62,14 @@ static bool add_word(reader *r, operand *value, const char *word) {
         return true;
     }
     if (value->error != 0) {
-        return wrong(r->command, "cannot read %.200s: %s", word + 1, strerror(value->error));
+        return reject(r->command, "cannot read %.200s: %s", word + 1, strerror(value->error));
     }
-    return wrong(r->command, "%s takes %s, not \"%.100s\"", value->field, operand_expected(value),
-                 word);
+    return reject(r->command, "%s takes %s, not \"%.100s\"", value->field, operand_expected(value),
+                  word);
 }
 
 static bool set_field(reader *r, const collide_value *field, const char *word) {
-    operand *value = open_operand(r, name_of(field), text_of(field, "type"));
+    operand *value = open_operand(r, name_of(field), operand_type(field));
     return value != NULL && add_word(r, value, word);
 }
 
@@ -84,8 +84,8 @@ static bool read_value(reader *r, operand *value, const char *attached) {
         word = *r->next++;
     } else if (word == NULL) {
         char option[OPTION_SIZE];
-        return wrong(r->command, "%s needs %s", option_for(value->field, option),
-                     operand_expected(value));
+        return reject(r->command, "%s needs %s", option_for(value->field, option),
+                      operand_expected(value));
     }
     bool fits = add_word(r, value, word);
     while (fits && r->next < r->end && operand_continues(value, *r->next)) {
@@ -115,9 +115,9 @@ static bool refuse_option(reader *r, const char *name) {
     const char *op = name_of(r->operation);
     const char *meant = table_suggest(collide_get(r->operation, "fields"), name);
     return meant != NULL
-               ? wrong(r->command, "%s has no option --%s; did you mean %s?", op, name,
-                       option_for(meant, option))
-               : wrong(r->command, "%s has no option --%s; see \"help %s\"", op, name, op);
+               ? reject(r->command, "%s has no option --%s; did you mean %s?", op, name,
+                        option_for(meant, option))
+               : reject(r->command, "%s has no option --%s; see \"help %s\"", op, name, op);
 }
 
 static bool read_option(reader *r, const char *word) {
@@ -128,7 +128,7 @@ static bool read_option(reader *r, const char *word) {
 
     const collide_value *field = table_field(r->operation, name);
     if (field != NULL) {
-        return read_field(r, name_of(field), text_of(field, "type"), attached);
+        return read_field(r, name_of(field), operand_type(field), attached);
     }
     if (strcmp(name, "world") == 0) {
         return read_field(r, "world", "name", attached);
@@ -168,7 +168,7 @@ static bool read_options(reader *r) {
     return true;
 }
 
-/* ---- Words in order ---- */
+/* ---- Positional arguments ---- */
 
 static const collide_value *field_or(const reader *r, const char *name,
                                      const collide_value *otherwise) {
@@ -176,9 +176,10 @@ static const collide_value *field_or(const reader *r, const char *name,
     return field != NULL ? field : otherwise;
 }
 
-/* Some fields have stand-ins: `shape` or `points` for `name`, and a list for the last one. */
-static const collide_value *stand_in(const reader *r, const collide_value *field, const char *word,
-                                     bool several) {
+/* A positional word may fill another field: `shape` or `points` for `name`, or the plural of the
+ * last one. */
+static const collide_value *alternative_field(const reader *r, const collide_value *field,
+                                              const char *word, bool several) {
     if (text_is(field, "name", "name") && *word == '{') {
         return field_or(r, "shape", field);
     }
@@ -216,7 +217,7 @@ static bool set_pose(reader *r, const char *word) {
 }
 
 static bool is_list(const collide_value *field) {
-    operand probe = operand_make(name_of(field), text_of(field, "type"));
+    operand probe = operand_make(name_of(field), operand_type(field));
     return operand_repeats(&probe);
 }
 
@@ -229,7 +230,7 @@ static bool set_item(reader *r, const collide_value *list, const char *word) {
     collide__format(&one, "[%s]", word);
     collide__add_byte(&one.text, '\0');
     bool done =
-        one.text.failed ? wrong(r->command, "out of memory") : set_field(r, list, one.text.data);
+        one.text.failed ? reject(r->command, "out of memory") : set_field(r, list, one.text.data);
     collide__release(&one.text);
     return done;
 }
@@ -248,14 +249,14 @@ static bool read_plain_words(reader *r) {
         } else if (slot != NULL) {
             const collide_value *field = table_field(r->operation, collide_string(slot));
             slot = collide_next(slot);
-            field = stand_in(r, field, word, slot == NULL && i + 1 < r->plain_count);
+            field = alternative_field(r, field, word, slot == NULL && i + 1 < r->plain_count);
             list = is_list(field) ? field : list;
             fits = field == list ? set_item(r, list, word) : set_field(r, field, word);
         } else {
             fits = list != NULL
                        ? set_item(r, list, word)
-                       : wrong(r->command, "\"%.100s\" is one word too many; see \"help %s\"", word,
-                               name_of(r->operation));
+                       : reject(r->command, "\"%.100s\" is one word too many; see \"help %s\"",
+                                word, name_of(r->operation));
         }
     }
     return fits;
@@ -267,7 +268,7 @@ static bool has_required(reader *r) {
     const char *op = name_of(r->operation);
     FOR_EACH (field, collide_get(r->operation, "fields")) {
         if (collide_true(collide_get(field, "required")) && given(r, name_of(field)) == NULL) {
-            return wrong(r->command, "%s needs \"%s\"; see \"help %s\"", op, name_of(field), op);
+            return reject(r->command, "%s needs \"%s\"; see \"help %s\"", op, name_of(field), op);
         }
     }
     return true;
@@ -299,9 +300,9 @@ static void refuse_operation(command *result, const collide_value *operations, c
     const char *meant = table_suggest(operations, name);
     result->code = "unknown-op";
     if (meant != NULL) {
-        wrong(result, "no operation \"%s\"; did you mean \"%s\"?", name, meant);
+        reject(result, "no operation \"%s\"; did you mean \"%s\"?", name, meant);
     } else {
-        wrong(result, "no operation \"%.100s\"; \"help\" lists them", name);
+        reject(result, "no operation \"%.100s\"; \"help\" lists them", name);
     }
 }
 
@@ -328,7 +329,7 @@ command command_parse(const collide_value *operations, char *const *words, size_
         read_operation(&result, words, count);
     }
     if (result.request.text.failed) {
-        wrong(&result, "out of memory");
+        reject(&result, "out of memory");
     }
     return result;
 }

@@ -1,4 +1,4 @@
-/* From the words of a command to a request, by the operation table. */
+/* Parses a command's words into a request, using the operation table. */
 #ifndef CLIENT_CLI_COMMAND_H
 #define CLIENT_CLI_COMMAND_H
 
@@ -9,7 +9,7 @@ typedef enum output_style { STYLE_READABLE, STYLE_JSON, STYLE_PROMETHEUS } outpu
 enum { PROBLEM_SIZE = 512 };
 
 typedef struct command {
-    enum { COMMAND_SEND, COMMAND_HELP, COMMAND_WRONG } action;
+    enum { COMMAND_SEND, COMMAND_HELP, COMMAND_INVALID } action;
     output_style style;
     const collide_value *operation; /* what to give help on; NULL for everything */
     collide__draft request;         /* the caller releases its text */

@@ -49,7 +49,7 @@ static void offer_from_daemon(completion *found, collide_client *client, bool wo
         reply = collide_call(client, "{'op':'list','prefix':%s}", found->prefix);
     }
     offer_names(found, collide_get(reply, worlds ? "worlds" : "names"));
-    /* A part of the names may share more letters than all of them do. */
+    /* A truncated list may have a longer common prefix than the full one, so don't extend to it. */
     if (collide_true(collide_get(reply, "truncated"))) {
         offer(found, found->prefix);
     }

@@ -1,4 +1,4 @@
-/* What a half-typed word may become, for the prompt and for shells. */
+/* Tab completion, for the prompt and for shells. */
 #ifndef CLIENT_CLI_COMPLETE_H
 #define CLIENT_CLI_COMPLETE_H
 

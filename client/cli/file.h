@@ -4,7 +4,7 @@
 
 #include "client/lib/buffer.h"
 
-/* Reads what one read(2) gives onto the end of `out`. Gives the count, or -1 with errno set. */
+/* Reads what one read(2) gives onto the end of `out`. Returns the count, or -1 with errno set. */
 long file_read_some(int fd, collide__buffer *out);
 
 /* A file's text without the byte-order mark and the space around it, which the caller frees; or

@@ -1,7 +1,7 @@
 #include "client/cli/help.h"
 
 #include "client/cli/operand.h"
-#include "client/cli/show.h"
+#include "client/cli/print.h"
 #include "client/cli/table.h"
 #include "client/lib/value.h"
 
@@ -113,7 +113,7 @@ static void print_word(const collide_value *value) {
     if (is_bare_word(value)) {
         printf("%s", collide_string(value));
     } else if (collide_type_of(value) == COLLIDE_NUMBER) {
-        show_json(value);
+        print_json(value);
     } else if (is_flat(value)) {
         FOR_EACH (item, value) {
             printf("%s", item == collide_first(value) ? "" : ",");
@@ -165,7 +165,7 @@ void help_operation(const collide_value *operation) {
     print_wrapped(0, 0, text_of(operation, "summary"));
     putchar('\n');
     FOR_EACH (field, collide_get(operation, "fields")) {
-        print_option(text_of(field, "name"), text_of(field, "type"), text_of(field, "about"));
+        print_option(text_of(field, "name"), operand_type(field), text_of(field, "about"));
         for (const member_option *option = member_options; option->name != NULL; option++) {
             if (text_is(field, "name", option->field)) {
                 print_option(option->name, option->type, option->about);

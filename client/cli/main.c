@@ -16,21 +16,24 @@ static collide_client *open_client(const options *chosen) {
     char *token = chosen->token_file != NULL ? file_read_trimmed(chosen->token_file) : NULL;
     collide_client *client = NULL;
     if (chosen->token_file != NULL && (token == NULL || *token == '\0')) {
-        complain("cannot read a token from %s: %s", chosen->token_file,
-                 token == NULL ? strerror(errno) : "the file is empty");
+        print_error("cannot read a token from %s: %s", chosen->token_file,
+                    token == NULL ? strerror(errno) : "the file is empty");
     } else {
         client = collide_open(
             &(collide_options){chosen->address, token, chosen->world, chosen->timeout_ms});
         if (client == NULL) {
-            complain("out of memory");
+            print_error("out of memory");
         }
     }
     free(token);
     return client;
 }
 
-static outcome run_commands(const options *chosen, const collide_value *operations) {
-    runner run = {.client = open_client(chosen), .operations = operations, .style = chosen->style};
+static outcome run_commands(const options *chosen, const collide_value *table) {
+    runner run = {.client = open_client(chosen),
+                  .operations = collide_get(table, "operations"),
+                  .types = collide_get(table, "types"),
+                  .style = chosen->style};
     if (run.client == NULL) {
         return OUTCOME_ERROR;
     }
@@ -55,10 +58,11 @@ static void print_completions(const options *chosen, const collide_value *operat
     collide__release(&found.matches);
 }
 
-static outcome act(const options *chosen, const collide_value *operations) {
+static outcome act(const options *chosen, const collide_value *table) {
+    const collide_value *operations = collide_get(table, "operations");
     switch (chosen->mode) {
     case MODE_RUN:
-        return run_commands(chosen, operations);
+        return run_commands(chosen, table);
     case MODE_HELP:
         help_overview(operations);
         break;
@@ -78,11 +82,10 @@ int main(int argc, char **argv) {
         return OUTCOME_ERROR;
     }
     collide_value *table = table_load();
-    outcome result =
-        table != NULL ? act(&chosen, collide_get(table, "operations")) : complain("out of memory");
+    outcome result = table != NULL ? act(&chosen, table) : print_error("out of memory");
     collide_free(table);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        result = complain("cannot write the output: %s", strerror(errno));
+        result = print_error("cannot write the output: %s", strerror(errno));
     }
     return (int)result;
 }

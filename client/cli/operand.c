@@ -1,6 +1,7 @@
 #include "client/cli/operand.h"
 
 #include "client/cli/file.h"
+#include "client/cli/table.h"
 #include "client/lib/number.h"
 #include "client/lib/value.h"
 
@@ -10,12 +11,12 @@
 #include <string.h>
 
 #define LARGEST_INTEGER 9007199254740991.0 /* 2^53 - 1: past it, a double would round */
-enum { MOST_NUMBERS = 4 };
+enum { MAX_NUMBERS = 4 };
 
 typedef struct operand_kind {
     const char *field; /* the one field that it is for, or NULL */
     const char *type;
-    const char *brackets; /* of a kind that gathers items; "" otherwise */
+    const char *brackets; /* of a list or a map; "" otherwise */
     bool (*add)(operand *value, const char *word);
     const char *placeholder, *expected;
 } operand_kind;
@@ -55,7 +56,7 @@ static collide__draft *next_item(operand *value) {
     return &value->json;
 }
 
-/* A kind that gathers items takes them out of their brackets. */
+/* For a list or a map, appends the items without their brackets, so that repeats merge. */
 static bool add_json(operand *value, const char *text, collide_type type) {
     collide_value *tree = collide__parse(text, strlen(text), NULL);
     bool fits = collide_type_of(tree) == type;
@@ -152,7 +153,7 @@ static bool add_shape(operand *value, const char *word) {
 }
 
 static bool add_view(operand *value, const char *word) {
-    double n[MOST_NUMBERS];
+    double n[MAX_NUMBERS];
     if (read_numbers(word, n, 4) != 4) {
         return add_object(value, word);
     }
@@ -170,7 +171,7 @@ static bool add_cone(operand *value, const char *word) {
 }
 
 static bool add_shot(operand *value, const char *word) {
-    double n[MOST_NUMBERS];
+    double n[MAX_NUMBERS];
     size_t count = read_numbers(word, n, 4);
     if (count == 4) {
         collide__format(next_item(value), "'from':[%g,%g],'to':[%g,%g]", n[0], n[1], n[2], n[3]);
@@ -181,20 +182,32 @@ static bool add_shot(operand *value, const char *word) {
     return count == 4 || count == 2 || add_object(value, word);
 }
 
-/* NAME=X,Y or NAME=X,Y,ANGLE; gives how many numbers there are, or 0. */
-static size_t read_pose(const char *word, double pose[3]) {
-    const char *equals = strrchr(word, '=');
-    size_t count = equals != NULL ? read_numbers(equals + 1, pose, 3) : 0;
-    return count >= 2 ? count : 0;
+/* The equals sign of NAME=X,Y, NAME=X,Y,ANGLE or NAME={JSON}; NULL for any other word. */
+static const char *entry_separator(const char *word) {
+    double pose[3];
+    const char *last = strrchr(word, '=');
+    if (last != NULL && read_numbers(last + 1, pose, 3) >= 2) {
+        return last;
+    }
+    return *word != '{' && *word != '@' ? strstr(word, "={") : NULL;
 }
 
-static bool add_pose(operand *value, const char *word) {
-    double pose[3];
-    size_t count = read_pose(word, pose);
-    if (count == 0) {
+static bool add_entry(operand *value, const char *word) {
+    const char *equals = entry_separator(word);
+    if (equals == NULL) {
         return add_object(value, word);
     }
-    collide__add_string(&next_item(value)->text, word, (size_t)(strrchr(word, '=') - word));
+    collide__add_string(&next_item(value)->text, word, (size_t)(equals - word));
+    double pose[3];
+    size_t count = read_numbers(equals + 1, pose, 3);
+    if (count == 0) {
+        operand object = operand_make(value->field, "object");
+        object.json = value->json;
+        collide__format(&object.json, ":");
+        bool fits = add_object(&object, equals + 1);
+        value->json = object.json;
+        return fits;
+    }
     collide__format(&value->json, ":[%g,%g", pose[0], pose[1]);
     if (count == 3) {
         collide__format(&value->json, ",%g", pose[2]);
@@ -209,7 +222,9 @@ static const operand_kind kinds[] = {
     {"view", "object", "", add_view, "X,Y,WIDTH,HEIGHT", "X,Y,WIDTH,HEIGHT"},
     {"cone", "object", "", add_cone, "ANGLE,SPREAD", "ANGLE,SPREAD in radians"},
     {"shot", "object", "{}", add_shot, "X,Y X,Y", "two points, like 0,0 10,-2"},
-    {"poses", "object", "{}", add_pose, "NAME=X,Y[,ANGLE]...", "NAME=X,Y or NAME=X,Y,ANGLE"},
+    {"poses", "map", "{}", add_entry, "NAME=X,Y[,ANGLE]...", "NAME=X,Y or NAME=X,Y,ANGLE"},
+    {"colliders", "map", "{}", add_entry, "NAME=JSON...", "NAME=JSON, a JSON object, or @FILE"},
+    {NULL, "map", "{}", add_entry, "NAME=X,Y...", "NAME=X,Y, NAME=JSON or a JSON object"},
     {NULL, "object", "", add_object, "JSON", "a JSON object, or @FILE that holds one"},
     {NULL, "shape", "", add_shape, "SHAPE", "a name, a point or a JSON object"},
     {NULL, "number", "", add_number, "N", "a finite number"},
@@ -221,6 +236,11 @@ static const operand_kind kinds[] = {
     {NULL, "name", "", add_text, "NAME", "a name"},
     {NULL, "text", "", add_text, "TEXT", "text"},
 };
+
+const char *operand_type(const collide_value *field) {
+    bool is_map = strncmp(text_of(field, "schema"), "map<", strlen("map<")) == 0;
+    return is_map ? "map" : text_of(field, "type");
+}
 
 operand operand_make(const char *field, const char *type) {
     const operand_kind *kind = kinds, *last = &kinds[sizeof kinds / sizeof *kinds - 1];
@@ -246,9 +266,8 @@ bool operand_repeats(const operand *value) {
 }
 
 bool operand_continues(const operand *value, const char *word) {
-    double pose[3];
-    if (value->kind->add == add_pose) {
-        return strncmp(word, "--", 2) != 0 && read_pose(word, pose) > 0;
+    if (value->kind->add == add_entry) {
+        return strncmp(word, "--", 2) != 0 && entry_separator(word) != NULL;
     }
     bool wants_point =
         value->kind->add == add_points || (value->kind->add == add_shot && value->words == 1);

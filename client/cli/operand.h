@@ -12,7 +12,10 @@ typedef struct operand {
     int error; /* the errno of a file that could not be read */
 } operand;
 
-/* `type` is one of the operation table's; a few objects have spellings of their own, by field. */
+/* The type of a field of the operation table, or "map" for an object keyed by name. */
+const char *operand_type(const collide_value *field);
+
+/* `type` is as operand_type gives it; a few objects have spellings of their own, by field. */
 operand operand_make(const char *field, const char *type);
 
 /* False when the word has the wrong form. */
@@ -31,7 +34,7 @@ const char *operand_expected(const operand *value);
 /* Writes "field":value. */
 void operand_write(const operand *value, collide__draft *out);
 
-/* Reads up to `most` finite numbers with commas between, and gives how many; 0 for anything else.
+/* Reads up to `most` finite numbers with commas between, and returns how many; 0 for anything else.
  */
 size_t read_numbers(const char *word, double *numbers, size_t most);
 bool is_point(const char *word);

@@ -1,7 +1,7 @@
 #include "client/cli/options.h"
 
 #include "client/cli/operand.h"
-#include "client/cli/show.h"
+#include "client/cli/print.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static bool is_option(const char *word, const char *name) {
 static bool read_timeout(const char *text, int *timeout_ms) {
     double seconds = 0;
     if (read_numbers(text, &seconds, 1) != 1 || seconds < 0) {
-        complain("--timeout takes a number of seconds, not \"%s\"", text);
+        print_error("--timeout takes a number of seconds, not \"%s\"", text);
         return false;
     }
     double ms = seconds * 1000;
@@ -37,7 +37,7 @@ static bool read_leading_flag(options *chosen, const char *word) {
     } else if (strcmp(word, "--version") == 0) {
         chosen->mode = MODE_VERSION;
     } else {
-        complain("there is no option %s before the operation; see \"collide --help\"", word);
+        print_error("there is no option %s before the operation; see \"collide --help\"", word);
         return false;
     }
     return true;
@@ -70,7 +70,7 @@ bool options_read(options *chosen, int argc, char **argv) {
             const char *equals = strchr(word, '=');
             *slot = equals != NULL ? equals + 1 : argv[++i];
             if (*slot == NULL) {
-                complain("%s needs a value", word);
+                print_error("%s needs a value", word);
                 return false;
             }
         } else if (chosen->count > 0 || *word != '-') {

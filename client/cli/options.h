@@ -1,4 +1,4 @@
-/* The program's own options, as against an operation's. */
+/* The program's own options. An operation's are parsed in command.c. */
 #ifndef CLIENT_CLI_OPTIONS_H
 #define CLIENT_CLI_OPTIONS_H
 
@@ -13,7 +13,7 @@ typedef struct options {
     size_t count;
 } options;
 
-/* Rearranges argv. Gives false after complaining. */
+/* Rearranges argv. Prints an error and returns false if an option is invalid. */
 bool options_read(options *chosen, int argc, char **argv);
 
 #endif

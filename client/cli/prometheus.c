@@ -1,6 +1,6 @@
 #include "client/cli/prometheus.h"
 
-#include "client/cli/show.h"
+#include "client/cli/print.h"
 #include "client/cli/table.h"
 
 #define PREFIX "collided_"
@@ -56,7 +56,7 @@ static void show_labelled(const char *name, const char *label, const char *text)
 
 static void show_sample_value(const collide_value *value) {
     if (collide_type_of(value) == COLLIDE_NUMBER) {
-        show_json(value);
+        print_json(value);
     } else if (collide_type_of(value) == COLLIDE_BOOLEAN) {
         putchar(collide_true(value) ? '1' : '0');
     } else {

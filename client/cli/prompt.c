@@ -117,7 +117,7 @@ static void remember(History *past, char path[PATH_MAX], const char *line) {
     HistEvent event;
     if (history(past, &event, H_ENTER, line) >= 0 && *path != '\0' &&
         history(past, &event, H_SAVE, path) < 0) {
-        complain("cannot keep history in %s: %s", path, strerror(errno));
+        print_error("cannot keep history in %s: %s", path, strerror(errno));
         *path = '\0';
     }
 }
@@ -142,14 +142,14 @@ static const char *read_line(EditLine *editor) {
     return interrupted ? "" : line;
 }
 
-static bool is_farewell(const char *line) {
+static bool is_quit(const char *line) {
     line += strspn(line, SPACES);
     size_t length = strcspn(line, SPACES);
     return length == strlen("quit") &&
            (strncmp(line, "quit", length) == 0 || strncmp(line, "exit", length) == 0);
 }
 
-static void converse(runner *run, EditLine *editor, History *past) {
+static void run_editor(runner *run, EditLine *editor, History *past) {
     char path[PATH_MAX];
     find_history(path);
     HistEvent event;
@@ -169,7 +169,7 @@ static void converse(runner *run, EditLine *editor, History *past) {
     el_source(editor, NULL);
 
     puts("Type \"help\" for the operations; Tab completes, and Ctrl-D leaves.");
-    for (const char *line; (line = read_line(editor)) != NULL && !is_farewell(line);) {
+    for (const char *line; (line = read_line(editor)) != NULL && !is_quit(line);) {
         remember(past, path, line);
         runner_line(run, line);
         runner_finish(run);
@@ -185,7 +185,7 @@ outcome prompt_run(runner *run) {
     History *past = history_init();
     bool ready = editor != NULL && past != NULL;
     if (ready) {
-        converse(run, editor, past);
+        run_editor(run, editor, past);
     }
     if (editor != NULL) {
         el_end(editor);
@@ -193,5 +193,5 @@ outcome prompt_run(runner *run) {
     if (past != NULL) {
         history_end(past);
     }
-    return ready ? OUTCOME_YES : complain("out of memory");
+    return ready ? OUTCOME_YES : print_error("out of memory");
 }

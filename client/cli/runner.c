@@ -13,7 +13,7 @@ static void record(runner *run, outcome result) {
     run->worst = result > run->worst ? result : run->worst;
 }
 
-static bool is_cut_off(const collide_value *reply) {
+static bool is_connection_failure(const collide_value *reply) {
     static const char *const codes[] = {"connect-failed", "connection-lost", "timeout", "bad-reply",
                                         "no-memory"};
     bool found = false;
@@ -26,8 +26,8 @@ static bool is_cut_off(const collide_value *reply) {
 void runner_finish(runner *run) {
     for (size_t i = 0; i < run->in_flight_count; i++) {
         collide_value *reply = collide_receive(run->client);
-        record(run, show_reply(reply, run->in_flight[i].style, run->in_flight[i].line));
-        run->cut_off |= is_cut_off(reply);
+        record(run, show_reply(run->types, reply, run->in_flight[i].style, run->in_flight[i].line));
+        run->disconnected |= is_connection_failure(reply);
         collide_free(reply);
     }
     run->in_flight_count = 0;
@@ -51,7 +51,7 @@ static void send_request(runner *run, const char *json, size_t length, output_st
     run->in_flight[run->in_flight_count++].line = run->line;
     /* Which world the next line means depends on whether a `use` worked. */
     bool may_be_use = memmem(json, length, "\"use\"", strlen("\"use\"")) != NULL;
-    if (run->in_flight_count == MOST_IN_FLIGHT || may_be_use) {
+    if (run->in_flight_count == MAX_IN_FLIGHT || may_be_use) {
         runner_finish(run);
     }
 }
@@ -60,7 +60,7 @@ void runner_words(runner *run, char *const *items, size_t count) {
     command parsed = command_parse(run->operations, items, count, run->style);
     if (parsed.action == COMMAND_SEND) {
         send_request(run, parsed.request.text.data, parsed.request.text.length, parsed.style);
-    } else if (parsed.action == COMMAND_WRONG) {
+    } else if (parsed.action == COMMAND_INVALID) {
         refuse(run, parsed.code, parsed.problem, parsed.style);
     } else {
         runner_finish(run);
@@ -96,7 +96,7 @@ void runner_line(runner *run, const char *line) {
 /* Runs the whole lines in `input`, or at the end all of it, and drops them. */
 static void run_lines(runner *run, collide__buffer *input, bool ended) {
     size_t start = 0;
-    while (start < input->length && !run->cut_off) {
+    while (start < input->length && !run->disconnected) {
         char *line = input->data + start, *end = memchr(line, '\n', input->length - start);
         if (end == NULL && !ended) {
             break;
@@ -114,14 +114,14 @@ static void run_lines(runner *run, collide__buffer *input, bool ended) {
     collide__drop_front(input, start);
 }
 
-/* Everything read is answered before reading more, so another program can hold a conversation. */
+/* Everything read is answered before reading more, so it can serve as a coprocess. */
 void runner_script(runner *run) {
     collide__buffer input = {0};
     long count = 0;
     while ((count = file_read_some(STDIN_FILENO, &input)) >= 0) {
-        if (run->cut_off && input.length > 0) {
+        if (run->disconnected && input.length > 0) {
             /* Going on would apply later changes without the earlier ones. */
-            complain("stopped; the lines after line %zu were not sent", run->line);
+            print_error("stopped; the lines after line %zu were not sent", run->line);
             break;
         }
         run_lines(run, &input, count == 0);
@@ -131,7 +131,7 @@ void runner_script(runner *run) {
         }
     }
     if (count < 0) {
-        record(run, complain("cannot read standard input: %s", strerror(errno)));
+        record(run, print_error("cannot read standard input: %s", strerror(errno)));
     }
     collide__release(&input);
 }

@@ -4,22 +4,22 @@
 
 #include "client/cli/show.h"
 
-enum { MOST_IN_FLIGHT = 1024 }; /* deep enough to hide the round trip */
+enum { MAX_IN_FLIGHT = 1024 }; /* deep enough to hide the round trip */
 
 typedef struct runner {
     collide_client *client;
-    const collide_value *operations;
+    const collide_value *operations, *types; /* of the operation table */
     output_style style;
     size_t line; /* of standard input, or 0 */
 
     struct {
         output_style style;
         size_t line;
-    } in_flight[MOST_IN_FLIGHT];
+    } in_flight[MAX_IN_FLIGHT];
     size_t in_flight_count;
 
     outcome worst;
-    bool cut_off; /* a request has failed for want of a working connection */
+    bool disconnected; /* a request failed because the connection did */
 } runner;
 
 /* Each may leave its reply for runner_finish to print. */

@@ -7,49 +7,31 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { INDENT = 2, MESSAGE_SIZE = 4096, DELETE = 0x7F };
+enum { INDENT = 2 };
 
-static const char *const verdicts[] = {"inside", "collide", "valid", NULL};
-static const char *const findings[] = {"hits", "pairs", "names", NULL};
-static const char *const envelope[] = {"id", "ok", "truncated", NULL};
-
-static bool key_among(const collide_value *member, const char *const *keys) {
-    while (*keys != NULL && strcmp(*keys, collide_key(member)) != 0) {
-        keys++;
-    }
-    return *keys != NULL;
+static bool key_is(const collide_value *member, const char *key) {
+    return strcmp(collide_key(member), key) == 0;
 }
 
-/* Text from elsewhere must not be able to command the terminal. */
-static void print_text(FILE *stream, const char *text) {
-    for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
-        bool is_high_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
-        if (is_high_control || *at < ' ' || *at == DELETE) {
-            at += is_high_control;
-            (void)fprintf(stream, "\\u%04x", *at);
-        } else {
-            (void)putc(*at, stream);
+static bool is_envelope(const collide_value *member) {
+    return key_is(member, "id") || key_is(member, "ok") || key_is(member, "truncated");
+}
+
+/* The type of a member that the table marks as a reply's answer, or NULL. */
+static const char *answer_type(const collide_value *types, const collide_value *member) {
+    FOR_EACH (type, types) {
+        FOR_EACH (known, collide_get(type, "members")) {
+            if (text_is(known, "name", collide_key(member)) &&
+                collide_true(collide_get(known, "answer"))) {
+                return text_of(known, "schema");
+            }
         }
     }
+    return NULL;
 }
 
-outcome complain(const char *format, ...) {
-    char message[MESSAGE_SIZE];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    (void)fflush(stdout); /* keeps the two streams in order; main checks for errors */
-    (void)fputs("collide: ", stderr);
-    print_text(stderr, message);
-    (void)putc('\n', stderr);
-    return OUTCOME_ERROR;
-}
-
-void show_json(const collide_value *value) {
-    size_t length = 0;
-    const char *json = collide_json(value, &length);
-    printf("%.*s", (int)length, json);
+static bool is_yes_or_no(const char *type) {
+    return type != NULL && strcmp(type, "boolean") == 0;
 }
 
 /* Points come out as they are typed in, and objects as key=value. */
@@ -60,18 +42,21 @@ static void show_inline(const collide_value *value, char gap) {
     } else if (type == COLLIDE_BOOLEAN) {
         printf("%s", collide_true(value) ? "yes" : "no");
     } else if (type != COLLIDE_ARRAY && type != COLLIDE_OBJECT) {
-        show_json(value);
+        print_json(value);
     }
     FOR_EACH (item, value) {
         bool first = item == collide_first(value);
         if (!first) {
             putchar(type == COLLIDE_ARRAY && collide_type_of(item) == COLLIDE_NUMBER ? ',' : gap);
         }
-        if (type == COLLIDE_OBJECT && !(first && strcmp(collide_key(item), "name") == 0)) {
+        if (type == COLLIDE_OBJECT && !(first && key_is(item, "name"))) {
             print_text(stdout, collide_key(item));
             putchar('=');
         }
+        bool nested = collide_type_of(item) == COLLIDE_OBJECT;
+        printf("%s", nested ? "{" : "");
         show_inline(item, ' ');
+        printf("%s", nested ? "}" : "");
     }
 }
 
@@ -84,41 +69,62 @@ static void show_rows(const collide_value *list, int indent) {
     }
 }
 
-static void show_member(const collide_value *member, int indent) {
-    printf("%*s", indent, "");
-    print_text(stdout, collide_key(member));
-    putchar(':');
-    collide_type type = collide_type_of(member);
-    if (collide_type_of(collide_first(member)) != COLLIDE_OBJECT) {
-        bool empty = (type == COLLIDE_ARRAY || type == COLLIDE_OBJECT) && !collide_count(member);
+/* An object, or a list that is not a point. */
+static bool is_collection(const collide_value *value) {
+    return collide_type_of(value) == COLLIDE_OBJECT ||
+           (collide_type_of(value) == COLLIDE_ARRAY &&
+            collide_type_of(collide_first(value)) != COLLIDE_NUMBER);
+}
+
+static void show_member(const collide_value *member, int indent);
+
+/* What follows a key: the rest of its line, or an indented block if it holds collections. */
+static void show_value(const collide_value *value, int indent) {
+    collide_type type = collide_type_of(value);
+    if (!is_collection(collide_first(value))) {
+        bool empty = is_collection(value) && collide_count(value) == 0;
         printf("%s", empty ? " none" : " ");
-        show_inline(member, ' ');
+        show_inline(value, ' ');
         putchar('\n');
-    } else if (type == COLLIDE_ARRAY) {
-        putchar('\n');
-        show_rows(member, indent + INDENT);
-    } else {
-        putchar('\n');
-        FOR_EACH (inner, member) {
-            show_member(inner, indent + INDENT);
+        return;
+    }
+    putchar('\n');
+    if (type == COLLIDE_ARRAY && collide_type_of(collide_first(value)) == COLLIDE_OBJECT) {
+        show_rows(value, indent + INDENT);
+        return;
+    }
+    size_t index = 0;
+    FOR_EACH (item, value) {
+        if (type == COLLIDE_OBJECT) {
+            show_member(item, indent + INDENT);
+        } else {
+            printf("%*s%zu:", indent + INDENT, "", index++);
+            show_value(item, indent + INDENT);
         }
     }
 }
 
-static void show_part(const collide_value *member, bool alone) {
+static void show_member(const collide_value *member, int indent) {
+    printf("%*s", indent, "");
+    print_text(stdout, collide_key(member));
+    putchar(':');
+    show_value(member, indent);
+}
+
+static void show_part(const collide_value *types, const collide_value *member, bool alone) {
     bool is_list = collide_type_of(member) == COLLIDE_ARRAY;
-    if (strcmp(collide_key(member), "svg") == 0) {
+    if (key_is(member, "svg")) {
         const char *svg = collide_string(member);
         printf("%s%s", svg, *svg != '\0' && svg[strlen(svg) - 1] == '\n' ? "" : "\n");
-    } else if (strcmp(collide_key(member), "collider") == 0) {
-        show_json(member); /* as `put` takes it */
+    } else if (key_is(member, "collider")) {
+        print_json(member); /* as `put` takes it */
         putchar('\n');
     } else if (is_list && alone) {
         show_rows(member, 0);
         if (collide_count(member) == 0 && isatty(STDOUT_FILENO)) {
             printf("(no %s)\n", collide_key(member));
         }
-    } else if (key_among(member, verdicts)) {
+    } else if (is_yes_or_no(answer_type(types, member))) {
         show_inline(member, '\n');
         putchar('\n');
     } else {
@@ -126,30 +132,27 @@ static void show_part(const collide_value *member, bool alone) {
     }
 }
 
-static void show_readable(const collide_value *reply) {
+static void show_readable(const collide_value *types, const collide_value *reply) {
     size_t parts = 0;
     FOR_EACH (member, reply) {
-        parts += !key_among(member, envelope);
+        parts += !is_envelope(member);
     }
     if (parts == 0) {
         puts("ok");
     }
     FOR_EACH (member, reply) {
-        if (!key_among(member, envelope)) {
-            show_part(member, parts == 1);
+        if (!is_envelope(member)) {
+            show_part(types, member, parts == 1);
         }
     }
     if (collide_true(collide_get(reply, "truncated"))) {
-        complain("there are more than these; raise --limit to see them");
+        print_error("there are more than these; raise --limit to see them");
     }
 }
 
-static bool says_no(const collide_value *member) {
-    if (key_among(member, findings)) {
-        return collide_count(member) == 0;
-    }
-    if (!key_among(member, verdicts)) {
-        return false;
+static bool says_no(const collide_value *member, const char *type) {
+    if (!is_yes_or_no(type)) {
+        return type != NULL && collide_count(member) == 0;
     }
     FOR_EACH (item, member) {
         if (!collide_true(item)) {
@@ -159,9 +162,9 @@ static bool says_no(const collide_value *member) {
     return collide_type_of(member) == COLLIDE_BOOLEAN && !collide_true(member);
 }
 
-static outcome outcome_of(const collide_value *reply) {
+static outcome outcome_of(const collide_value *types, const collide_value *reply) {
     FOR_EACH (member, reply) {
-        if (says_no(member)) {
+        if (says_no(member, answer_type(types, member))) {
             return OUTCOME_NO;
         }
     }
@@ -169,11 +172,12 @@ static outcome outcome_of(const collide_value *reply) {
 }
 
 static outcome show_error(const char *code, const char *message, size_t line) {
-    return line > 0 ? complain("line %zu: %s: %s", line, code, message)
-                    : complain("%s: %s", code, message);
+    return line > 0 ? print_error("line %zu: %s: %s", line, code, message)
+                    : print_error("%s: %s", code, message);
 }
 
-outcome show_reply(const collide_value *reply, output_style style, size_t line) {
+outcome show_reply(const collide_value *types, const collide_value *reply, output_style style,
+                   size_t line) {
     if (style == STYLE_JSON) {
         puts(collide_json(reply, NULL));
     } else if (!collide_ok(reply)) {
@@ -181,14 +185,14 @@ outcome show_reply(const collide_value *reply, output_style style, size_t line) 
     } else if (style == STYLE_PROMETHEUS) {
         show_prometheus(reply);
     } else {
-        show_readable(reply);
+        show_readable(types, reply);
     }
-    return outcome_of(reply);
+    return outcome_of(types, reply);
 }
 
 outcome show_failure(const char *code, const char *message, output_style style, size_t line) {
     collide_value *reply = collide__failure(NULL, code, message);
-    outcome result = show_reply(reply, style, line);
+    outcome result = show_reply(NULL, reply, style, line);
     collide_free(reply);
     return result;
 }

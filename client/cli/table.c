@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MOST_SLIPS = 2 }; /* any more, and short names would all resemble each other */
+enum { MAX_EDITS = 2 }; /* any more, and short names would all resemble each other */
 
 static const unsigned char table_json[] = {
 #include "operations.inc"
@@ -28,22 +28,22 @@ static int dashed(char letter) {
     return letter == '_' ? '-' : letter;
 }
 
-/* Whether so many insertions, deletions and replacements turn one name into the other. */
-static bool within(const char *a, const char *b, int slips) {
+/* Whether the Levenshtein distance is at most `edits`. */
+static bool within(const char *a, const char *b, int edits) {
     while (*a != '\0' && dashed(*a) == dashed(*b)) {
         a++;
         b++;
     }
     if (*a == '\0' || *b == '\0') {
-        return strlen(a) + strlen(b) <= (size_t)slips;
+        return strlen(a) + strlen(b) <= (size_t)edits;
     }
-    return slips > 0 && (within(a + 1, b, slips - 1) || within(a, b + 1, slips - 1) ||
-                         within(a + 1, b + 1, slips - 1));
+    return edits > 0 && (within(a + 1, b, edits - 1) || within(a, b + 1, edits - 1) ||
+                         within(a + 1, b + 1, edits - 1));
 }
 
-static const collide_value *find_within(const collide_value *list, const char *name, int slips) {
+static const collide_value *find_within(const collide_value *list, const char *name, int edits) {
     FOR_EACH (entry, list) {
-        if (within(text_of(entry, "name"), name, slips)) {
+        if (within(text_of(entry, "name"), name, edits)) {
             return entry;
         }
     }
@@ -59,8 +59,8 @@ const collide_value *table_field(const collide_value *operation, const char *nam
 }
 
 const char *table_suggest(const collide_value *list, const char *name) {
-    for (int slips = 1; slips <= MOST_SLIPS && (size_t)slips < strlen(name); slips++) {
-        const collide_value *entry = find_within(list, name, slips);
+    for (int edits = 1; edits <= MAX_EDITS && (size_t)edits < strlen(name); edits++) {
+        const collide_value *entry = find_within(list, name, edits);
         if (entry != NULL) {
             return text_of(entry, "name");
         }

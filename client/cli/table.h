@@ -8,7 +8,8 @@
     for (const collide_value *(item) = collide_first(container); (item) != NULL;                   \
          (item) = collide_next(item))
 
-/* An object whose "operations" is the list; NULL when out of memory. The caller frees it. */
+/* An object with the lists "operations" and "types"; NULL when out of memory. The caller frees it.
+ */
 collide_value *table_load(void);
 
 /* A string member, or "". */
@@ -19,7 +20,7 @@ bool text_is(const collide_value *object, const char *key, const char *text);
 const collide_value *table_find(const collide_value *list, const char *name);
 const collide_value *table_field(const collide_value *operation, const char *name);
 
-/* The name in the list that `name` is probably a slip for, or NULL. */
+/* The name in the list that `name` is probably a typo for, or NULL. */
 const char *table_suggest(const collide_value *list, const char *name);
 
 enum { OPTION_SIZE = 64 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each copies one word, moves both places past it, and gives whether it was complete. */
+/* Each copies one word, moves both places past it, and returns whether it was complete. */
 
 static bool copy_json(const char **from, char **to) {
     size_t depth = 0;

@@ -1,4 +1,4 @@
-/* A growing run of bytes. A failure to grow is remembered, so writers check once, at the end. */
+/* A growable byte buffer. Allocation failure is sticky, so writers check once, at the end. */
 #ifndef CLIENT_LIB_BUFFER_H
 #define CLIENT_LIB_BUFFER_H
 
@@ -11,7 +11,7 @@ typedef struct collide__buffer {
     bool failed;
 } collide__buffer;
 
-/* Makes room for `more` bytes past the end. A refusal here is not remembered. */
+/* Makes room for `more` bytes past the end. A failure here is not sticky. */
 bool collide__reserve(collide__buffer *bytes, size_t more);
 void collide__add(collide__buffer *bytes, const char *data, size_t length);
 void collide__add_text(collide__buffer *bytes, const char *text);

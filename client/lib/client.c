@@ -8,11 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A long pipeline starts to flow after this many bytes, rather than piling up. */
+/* A long pipeline is flushed after this many bytes, to bound its memory. */
 enum { FLUSH_BYTES = 64 << 10, MESSAGE_SIZE = 96 };
 
 struct collide_client {
-    collide__connection link;
+    collide__connection conn;
     collide__draft draft;
     size_t unflushed;
 };
@@ -23,13 +23,13 @@ collide_client *collide_open(const collide_options *options) {
     if (client == NULL) {
         return NULL;
     }
-    collide__connection *link = &client->link;
-    link->fd = -1;
-    link->timeout_ms = given.timeout_ms != 0 ? given.timeout_ms : COLLIDE_DEFAULT_TIMEOUT_MS;
-    link->connector.address =
+    collide__connection *conn = &client->conn;
+    conn->fd = -1;
+    conn->timeout_ms = given.timeout_ms != 0 ? given.timeout_ms : COLLIDE_DEFAULT_TIMEOUT_MS;
+    conn->connector.address =
         strdup(given.address != NULL ? given.address : COLLIDE_DEFAULT_ADDRESS);
-    if (link->connector.address == NULL ||
-        !collide__session_start(&link->session, given.token, given.world)) {
+    if (conn->connector.address == NULL ||
+        !collide__session_start(&conn->session, given.token, given.world)) {
         collide_close(client);
         return NULL;
     }
@@ -38,16 +38,16 @@ collide_client *collide_open(const collide_options *options) {
 
 void collide_close(collide_client *client) {
     if (client != NULL) {
-        collide__connection_release(&client->link);
+        collide__connection_release(&client->conn);
         collide__release(&client->draft.text);
         free(client);
     }
 }
 
 /* The reply to a request that must not be sent, or NULL. */
-static collide_value *refusal(const collide_value *request, const char *fault, size_t offset) {
-    if (fault != NULL) {
-        return collide__failure(request, "bad-request", fault);
+static collide_value *refusal(const collide_value *request, const char *error, size_t offset) {
+    if (error != NULL) {
+        return collide__failure(request, "bad-request", error);
     }
     if (request == NULL) {
         char message[MESSAGE_SIZE];
@@ -63,7 +63,7 @@ static collide_value *refusal(const collide_value *request, const char *fault, s
 static bool queue_draft(collide_client *client) {
     collide__draft draft = client->draft;
     client->draft = (collide__draft){.text = {draft.text.data, 0, draft.text.capacity, false}};
-    if (draft.text.failed || !collide__pending_reserve(&client->link.tickets)) {
+    if (draft.text.failed || !collide__pending_reserve(&client->conn.pending)) {
         return false;
     }
     size_t offset = 0;
@@ -71,14 +71,14 @@ static bool queue_draft(collide_client *client) {
     if (request == collide__no_memory()) {
         return false;
     }
-    collide_value *reply = refusal(request, draft.fault, offset);
+    collide_value *reply = refusal(request, draft.error, offset);
     if (reply != NULL) {
         collide_free(request);
-        collide__pending_push(&client->link.tickets, (collide__ticket){.reply = reply});
+        collide__pending_push(&client->conn.pending, (collide__slot){.reply = reply});
         return true;
     }
     client->unflushed += draft.text.length;
-    return collide__connection_queue(&client->link, request);
+    return collide__connection_queue(&client->conn, request);
 }
 
 static bool send_draft(collide_client *client) {
@@ -90,17 +90,17 @@ static bool send_draft(collide_client *client) {
 }
 
 static collide_value *await(collide_client *client, collide_value *(*take)(collide__pending *)) {
-    collide__connection *link = &client->link;
-    collide_value *reply = take(&link->tickets);
-    while (reply == NULL && link->tickets.count > 0) {
+    collide__connection *conn = &client->conn;
+    collide_value *reply = take(&conn->pending);
+    while (reply == NULL && conn->pending.count > 0) {
         client->unflushed = 0;
-        collide__connection_advance(link, true);
-        reply = take(&link->tickets);
+        collide__connection_advance(conn, true);
+        reply = take(&conn->pending);
         if (reply == NULL) {
-            collide_wait wait = collide__connection_wait(link);
+            collide_wait wait = collide__connection_wait(conn);
             struct pollfd watched = {.fd = wait.fd, .events = wait.events};
             if (poll(&watched, 1, wait.timeout_ms) < 0 && errno != EINTR) {
-                collide__connection_fail(link, "connection-lost",
+                collide__connection_fail(conn, "connection-lost",
                                          "the client cannot poll its socket");
             }
         }
@@ -120,7 +120,7 @@ void collide_append_json(collide_client *client, const char *json, size_t length
     if (value == collide__no_memory()) {
         client->draft.text.failed = true;
     } else if (value == NULL || client->draft.quote != 0) {
-        client->draft.fault = "collide_append_json takes one JSON value, outside any string";
+        client->draft.error = "collide_append_json takes one JSON value, outside any string";
         collide__add_text(&client->draft.text, "null");
     } else {
         collide__add(&client->draft.text, json, length);
@@ -157,23 +157,23 @@ collide_value *collide_receive(collide_client *client) {
 }
 
 size_t collide_pending(const collide_client *client) {
-    return client->link.tickets.count;
+    return client->conn.pending.count;
 }
 
 void collide_flush(collide_client *client) {
     client->unflushed = 0;
-    collide__connection_advance(&client->link, false);
+    collide__connection_advance(&client->conn, false);
 }
 
 collide_value *collide_poll(collide_client *client) {
-    collide_value *reply = collide__pending_take_oldest(&client->link.tickets);
+    collide_value *reply = collide__pending_take_oldest(&client->conn.pending);
     if (reply != NULL) {
         return reply;
     }
     collide_flush(client);
-    return collide__pending_take_oldest(&client->link.tickets);
+    return collide__pending_take_oldest(&client->conn.pending);
 }
 
 collide_wait collide_wait_for(const collide_client *client) {
-    return collide__connection_wait(&client->link);
+    return collide__connection_wait(&client->conn);
 }

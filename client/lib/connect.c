@@ -30,7 +30,7 @@ static int start(collide__connector *connector, const struct sockaddr *address, 
     return -1;
 }
 
-static int dial_path(collide__connector *connector, const char *path) {
+static int connect_unix(collide__connector *connector, const char *path) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     size_t length = strlen(path);
     if (length == 0 || length >= sizeof address.sun_path) {
@@ -47,7 +47,7 @@ static bool is_port(const char *text) {
     return *text >= '0' && *text <= '9' && *end == '\0' && port > 0 && port <= MAX_PORT;
 }
 
-/* Gives the port, or NULL when the address has neither form. */
+/* Returns the port, or NULL when the address has neither form. */
 static const char *split(const char *address, char host[NI_MAXHOST]) {
     bool bracketed = *address == '[';
     address += bracketed;
@@ -68,7 +68,7 @@ static void forget(collide__connector *connector) {
     connector->found = connector->next = NULL;
 }
 
-static const char *look_up(collide__connector *connector) {
+static const char *resolve(collide__connector *connector) {
     char host[NI_MAXHOST];
     const char *port = split(connector->address, host);
     if (port == NULL) {
@@ -87,10 +87,10 @@ static const char *look_up(collide__connector *connector) {
 
 int collide__connect(collide__connector *connector, bool refresh) {
     if (strncmp(connector->address, UNIX_PREFIX, strlen(UNIX_PREFIX)) == 0) {
-        return dial_path(connector, connector->address + strlen(UNIX_PREFIX));
+        return connect_unix(connector, connector->address + strlen(UNIX_PREFIX));
     }
     if (refresh || connector->found == NULL) {
-        const char *problem = look_up(connector);
+        const char *problem = resolve(connector);
         connector->problem = connector->found == NULL ? problem : NULL;
     }
     connector->next = connector->found;

@@ -13,7 +13,7 @@ typedef struct collide__connector {
     int error;              /* the errno of the last attempt */
 } collide__connector;
 
-/* Each gives a non-blocking socket that is connected or on its way, or -1 when nothing is left to
+/* Each returns a non-blocking socket that is connected or on its way, or -1 when nothing is left to
  * try. `refresh` looks a host name up even if it is known already. */
 int collide__connect(collide__connector *connector, bool refresh);
 int collide__connect_next(collide__connector *connector);

@@ -33,8 +33,8 @@ void collide__add_string(collide__buffer *out, const char *text, size_t length) 
 }
 
 /* The text stays JSON, so that the refusal can carry the request's id. */
-static void refuse_value(collide__draft *draft, const char *fault) {
-    draft->fault = fault;
+static void refuse_value(collide__draft *draft, const char *error) {
+    draft->error = error;
     collide__add_text(&draft->text, "null");
 }
 
@@ -159,7 +159,7 @@ void collide__vformat(collide__draft *draft, const char *format, va_list argumen
     }
     va_end(rest);
     if (!understood) {
-        draft->fault = "the format has a stray backslash or an unknown conversion; "
+        draft->error = "the format has a stray backslash or an unknown conversion; "
                        "use %s, %.*s, %g, %d or %u, with no width or precision";
     }
 }

@@ -10,7 +10,7 @@
 typedef struct collide__draft {
     collide__buffer text;
     char quote;        /* what opened the string that the text ends inside, or 0 */
-    const char *fault; /* why it must not be sent, or NULL; static */
+    const char *error; /* why it must not be sent, or NULL; static */
 } collide__draft;
 
 void collide__vformat(collide__draft *draft, const char *format, va_list arguments);

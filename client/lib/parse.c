@@ -138,7 +138,7 @@ static bool take_items(parser *p, collide_value *container, char close, int dept
     if (take(p, close)) {
         return true;
     }
-    const collide_value *first = NULL, **link = &first;
+    const collide_value *first = NULL, **conn = &first;
     do {
         const char *key = "";
         if (container->type == COLLIDE_OBJECT && !take_key(p, &key)) {
@@ -149,8 +149,8 @@ static bool take_items(parser *p, collide_value *container, char close, int dept
             return false;
         }
         item->key = key;
-        *link = item;
-        link = &item->next;
+        *conn = item;
+        conn = &item->next;
         container->count++;
     } while (take(p, ','));
     return take(p, close);
@@ -201,7 +201,7 @@ static size_t most_nodes(const char *text, size_t length) {
     return count;
 }
 
-collide_value *collide__parse(const char *text, size_t length, size_t *fault) {
+collide_value *collide__parse(const char *text, size_t length, size_t *error) {
     if (length >= SIZE_MAX / (sizeof(collide_value) + 2) - 1) {
         return collide__no_memory();
     }
@@ -222,8 +222,8 @@ collide_value *collide__parse(const char *text, size_t length, size_t *fault) {
         copy[(size_t)(root->json - copy) + root->json_length] = '\0';
         return root;
     }
-    if (fault != NULL) {
-        *fault = (size_t)(p.at - copy);
+    if (error != NULL) {
+        *error = (size_t)(p.at - copy);
     }
     free(root);
     return NULL;

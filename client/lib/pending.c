@@ -7,70 +7,70 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-static collide__ticket *nth(const collide__pending *tickets, size_t index) {
-    return &tickets->ring[(tickets->first + index) & (tickets->capacity - 1)];
+static collide__slot *nth(const collide__pending *pending, size_t index) {
+    return &pending->ring[(pending->first + index) & (pending->capacity - 1)];
 }
 
-bool collide__pending_reserve(collide__pending *tickets) {
-    if (tickets->count < tickets->capacity) {
+bool collide__pending_reserve(collide__pending *pending) {
+    if (pending->count < pending->capacity) {
         return true;
     }
-    size_t capacity = tickets->capacity > 0 ? 2 * tickets->capacity : FIRST_CAPACITY;
-    collide__ticket *ring = calloc(capacity, sizeof *ring);
+    size_t capacity = pending->capacity > 0 ? 2 * pending->capacity : FIRST_CAPACITY;
+    collide__slot *ring = calloc(capacity, sizeof *ring);
     if (ring == NULL) {
         return false;
     }
-    for (size_t i = 0; i < tickets->count; i++) {
-        ring[i] = *nth(tickets, i);
+    for (size_t i = 0; i < pending->count; i++) {
+        ring[i] = *nth(pending, i);
     }
-    free(tickets->ring);
-    tickets->ring = ring;
-    tickets->capacity = capacity;
-    tickets->first = 0;
+    free(pending->ring);
+    pending->ring = ring;
+    pending->capacity = capacity;
+    pending->first = 0;
     return true;
 }
 
-void collide__pending_push(collide__pending *tickets, collide__ticket ticket) {
-    *nth(tickets, tickets->count++) = ticket;
+void collide__pending_push(collide__pending *pending, collide__slot slot) {
+    *nth(pending, pending->count++) = slot;
 }
 
-collide__ticket *collide__pending_waiting(collide__pending *tickets) {
-    for (; tickets->answered < tickets->count; tickets->answered++) {
-        collide__ticket *ticket = nth(tickets, tickets->answered);
-        if (ticket->reply == NULL) {
-            return ticket;
+collide__slot *collide__pending_waiting(collide__pending *pending) {
+    for (; pending->answered < pending->count; pending->answered++) {
+        collide__slot *slot = nth(pending, pending->answered);
+        if (slot->reply == NULL) {
+            return slot;
         }
     }
     return NULL;
 }
 
-static collide_value *take(collide__pending *tickets, size_t index) {
-    if (tickets->count == 0 || nth(tickets, index)->reply == NULL) {
+static collide_value *take(collide__pending *pending, size_t index) {
+    if (pending->count == 0 || nth(pending, index)->reply == NULL) {
         return NULL;
     }
-    collide__ticket *ticket = nth(tickets, index);
-    collide_free(ticket->request);
-    tickets->count--;
-    tickets->answered -= index < tickets->answered;
-    return ticket->reply;
+    collide__slot *slot = nth(pending, index);
+    collide_free(slot->request);
+    pending->count--;
+    pending->answered -= index < pending->answered;
+    return slot->reply;
 }
 
-collide_value *collide__pending_take_oldest(collide__pending *tickets) {
-    collide_value *reply = take(tickets, 0);
-    tickets->first += reply != NULL;
+collide_value *collide__pending_take_oldest(collide__pending *pending) {
+    collide_value *reply = take(pending, 0);
+    pending->first += reply != NULL;
     return reply;
 }
 
-collide_value *collide__pending_take_newest(collide__pending *tickets) {
-    return take(tickets, tickets->count - 1);
+collide_value *collide__pending_take_newest(collide__pending *pending) {
+    return take(pending, pending->count - 1);
 }
 
-void collide__pending_release(collide__pending *tickets) {
-    for (size_t i = 0; i < tickets->count; i++) {
-        collide_free(nth(tickets, i)->request);
-        collide_free(nth(tickets, i)->reply);
+void collide__pending_release(collide__pending *pending) {
+    for (size_t i = 0; i < pending->count; i++) {
+        collide_free(nth(pending, i)->request);
+        collide_free(nth(pending, i)->reply);
     }
-    free(tickets->ring);
+    free(pending->ring);
 }
 
 collide_value *collide__failure(const collide_value *request, const char *code,

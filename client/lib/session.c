@@ -61,8 +61,8 @@ static bool sets_token(const collide_value *request) {
     return is_op(request, "auth") && string_in(request, "token") != NULL;
 }
 
-void collide__session_greet(const collide__session *session, const collide_value *first_request,
-                            collide__draft *out) {
+void collide__session_handshake(const collide__session *session, const collide_value *first_request,
+                                collide__draft *out) {
     const collide_value *own = string_in(first_request, "world"), *world = current_world(session);
     if (world == NULL || sets_world(first_request)) {
         world = own;

@@ -12,7 +12,7 @@
 typedef struct collide__session {
     collide_value *auth;
     collide_value *use;
-    const collide_value *unanswered_use; /* the newest `use` on its way; its ticket owns it */
+    const collide_value *unanswered_use; /* the newest `use` on its way; its slot owns it */
 } collide__session;
 
 bool collide__session_start(collide__session *session, const char *token, const char *world);
@@ -20,15 +20,15 @@ void collide__session_release(collide__session *session);
 
 /* Writes the line that opens a connection, if one is needed. It names the world, since a proxy
  * picks the daemon by the first line. */
-void collide__session_greet(const collide__session *session, const collide_value *first_request,
-                            collide__draft *out);
+void collide__session_handshake(const collide__session *session, const collide_value *first_request,
+                                collide__draft *out);
 
-/* Writes the request's line, and gives whether the session needs to see the request again with its
- * reply. When memory runs out, `out` is marked as failed and nothing else changes. */
+/* Writes the request's line, and returns whether the session needs to see the request again with
+ * its reply. When memory runs out, `out` is marked as failed and nothing else changes. */
 bool collide__session_write(collide__session *session, const collide_value *request,
                             collide__buffer *out);
 
-/* Learns from a `use` or `auth` that worked, by taking over `*request`. */
+/* After a successful `use` or `auth`, takes ownership of `*request`, to keep its world or token. */
 void collide__session_note(collide__session *session, collide_value **request,
                            const collide_value *reply);
 

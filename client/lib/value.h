@@ -18,10 +18,10 @@ struct collide_value {
     const collide_value *next;
 };
 
-/* Stands in for any tree that there was no memory for, and reads as an error reply. */
+/* A static error reply, returned in place of a tree when out of memory. */
 collide_value *collide__no_memory(void);
 
-/* Reads one value. Gives NULL for bad syntax, and then, if asked, the offset of the fault. */
-collide_value *collide__parse(const char *text, size_t length, size_t *fault);
+/* Reads one value. Returns NULL for bad syntax, and then, if asked, the offset of the error. */
+collide_value *collide__parse(const char *text, size_t length, size_t *error);
 
 #endif

@@ -22,7 +22,7 @@
 /* NULL expects a refusal. */
 static void expect_draft(collide__draft *draft, const char *expected) {
     collide__add_byte(&draft->text, '\0');
-    ck_assert_pstr_eq(draft->fault == NULL ? draft->text.data : NULL, expected);
+    ck_assert_pstr_eq(draft->error == NULL ? draft->text.data : NULL, expected);
     collide__release(&draft->text);
 }
 

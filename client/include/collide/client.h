@@ -78,8 +78,8 @@ COLLIDE_API bool collide_send(collide_client *client, const char *format, ...) C
 /* The same, for ready-made JSON. */
 COLLIDE_API bool collide_send_json(collide_client *client, const char *json, size_t length);
 
-/* These build a long request in pieces; the next call or send adds the last piece, and reports a
- * fault in any of them. `json` is one complete value. */
+/* These build a long request in pieces; the next call or send adds the last piece, and reports an
+ * error in any of them. `json` is one complete value. */
 COLLIDE_API void collide_append(collide_client *client, const char *format, ...) COLLIDE_FORMAT;
 COLLIDE_API void collide_append_json(collide_client *client, const char *json, size_t length);
 
