@@ -5,8 +5,8 @@
 #ifndef CORE_BROADPHASE_BVH_H
 #define CORE_BROADPHASE_BVH_H
 
+#include "core/base/aabbf.h"
 #include "core/base/simd.h"
-#include "core/broadphase/aabbf.h"
 #include "core/storage/cow.h"
 
 enum {

@@ -3,7 +3,7 @@
 #ifndef CORE_BROADPHASE_BVH_KEY_H
 #define CORE_BROADPHASE_BVH_KEY_H
 
-#include "core/broadphase/aabbf.h"
+#include "core/base/aabbf.h"
 
 /* Each size class in use costs a query one more descent. This gives the shift of the class
  * boundaries that puts a typical box in the middle of its class. */

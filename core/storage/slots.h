@@ -3,7 +3,7 @@
 #ifndef CORE_STORAGE_SLOTS_H
 #define CORE_STORAGE_SLOTS_H
 
-#include "core/broadphase/aabbf.h"
+#include "core/base/aabbf.h"
 #include "core/storage/collider_def.h"
 #include "core/storage/cow_array.h"
 

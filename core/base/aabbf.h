@@ -1,6 +1,6 @@
 /* The broad phase's AABBs: single precision, rounded outwards, and relative to a world's origin. */
-#ifndef CORE_BROADPHASE_AABBF_H
-#define CORE_BROADPHASE_AABBF_H
+#ifndef CORE_BASE_AABBF_H
+#define CORE_BASE_AABBF_H
 
 #include "core/base/aabb.h"
 
