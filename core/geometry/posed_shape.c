@@ -143,7 +143,8 @@ void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compoun
     const cld_part *given = &compound->ext->parts[part];
     set_transform(posed, compound->outer);
     posed->nested = true;
-    posed->inner = (cld__transform){{given->pose.x, given->pose.y}, compound->ext->rotations[part]};
+    posed->inner =
+        (cld__transform){{given->pose.x, given->pose.y}, part_rotation(compound->ext, part)};
     posed->combined = (cld__transform){transform_apply(&posed->outer, posed->inner.position),
                                        vec_rotate(posed->inner.rotation, posed->outer.rotation)};
     posed->source = given;

@@ -35,7 +35,7 @@ typedef struct cld__shape_ext {
     size_t block_count, block_capacity;
 
     cld_part *parts;
-    cld_vec *rotations; /* of each part */
+    cld_vec *rotations; /* of each part, or NULL if none is rotated */
     size_t part_count;
     char *text; /* the parts' distinct labels and data, or NULL if they have none */
     size_t text_size;
@@ -63,6 +63,10 @@ struct cld_shape {
 
 static inline const cld__shape_ext *shape_ext(const cld_shape *shape) {
     return shape->has_ext ? shape->ext : NULL;
+}
+
+static inline cld_vec part_rotation(const cld__shape_ext *ext, size_t part) {
+    return ext->rotations != NULL ? ext->rotations[part] : (cld_vec){1, 0};
 }
 
 static inline double shape_radius(const cld_shape *shape) {

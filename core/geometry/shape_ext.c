@@ -160,7 +160,7 @@ static cld_bounds part_bounds(const void *source, size_t item) {
     const cld__shape_ext *ext = source;
     const cld_part *part = &ext->parts[item];
     return cld_body_bounds(
-        &(cld_body){part->shape, part->pose, ext->rotations[item], CLD_FIT_EXACT});
+        &(cld_body){part->shape, part->pose, part_rotation(ext, item), CLD_FIT_EXACT});
 }
 
 static bool is_part_on_grid(const cld_body *part) {
@@ -170,16 +170,30 @@ static bool is_part_on_grid(const cld_body *part) {
            (ext != NULL ? ext->on_grid : has_points_on_grid(part->shape));
 }
 
+static size_t parts_size(size_t count, bool rotated) {
+    return count * (sizeof(cld_part) + (rotated ? sizeof(cld_vec) : 0));
+}
+
+static cld_status allocate_parts(cld_shape *shape, const cld_shape_def *def) {
+    bool rotated = false;
+    for (size_t i = 0; i < def->part_count; i++) {
+        rotated |= def->parts[i].pose.angle != 0;
+    }
+    cld__shape_ext *ext = shape->ext;
+    ext->parts = cld__allocate(shape->allocator, parts_size(def->part_count, rotated));
+    if (ext->parts == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    ext->part_count = def->part_count;
+    ext->rotations = rotated ? (cld_vec *)(ext->parts + ext->part_count) : NULL;
+    return CLD_OK;
+}
+
 static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_work *work) {
     cld__shape_ext *ext = shape->ext;
     size_t count = def->part_count;
     CLD_TRY(cld__spend(work, 4 * count));
-    ext->parts = cld__allocate(shape->allocator, count * (sizeof(cld_part) + sizeof(cld_vec)));
-    if (ext->parts == NULL) {
-        return CLD_NO_MEMORY;
-    }
-    ext->rotations = (cld_vec *)(ext->parts + count);
-    ext->part_count = count;
+    CLD_TRY(allocate_parts(shape, def));
     ext->on_grid = true;
     for (size_t i = 0; i < count; i++) {
         const cld_part *part = &def->parts[i];
@@ -187,7 +201,9 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
         ext->parts[i] = (cld_part){cld_shape_retain(part->shape), body.pose, part->label,
                                    part->data, vec_flush(part->one_way)};
         ext->one_way = ext->one_way || !vec_equal(ext->parts[i].one_way, ORIGIN);
-        ext->rotations[i] = body.turn;
+        if (ext->rotations != NULL) {
+            ext->rotations[i] = body.turn;
+        }
         ext->round = ext->round || shape_radius(part->shape) > 0;
         ext->on_grid = ext->on_grid && is_part_on_grid(&body);
     }
@@ -203,13 +219,8 @@ static void measure_from(cld_shape *shape, const cld_vec *points, size_t count) 
 /* Computing the hull of a mask or compound queries it, which needs provisional bounds. */
 static void set_provisional_bounds(cld_shape *shape) {
     const cld__shape_bvh *bvh = &shape->ext->bvh;
-    const cld_bounds *top = shape_bvh_children(bvh, (cld__shape_bvh_node){bvh->levels, 0});
-    cld_bounds all = bounds_none();
-    for (size_t i = 0; i < SHAPE_BVH_BRANCHES; i++) {
-        all = bounds_join(all, top[i]);
-    }
     cld_vec corners[4];
-    bounds_corners(all, corners);
+    bounds_corners(cld__shape_bvh_bounds(bvh, shape_bvh_root(bvh)), corners);
     measure_from(shape, corners, 4);
 }
 
@@ -266,7 +277,7 @@ void cld__shape_ext_free(cld_shape *shape) {
     cld__free(allocator, ext->next, shape->count * sizeof *ext->next);
     cld__free(allocator, (void *)ext->grid.bits, grid_bytes(&ext->grid));
     cld__free(allocator, ext->blocks, ext->block_capacity * sizeof *ext->blocks);
-    cld__free(allocator, ext->parts, ext->part_count * (sizeof(cld_part) + sizeof(cld_vec)));
+    cld__free(allocator, ext->parts, parts_size(ext->part_count, ext->rotations != NULL));
     cld__free(allocator, ext->text, ext->text_size);
     cld__free(allocator, ext, sizeof *ext);
 }

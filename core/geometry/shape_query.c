@@ -2,61 +2,57 @@
 
 #include <assert.h>
 
-/* A walk's box and motion, in the frame of the boxes that they are compared with. */
-typedef struct probe {
-    cld_bounds box;
-    cld_vec by;
-} probe;
+/* The query in the space of one shape's BVH. */
+typedef struct local_query {
+    cld__aabbf box;
+    float inv_dx, inv_dy;
+} local_query;
 
-typedef struct branch {
+typedef struct pending_node {
     cld__shape_bvh_node node;
-    double key, rank;
-} branch;
+    float key; /* a lower bound on the squared distance, or on the fraction of the translation */
+    float rank;
+} pending_node;
 
-/* Narrows [*enter, *leave] to the shares of `by` that lie from `least` to `most`. */
-static inline void clip_axis(double least, double most, double by, double *enter, double *leave) {
-    if (by != 0) {
-        *enter = max_d(*enter, (by > 0 ? least : most) / by);
-        *leave = min_d(*leave, (by > 0 ? most : least) / by);
-    } else if (least > 0 || most < 0) {
-        *leave = -1;
-    }
+/* Whether the ray from (0, 0) through `by` has the corner on its left, or nearly. */
+static inline bool may_be_left(cld_vec by, double x, double y) {
+    return by.x * y - by.y * x >= -POSE_ROUNDING * fabs(by.x * y) - DBL_MIN;
 }
 
-/* The squared gap, or the share of the way, to the bounds. INFINITY when they are never met. */
-static inline double key_of(const cld__shape_query *query, const probe *from, cld_bounds bounds) {
-    cld_vec least = vec_sub(bounds.min, from->box.max);
-    cld_vec most = vec_sub(bounds.max, from->box.min);
-    if (!query->moving) {
-        cld_vec gap = {max_d(max_d(least.x, -most.x), 0), max_d(max_d(least.y, -most.y), 0)};
-        return vec_dot(gap, gap);
-    }
-    double enter = 0;
-    double leave = 1;
-    clip_axis(least.x, most.x, from->by.x, &enter, &leave);
-    clip_axis(least.y, most.y, from->by.y, &enter, &leave);
-    return enter <= leave * (1 + POSE_ROUNDING) ? enter : INFINITY;
-}
-
-static inline bool is_wanted(const cld__shape_query *query, double key) {
-    double limit = query->moving ? query->limit : query->limit * query->limit;
-    return key < INFINITY && key <= limit * (1 + POSE_ROUNDING);
-}
-
+/* Whether the query reaches a world-space AABB. For a moving box this is the separating axis test,
+ * on both axes and the path's normal. */
 static inline bool reaches(const cld__shape_query *query, cld_bounds bounds) {
-    return is_wanted(query, key_of(query, &(probe){query->box, query->by}, bounds));
+    cld_vec min = vec_sub(bounds.min, query->box.max);
+    cld_vec max = vec_sub(bounds.max, query->box.min);
+    if (!query->moving) {
+        cld_vec gap = {max_d(max_d(min.x, -max.x), 0), max_d(max_d(min.y, -max.y), 0)};
+        return vec_dot(gap, gap) <= query->limit * query->limit * (1 + POSE_ROUNDING);
+    }
+    cld_vec by = query->by;
+    cld_vec end = vec_scale(by, min_d(query->limit, 1) * (1 + POSE_ROUNDING));
+    return bounds_overlap((cld_bounds){min, max}, bounds_between(ORIGIN, end)) &&
+           may_be_left(by, by.y > 0 ? min.x : max.x, by.x > 0 ? max.y : min.y) &&
+           may_be_left(vec_negate(by), by.y > 0 ? max.x : min.x, by.x > 0 ? min.y : max.y);
 }
 
-static probe unpose_probe(const cld__shape_query *query, const cld__posed_shape *posed) {
+static local_query localize(const cld__shape_query *query, const cld__posed_shape *posed) {
     double size = bounds_magnitude(query->box) + vec_norm1(query->by);
-    cld_bounds box =
-        bounds_around(posed_to_local(posed, bounds_center(query->box)),
-                      rotated_half_extents(bounds_half(query->box), posed->combined.rotation));
-    return (probe){bounds_grow(box, 2 * (posed->pad + POSE_ROUNDING * size)),
-                   vec_inv_rotate(query->by, posed->combined.rotation)};
+    cld_vec rotation = posed->combined.rotation;
+    cld_bounds box = bounds_around(posed_to_local(posed, bounds_center(query->box)),
+                                   rotated_half_extents(bounds_half(query->box), rotation));
+    box = bounds_grow(box, 2 * (posed->pad + POSE_ROUNDING * size));
+    cld_vec by = vec_inv_rotate(query->by, rotation);
+    return (local_query){cld__aabbf_around(box, posed->ext->bvh.origin), aabbf_inverse(by.x),
+                         aabbf_inverse(by.y)};
 }
 
-static cld_bounds pose_bounds(const cld__posed_shape *posed, cld_bounds bounds) {
+static inline float key_limit(const cld__shape_query *query) {
+    return aabbf_limit(query->moving ? min_d(query->limit, 1) : query->limit * query->limit);
+}
+
+/* The world-space AABB of a BVH node. */
+static cld_bounds node_bounds(const cld__posed_shape *posed, cld__shape_bvh_node node) {
+    cld_bounds bounds = cld__shape_bvh_bounds(&posed->ext->bvh, node);
     cld_bounds moved =
         bounds_around(transform_apply(&posed->combined, bounds_center(bounds)),
                       rotated_half_extents(bounds_half(bounds), posed->combined.rotation));
@@ -85,6 +81,8 @@ static cld_status visit_edge(cld__shape_query *query, const cld__posed_shape *po
     return reaches(query, piece.bounds) ? query->on_piece(query, &piece) : CLD_OK;
 }
 
+static cld_status visit_shape(cld__shape_query *query, const cld__posed_shape *posed);
+
 static cld_status visit_item(cld__shape_query *query, const cld__posed_shape *posed, size_t item) {
     if (!posed_is_composite(posed)) {
         return visit_edge(query, posed, item, posed_vertex(posed, item),
@@ -101,57 +99,62 @@ static cld_status visit_item(cld__shape_query *query, const cld__posed_shape *po
     if (query->every_point && query->rank(query, member.bounds) == INFINITY) {
         return CLD_OK;
     }
-    return cld__query_shape(query, &member);
+    return visit_shape(query, &member);
 }
 
-static cld_status visit_leaf(cld__shape_query *query, const cld__posed_shape *posed,
-                             uint32_t leaf) {
-    const cld__shape_bvh *bvh = &posed->ext->bvh;
-    size_t end = shape_bvh_place(bvh, 0, leaf + 1);
-    for (size_t place = shape_bvh_place(bvh, 0, leaf); place < end && !query->done; place++) {
-        CLD_TRY(visit_item(query, posed, shape_bvh_item(bvh, place)));
+/* Pushes the children that the query reaches, with the first to visit on top. Returns how many. */
+static inline size_t push_children(cld__shape_query *query, const cld__posed_shape *posed,
+                                   const local_query *local, float limit, cld__shape_bvh_node node,
+                                   pending_node *stack) {
+    cld__aabbf_lanes boxes = shape_bvh_children(&posed->ext->bvh, node);
+    float keys[SHAPE_BVH_WIDTH];
+    uint32_t reached = 0;
+#pragma GCC unroll 2
+    for (uint32_t i = 0; i < SHAPE_BVH_WIDTH; i += CLD__LANES) {
+        reached |= (query->moving ? aabbf_lanes_cast(boxes, i, local->box, local->inv_dx,
+                                                     local->inv_dy, limit, keys)
+                                  : aabbf_lanes_near(boxes, i, local->box, limit, keys))
+                   << i;
     }
-    return CLD_OK;
-}
-
-/* Lists the children that are wanted, the best last. Returns how many. */
-static size_t open_branch(cld__shape_query *query, const cld__posed_shape *posed, const probe *from,
-                          cld__shape_bvh_node node, branch *children) {
-    const cld_bounds *boxes = shape_bvh_children(&posed->ext->bvh, node);
     size_t count = 0;
-    for (uint32_t i = 0; i < SHAPE_BVH_BRANCHES && boxes[i].min.x < INFINITY; i++) {
-        double key = key_of(query, from, boxes[i]);
-        if (!is_wanted(query, key)) {
-            continue;
-        }
-        double rank = query->rank != NULL ? query->rank(query, pose_bounds(posed, boxes[i])) : key;
-        if (rank < INFINITY) {
-            size_t at = count++;
-            for (; at > 0 && children[at - 1].rank <= rank; at--) {
-                children[at] = children[at - 1];
+    for (; reached != 0; reached &= reached - 1) {
+        uint32_t lane = (uint32_t)__builtin_ctz(reached);
+        pending_node child = {shape_bvh_child(node, lane), keys[lane], keys[lane]};
+        if (query->rank != NULL && child.node.level > 0) {
+            child.rank = (float)query->rank(query, node_bounds(posed, child.node));
+            if (child.rank == INFINITY) {
+                continue;
             }
-            children[at] = (branch){shape_bvh_child(node, i), key, rank};
         }
+        size_t at = count++;
+        for (; at > 0 && stack[at - 1].rank <= child.rank; at--) {
+            stack[at] = stack[at - 1];
+        }
+        stack[at] = child;
     }
     return count;
 }
 
+/* Depth-first traversal of the shape's BVH. */
 static cld_status descend(cld__shape_query *query, const cld__posed_shape *posed) {
-    CLD_TRY(cld__spend(query->work, 4));
-    probe from = unpose_probe(query, posed);
-    branch pending[SHAPE_BVH_MOST_PENDING];
-    pending[0] = (branch){.node = {posed->ext->bvh.levels, 0}};
-    size_t count = 1;
-    while (count > 0 && !query->done) {
-        branch next = pending[--count];
-        if (!is_wanted(query, next.key)) {
+    CLD_TRY(cld__spend(query->work, 3));
+    const cld__shape_bvh *bvh = &posed->ext->bvh;
+    local_query local = localize(query, posed);
+    float limit = key_limit(query);
+    pending_node stack[SHAPE_BVH_MAX_PENDING];
+    stack[0] = (pending_node){.node = shape_bvh_root(bvh)};
+    for (size_t count = 1; count > 0 && !query->done;) {
+        pending_node next = stack[--count];
+        if (next.key > limit ||
+            (query->skip != NULL && query->skip(query, node_bounds(posed, next.node)))) {
             continue;
         }
         if (next.node.level == 0) {
-            CLD_TRY(visit_leaf(query, posed, next.node.index));
+            CLD_TRY(visit_item(query, posed, shape_bvh_item(bvh, next.node.index)));
+            limit = key_limit(query);
         } else {
-            CLD_TRY(cld__spend(query->work, query->rank != NULL ? 8 : 4));
-            count += open_branch(query, posed, &from, next.node, pending + count);
+            CLD_TRY(cld__spend(query->work, query->rank != NULL && next.node.level > 1 ? 12 : 3));
+            count += push_children(query, posed, &local, limit, next.node, stack + count);
         }
     }
     return CLD_OK;
@@ -182,11 +185,8 @@ cld_status cld__query_pieces(cld__shape_query *query, const cld__posed_shape *po
     return CLD_OK;
 }
 
-/* This calls itself only as deep as shapes nest: compound, mask, block. */
-cld_status cld__query_shape(cld__shape_query *query, const cld__posed_shape *posed) {
-    if (!reaches(query, posed->bounds)) {
-        return CLD_OK;
-    }
+/* Recurses only as deep as shapes nest: compound, mask, block. */
+static cld_status visit_shape(cld__shape_query *query, const cld__posed_shape *posed) {
     if (posed_is_composite(posed)) {
         return descend(query, posed);
     }
@@ -200,4 +200,8 @@ cld_status cld__query_shape(cld__shape_query *query, const cld__posed_shape *pos
     }
     return query->on_shape != NULL ? query->on_shape(query, posed)
                                    : cld__query_pieces(query, posed);
+}
+
+cld_status cld__query_shape(cld__shape_query *query, const cld__posed_shape *posed) {
+    return reaches(query, posed->bounds) ? visit_shape(query, posed) : CLD_OK;
 }

@@ -40,8 +40,10 @@ struct cld__shape_query {
     /* Visits the exact points of approximate shapes, instead of the approximations. */
     bool every_point;
     cld_work *work;
-    /* Optional. Orders BVH nodes by their world AABB, lowest first. INFINITY culls a node. */
+    /* Optional. Orders inner BVH nodes by their world AABB, lowest first. INFINITY culls a node. */
     double (*rank)(cld__shape_query *query, cld_bounds bounds);
+    /* Optional. Culls a BVH node or leaf by its world AABB, just before it would be visited. */
+    bool (*skip)(cld__shape_query *query, cld_bounds bounds);
     /* Optional. Receives each non-composite shape instead of its pieces. */
     cld_status (*on_shape)(cld__shape_query *query, const cld__posed_shape *posed);
     cld_status (*on_piece)(cld__shape_query *query, const cld__convex_piece *piece);

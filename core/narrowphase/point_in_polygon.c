@@ -20,22 +20,13 @@ static inline void count_edge(crossing_count *count, cld_vec a, cld_vec b) {
     }
 }
 
-static void count_leaf(crossing_count *count, const cld__posed_shape *posed, uint32_t leaf) {
-    const cld__shape_bvh *bvh = &posed->ext->bvh;
-    size_t end = shape_bvh_place(bvh, 0, leaf + 1);
-    for (size_t place = shape_bvh_place(bvh, 0, leaf); place < end; place++) {
-        size_t edge = shape_bvh_item(bvh, place);
-        count_edge(count, posed->points[edge], posed->points[posed_edge_end(posed, edge)]);
-    }
-}
-
 /* In a single ring, a BVH node covers consecutive edges. If they lie wholly to the right of the
  * point, they cross the ray an odd number of times exactly when their two ends are on opposite
  * sides of it. */
 static bool edge_run_is_odd(const cld__posed_shape *posed, cld__shape_bvh_node node, double y) {
     const cld__shape_bvh *bvh = &posed->ext->bvh;
-    size_t start = shape_bvh_place(bvh, node.level, node.index);
-    size_t end = shape_bvh_place(bvh, node.level, node.index + 1);
+    size_t start = shape_bvh_first_leaf(bvh, node.level, node.index);
+    size_t end = shape_bvh_first_leaf(bvh, node.level, node.index + 1);
     return (posed->points[start].y > y) != (posed->points[end < posed->count ? end : 0].y > y);
 }
 
@@ -43,29 +34,27 @@ static cld_status count_indexed(crossing_count *count, const cld__posed_shape *p
                                 cld_work *work) {
     const cld__shape_bvh *bvh = &posed->ext->bvh;
     bool one_ring = !posed_has_rings(posed);
-    cld_bounds near = bounds_grow(bounds_at(count->point), count->pad);
-    cld__shape_bvh_node pending[SHAPE_BVH_MOST_PENDING];
-    pending[0] = (cld__shape_bvh_node){bvh->levels, 0};
+    cld__aabbf near =
+        cld__aabbf_around(bounds_grow(bounds_at(count->point), count->pad), bvh->origin);
+    cld__aabbf ray = {near.min_x, near.min_y, FLT_MAX, near.max_y};
+    cld__shape_bvh_node pending[SHAPE_BVH_MAX_PENDING];
+    pending[0] = shape_bvh_root(bvh);
     for (size_t left = 1; left > 0;) {
-        CLD_TRY(cld__spend(work, 4));
         cld__shape_bvh_node node = pending[--left];
-        if (node.level == 0) {
-            count_leaf(count, posed, node.index);
-            continue;
-        }
-        const cld_bounds *boxes = shape_bvh_children(bvh, node);
-        unsigned on_ray = 0;
-        for (uint32_t i = 0; i < SHAPE_BVH_BRANCHES; i++) {
-            on_ray |= (unsigned)((boxes[i].min.y <= near.max.y) & (boxes[i].max.y >= near.min.y) &
-                                 (boxes[i].max.x >= near.min.x))
-                      << i;
-        }
+        CLD_TRY(cld__spend(work, node.level > 1 ? 3 : 6));
+        cld__aabbf_lanes boxes = shape_bvh_children(bvh, node);
+        uint32_t on_ray = aabbf_lanes_overlap(boxes, 0, ray) |
+                          aabbf_lanes_overlap(boxes, CLD__LANES, ray) << CLD__LANES;
         for (; on_ray != 0; on_ray &= on_ray - 1) {
-            uint32_t i = (uint32_t)__builtin_ctz(on_ray);
-            if (one_ring && boxes[i].min.x > near.max.x) {
-                count->odd ^= edge_run_is_odd(posed, shape_bvh_child(node, i), count->point.y);
+            uint32_t lane = (uint32_t)__builtin_ctz(on_ray);
+            cld__shape_bvh_node child = shape_bvh_child(node, lane);
+            if (child.level == 0) {
+                size_t edge = shape_bvh_item(bvh, child.index);
+                count_edge(count, posed->points[edge], posed->points[posed_edge_end(posed, edge)]);
+            } else if (one_ring && boxes.min_x[lane] > near.max_x) {
+                count->odd ^= edge_run_is_odd(posed, child, count->point.y);
             } else {
-                pending[left++] = shape_bvh_child(node, i);
+                pending[left++] = child;
             }
         }
     }
