@@ -11,6 +11,7 @@ typedef struct point_search {
     const cld_cone *cone; /* or NULL */
     cld_vec axis, edges[2];
     cld_gap gap;
+    uint64_t order; /* of the piece that gave it */
 } point_search;
 
 static double angle_off_axis(const point_search *self, cld_vec point) {
@@ -39,7 +40,10 @@ static void offer(point_search *self, const cld__convex_piece *piece, cld_vec po
     /* The exact test found the point outside, so the distance is positive even if it rounds to 0.
      * */
     distance = max_d(distance, DBL_MIN);
-    if (distance < self->query.limit) {
+    /* A tie goes to the first part, then its first edge, whatever the order of the BVH. */
+    uint64_t order = (uint64_t)piece->posed->part << 32 | piece->edge;
+    if (distance < self->query.limit || (distance == self->query.limit && order < self->order)) {
+        self->order = order;
         self->query.limit = self->gap.distance = distance;
         self->gap.on_b = point;
         self->gap.part_b = piece->posed->source->label;
@@ -83,7 +87,7 @@ static cld_status measure(cld__shape_query *query, const cld__convex_piece *piec
         }
     }
     double distance = sqrt(least) - piece->radius;
-    if (distance >= query->limit) {
+    if (distance > query->limit) {
         return CLD_OK;
     }
     if (!is_in_cone(self, core)) {
