@@ -10,6 +10,17 @@
 #include <emmintrin.h>
 #endif
 
+/* A kernel is written once, and inlined into a portable function and a TARGET_AVX2 one. Without
+ * contraction, both round alike. */
+#define KERNEL static inline __attribute__((always_inline))
+#ifdef __x86_64__
+#define TARGET_AVX2 __attribute__((target("avx2")))
+#define cld__has_avx2() __builtin_cpu_supports("avx2")
+#else
+#define TARGET_AVX2
+#define cld__has_avx2() 0
+#endif
+
 enum { CLD__LANES = 4 };
 
 typedef float cld__floats __attribute__((vector_size(16)));

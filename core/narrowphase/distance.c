@@ -1,5 +1,5 @@
 /* The distance and closest points between two bodies. */
-#include "core/narrowphase/intersect.h"
+#include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/minkowski.h"
 
 typedef struct gap_search {
@@ -15,16 +15,10 @@ static cld_status measure(cld__pair_query *pairs, const cld__convex_piece *a,
     CLD_TRY(cld__subtract_pieces(a, b, pairs->work, &room, &minkowski));
     cld__closest_feature feature = cld__find_closest_feature(&minkowski, ORIGIN);
     /* The exact test found them apart, so the distance is positive even if it rounds to 0. */
-    double distance = max_d(feature.distance, DBL_MIN);
-    if (distance < pairs->limit) {
-        pairs->limit = distance;
-        self->gap = (cld_gap){distance,
-                              feature.on_a,
-                              vec_mul_add(feature.on_a, feature.normal, distance),
-                              a->posed->source->label,
-                              b->posed->source->label,
-                              a->posed->source->data,
-                              b->posed->source->data};
+    feature.distance = max_d(feature.distance, DBL_MIN);
+    if (feature.distance < pairs->limit) {
+        pairs->limit = feature.distance;
+        self->gap = gap_at_feature(feature, a->posed->source, b->posed->source);
     }
     return CLD_OK;
 }
@@ -34,6 +28,11 @@ cld_status cld_distance(const cld_body *a, const cld_body *b, cld_work *work, cl
     cld__fitted second;
     CLD_TRY(cld__fit(a, work, &first));
     CLD_TRY(cld__fit(b, work, &second));
+    bool decided = false;
+    CLD_TRY(cld__filter_distance(&first.posed, &second.posed, work, gap, &decided));
+    if (decided) {
+        return CLD_OK;
+    }
     bool touch = false;
     cld__witness where;
     CLD_TRY(cld__intersect(&first.posed, &second.posed, 0, work, &touch, &where));

@@ -3,6 +3,7 @@
 #include "core/narrowphase/intersect.h"
 
 #include "core/narrowphase/circle_polygon.h"
+#include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/separating_axis.h"
 
 typedef struct intersect_search {
@@ -28,13 +29,12 @@ static cld__tristate filter_pair(const cld__posed_shape *a, const cld__posed_sha
     if (are_far_apart(a, b, margin)) {
         return TRI_NO;
     }
-    if (!sides_fit_lanes(a->sides) || !sides_fit_lanes(b->sides)) {
-        return TRI_UNSURE;
+    if (margin > 0 || !sides_fit_lanes(a->sides) || !sides_fit_lanes(b->sides)) {
+        return cld__filter_within(a, b, margin);
     }
     cld__convex first = convex_of_posed(a);
     cld__convex second = convex_of_posed(b);
-    cld__tristate result = cld__sat_test(&first, &second, NULL);
-    return result == TRI_NO && margin > 0 ? TRI_UNSURE : result;
+    return cld__sat_test(&first, &second, NULL);
 }
 
 static cld_status test_pieces(cld__pair_query *pairs, const cld__convex_piece *a,

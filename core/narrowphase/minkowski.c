@@ -72,22 +72,14 @@ cld_status cld__subtract_pieces(const cld__convex_piece *a, const cld__convex_pi
                   2 * cld__orient_steps(a->points[0], a->points[a->count - 1], b->points[0]));
 }
 
-cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double along,
-                          cld_vec normal) {
-    const cld__face *side = &minkowski->faces[face];
-    double first = max_d(along - (side->length - side->length_on_a), 0);
-    double last = min_d(along, side->length_on_a);
-    cld_vec core = vec_mul_add(side->on_a, vec_left(side->normal), (first + last) / 2);
-    return vec_mul_add(core, normal, minkowski->radius_a);
-}
-
 static cld__closest_feature closest_on_face(const cld__minkowski *minkowski, size_t face,
                                             cld_vec point) {
     cld_vec normal = minkowski->faces[face].normal;
     double length = minkowski->faces[face].length;
     double along = clamp(face_along(minkowski, face, point), 0, length);
-    return (cld__closest_feature){face_offset(minkowski, face, point) - minkowski->radius, normal,
-                                  cld__face_contact(minkowski, face, along, normal)};
+    return (cld__closest_feature){
+        face_offset(minkowski, face, point) - minkowski->radius, normal,
+        face_contact(&minkowski->faces[face], along, minkowski->radius_a)};
 }
 
 static bool is_beside_face(const cld__minkowski *minkowski, size_t face, cld_vec point,

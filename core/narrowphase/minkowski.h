@@ -5,6 +5,8 @@
 
 #include "core/geometry/shape_query.h"
 
+#include <collide/query.h>
+
 /* An edge of a, an opposite edge of b, or both when they are parallel. */
 typedef struct cld__face {
     cld_vec on_a;   /* the vertex of a where it starts */
@@ -43,9 +45,19 @@ typedef struct cld__closest_feature {
 
 cld__closest_feature cld__find_closest_feature(const cld__minkowski *minkowski, cld_vec point);
 
+static inline cld_gap gap_at_feature(cld__closest_feature feature, const cld_part *a,
+                                     const cld_part *b) {
+    cld_vec on_b = vec_mul_add(feature.on_a, feature.normal, feature.distance);
+    return (cld_gap){feature.distance, feature.on_a, on_b, a->label, b->label, a->data, b->data};
+}
+
 /* The contact point on a's surface for the position `along` a face. */
-cld_vec cld__face_contact(const cld__minkowski *minkowski, size_t face, double along,
-                          cld_vec normal);
+static inline cld_vec face_contact(const cld__face *face, double along, double radius_a) {
+    double first = max_d(along - (face->length - face->length_on_a), 0);
+    double last = min_d(along, face->length_on_a);
+    cld_vec core = vec_mul_add(face->on_a, vec_left(face->normal), (first + last) / 2);
+    return vec_mul_add(core, face->normal, radius_a);
+}
 
 /* The signed distance from a face's line, ignoring the radius. */
 static inline double face_offset(const cld__minkowski *minkowski, size_t face, cld_vec point) {

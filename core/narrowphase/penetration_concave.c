@@ -80,9 +80,10 @@ static separation separation_by_face(const piece_pair *pair, size_t face) {
     double aside = clamp(feature, 0, length) - feature;
     double out = minkowski->radius - face_offset(minkowski, face, ORIGIN);
     cld_vec move = vec_mul_add(vec_scale(normal, out), vec_left(normal), aside);
-    separation candidate = {
-        cld__face_contact(minkowski, face, clamp(feature, inset, length - inset), normal), normal,
-        normal, max_d(out, 0)};
+    separation candidate = {face_contact(&minkowski->faces[face],
+                                         clamp(feature, inset, length - inset),
+                                         minkowski->radius_a),
+                            normal, normal, max_d(out, 0)};
     if (out < -pair->tolerance.noise) {
         candidate.depth = INFINITY; /* the pieces are already apart along this normal */
     } else if (aside != 0) {

@@ -1,5 +1,6 @@
 #include "core/narrowphase/raycast.h"
 
+#include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/surface.h"
 
 /* The ray's fraction at a point that lies on its line. */
@@ -8,36 +9,39 @@ static double fraction_at(cld_vec from, cld_vec to, cld_vec point) {
     return fabs(by.x) >= fabs(by.y) ? (point.x - from.x) / by.x : (point.y - from.y) / by.y;
 }
 
-/* Segment against segment, by exact orientation tests. Edges that share a line or a vertex must
- * give the same t, so that they tie: hence the cases that don't use the edge's length or direction,
- * and the caller's fixed order of its ends. */
-static cld__ray_hit raycast_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
+/* Edges that share a line must give the same t, so that they tie. Hence the cases that don't use
+ * the edge's length, and the fixed order of its ends. */
+cld__ray_hit cld__cross_edge(cld_vec start, cld_vec end, cld_vec from, cld_vec to) {
+    cld_vec a = vec_before(start, end) ? start : end;
+    cld_vec b = vec_before(start, end) ? end : start;
     cld_vec by = vec_sub(to, from);
+    double t = a.x == b.x   ? (a.x - from.x) / by.x
+               : a.y == b.y ? (a.y - from.y) / by.y
+                            : cld__cross(from, a, a, b) / cld__cross(from, to, a, b);
+    return (cld__ray_hit){true, clamp(t, 0, 1), vec_facing(vec_unit(vec_left(vec_sub(b, a))), by)};
+}
+
+/* Segment against segment, by exact orientation tests. Edges that are hit at a shared vertex tie.
+ */
+static cld__ray_hit raycast_bare_edge(cld_vec a, cld_vec b, cld_vec from, cld_vec to) {
     int side_a = cld__orient(from, to, a);
     int side_b = cld__orient(from, to, b);
     if (side_a == 0 && side_b == 0) {
         return (cld__ray_hit){bounds_overlap(bounds_between(a, b), bounds_between(from, to)),
                               min_d(fraction_at(from, to, a), fraction_at(from, to, b)),
-                              vec_unit(vec_negate(by))};
+                              vec_unit(vec_sub(from, to))};
     }
     if (side_a == side_b || cld__orient(a, b, from) == cld__orient(a, b, to)) {
         return (cld__ray_hit){0};
     }
-    double t = 0;
-    if (a.x == b.x) {
-        t = (a.x - from.x) / by.x;
-    } else if (a.y == b.y) {
-        t = (a.y - from.y) / by.y;
-    } else if (side_a == 0 || side_b == 0) {
-        t = fraction_at(from, to, side_a == 0 ? a : b);
-    } else {
-        t = cld__cross(from, a, a, b) / cld__cross(from, to, a, b);
+    cld__ray_hit hit = cld__cross_edge(a, b, from, to);
+    if ((side_a == 0 || side_b == 0) && a.x != b.x && a.y != b.y) {
+        hit.t = fraction_at(from, to, side_a == 0 ? a : b);
     }
-    return (cld__ray_hit){true, t, vec_facing(vec_unit(vec_left(vec_sub(b, a))), by)};
+    return hit;
 }
 
-/* Where the ray's line enters the circle, or its closest approach if rounding makes it miss. */
-static cld__ray_hit enter_circle(cld_vec center, double radius, cld_vec from, cld_vec to) {
+cld__ray_hit cld__enter_circle(cld_vec center, double radius, cld_vec from, cld_vec to) {
     cld_vec by = vec_sub(to, from);
     double length = vec_length(by);
     cld_vec ahead = vec_unit(by);
@@ -52,7 +56,7 @@ static cld__ray_hit enter_circle(cld_vec center, double radius, cld_vec from, cl
  * end cap that it is level with when it comes within `radius` of the axis. */
 static cld__ray_hit enter_capsule(cld_vec a, cld_vec b, double radius, cld_vec from, cld_vec to) {
     if (vec_equal(a, b)) {
-        return enter_circle(a, radius, from, to);
+        return cld__enter_circle(a, radius, from, to);
     }
     cld_vec by = vec_sub(to, from);
     cld_vec edge = vec_sub(b, a);
@@ -64,7 +68,7 @@ static cld__ray_hit enter_capsule(cld_vec a, cld_vec b, double radius, cld_vec f
     if (along >= 0 && along <= vec_dot(edge, edge)) {
         return (cld__ray_hit){true, t, normal};
     }
-    return enter_circle(along < 0 ? a : b, radius, from, to);
+    return cld__enter_circle(along < 0 ? a : b, radius, from, to);
 }
 
 static cld__ray_hit raycast_edge(const cld__ring *ring, size_t edge, cld_vec from, cld_vec to) {
@@ -240,15 +244,6 @@ cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_v
     return CLD_OK;
 }
 
-/* Most rays that reach a body's AABB miss it, and the bounding circle is the cheapest proof. */
-static bool misses_bounding_circle(const cld_body *body, cld_vec from, cld_vec to) {
-    cld_circle circle = body_circle(body);
-    cld_vec by = vec_sub(to, from);
-    cld_vec offset = vec_sub(circle.center, from);
-    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_norm1(offset));
-    return body->fit <= CLD_FIT_HULL && fabs(vec_cross(by, offset)) > reach * vec_length(by);
-}
-
 cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t, cld_work *work,
                        cld_impact *impact) {
     shape_prefetch(body->shape);
@@ -258,12 +253,17 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
     }
     from = vec_flush(from);
     to = vec_flush(to);
-    if (misses_bounding_circle(body, from, to)) {
+    if (body->fit <= CLD_FIT_HULL && line_misses_circle(from, to, body_circle(body))) {
         *impact = (cld_impact){0};
         return cld__spend(work, 1);
     }
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
+    bool decided = false;
+    CLD_TRY(cld__filter_raycast(&fitted.posed, from, to, max_t, work, impact, &decided));
+    if (decided) {
+        return CLD_OK;
+    }
     bool inside = false;
     const cld_part *part = NULL;
     CLD_TRY(cld__part_at(&fitted.posed, from, work, &inside, &part));

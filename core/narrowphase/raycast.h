@@ -18,6 +18,19 @@ typedef struct cld__ray_hit {
     cld_vec normal; /* unit, facing the start */
 } cld__ray_hit;
 
+/* Whether the line through two points certainly misses the circle. Most rays that reach a shape's
+ * AABB miss it, and its bounding circle is the cheapest proof. */
+static inline bool line_misses_circle(cld_vec from, cld_vec to, cld_circle circle) {
+    cld_vec by = vec_sub(to, from);
+    cld_vec offset = vec_sub(circle.center, from);
+    double reach = circle.radius + POSE_ROUNDING * (circle.radius + vec_norm1(offset));
+    return fabs(vec_cross(by, offset)) > reach * vec_length(by);
+}
+
+/* The hit on an edge that the ray is known to cross. */
+cld__ray_hit cld__cross_edge(cld_vec start, cld_vec end, cld_vec from, cld_vec to);
+/* Where the ray's line enters the circle, or its closest approach if rounding makes it miss. */
+cld__ray_hit cld__enter_circle(cld_vec center, double radius, cld_vec from, cld_vec to);
 cld__ray_hit cld__raycast_ring(const cld__ring *ring, cld_vec from, cld_vec to);
 
 /* The first piece that the segment hits, up to the fraction `max_t`. Only edges are hit: the caller

@@ -1,8 +1,5 @@
 #include "core/narrowphase/separating_axis.h"
 
-/* The kernel is plain loops over the lanes, compiled once for any processor and once for AVX2. */
-#define KERNEL static inline __attribute__((always_inline))
-
 /* One polygon's edges in its local space, where they are not rounded. Spare lanes repeat edges. */
 typedef struct side_lanes {
     double x[AXIS_LANES], y[AXIS_LANES];               /* each edge's start */
@@ -11,29 +8,11 @@ typedef struct side_lanes {
     cld__transform other;   /* the other polygon's transform relative to this one */
 } side_lanes;
 
-typedef double four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
-
 KERNEL void load_sides(side_lanes *lanes, const cld__convex *own) {
-    static const uint8_t wrapped[AXIS_LANES - 2][AXIS_LANES + 1] = {
-        {0, 1, 2, 0, 1, 2, 0, 1, 2}, {0, 1, 2, 3, 0, 1, 2, 3, 0}, {0, 1, 2, 3, 4, 0, 1, 2, 3},
-        {0, 1, 2, 3, 4, 5, 0, 1, 2}, {0, 1, 2, 3, 4, 5, 6, 0, 1}, {0, 1, 2, 3, 4, 5, 6, 7, 0}};
-    const uint8_t *vertex = wrapped[abs(own->sides) - 3];
-    double winding = copysign(1, own->sides);
-    /* Gather in registers: a wide load of separate scalar stores defeats store forwarding. */
-
 #pragma GCC unroll 2
     for (int i = 0; i < AXIS_LANES; i += 4) {
-        const cld_vec *p[5] = {own->points + vertex[i], own->points + vertex[i + 1],
-                               own->points + vertex[i + 2], own->points + vertex[i + 3],
-                               own->points + vertex[i + 4]};
-        four x = {p[0]->x, p[1]->x, p[2]->x, p[3]->x};
-        four y = {p[0]->y, p[1]->y, p[2]->y, p[3]->y};
-        four normal_x = ((four){p[1]->y, p[2]->y, p[3]->y, p[4]->y} - y) * winding;
-        four normal_y = (x - (four){p[1]->x, p[2]->x, p[3]->x, p[4]->x}) * winding;
-        *(four *)(lanes->x + i) = x;
-        *(four *)(lanes->y + i) = y;
-        *(four *)(lanes->normal_x + i) = normal_x;
-        *(four *)(lanes->normal_y + i) = normal_y;
+        load_edges(own->points, own->sides, i, (four *)(lanes->x + i), (four *)(lanes->y + i),
+                   (four *)(lanes->normal_x + i), (four *)(lanes->normal_y + i));
     }
 }
 
@@ -194,20 +173,13 @@ cld__tristate cld__sat_test_portable(const cld__convex *a, const cld__convex *b,
     return classify(a, b, contact);
 }
 
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static cld__tristate
-classify_avx2(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
+TARGET_AVX2 static cld__tristate classify_avx2(const cld__convex *a, const cld__convex *b,
+                                               cld_contact *contact) {
     return classify(a, b, contact);
 }
-#endif
 
 cld__tristate cld__sat_test(const cld__convex *a, const cld__convex *b, cld_contact *contact) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2")) {
-        return classify_avx2(a, b, contact);
-    }
-#endif
-    return cld__sat_test_portable(a, b, contact);
+    return (cld__has_avx2() ? classify_avx2 : cld__sat_test_portable)(a, b, contact);
 }
 
 static inline bool body_fits_lanes(const cld_body *body) {

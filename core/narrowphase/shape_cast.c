@@ -1,5 +1,6 @@
 #include "core/narrowphase/shape_cast.h"
 
+#include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/raycast.h"
 
 /* Two faces form a corner if the dot product of their normals is below this. */
@@ -87,7 +88,7 @@ static void enter_round(cld__sweep *sweep, const cld__cast_pair *pair) {
 
 static cld_vec contact_on_face(const cld__minkowski *minkowski, size_t face, cld_vec at) {
     double along = clamp(face_along(minkowski, face, at), 0, minkowski->faces[face].length);
-    return cld__face_contact(minkowski, face, along, minkowski->faces[face].normal);
+    return face_contact(&minkowski->faces[face], along, minkowski->radius_a);
 }
 
 /* At each seam of a floor a corner hits a corner, and either adjacent face could give the normal.
@@ -317,7 +318,14 @@ cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cl
     cld__fitted still;
     CLD_TRY(cld__fit(mover, work, &moving));
     CLD_TRY(cld__fit(body, work, &still));
-    cld__sweep sweep = make_sweep(&moving.posed, vec_flush(by), &still.posed, max_t, work);
+    by = vec_flush(by);
+    bool decided = false;
+    CLD_TRY(
+        cld__filter_sweep(&moving.posed, by, &still.posed, stop, max_t, work, impact, &decided));
+    if (decided) {
+        return CLD_OK;
+    }
+    cld__sweep sweep = make_sweep(&moving.posed, by, &still.posed, max_t, work);
     CLD_TRY(run_sweep(&sweep, stop));
     *impact = sweep.impact.t <= max_t ? sweep.impact : (cld_impact){0};
     return CLD_OK;

@@ -1,0 +1,167 @@
+/* The filter for casting a circle, capsule or rectangle against small convex shapes.
+ *
+ * The path is clipped to the faces of the Minkowski difference, each moved out by the radii. If
+ * nothing is left, it is a miss. Otherwise the hit is on the face that the path enters, or on the
+ * arc around one of that face's ends. Such a mover makes the difference thick, with no corner
+ * sharper than a right angle, so none of the cases in shape_cast_thin.c can arise. */
+#include "core/narrowphase/convex_axes.h"
+#include "core/narrowphase/convex_filter.h"
+#include "core/narrowphase/raycast.h"
+#include "core/narrowphase/tolerance.h"
+
+/* A pair's skin needs its world-space vertices, but its pad bounds the skin to within this factor.
+ * The sizes below are in multiples of the lower bound. */
+#define SKIN_RANGE 16
+/* A path that goes this deep enters the shape. */
+#define ENTRY_DEPTH (2 * SKIN_RANGE)
+/* Nearer a corner than this, either face could give the normal. */
+#define CORNER_MARGIN (32 * SKIN_RANGE)
+/* The least radius, or side, that makes a shape thick. */
+#define MIN_THICKNESS (64 * SKIN_RANGE)
+
+typedef enum outcome { MISS, HIT, UNSURE } outcome;
+
+typedef struct cast_filter {
+    cld__shape_query query;
+    const cld__posed_shape *mover;
+    double thickness; /* the mover's */
+    cld_stop stop;
+    cld_impact first;
+    size_t part;
+    bool unsure;
+} cast_filter;
+
+typedef struct convex_cast {
+    const cld__posed_shape *still, *mover;
+    cld_vec by;
+    double radius; /* of both */
+    double skin;   /* a lower bound */
+    double clear;  /* a computed separation above this is certainly no contact, or only a touch */
+    double t;      /* of a hit, as are the next two */
+    cld_vec normal, point;
+} convex_cast;
+
+/* The path meets the face's line beyond one of its ends. What the vertex's circle says is believed
+ * only if the difference lies wholly behind the tangent. */
+static outcome enter_arc(convex_cast *cast, cld_vec vertex, cld_vec on_still) {
+    cld_vec aside = vec_sub(nearest_on_segment(vertex, ORIGIN, cast->by), vertex);
+    double closest = vec_length(aside) - cast->radius;
+    if (closest > cast->clear) {
+        return cld__is_support(cast->still, cast->mover, vertex, vec_unit(aside)) ? MISS : UNSURE;
+    }
+    double start = vec_length(vertex) - cast->radius;
+    if (closest > -ENTRY_DEPTH * cast->skin || start <= cast->clear) {
+        return UNSURE;
+    }
+    cld__ray_hit hit = start > 0 ? cld__enter_circle(vertex, cast->radius, ORIGIN, cast->by)
+                                 : (cld__ray_hit){true, 0, vec_unit(vec_negate(vertex))};
+    cast->t = hit.t;
+    cast->normal = hit.normal;
+    cast->point = vec_mul_add(on_still, hit.normal, cast->still->radius);
+    return cld__is_support(cast->still, cast->mover, vertex, hit.normal) ? HIT : UNSURE;
+}
+
+/* `outside` says that the path starts outside the face's line. */
+static outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool outside) {
+    cld_vec normal = side->face.normal;
+    double gap = -vec_dot(normal, side->start) - cast->radius;
+    double closing = -vec_dot(normal, cast->by);
+    bool crosses = outside && closing > 0;
+    double t = crosses ? max_d(gap / closing, 0) : 0;
+    double along = vec_cross(normal, vec_sub(vec_scale(cast->by, t), side->start));
+    double margin = CORNER_MARGIN * cast->skin, length = side->face.length;
+    if (cast->radius > 0 && (along < 0 || along > length || length < margin)) {
+        return along < length / 2 ? enter_arc(cast, side->start, side->face.on_a)
+                                  : enter_arc(cast, side->end, side->end_on_a);
+    }
+    double to_depth = gap + ENTRY_DEPTH * cast->skin;
+    if (!crosses || gap <= cast->clear || closing < to_depth) {
+        return UNSURE;
+    }
+    double deep = vec_cross(normal, vec_sub(vec_scale(cast->by, to_depth / closing), side->start));
+    margin = cast->radius > 0 ? 0 : margin;
+    if (min_d(along, deep) < margin || max_d(along, deep) > length - margin) {
+        return UNSURE;
+    }
+    cast->t = t;
+    cast->normal = normal;
+    cast->point = face_contact(&side->face, along, cast->still->radius);
+    return HIT;
+}
+
+static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
+    const cld__posed_shape *still = cast->still, *mover = cast->mover;
+    double error = convex_error(still, mover);
+    double skin = cast->skin =
+        tolerance_for(still->pad * (1 / (SKIN_RANGE * POSE_ROUNDING)), 0, mover->circle.radius)
+            .skin;
+    double thinnest = cast->radius > 0 ? min_d(cast->radius, self->thickness) : self->thickness;
+    if (convex_vertex_count(still) == 0 || thinnest < MIN_THICKNESS * max_d(skin, error)) {
+        return UNSURE;
+    }
+    /* Stopping at entry, a path that stays within half a skin of the surface is no hit. */
+    cast->clear = self->stop == CLD_STOP_AT_ENTRY ? error - skin / 2 : error;
+    cld__axes axes = cld__scan_axes(still, mover, cast->by, cast->radius + cast->clear);
+    if (max_d(axes.enter, 0) > min_d(axes.leave, 1)) {
+        return MISS;
+    }
+    if (error > skin / 4) {
+        return UNSURE;
+    }
+    cld__axis_face face;
+    cld__face_of_axis(still, mover, axes.enter > 0 ? axes.entered : axes.nearest, &face);
+    return enter_face(cast, &face, axes.enter > 0);
+}
+
+static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape *still) {
+    cast_filter *self = (cast_filter *)query;
+    convex_cast cast = {still, self->mover, query->by, still->radius + self->mover->radius};
+    outcome result = cast_at_convex(self, &cast);
+    if (result == UNSURE) {
+        query->done = self->unsure = true;
+    } else if (result == HIT) {
+        double t = clamp(cast.t, 0, 1);
+        if (t < self->first.t || (t == self->first.t && still->part < self->part)) {
+            self->first = (cld_impact){
+                true, false, t, cast.point, cast.normal, still->source->label, still->source->data};
+            self->part = still->part;
+            query->limit = min_d(query->limit, t);
+        }
+    }
+    return cld__spend(query->work, result == HIT ? 12 : 6);
+}
+
+/* The radius of a circle or capsule, or the shorter side of a rectangle. 0 for any other shape. */
+static double thickness_of(const cld__posed_shape *posed) {
+    if (abs(posed->sides) != 4) {
+        return posed->radius;
+    }
+    const cld_vec *p = posed->points;
+    bool rectangle = p[0].y == p[1].y && p[1].x == p[2].x && p[2].y == p[3].y && p[3].x == p[0].x;
+    return rectangle ? min_d(fabs(p[2].x - p[0].x), fabs(p[2].y - p[0].y)) : 0;
+}
+
+cld_status cld__filter_sweep(const cld__posed_shape *mover, cld_vec by,
+                             const cld__posed_shape *still, cld_stop stop, double max_t,
+                             cld_work *work, cld_impact *impact, bool *decided) {
+    cast_filter filter;
+    filter.thickness = thickness_of(mover);
+    *decided = false;
+    if (filter.thickness == 0) {
+        return CLD_OK;
+    }
+    filter.query = (cld__shape_query){.box = mover->bounds,
+                                      .moving = true,
+                                      .by = by,
+                                      .limit = max_t,
+                                      .work = work,
+                                      .on_shape = cast_at_shape};
+    filter.mover = mover;
+    filter.stop = stop;
+    filter.first.t = INFINITY;
+    filter.unsure = false;
+    CLD_TRY(cld__query_shape(&filter.query, still));
+    *decided = !filter.unsure;
+    *impact = filter.first.t <= min_d(max_t, 1) ? filter.first : (cld_impact){0};
+    return CLD_OK;
+}
