@@ -89,12 +89,15 @@ static outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool ou
     return HIT;
 }
 
+static double least_skin(const cld__posed_shape *still, const cld__posed_shape *mover) {
+    return tolerance_for(still->pad * (1 / (SKIN_RANGE * POSE_ROUNDING)), 0, mover->circle.radius)
+        .skin;
+}
+
 static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
     const cld__posed_shape *still = cast->still, *mover = cast->mover;
     double error = convex_error(still, mover);
-    double skin = cast->skin =
-        tolerance_for(still->pad * (1 / (SKIN_RANGE * POSE_ROUNDING)), 0, mover->circle.radius)
-            .skin;
+    double skin = cast->skin = least_skin(still, mover);
     double thinnest = cast->radius > 0 ? min_d(cast->radius, self->thickness) : self->thickness;
     if (convex_vertex_count(still) == 0 || thinnest < MIN_THICKNESS * max_d(skin, error)) {
         return UNSURE;
@@ -150,7 +153,9 @@ cld_status cld__filter_sweep(const cld__posed_shape *mover, cld_vec by,
     if (filter.thickness == 0) {
         return CLD_OK;
     }
-    filter.query = (cld__shape_query){.box = mover->bounds,
+    /* A mover that is thinner than the skin can be stopped by what it only passes near. */
+    double slack = 4 * (SKIN_RANGE * least_skin(still, mover) + mover->pad);
+    filter.query = (cld__shape_query){.box = bounds_grow(mover->bounds, slack),
                                       .moving = true,
                                       .by = by,
                                       .limit = max_t,
