@@ -6,6 +6,7 @@ const METHODS = {
   pointIn: "point-in",
   pairCollide: "pair-collide",
   move: "move",
+  slide: "slide",
   tick: "tick",
   validateHit: "validate-hit",
   overlap: "overlap",

@@ -26,6 +26,8 @@ export interface Operations {
   pairCollide(fields: PairCollideFields): Promise<Collision>;
   /** Set a collider's pose. */
   move(fields: MoveFields): Promise<Done>;
+  /** Move colliders as far as the world lets them, sliding along what they meet. */
+  slide(fields: SlideFields): Promise<Slid>;
   /** Apply poses, all or none, and record the world in history. */
   tick(fields: TickFields): Promise<Ticked>;
   /** Did this shot hit, in the world as the shooter saw it? */
@@ -121,6 +123,33 @@ export interface MoveFields {
   y?: number;
   /** the new angle in radians; left out, it stays */
   angle?: number;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
+export interface SlideFields {
+  /** names to [dx,dy], or to objects with by, or with to and max */
+  moves: ByName<Point | Move>;
+  /** how far a mover is pushed out of a blocker: by default its diameter */
+  max_push?: number;
+  /** the direction against gravity; without it nothing is ground */
+  up?: Point;
+  /** the steepest ground, in radians: 0.8 by default */
+  max_slope?: number;
+  /** the highest ledge that a mover on the ground climbs */
+  step?: number;
+  /** how far a mover is pulled down to stay on the ground */
+  snap?: number;
+  /** first follow what each mover stood on at the last tick */
+  carry?: boolean;
+  /** only colliders with any of these tags */
+  tags?: Names;
+  /** only colliders with none of these tags */
+  without?: Names;
+  /** names to pass over */
+  ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** the world, in place of the client's own */
   world?: string;
 }
@@ -526,6 +555,18 @@ export interface Cone {
   spread: number;
 }
 
+/** What one mover asks for: by, or to. */
+export interface Move {
+  /** its whole move */
+  by?: Point;
+  /** the position that a client claims */
+  to?: Point;
+  /** the longest path to it */
+  max?: number;
+  /** pass through one-way things */
+  drop?: boolean;
+}
+
 /** A shot for render to draw. */
 export interface DrawnShot {
   /** where it starts */
@@ -660,6 +701,32 @@ export interface Count extends Done {
 export interface Stored extends Done {
   /** in the form that put takes */
   collider: Collider;
+}
+
+/** A surface that stopped or turned a mover. */
+export interface Contact extends Hit {
+  /** its unit normal */
+  normal: Vector;
+}
+
+/** Where a mover ended. */
+export interface Moved {
+  /** its position */
+  to: Vector;
+  /** for a claim: how far it is from the claimed position */
+  short?: number;
+  /** it is in a blocker with no free place in reach */
+  stuck?: boolean;
+  /** with up: the collider that it stands on */
+  ground?: string;
+  /** the first eight, in the order met */
+  contacts: Contact[];
+}
+
+/** The outcome of a slide. */
+export interface Slid extends Done {
+  /** for each mover */
+  moves: Record<string, Moved>;
 }
 
 /** What a collider did at a sensor. */

@@ -182,3 +182,43 @@ cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
     finish_placements(world, &tick, reserved, status == CLD_OK);
     return status;
 }
+
+typedef struct slide_job {
+    hosted_world *world;
+    const cld_slide_batch *batch;
+    cld_placement *poses;
+    error_info *err;
+    bool unstored;
+} slide_job;
+
+/* The poses aren't known until the movers have moved, so a failed write undoes the slide. */
+static cld_status journal_slide(void *user) {
+    slide_job *job = user;
+    for (size_t i = 0; i < job->batch->count; i++) {
+        job->poses[i].pose = job->batch->results[i].pose;
+    }
+    job->unstored = !persist_moves(job->world, job->poses, job->batch->count, job->err);
+    return job->unstored ? CLD_INVALID : CLD_OK;
+}
+
+bool change_slide(hosted_world *world, cld_slide_batch batch, const cld_slide_options *options,
+                  arena *memory, cld_work *work, error_info *err) {
+    slide_job job = {world, &batch, arena_array(memory, batch.count, sizeof *job.poses), err};
+    if (job.poses == NULL) {
+        return FAIL_MEMORY(err);
+    }
+    for (size_t i = 0; i < batch.count; i++) {
+        job.poses[i] = (cld_placement){.name = batch.moves[i].name};
+    }
+    batch.commit = world->durable && batch.count > 0 ? journal_slide : NULL;
+    batch.user = &job;
+    cld_tick placements = {.poses = job.poses, .pose_count = batch.count};
+    size_t reserved = 0;
+    cld_status status = reserve_placements(world, &placements, work, &reserved);
+    status = status == CLD_OK ? cld_world_slide(world->live, &batch, options, work) : status;
+    finish_placements(world, &placements, reserved, status == CLD_OK);
+    if (status == CLD_INVALID && !job.unstored) {
+        return FAIL(err, ERROR_BAD_REQUEST, "a move would end beyond 1e12 from the origin");
+    }
+    return !job.unstored && succeeded(status, err);
+}

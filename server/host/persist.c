@@ -16,6 +16,19 @@ static bool commit(registry *host, error_info *err) {
     return committed;
 }
 
+bool persist_moves(hosted_world *world, const cld_placement *poses, size_t count, error_info *err) {
+    if (!is_stored(world)) {
+        return true;
+    }
+    for (size_t i = 0; i < count; i++) {
+        store_add(world->host->state, &(record){.type = RECORD_MOVE,
+                                                .world = world->name,
+                                                .name = poses[i].name,
+                                                .pose = poses[i].pose});
+    }
+    return commit(world->host, err);
+}
+
 bool persist_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
                   error_info *err) {
     if (!is_stored(world)) {

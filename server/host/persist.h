@@ -3,11 +3,16 @@
 #ifndef SERVER_HOST_PERSIST_H
 #define SERVER_HOST_PERSIST_H
 
+#include <collide/tick.h>
+
 #include "server/host/registry.h"
 
 /* Commits one record of a type that has no JSON text. */
 bool persist_note(hosted_world *world, record_type type, const char *name, cld_pose pose,
                   error_info *err);
+
+/* Commits one or more poses together. */
+bool persist_moves(hosted_world *world, const cld_placement *poses, size_t count, error_info *err);
 
 bool persist_put(hosted_world *world, const cld_collider *colliders, size_t count, error_info *err);
 

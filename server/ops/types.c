@@ -65,6 +65,12 @@ const named_type OP_TYPES[] = {
         {"angle", "number", REQUIRED, "its direction, in radians"},
         {"spread", "number", REQUIRED, "radians either side of angle"})),
 
+    OBJECT("Move", "What one mover asks for: by, or to.", .shorthand = "by", MEMBERS(
+        {"by", "point", OPTIONAL, "its whole move"},
+        {"to", "point", OPTIONAL, "the position that a client claims"},
+        {"max", "number", OPTIONAL, "the longest path to it"},
+        {"drop", "boolean", OPTIONAL, "pass through one-way things"})),
+
     OBJECT("DrawnShot", "A shot for render to draw.", MEMBERS(
         {"from", "point", REQUIRED, "where it starts"},
         {"to", "point", REQUIRED, "where it ends"},
@@ -140,6 +146,19 @@ const named_type OP_TYPES[] = {
 
     OBJECT("Stored", "A collider of a world.", MEMBERS(
         {"collider", "Collider", REQUIRED, "in the form that put takes"})),
+
+    OBJECT("Contact", "A surface that stopped or turned a mover.", .base = "Hit", MEMBERS(
+        {"normal", "point", REQUIRED, "its unit normal"})),
+
+    OBJECT("Moved", "Where a mover ended.", MEMBERS(
+        {"to", "point", REQUIRED, "its position"},
+        {"short", "number", OPTIONAL, "for a claim: how far it is from the claimed position"},
+        {"stuck", "boolean", OPTIONAL, "it is in a blocker with no free place in reach"},
+        {"ground", "string", OPTIONAL, "with up: the collider that it stands on"},
+        {"contacts", "list<Contact>", REQUIRED, "the first eight, in the order met"})),
+
+    OBJECT("Slid", "The outcome of a slide.", MEMBERS(
+        {"moves", "map<Moved>", REQUIRED, "for each mover"})),
 
     ENUM("EventType", "What a collider did at a sensor.", "enter", "exit", "cross"),
 

@@ -51,6 +51,9 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
         json_put_point(out, "normal", hit->normal);
         reply_put_flag(out, "inside", hit->inside);
     }
+    if ((details & HIT_NORMAL) != 0) {
+        json_put_point(out, "normal", hit->normal);
+    }
     if ((details & HIT_DISTANCE) != 0) {
         json_put_number(out, "distance", hit->distance);
         json_put_point(out, "point", hit->point);

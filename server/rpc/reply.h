@@ -21,6 +21,7 @@ typedef enum hit_detail {
     HIT_DISTANCE = 2,
     HIT_VISIBLE = 4,
     HIT_DATA = 8,
+    HIT_NORMAL = 16,
 } hit_detail;
 
 /* If the request has "data":true, gives a hit whose part has no data its collider's, from `view`,

@@ -40,14 +40,9 @@ static scene make_scene(int seed, bool wild) {
     return stage;
 }
 
-static int setting(const char *name, int otherwise) {
-    const char *text = getenv(name);
-    return text != NULL ? (int)strtol(text, NULL, 10) : otherwise;
-}
-
 void for_scenes(int count, bool wild, scene_check *check) {
-    int last = setting("COLLIDE_SEED", count * setting("COLLIDE_ROUNDS", 1));
-    for (int seed = setting("COLLIDE_SEED", 1); seed <= last; seed++) {
+    int last = test_setting("COLLIDE_SEED", count * test_setting("COLLIDE_ROUNDS", 1));
+    for (int seed = test_setting("COLLIDE_SEED", 1); seed <= last; seed++) {
         scene stage = make_scene(seed, wild);
         check(&stage, seed);
         release_shapes();

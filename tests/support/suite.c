@@ -6,6 +6,11 @@
 /* Only a hang should reach this, even under sanitizers on a busy machine. */
 enum { TIMEOUT_SECONDS = 180 };
 
+int test_setting(const char *name, int otherwise) {
+    const char *text = getenv(name);
+    return text != NULL ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
 int main(int argc, char **argv) {
     const char *path = argc > 0 ? strstr(argv[0], "/tests/") : NULL;
     Suite *suite = suite_create(path != NULL ? path + strlen("/tests/") : "tests");

@@ -7,4 +7,7 @@
 /* Each program defines this, and adds its tests to the case. */
 void add_tests(TCase *tests);
 
+/* An integer from the environment. */
+int test_setting(const char *name, int otherwise);
+
 #endif

@@ -39,6 +39,17 @@ class Operations(Submitter):
         return request("move", locals())
 
     @operation
+    def slide(
+        self, moves: Mapping[str, t.Point | Mapping[str, Any]], *, max_push: float | None = None,
+        up: t.Point | None = None, max_slope: float | None = None, step: float | None = None,
+        snap: float | None = None, carry: bool | None = None, tags: t.Names | None = None,
+        without: t.Names | None = None, ignore: t.Names | None = None, data: bool | None = None,
+        world: str | None = None,
+    ) -> Request[t.Slid]:
+        """Move colliders as far as the world lets them, sliding along what they meet."""
+        return request("slide", locals())
+
+    @operation
     def tick(
         self, tick: int, poses: Mapping[str, t.Point] | None = None, *,
         teleports: t.Names | None = None, skip_missing: bool | None = None,

@@ -49,6 +49,42 @@ class Collision(_Collision, total=False):
     part_b: str
 
 
+class _Hit(TypedDict):
+    name: str
+
+
+class Hit(_Hit, total=False):
+    """A collider that a search found."""
+
+    part: str
+    data: Any
+    t: float
+    point: list[float]
+    normal: list[float]
+    inside: bool
+    distance: float
+    visible: bool
+
+
+class _Moved(TypedDict):
+    to: list[float]
+    contacts: list[Hit]
+
+
+class Moved(_Moved, total=False):
+    """Where a mover ended."""
+
+    short: float
+    stuck: bool
+    ground: str
+
+
+class Slid(Done):
+    """The outcome of a slide."""
+
+    moves: dict[str, Moved]
+
+
 class Event(TypedDict):
     """A collider entered, left or crossed a sensor."""
 
@@ -65,23 +101,6 @@ class Ticked(_Ticked, total=False):
     """What happened in a tick."""
 
     missing: list[str]
-
-
-class _Hit(TypedDict):
-    name: str
-
-
-class Hit(_Hit, total=False):
-    """A collider that a search found."""
-
-    part: str
-    data: Any
-    t: float
-    point: list[float]
-    normal: list[float]
-    inside: bool
-    distance: float
-    visible: bool
 
 
 class _Verdict(Done):

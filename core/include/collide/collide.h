@@ -8,6 +8,7 @@
 #include <collide/search.h>
 #include <collide/shape.h>
 #include <collide/shot.h>
+#include <collide/slide.h>
 #include <collide/tick.h>
 #include <collide/trash.h>
 #include <collide/world.h>
