@@ -1,6 +1,6 @@
 # The C client library, and the collide command on top of it.
 
-BUILD_PACKAGES += libedit-dev
+BUILD_PACKAGES += libedit-dev libmicrohttpd-dev
 CLIENT_OBJECTS := $(call objects,$(wildcard client/lib/*.c))
 GENERATED += $(BUILD)/generated/operations.inc
 
@@ -8,8 +8,9 @@ all: $(BUILD)/collide $(BUILD)/libcollide-client.a
 
 $(BUILD)/libcollide-client.a: $(CLIENT_OBJECTS)
 
-$(BUILD)/collide: $(call objects,$(wildcard client/cli/*.c)) $(BUILD)/libcollide-client.a
-	$(LINK) $^ $(shell pkg-config --libs libedit) -lm -o $@
+$(BUILD)/collide: $(call objects,$(wildcard client/cli/*.c client/web/*.c)) \
+		$(BUILD)/libcollide-client.a
+	$(LINK) $^ $(shell pkg-config --libs libedit libmicrohttpd) -lm -o $@
 
 # The command's arguments and help come from the daemon's table, embedded as a list of bytes.
 $(BUILD)/generated/operations.json: $(BUILD)/collided

@@ -1,9 +1,11 @@
 #include "client/cli/file.h"
 
+#include "client/cli/print.h"
 #include "client/cli/words.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -67,4 +69,15 @@ char *file_read_trimmed(const char *path) {
     collide__release(&content);
     errno = error;
     return text;
+}
+
+char *file_read_token(const char *path) {
+    char *token = file_read_trimmed(path);
+    if (token != NULL && *token != '\0') {
+        return token;
+    }
+    print_error("cannot read a token from %s: %s", path,
+                token == NULL ? strerror(errno) : "the file is empty");
+    free(token);
+    return NULL;
 }

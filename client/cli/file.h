@@ -11,6 +11,9 @@ long file_read_some(int fd, collide__buffer *out);
  * NULL with errno set. */
 char *file_read_trimmed(const char *path);
 
+/* The token in a file, which the caller frees; or NULL after printing an error. */
+char *file_read_token(const char *path);
+
 const char *skip_byte_order_mark(const char *text);
 
 #endif

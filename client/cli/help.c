@@ -16,6 +16,7 @@ static const char usage[] =
     "Usage: collide [OPTION...] OPERATION [ARGUMENT...]\n"
     "       collide [OPTION...] < FILE    one command or JSON request a line\n"
     "       collide [OPTION...]           on a terminal, a prompt\n"
+    "       collide [OPTION...] web       the inspector, for a browser\n"
     "\n"
     "Options:\n"
     "  --connect ADDR      HOST:PORT, [V6]:PORT or unix:PATH; by default\n"

@@ -5,6 +5,7 @@
 #include "client/cli/options.h"
 #include "client/cli/prompt.h"
 #include "client/cli/table.h"
+#include "client/web/web.h"
 
 #include <collide/base.h>
 #include <errno.h>
@@ -12,30 +13,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static collide_client *open_client(const options *chosen) {
-    char *token = chosen->token_file != NULL ? file_read_trimmed(chosen->token_file) : NULL;
-    collide_client *client = NULL;
-    if (chosen->token_file != NULL && (token == NULL || *token == '\0')) {
-        print_error("cannot read a token from %s: %s", chosen->token_file,
-                    token == NULL ? strerror(errno) : "the file is empty");
-    } else {
-        client = collide_open(
-            &(collide_options){chosen->address, token, chosen->world, chosen->timeout_ms});
-        if (client == NULL) {
-            print_error("out of memory");
-        }
-    }
-    free(token);
-    return client;
-}
-
-static outcome run_commands(const options *chosen, const collide_value *table) {
-    runner run = {.client = open_client(chosen),
+static outcome run_commands(const options *chosen, const collide_options *daemon,
+                            const collide_value *table) {
+    runner run = {.client = collide_open(daemon),
                   .operations = collide_get(table, "operations"),
                   .types = collide_get(table, "types"),
                   .style = chosen->style};
     if (run.client == NULL) {
-        return OUTCOME_ERROR;
+        return print_error("out of memory");
     }
     if (chosen->count > 0) {
         runner_words(&run, chosen->words, chosen->count);
@@ -49,11 +34,28 @@ static outcome run_commands(const options *chosen, const collide_value *table) {
     return run.worst;
 }
 
+static outcome run_with_daemon(const options *chosen, const collide_value *table) {
+    char *token = NULL;
+    if (chosen->token_file != NULL && (token = file_read_token(chosen->token_file)) == NULL) {
+        return OUTCOME_ERROR;
+    }
+    collide_options daemon = {chosen->address, token, chosen->world, chosen->timeout_ms};
+    outcome result = web_is_command(chosen->words, chosen->count)
+                         ? web_run(&daemon, chosen->words, chosen->count)
+                         : run_commands(chosen, &daemon, table);
+    free(token);
+    return result;
+}
+
 static void print_completions(const options *chosen, const collide_value *operations) {
     size_t finished = chosen->count - 1;
     completion found = complete(operations, NULL, chosen->words, finished, chosen->words[finished]);
     for (const char *match = NULL; (match = completion_next(&found, match)) != NULL;) {
         puts(match);
+    }
+    /* Not an operation, so the prompt doesn't offer it. */
+    if (finished == 0 && strncmp(found.prefix, "web", strlen(found.prefix)) == 0) {
+        puts("web");
     }
     collide__release(&found.matches);
 }
@@ -62,7 +64,7 @@ static outcome act(const options *chosen, const collide_value *table) {
     const collide_value *operations = collide_get(table, "operations");
     switch (chosen->mode) {
     case MODE_RUN:
-        return run_commands(chosen, table);
+        return run_with_daemon(chosen, table);
     case MODE_HELP:
         help_overview(operations);
         break;

@@ -1,6 +1,5 @@
 #include "client/cli/prometheus.h"
 
-#include "client/cli/print.h"
 #include "client/cli/table.h"
 
 #define PREFIX "collided_"
@@ -38,77 +37,83 @@ static const struct {
     const char *key, *quantile;
 } quantiles[] = {{"p50_us", "0.5"}, {"p99_us", "0.99"}, {"p999_us", "0.999"}, {"max_us", "1"}};
 
-static void show_heading(const char *name, const char *type, const char *help) {
-    printf("# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s %s\n", name, help, name, type);
+/* NOLINTBEGIN(cert-err33-c): the caller checks the stream once, with ferror. */
+
+static void write_heading(FILE *out, const char *name, const char *type, const char *help) {
+    fprintf(out, "# HELP " PREFIX "%s %s\n# TYPE " PREFIX "%s %s\n", name, help, name, type);
 }
 
 /* Leaves the braces open, for more labels. */
-static void show_labelled(const char *name, const char *label, const char *text) {
-    printf(PREFIX "%s{%s=\"", name, label);
+static void write_labelled(FILE *out, const char *name, const char *label, const char *text) {
+    fprintf(out, PREFIX "%s{%s=\"", name, label);
     for (; *text != '\0'; text++) {
         if (*text == '\\' || *text == '"' || *text == '\n') {
-            putchar('\\');
+            fputc('\\', out);
         }
-        putchar(*text == '\n' ? 'n' : *text);
+        fputc(*text == '\n' ? 'n' : *text, out);
     }
-    putchar('"');
+    fputc('"', out);
 }
 
-static void show_sample_value(const collide_value *value) {
+static void write_sample_value(FILE *out, const collide_value *value) {
     if (collide_type_of(value) == COLLIDE_NUMBER) {
-        print_json(value);
+        size_t length = 0;
+        const char *number = collide_json(value, &length);
+        fwrite(number, 1, length, out);
     } else if (collide_type_of(value) == COLLIDE_BOOLEAN) {
-        putchar(collide_true(value) ? '1' : '0');
+        fputc(collide_true(value) ? '1' : '0', out);
     } else {
-        printf("NaN");
+        fprintf(out, "NaN");
     }
-    putchar('\n');
+    fputc('\n', out);
 }
 
 static const collide_value *sample_in(const collide_value *value, const metric *m) {
     return m->inner != NULL ? collide_get(value, m->inner) : value;
 }
 
-static void show_metric(const collide_value *stats, const metric *m) {
+static void write_metric(FILE *out, const collide_value *stats, const metric *m) {
     const collide_value *value = collide_get(stats, m->key);
     if (m->label == NULL && sample_in(value, m) != NULL) {
-        show_heading(m->name, m->type, m->help);
-        printf(PREFIX "%s ", m->name);
-        show_sample_value(sample_in(value, m));
+        write_heading(out, m->name, m->type, m->help);
+        fprintf(out, PREFIX "%s ", m->name);
+        write_sample_value(out, sample_in(value, m));
     } else if (m->label != NULL && collide_count(value) > 0) {
-        show_heading(m->name, m->type, m->help);
+        write_heading(out, m->name, m->type, m->help);
         FOR_EACH (member, value) {
-            show_labelled(m->name, m->label, collide_key(member));
-            printf("} ");
-            show_sample_value(sample_in(member, m));
+            write_labelled(out, m->name, m->label, collide_key(member));
+            fprintf(out, "} ");
+            write_sample_value(out, sample_in(member, m));
         }
     }
 }
 
-static void show_durations(const collide_value *operations) {
+static void write_durations(FILE *out, const collide_value *operations) {
     const char *name = "request_duration_seconds";
     if (collide_count(operations) > 0) {
-        show_heading(name, "summary", "Time to carry out a request, since the start.");
+        write_heading(out, name, "summary", "Time to carry out a request, since the start.");
     }
     FOR_EACH (operation, operations) {
         bool was_timed = collide_number(collide_get(operation, "count")) > 0;
         for (size_t i = 0; was_timed && i < COUNT(quantiles); i++) {
             const collide_value *time = collide_get(operation, quantiles[i].key);
             if (collide_type_of(time) == COLLIDE_NUMBER) {
-                show_labelled(name, "op", collide_key(operation));
-                printf(",quantile=\"%s\"} %.9g\n", quantiles[i].quantile,
-                       collide_number(time) / MICROSECONDS_A_SECOND);
+                write_labelled(out, name, "op", collide_key(operation));
+                fprintf(out, ",quantile=\"%s\"} %.9g\n", quantiles[i].quantile,
+                        collide_number(time) / MICROSECONDS_A_SECOND);
             }
         }
     }
 }
 
-void show_prometheus(const collide_value *stats) {
-    show_heading("build_info", "gauge", "The daemon's version.");
-    show_labelled("build_info", "version", text_of(stats, "version"));
-    puts("} 1");
+void prometheus_write(FILE *out, const collide_value *stats) {
+    write_heading(out, "build_info", "gauge", "The daemon's version.");
+    write_labelled(out, "build_info", "version", text_of(stats, "version"));
+    fputs("} 1\n", out);
     for (size_t i = 0; i < COUNT(metrics); i++) {
-        show_metric(stats, &metrics[i]);
+        write_metric(out, stats, &metrics[i]);
     }
-    show_durations(collide_get(stats, "operations"));
+    write_durations(out, collide_get(stats, "operations"));
 }
+
+/* NOLINTEND(cert-err33-c) */

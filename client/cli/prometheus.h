@@ -3,7 +3,8 @@
 #define CLIENT_CLI_PROMETHEUS_H
 
 #include <collide/client.h>
+#include <stdio.h>
 
-void show_prometheus(const collide_value *stats);
+void prometheus_write(FILE *out, const collide_value *stats);
 
 #endif

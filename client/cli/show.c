@@ -183,7 +183,7 @@ outcome show_reply(const collide_value *types, const collide_value *reply, outpu
     } else if (!collide_ok(reply)) {
         show_error(collide_error_code(reply), collide_error_message(reply), line);
     } else if (style == STYLE_PROMETHEUS) {
-        show_prometheus(reply);
+        prometheus_write(stdout, reply);
     } else {
         show_readable(types, reply);
     }

@@ -44,11 +44,10 @@ static int connect_unix(collide__connector *connector, const char *path) {
 static bool is_port(const char *text) {
     char *end = NULL;
     long port = strtol(text, &end, 10);
-    return *text >= '0' && *text <= '9' && *end == '\0' && port > 0 && port <= MAX_PORT;
+    return *text >= '0' && *text <= '9' && *end == '\0' && port <= MAX_PORT;
 }
 
-/* Returns the port, or NULL when the address has neither form. */
-static const char *split(const char *address, char host[NI_MAXHOST]) {
+const char *collide__split_address(const char *address, char host[NI_MAXHOST]) {
     bool bracketed = *address == '[';
     address += bracketed;
     size_t length = strcspn(address, bracketed ? "]" : ":");
@@ -70,8 +69,8 @@ static void forget(collide__connector *connector) {
 
 static const char *resolve(collide__connector *connector) {
     char host[NI_MAXHOST];
-    const char *port = split(connector->address, host);
-    if (port == NULL) {
+    const char *port = collide__split_address(connector->address, host);
+    if (port == NULL || strtol(port, NULL, 10) == 0) {
         return "an address is HOST:PORT, [V6]:PORT or unix:PATH, with a port from 1 to 65535";
     }
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};

@@ -21,6 +21,9 @@ int collide__connect_next(collide__connector *connector);
 /* 0 once connected, EINPROGRESS until then, or the errno that ended the attempt. */
 int collide__connect_result(int fd);
 
+/* Splits HOST:PORT or [V6]:PORT. Gives the port, which may be 0, or NULL for any other form. */
+const char *collide__split_address(const char *address, char host[NI_MAXHOST]);
+
 void collide__connector_release(collide__connector *connector);
 
 #endif

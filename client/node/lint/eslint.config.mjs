@@ -8,4 +8,8 @@ export default [
     rules: { curly: "error", eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" },
   },
   { files: ["**/*.js"], languageOptions: { sourceType: "commonjs" } },
+  {
+    files: ["client/web/page/*.js", "tests/web/*.mjs"],
+    languageOptions: { sourceType: "module", globals: globals.browser },
+  },
 ];

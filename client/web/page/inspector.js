@@ -1,0 +1,245 @@
+// One open world: its playback, its view, its verdicts, and what is selected in it.
+
+import { ask, RequestError } from "./api.js";
+import { showBody, showNothing, showPose, showShot } from "./details.js";
+import { byId, rounded } from "./dom.js";
+import { COLOURS, kindOf } from "./paint.js";
+import { Playback } from "./playback.js";
+import { Shot } from "./shot.js";
+import { connectTimeline } from "./timeline.js";
+import { VerdictList } from "./verdict_list.js";
+import { View } from "./view.js";
+
+/** @typedef {import("./outline.js").Point} Point */
+
+/** @type {(text: string | null) => number | undefined} */
+const numberOf = (text) => (text && Number.isFinite(Number(text)) ? Number(text) : undefined);
+
+export class Inspector {
+  /** @type {Shot | undefined} */
+  shot;
+  /** The name of the selected collider. @type {string | undefined} */
+  selected;
+  /** The ray that is being dragged. @type {[Point, Point] | undefined} */
+  aim;
+  #message = "";
+  #isFitted = false;
+  #isDescribed = false;
+
+  /**
+   * @param {import("collided").World} world
+   * @param {URLSearchParams} link as `link` makes it
+   */
+  constructor(world, link) {
+    this.playback = new Playback(world, numberOf(link.get("at")));
+    this.scene = this.playback.scene;
+    this.view = new View(byId("view", HTMLCanvasElement), this.scene);
+    this.verdicts = new VerdictList(world.name, (shot) => this.#choose(shot));
+    connectTimeline(this.playback);
+    this.select(link.get("collider") ?? undefined);
+    const [x, y, scale] = (link.get("view") ?? "").split(",").map(numberOf);
+    if (x !== undefined && y !== undefined && scale !== undefined && scale > 0) {
+      Object.assign(this.view.camera, { x, y, scale });
+      this.#isFitted = true;
+    }
+    this.#linkedShot = numberOf(link.get("shot"));
+    this.#followLink(!link.has("at"), !this.#isFitted).catch((error) => this.#report(error));
+  }
+
+  /** The number of a shot that a link named, until it has been fetched. @type {number | undefined} */
+  #linkedShot;
+
+  close() {
+    this.playback.close();
+    this.verdicts.close();
+    this.select(undefined);
+  }
+
+  /** The moment, the selection and the view, for the address bar. */
+  get link() {
+    const { x, y, scale } = this.view.camera;
+    const fields = {
+      world: this.scene.world,
+      at: this.playback.mode === "paused" ? this.playback.tick : undefined,
+      shot: this.shot?.number ?? this.#linkedShot,
+      collider: this.selected,
+      view: this.#isFitted
+        ? [x.toPrecision(9), y.toPrecision(9), scale.toPrecision(4)].map(Number)
+        : undefined,
+    };
+    const given = Object.entries(fields).filter(([, value]) => value !== undefined);
+    return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  }
+
+  /** @type {(seek: boolean, fit: boolean) => Promise<void>} */
+  async #followLink(seek, fit) {
+    const number = this.#linkedShot;
+    if (number !== undefined) {
+      const { verdicts } = await ask("verdicts", {
+        world: this.scene.world,
+        after: number - 1,
+        limit: 1,
+      });
+      if (verdicts[0]?.number === number) {
+        await this.#showShot(new Shot(verdicts[0]), seek, fit);
+      } else {
+        this.#message = `The daemon no longer has shot ${number}. A recording keeps them all.`;
+      }
+    }
+  }
+
+  /** @param {unknown} error */
+  #report(error) {
+    this.#message = error instanceof Error ? error.message : String(error);
+  }
+
+  /** @param {string | undefined} name */
+  select(name) {
+    this.selected = name;
+    this.shot = this.#linkedShot = undefined;
+    this.#isDescribed = false;
+    this.#message = "";
+    this.verdicts.select(undefined);
+    showNothing();
+  }
+
+  /** @param {Shot} shot */
+  #choose(shot) {
+    if (shot.world !== undefined && shot.world !== this.scene.world) {
+      location.hash = String(new URLSearchParams({ world: shot.world, shot: String(shot.number) }));
+    } else {
+      this.#showShot(shot, true, true).catch((error) => this.#report(error));
+    }
+  }
+
+  /** @type {(shot: Shot, seek: boolean, fit: boolean) => Promise<void>} */
+  async #showShot(shot, seek, fit) {
+    this.select(undefined);
+    this.shot = shot;
+    this.verdicts.select(shot.number);
+    showShot(shot);
+    // A client may claim any time, also one that never was.
+    const at = shot.reason === "too-old" ? shot.tick : shot.at;
+    if (seek && at !== null) {
+      this.playback.seek(at);
+    }
+    shot.judged = shot.tick === null ? undefined : await this.playback.frameAt(shot.tick);
+    const frame = (at !== null && (await this.playback.frameAt(at))) || this.playback.frame;
+    if (fit && frame && this.shot === shot) {
+      this.view.measure();
+      this.view.camera.fit(shot.bounds(this.scene, frame), 0.6);
+      this.#isFitted = true;
+    }
+  }
+
+  /** @param {Point} pixel */
+  async click(pixel) {
+    const { frame } = this.playback;
+    const body = frame && this.view.pick(frame, pixel);
+    this.select(body?.name);
+    if (body?.collider.type === "compound") {
+      const [x, y] = this.view.camera.toWorld(pixel);
+      const found = await this.#askAboutShownTick("overlap", {
+        shape: { type: "point", x, y },
+        data: true,
+      });
+      if (this.selected === body.name) {
+        showBody(
+          body,
+          found?.hits.find(({ name }) => name === body.name),
+        );
+        this.#isDescribed = true;
+      }
+    }
+  }
+
+  /**
+   * Traces a shot through what is shown. One that starts on a small solid is fired by it.
+   * @param {Point} start
+   * @param {Point} end both pixels
+   */
+  async tryShot(start, end) {
+    const { playback, view } = this;
+    const body = playback.frame && view.pick(playback.frame, start);
+    const isShooter = body && kindOf(body.collider) === "solid" && body.outline.chunks.length === 1;
+    const request = {
+      from: view.camera.toWorld(start),
+      to: view.camera.toWorld(end),
+      shooter: isShooter ? body.name : undefined,
+      without: [...view.hiddenTags],
+      dry_run: true,
+    };
+    if (playback.mode !== "paused" && playback.world.tick !== null) {
+      playback.seek(Math.floor(playback.tick));
+    }
+    const reply = await this.#askAboutShownTick("shoot", request);
+    if (reply) {
+      const at = playback.world.tick === null ? undefined : playback.tick;
+      await this.#showShot(
+        new Shot({ tick: null, request: { ...request, at }, reply }),
+        false,
+        false,
+      );
+    }
+  }
+
+  /**
+   * @template {"overlap" | "shoot"} Op
+   * @param {Op} op
+   * @param {object} fields
+   */
+  async #askAboutShownTick(op, fields) {
+    const { mode, tick, world } = this.playback;
+    const at = mode === "live" || world.tick === null ? undefined : tick;
+    return ask(op, { world: world.name, at, ...fields }).catch((error) => {
+      const isGone = error instanceof RequestError && error.code === "out-of-history";
+      if (op === "shoot") {
+        this.#report(
+          isGone ? "The daemon no longer holds this tick. Go live, or replay a recording." : error,
+        );
+      }
+    });
+  }
+
+  /** What the user should know about the picture, or "". */
+  get hint() {
+    const { frame, mode, tick, first, last, isExact, problem, world } = this.playback;
+    if (this.#message || problem || !frame) {
+      return this.#message || problem || "Loading…";
+    }
+    if (mode === "paused" && (tick < first || tick > last)) {
+      return `Tick ${rounded(tick)} is no longer held; this is tick ${frame.tick}. A recording keeps every tick.`;
+    }
+    const isOld = mode !== "live" && !isExact && tick < (world.oldest ?? -Infinity);
+    return isOld
+      ? "Older than the daemon's history: interpolated from what this page fetched."
+      : "";
+  }
+
+  /** @param {number} seconds since the last call */
+  draw(seconds) {
+    this.playback.advance(seconds);
+    this.view.measure();
+    const { frame } = this.playback;
+    if (frame && !this.#isFitted && this.scene.level.size + frame.changed.size > 0) {
+      this.view.fit(frame);
+      this.#isFitted = true;
+    }
+    const shown = frame ?? { tick: null, changed: new Map() };
+    const painter = this.view.draw(shown, this.shot === undefined);
+    this.shot?.draw(painter, this.scene, shown);
+    const body = this.selected === undefined ? undefined : this.scene.find(shown, this.selected);
+    if (body && !this.#isDescribed) {
+      showBody(body);
+      this.#isDescribed = true;
+    }
+    showPose(body);
+    if (body) {
+      painter.highlight(body, COLOURS.text);
+    }
+    if (this.aim) {
+      const [from, to] = this.aim.map((pixel) => this.view.camera.toWorld(pixel));
+      painter.line(from, to, COLOURS.text, 1.5, [6, 5]);
+    }
+  }
+}
