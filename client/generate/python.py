@@ -149,7 +149,7 @@ def types_module(table: Table) -> Iterator[str]:
 
 
 def parameter(table: Table, field: Member) -> str:
-    declared = f"{field.name}{'_' * keyword.iskeyword(field.name)}: "
+    declared = f"{'from_' if field.name == 'from' else field.name}: "
     spelt = input_type(table, field.schema)
     return declared + spelt + ("" if field.required else " | None" * (spelt != "Any") + " = None")
 

@@ -2,9 +2,25 @@
 // One attempt to reach the daemon. Requests wait in it until the greeting is accepted.
 
 const net = require("node:net");
+const tls = require("node:tls");
 const { CollidedError, ConnectionLost, decode, parseAddress } = require("./wire");
 
 /** @typedef {(outcome: import("./index").Reply | CollidedError) => void} Callback */
+
+/**
+ * @param {string} address
+ * @param {tls.ConnectionOptions | undefined} secure
+ * @returns {net.Socket}
+ */
+function openSocket(address, secure) {
+  const endpoint = parseAddress(address);
+  if (!secure || !("port" in endpoint)) {
+    return net.connect(endpoint);
+  }
+  // Node sends no server name (SNI) unless told, and an IP address is not allowed as one.
+  const { host = "", port } = endpoint;
+  return tls.connect({ servername: net.isIP(host) ? undefined : host, ...secure, host, port });
+}
 
 class Connection {
   /** @type {CollidedError | undefined} */
@@ -22,14 +38,17 @@ class Connection {
   #answered = 0;
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
+  #timing = false;
+  #restarts = 0;
 
   /**
    * @param {string} address
+   * @param {tls.ConnectionOptions | undefined} secure
    * @param {number} timeout
    * @param {string | undefined} greeting
    * @param {(failure?: CollidedError) => void} opened Called once, when it is usable or has failed.
    */
-  constructor(address, timeout, greeting, opened) {
+  constructor(address, secure, timeout, greeting, opened) {
     this.#address = address;
     this.#timeout = timeout;
     this.#callbacks.push((outcome) => {
@@ -40,8 +59,8 @@ class Connection {
       this.#flush();
       opened(this.failure);
     });
-    this.#socket = net.connect(parseAddress(address)).setEncoding("utf8");
-    this.#socket.on("connect", () => {
+    this.#socket = openSocket(address, secure).setNoDelay().setEncoding("utf8");
+    this.#socket.once(secure ? "secureConnect" : "connect", () => {
       this.#connected = true;
       if (greeting) {
         this.#socket.write(greeting);
@@ -53,6 +72,7 @@ class Connection {
     this.#socket.on("data", (text) => this.#receive(String(text)));
     this.#socket.on("error", (error) => this.#lose(error.message || String(Object(error).code)));
     this.#socket.on("end", () => this.#lose("closed by the other end"));
+    this.#timer = timeout === Infinity ? undefined : setTimeout(() => this.#onTimer(), timeout);
     this.#restartTimer();
   }
 
@@ -68,6 +88,22 @@ class Connection {
     this.#callbacks.push(done);
   }
 
+  /** @returns {Promise<void>} Resolves once every request that was sent has its outcome. */
+  drained() {
+    return new Promise((resolve) => {
+      const last = this.#callbacks.length - 1;
+      const done = this.#callbacks[last];
+      if (!this.#waiting || (last === 0 && !this.#ready)) {
+        resolve(); // the first callback is the connection's own
+        return;
+      }
+      this.#callbacks[last] = (outcome) => {
+        done(outcome);
+        resolve();
+      };
+    });
+  }
+
   /** @param {CollidedError} error */
   fail(error) {
     this.failure ??= error;
@@ -75,7 +111,8 @@ class Connection {
     while (this.#waiting) {
       this.#answer(this.failure);
     }
-    this.#restartTimer();
+    this.#timing = false;
+    clearTimeout(this.#timer);
   }
 
   get #waiting() {
@@ -95,7 +132,7 @@ class Connection {
     if (this.#ready && this.#unsent && !this.failure) {
       this.#socket.write(this.#unsent);
       this.#unsent = "";
-      if (!this.#timer) {
+      if (!this.#timing) {
         this.#restartTimer();
       }
     }
@@ -131,16 +168,19 @@ class Connection {
     done(outcome);
   }
 
+  // One timer serves the whole connection, since making one for each frame costs more.
   #restartTimer() {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    if (this.#waiting && this.#timeout !== Infinity) {
-      // After a long pause in the program, timers run before sockets are read: let those go first.
-      const timer = setTimeout(() => {
-        setImmediate(() => this.#timer === timer && this.#expire());
-      }, this.#timeout);
-      this.#timer = timer;
+    this.#restarts++;
+    this.#timing = this.#waiting;
+    if (this.#timing) {
+      this.#timer?.refresh();
     }
+  }
+
+  // After a long pause in the program, timers run before sockets are read: let those go first.
+  #onTimer() {
+    const restarts = this.#restarts;
+    setImmediate(() => this.#timing && this.#restarts === restarts && this.#expire());
   }
 
   #expire() {

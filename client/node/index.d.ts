@@ -10,6 +10,8 @@ export interface Options {
   world?: string;
   /** The longest wait for the connection or the next reply, in milliseconds; 10000 by default. */
   timeout?: number;
+  /** True to trust Node's certificate authorities, or options for `tls.connect`, such as `ca`. */
+  tls?: boolean | object;
 }
 
 // Groups of fields and members that several operations share.

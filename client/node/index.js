@@ -15,6 +15,7 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 class Client {
   #address;
   #timeout;
+  #tls;
   /** @type {unknown} */
   #token;
   /** @type {unknown} */
@@ -26,8 +27,6 @@ class Client {
   #connection;
   /** @type {Promise<CollidedError | undefined> | undefined} */
   #opened;
-  /** @type {Promise<unknown>} */
-  #lastAnswered = Promise.resolve();
   #closed = false;
 
   /** @param {Options} [options] */
@@ -35,14 +34,17 @@ class Client {
     if (typeof options !== "object") {
       throw new TypeError("options is an object, such as { address: \"127.0.0.1:7421\" }");
     }
-    const { address = "127.0.0.1:7421", token, world, timeout = 10000, ...unknown } = options;
-    if (Object.keys(unknown).length > 0) {
-      throw new TypeError(`"${Object.keys(unknown)[0]}" is not address, token, world or timeout`);
+    const { address = "127.0.0.1:7421", token, world, timeout = 10000, tls, ...rest } = options;
+    if (Object.keys(rest).length > 0) {
+      throw new TypeError(`"${Object.keys(rest)[0]}" is not address, token, world, timeout or tls`);
     }
     if (!(timeout > 0 && timeout <= LONGEST_TIMER) && timeout !== Infinity) {
       throw new RangeError("timeout is a number of milliseconds above 0, or Infinity");
     }
-    parseAddress(address);
+    if ("path" in parseAddress(address) && tls) {
+      throw new TypeError("tls needs an address of the form HOST:PORT");
+    }
+    this.#tls = tls === true ? {} : tls || undefined;
     this.#address = address;
     this.#timeout = timeout;
     // The daemon trims its token file, so the text of that file is a token too.
@@ -65,42 +67,39 @@ class Client {
    * @param {Record<string, unknown>} [fields]
    * @returns {Promise<Reply>}
    */
-  async call(op, fields = {}) {
-    if (typeof fields !== "object" || Array.isArray(fields)) {
-      throw new TypeError(`the fields of ${op} go in one object`);
-    }
-    const chosen = WORLDLESS.has(op) ? undefined : (this.#nextWorlds.at(-1) ?? this.#world);
-    const { world, token } = fields;
-    const line = encode({ ...fields, op, world: world ?? chosen });
-    const connection = this.#open();
-    if (op === "use") {
-      this.#nextWorlds.push(world);
-    }
-    /** @type {Promise<Reply | CollidedError>} */
-    const answered = new Promise((resolve) => {
+  call(op, fields = {}) {
+    return new Promise((resolve, reject) => {
+      if (typeof fields !== "object" || Array.isArray(fields)) {
+        throw new TypeError(`the fields of ${op} go in one object`);
+      }
+      const chosen = WORLDLESS.has(op) ? undefined : (this.#nextWorlds.at(-1) ?? this.#world);
+      const { world, token } = fields;
+      // Adding keys after a spread is slow in V8, and overwriting them is not.
+      const message = { op, world, ...fields };
+      message.op = op;
+      message.world = world ?? chosen;
+      const line = encode(message);
+      const connection = this.#open();
+      if (op === "use") {
+        this.#nextWorlds.push(world);
+      }
       connection.send(line, (outcome) => {
-        const succeeded = !(outcome instanceof CollidedError);
+        const failed = outcome instanceof CollidedError;
         if (op === "use") {
           const used = this.#nextWorlds.shift();
-          this.#world = (succeeded ? used : undefined) ?? this.#world;
-        } else if (op === "auth" && succeeded) {
+          this.#world = (failed ? undefined : used) ?? this.#world;
+        } else if (op === "auth" && !failed) {
           this.#token = token ?? this.#token;
         }
-        resolve(outcome);
+        return failed ? reject(outcome) : resolve(outcome);
       });
     });
-    this.#lastAnswered = answered;
-    const outcome = await answered;
-    if (outcome instanceof CollidedError) {
-      throw outcome;
-    }
-    return outcome;
   }
 
   /** @returns {Promise<void>} */
   async close() {
     this.#closed = true;
-    await this.#lastAnswered;
+    await this.#connection?.drained();
     this.#connection?.fail(this.#closedError());
   }
 
@@ -118,8 +117,8 @@ class Client {
       const [token, world] = [this.#token, this.#world];
       // The first line is also what a proxy routes by.
       const greeting = (token ?? world) === undefined ? "" : encode({ op: "auth", token, world });
-      this.#opened = new Promise((opened) => {
-        this.#connection = new Connection(this.#address, this.#timeout, greeting, opened);
+      this.#opened = new Promise((done) => {
+        this.#connection = new Connection(this.#address, this.#tls, this.#timeout, greeting, done);
       });
     }
     return /** @type {Connection} */ (this.#connection);

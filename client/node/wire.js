@@ -32,34 +32,85 @@ function parseAddress(address) {
   if (!host || Number(port) < 1 || Number(port) > 65535) {
     throw new TypeError(`"${address}" is not HOST:PORT, [V6]:PORT or unix:PATH`);
   }
-  return { host, port: Number(port), noDelay: true };
+  return { host, port: Number(port) };
 }
 
+const MAX_DEPTH = 1000;
+
 /**
- * Left to itself, JSON.stringify writes NaN as null, and a Map or a Set as an empty object.
- * @param {string} key
- * @param {unknown} value
+ * Prepares a value for JSON.stringify, which would write NaN as null, and a Map or a Set as an empty
+ * object. It copies only what it must change; a replacer function would double the cost of encoding.
+ * @param {any} value
+ * @param {string | number} key
+ * @param {number} depth
  * @returns {unknown}
  */
-function plain(key, value) {
-  if ((typeof value === "number" || value instanceof Number) && !Number.isFinite(Number(value))) {
+function plain(value, key, depth) {
+  if (typeof value === "number" && !Number.isFinite(value)) {
     throw new RangeError(`the request was not sent, as "${key}" is ${value}`);
   }
-  if (value instanceof Map) {
-    return Object.fromEntries(value);
+  if (typeof value !== "object" || value === null) {
+    return value;
+  }
+  if (depth > MAX_DEPTH) {
+    throw new TypeError(`the request was not sent, as "${key}" is part of a cycle`);
+  }
+  if (typeof value.toJSON === "function") {
+    return plain(value.toJSON(String(key)), key, depth + 1);
+  }
+  if (Array.isArray(value)) {
+    return plainItems(value, depth + 1);
   }
   if (value instanceof Set || ArrayBuffer.isView(value)) {
-    return Array.from(/** @type {Iterable<unknown>} */ (value));
+    return plainItems(Array.from(/** @type {Iterable<unknown>} */ (value)), depth + 1);
   }
-  return value;
+  if (value instanceof Number) {
+    return plain(Number(value), key, depth);
+  }
+  return plainMembers(value instanceof Map ? Object.fromEntries(value) : value, depth + 1);
 }
 
 /**
- * @param {object} message
+ * @param {unknown[]} list
+ * @param {number} depth
+ * @returns {unknown[]}
+ */
+function plainItems(list, depth) {
+  let result = list;
+  for (let i = 0; i < list.length; i++) {
+    const item = Number.isFinite(list[i]) ? list[i] : plain(list[i], i, depth);
+    if (item !== list[i]) {
+      result = result === list ? [...list] : result;
+      result[i] = item;
+    }
+  }
+  return result;
+}
+
+/**
+ * @param {Record<string, unknown>} object
+ * @param {number} depth
+ * @returns {object}
+ */
+function plainMembers(object, depth) {
+  let result = object;
+  for (const key of Object.keys(object)) {
+    const given = object[key];
+    const member = plain(given, key, depth);
+    if (member !== given) {
+      result = result === object ? { ...object } : result;
+      result[key] = member;
+    }
+  }
+  return result;
+}
+
+/**
+ * @param {Record<string, unknown>} message
  * @returns {string}
  */
 function encode(message) {
-  return JSON.stringify(message, plain) + "\n";
+  return JSON.stringify(plainMembers(message, 0)) + "\n";
 }
 
 /**

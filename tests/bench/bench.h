@@ -25,6 +25,7 @@ typedef struct options {
 void bench_tcp(const options *run);
 void bench_round_trip(const options *run);
 void bench_matches(const options *run);
+void bench_clients(const options *run);
 void bench_pairs(const options *run);
 void bench_index(const options *run);
 void bench_casts(const options *run);

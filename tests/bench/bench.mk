@@ -13,7 +13,7 @@ BASE_FOLDER = $(BUILD)/base/$(BASE_COMMIT)
 .PHONY: bench
 
 bench:
-	@$(NEED) $(BUILD_PACKAGES) $(BENCH_PEERS) g++ redis-server $(if $(BASE),git)
+	@$(NEED) $(BUILD_PACKAGES) $(BENCH_PEERS) g++ redis-server python3 $(NODE_PACKAGES) $(if $(BASE),git)
 	@+$(SUBMAKE) -s $(BUILD)/collided $(BUILD)/bench $(if $(BASE),$(BASE_FOLDER)/engine.so)
 	@$(BUILD)/bench --daemon $(BUILD)/collided $(if $(QUICK),--quick) $(if $(SEED),--seed $(SEED)) \
 		$(if $(BASE),--base $(BASE_FOLDER)) \

@@ -23,6 +23,7 @@ static const part parts[] = {
     {"round-trip", bench_round_trip},
     {"matches", bench_matches},
     {"worlds", bench_worlds},
+    {"clients", bench_clients},
     {"pairs", bench_pairs},
     {"index", bench_index},
     {"casts", bench_casts},

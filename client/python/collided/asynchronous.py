@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import ssl
 from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import Any, TypeVar
@@ -66,7 +67,7 @@ class _Connection(asyncio.Protocol):
         endpoint = self._session.endpoint
         try:
             await asyncio.wait_for(
-                self._loop.create_connection(lambda: self, *endpoint)
+                self._loop.create_connection(lambda: self, *endpoint, ssl=self._session.tls)
                 if isinstance(endpoint, tuple)
                 else self._loop.create_unix_connection(lambda: self, endpoint),
                 self._session.timeout,
@@ -130,6 +131,7 @@ class AsyncClient(Operations):
 
     It connects at the first request, or on entering `async with`. `timeout` is the longest wait, in
     seconds, for the connection or for the next reply. Cancelling a future doesn't recall a request.
+    `tls` is True to trust the system's certificate authorities, or an `ssl.SSLContext`.
     """
 
     def __init__(
@@ -139,8 +141,9 @@ class AsyncClient(Operations):
         token: str | None = None,
         world: str | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
+        tls: bool | ssl.SSLContext = False,
     ) -> None:
-        self._session = Session(address, token, world, timeout)
+        self._session = Session(address, token, world, timeout, tls)
         self._connection: _Connection | None = None
         self._closed = False
         self._owed = 0

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import selectors
 import socket
+import ssl
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, TypeVar
 
 from .errors import CollidedError
 from .operations import Operations
@@ -16,6 +17,7 @@ from .wire import DEFAULT_ADDRESS, DEFAULT_TIMEOUT, Reply, ReplyReader, Request,
 T = TypeVar("T")
 
 _READ_SIZE = 65536
+_WOULD_BLOCK = (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 
 
 class Pending(Generic[T]):
@@ -28,11 +30,9 @@ class Pending(Generic[T]):
 
     def result(self) -> T:
         """The reply, once the pipeline has run. Raises what the request failed with."""
-        if self._outcome is None:
-            raise RuntimeError("there is no reply, as the pipeline has not run to this request")
-        if isinstance(self._outcome, CollidedError):
-            raise self._outcome
-        return cast(T, self._outcome)
+        if isinstance(self._outcome, dict):
+            return self._outcome  # type: ignore[return-value]
+        raise self._outcome or RuntimeError("there is no reply, as the pipeline has not run yet")
 
 
 class _Connection:
@@ -41,19 +41,20 @@ class _Connection:
         self._reader = ReplyReader()
         self._mid_line = False
         try:
-            self._socket = self._open(session.endpoint, session.timeout)
+            self._socket = self._open(session)
         except OSError as error:
             raise session.unreachable(error) from error
         self._socket.setblocking(False)
         self._selector = selectors.DefaultSelector()
-        self._selector.register(self._socket, selectors.EVENT_READ)
+        self._events = self._selector.register(self._socket, selectors.EVENT_READ).events
 
     @staticmethod
-    def _open(endpoint: str | tuple[str, int], timeout: float | None) -> socket.socket:
+    def _open(session: Session) -> socket.socket:
+        endpoint, timeout = session.endpoint, session.timeout
         if isinstance(endpoint, tuple):
             tcp = socket.create_connection(endpoint, timeout)
             tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            return tcp
+            return session.tls.wrap_socket(tcp, server_hostname=endpoint[0]) if session.tls else tcp
         unix = socket.socket(socket.AF_UNIX)
         try:
             unix.settimeout(timeout)
@@ -72,42 +73,48 @@ class _Connection:
 
         A line that is too large is refused before its end, and would swallow the next request.
         """
-        return self._mid_line or bool(self._selector.select(0))
+        try:
+            if not self._mid_line:
+                self._socket.recv(1)
+        except OSError as error:
+            return not isinstance(error, _WOULD_BLOCK)
+        return True
 
     def exchange(self, lines: bytes, count: int) -> Iterator[Reply]:
         """Reads while it writes, since the daemon stops reading from a client that doesn't."""
         unsent = memoryview(lines)
-        last_reply = time.monotonic()
+        counted = 0
         while count:
+            if count != counted:
+                counted, last_reply = count, time.monotonic()
             unsent = self._send(unsent)
             self._mid_line = bool(unsent)
             for reply in self._reader.feed(self._receive(last_reply, bool(unsent))):
                 yield reply
-                last_reply = time.monotonic()
                 count -= 1
                 if not count:
-                    break
+                    return
 
     def _send(self, unsent: memoryview) -> memoryview:
         try:
             return unsent[self._socket.send(unsent):] if unsent else unsent
-        except BlockingIOError:
+        except _WOULD_BLOCK:
             return unsent
         except OSError:
-            # Replies may still be waiting. Reading finds them, and then the fault.
+            # Replies may still be waiting. Reading finds them, and then the error.
             return unsent[:0]
 
     def _receive(self, since: float, writing: bool) -> bytes:
         timeout = self._session.timeout
         left = None if timeout is None else since + timeout - time.monotonic()
         events = selectors.EVENT_READ | (selectors.EVENT_WRITE if writing else 0)
-        self._selector.modify(self._socket, events)
+        if events != self._events:
+            self._events = self._selector.modify(self._socket, events).events
         if (left is not None and left <= 0) or not self._selector.select(left):
             raise self._session.timed_out()
-        self._selector.modify(self._socket, selectors.EVENT_READ)
         try:
             data = self._socket.recv(_READ_SIZE)
-        except BlockingIOError:
+        except _WOULD_BLOCK:
             return b""
         except OSError as error:
             raise self._session.lost(error) from error
@@ -120,6 +127,7 @@ class Client(Operations):
     """A connection whose methods wait for their reply. Threads that share one take turns.
 
     `timeout` is the longest wait, in seconds, for the connection or for the next reply.
+    `tls` is True to trust the system's certificate authorities, or an `ssl.SSLContext`.
     """
 
     def __init__(
@@ -129,8 +137,9 @@ class Client(Operations):
         token: str | None = None,
         world: str | None = None,
         timeout: float | None = DEFAULT_TIMEOUT,
+        tls: bool | ssl.SSLContext = False,
     ) -> None:
-        self._session = Session(address, token, world, timeout)
+        self._session = Session(address, token, world, timeout, tls)
         self._lock = threading.RLock()
         self._connection: _Connection | None = None
         self._closed = False
@@ -181,9 +190,9 @@ class Client(Operations):
     def _run(self, batch: Sequence[Pending[Any]]) -> None:
         answered = 0
         try:
-            lines = b"".join(pending._line for pending in batch)
+            lines = b"".join([pending._line for pending in batch])
             for reply in self._connect().exchange(lines, len(batch)):
-                batch[answered]._outcome = error_in(reply) or reply
+                batch[answered]._outcome = reply if reply["ok"] else error_in(reply)
                 answered += 1
         except CollidedError as error:
             for pending in batch[answered:]:

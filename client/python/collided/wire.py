@@ -1,8 +1,8 @@
 """What both clients share: addresses, lines, and the state that outlives a connection."""
 
 import json
+import ssl
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Generic, SupportsFloat, TypeVar
 
 from .errors import CollidedError, ConnectionLost, ReplyTimeout
@@ -17,12 +17,13 @@ DEFAULT_TIMEOUT = 10.0
 _SPACES = " \t\r\n"
 
 
-@dataclass
 class Request(Generic[T]):
-    """An operation and its fields. T is the type of its reply."""
+    """A request's JSON object, `op` included. T is the type of its reply."""
 
-    op: str
-    fields: Mapping[str, Any]
+    __slots__ = ("fields",)
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        self.fields = fields
 
 
 def _parse_address(address: str) -> str | tuple[str, int]:
@@ -46,17 +47,19 @@ def _plain(value: object) -> object:
 
 
 # HAProxy hashes "\u00e9" and "é" differently, so a world must be spelt as other clients spell it.
-_ENCODER = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_plain
-)
+# Checking for cycles would cost a dictionary entry for each pose; they overflow the stack instead.
+_encode = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":"), default=_plain
+).encode
+_decode = json.JSONDecoder().raw_decode
 
 
 def _line(message: Mapping[str, Any]) -> bytes:
     try:
-        return _ENCODER.encode(message).encode() + b"\n"
+        return _encode(message).encode() + b"\n"
     except UnicodeError:
         raise
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(
             f"{message['op']} was not sent, as it holds NaN, infinity or a cycle: {error}"
         ) from None
@@ -80,13 +83,17 @@ class ReplyReader:
         self._partial += data
         if b"\n" in data:
             *lines, self._partial = self._partial.split(b"\n")
-            yield from map(self._decode, lines)
+            return map(self._parse, lines)
+        return ()
 
     @staticmethod
-    def _decode(line: bytearray) -> Reply:
+    def _parse(line: bytearray) -> Reply:
         try:
-            reply: Reply = json.loads(line)
-            if reply["ok"] is True or {"code", "message"} <= reply["error"].keys():
+            reply: Reply
+            text = line.strip().decode()
+            reply, end = _decode(text)
+            well_formed = reply["ok"] is True or {"code", "message"} <= reply["error"].keys()
+            if well_formed and end == len(text):
                 return reply
         except (ValueError, TypeError, KeyError, AttributeError):
             pass
@@ -101,12 +108,16 @@ class Session:
     """
 
     def __init__(
-        self, address: str, token: str | None, world: str | None, timeout: float | None
+        self, address: str, token: str | None, world: str | None, timeout: float | None,
+        tls: bool | ssl.SSLContext,
     ) -> None:
         if timeout is not None and not 0 < timeout < float("inf"):
             raise ValueError("timeout is a number of seconds above 0, or None for no limit")
         self.address = address
         self.endpoint = _parse_address(address)
+        if tls and isinstance(self.endpoint, str):
+            raise ValueError("tls needs an address of the form HOST:PORT")
+        self.tls = ssl.create_default_context() if tls is True else tls or None
         self.timeout = timeout
         self._token = token and token.strip(_SPACES)
         self._world = world
@@ -120,22 +131,24 @@ class Session:
 
     def encode(self, request: Request[Any]) -> bytes:
         """Follow it with `settle`, whatever becomes of the request."""
-        message = {**request.fields, "op": request.op}
+        fields = request.fields
+        op = fields["op"]
         uses = self._unanswered_uses
         world = uses[-1].fields.get("world") if uses else self._world
-        if world is not None and message.get("world") is None and request.op not in WORLDLESS:
-            message["world"] = world
-        line = _line(message)
-        if request.op == "use":
+        if world is not None and fields.get("world") is None and op not in WORLDLESS:
+            fields["world"] = world
+        line = _line(fields)
+        if op == "use":
             uses.append(request)
         return line
 
     def settle(self, request: Request[Any], succeeded: bool) -> None:
-        if request.op == "use":
+        op = request.fields["op"]
+        if op == "use":
             self._unanswered_uses.remove(request)
             if succeeded:
                 self._world = request.fields.get("world", self._world)
-        elif request.op == "auth" and succeeded:
+        elif op == "auth" and succeeded:
             self._token = request.fields.get("token", self._token)
 
     def unreachable(self, cause: BaseException) -> ConnectionLost:
