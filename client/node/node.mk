@@ -17,7 +17,7 @@ test-node: $(BUILD)/collided
 	cp tests/node/*.mjs docs/examples/shot.mjs $(NODE_STAGE)
 	cd $(NODE_STAGE) && npm install --loglevel=error --offline --no-audit --no-fund --install-links \
 		$(abspath client/node)
-	COLLIDE_BUILD=$(abspath $(BUILD)) node $(NODE_STAGE)/test_client.mjs
+	$(WITH_PROXY) node $(NODE_STAGE)/test_client.mjs
 
 $(NODE_TOOLS)/.package-lock.json: client/node/lint/package-lock.json
 	cd $(<D) && npm ci --loglevel=error --ignore-scripts --no-audit --no-fund

@@ -17,8 +17,7 @@ test-python: $(BUILD)/collided
 	rm -rf $(PYTHON_STAGE) && mkdir -p $(PYTHON_STAGE) && cp -R client/python $(PYTHON_STAGE)/source
 	$(PYTHON) -m pip install --quiet --root-user-action=ignore --no-index --no-build-isolation \
 		--target $(PYTHON_STAGE)/site $(PYTHON_STAGE)/source
-	COLLIDE_BUILD=$(abspath $(BUILD)) PYTHONPATH=$(PYTHON_STAGE)/site \
-		$(PYTHON) -B -X dev -m unittest discover -s tests/python
+	PYTHONPATH=$(PYTHON_STAGE)/site $(WITH_PROXY) $(PYTHON) -B -X dev -m unittest discover -s tests/python
 
 lint-python:
 	$(PYTHON) -m flake8 --max-line-length 100 $(PYTHON_FILES)

@@ -7,3 +7,6 @@ LINK_client = $(FAILING_MALLOC) -lutil
 $(BUILD)/locale/comma/LC_NUMERIC:
 	@mkdir -p $(@D)
 	localedef -i de_DE -f ISO-8859-1 $(@D)
+
+# Goes before the command that tests a client.
+WITH_PROXY = COLLIDE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B tests/client/with_proxy.py

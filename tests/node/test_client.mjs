@@ -125,6 +125,17 @@ test("silence and nonsense", async (t) => {
   }
 });
 
+test("TLS through HAProxy, with the certificate and its name checked", async (t) => {
+  const { PROXY_PORT: port, PROXY_TOKEN: token, PROXY_CERTIFICATE: file } = process.env;
+  const ca = fs.readFileSync(file);
+  const through = (host, tls) => open(t, { address: `${host}:${port}` }, { token, tls });
+  assert.ok((await through("localhost", { ca }).pointIn({ name: "swan", point: [0, 0] })).inside);
+  const refused = (message) => ({ code: "connect-failed", message });
+  await assert.rejects(through("localhost", true).ping(), refused(/self.signed/));
+  await assert.rejects(through("127.0.0.1", { ca }).ping(), refused(/altnames/));
+  assert.throws(() => new Client({ address: "unix:socket", tls: true }), TypeError);
+});
+
 test("bad options", () => {
   for (const address of ["", "host", "host:", "host:70000", "unix:"]) {
     assert.throws(() => new Client({ address }), TypeError);
