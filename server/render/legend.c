@@ -15,19 +15,21 @@ static const svg_colour untagged = {"#ccd0d6", "#555c68"};
 
 static const struct {
     const char *meaning;
-    bool filled;
+    const char *fill; /* NULL for the tag's colour */
     const char *attributes;
 } styles[STYLE_COUNT] = {
     /* Half of a stroke is under the fill, and so is all of it where two pieces meet. */
-    [STYLE_SOLID] = {NULL, true, "stroke-width=\"2\" paint-order=\"stroke\" opacity=\".88\""},
-    [STYLE_SENSOR] = {"sensor", true,
+    [STYLE_SOLID] = {NULL, NULL, "stroke-width=\"2\" paint-order=\"stroke\" opacity=\".88\""},
+    [STYLE_SENSOR] = {"sensor", NULL,
                       "fill-opacity=\".25\" stroke-width=\"1.5\" stroke-dasharray=\"7 4\""},
-    [STYLE_FIT] = {"collides as", true, "fill-opacity=\".35\""},
-    [STYLE_NOW] = {"now", false,
+    [STYLE_MARKER] = {"marker", "url(#hatch)", "stroke-width=\"1.2\""},
+    [STYLE_ONE_WAY] = {"one-way side", SVG_TEXT_COLOUR, "stroke-width=\"2.5\""},
+    [STYLE_FIT] = {"collides as", NULL, "fill-opacity=\".35\""},
+    [STYLE_NOW] = {"now", "none",
                    "stroke-width=\"1.8\" stroke-dasharray=\".1 4\" stroke-linecap=\"round\""},
-    [STYLE_HULL] = {"hull", false, "stroke-dasharray=\"10 3 2 3\""},
-    [STYLE_RECT] = {"box", false, "stroke-dasharray=\"3 3\""},
-    [STYLE_CIRCLE] = {"circle", false, "stroke-opacity=\".55\""},
+    [STYLE_HULL] = {"hull", "none", "stroke-dasharray=\"10 3 2 3\""},
+    [STYLE_RECT] = {"box", "none", "stroke-dasharray=\"3 3\""},
+    [STYLE_CIRCLE] = {"circle", "none", "stroke-opacity=\".55\""},
 };
 
 svg_colour svg_tag_colour(svg_legend *legend, const char *tag) {
@@ -49,9 +51,20 @@ svg_colour svg_tag_colour(svg_legend *legend, const char *tag) {
     return colours[hash % SVG_COLOUR_COUNT];
 }
 
+void svg_define_styles(const svg_legend *legend, canvas *page) {
+    if (legend->styles[STYLE_MARKER]) {
+        buffer_add_text(page->out,
+                        "<defs><pattern id=\"hatch\" width=\"5\" height=\"5\" "
+                        "patternUnits=\"userSpaceOnUse\" patternTransform=\"rotate(45)\">"
+                        "<path d=\"M1 0V5\" stroke=\"" SVG_MUTED_COLOUR "\" stroke-opacity=\".6\"/>"
+                        "</pattern></defs>\n");
+    }
+}
+
 void svg_open_group(canvas *page, svg_style style, svg_colour colour) {
     buffer_printf(page->out, "<g fill=\"%s\" stroke=\"%s\" %s>",
-                  styles[style].filled ? colour.fill : "none", colour.stroke,
+                  styles[style].fill != NULL ? styles[style].fill : colour.fill,
+                  style == STYLE_ONE_WAY ? SVG_TEXT_COLOUR : colour.stroke,
                   styles[style].attributes);
 }
 
@@ -71,10 +84,14 @@ static void add_entry(legend_cursor *list, svg_style style, svg_colour colour, c
     list->next.x += width + ENTRY_GAP;
     if (list->draw) {
         svg_open_group(page, style, colour);
-        CANVAS_MARKUP(page,
-                      "<rect x=\"@\" y=\"@\" width=\"@\" height=\"@\" rx=\"2\"/></g>"
-                      "<text x=\"@\" y=\"@\">",
-                      at.x, at.y, SWATCH, SWATCH, at.x + 1.5 * SWATCH, at.y + SWATCH - 2);
+        if (style == STYLE_ONE_WAY) {
+            CANVAS_MARKUP(page, "<path d=\"M@ @H@M@ @L@ @L@ @Z\"/>", at.x, at.y + 9, at.x + SWATCH,
+                          at.x + 3, at.y + 9, at.x + 6, at.y + 4, at.x + 9, at.y + 9);
+        } else {
+            CANVAS_MARKUP(page, "<rect x=\"@\" y=\"@\" width=\"@\" height=\"@\" rx=\"2\"/>", at.x,
+                          at.y, SWATCH, SWATCH);
+        }
+        CANVAS_MARKUP(page, "</g><text x=\"@\" y=\"@\">", at.x + 1.5 * SWATCH, at.y + SWATCH - 2);
         canvas_text(page, text);
         buffer_add_text(page->out, "</text>\n");
     }

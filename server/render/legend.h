@@ -14,6 +14,8 @@ typedef struct svg_colour {
 typedef enum svg_style {
     STYLE_SOLID,
     STYLE_SENSOR,
+    STYLE_MARKER,
+    STYLE_ONE_WAY,
     STYLE_FIT, /* what a collider collides as, where that is not its geometry */
     STYLE_NOW, /* the present, in a picture of the past */
     STYLE_HULL,
@@ -30,6 +32,9 @@ typedef struct svg_legend {
 
 /* The colour of a tag, or of none for NULL. Tags differ in colour while there are enough. */
 svg_colour svg_tag_colour(svg_legend *legend, const char *tag);
+
+/* Writes the definitions that the styles in use refer to. */
+void svg_define_styles(const svg_legend *legend, canvas *page);
 
 /* Opens a group whose shapes have this style and colour. */
 void svg_open_group(canvas *page, svg_style style, svg_colour colour);

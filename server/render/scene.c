@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "server/render/one_way.h"
+
 /* STEPS_PER_ITEM includes the sort. */
 enum { STEPS_PER_ITEM = 60, STEPS_PER_LOOKUP = 20, POINTS_PER_STEP = 4 };
 
@@ -45,8 +47,13 @@ static bool add_item(void *user, const cld_collider *collider) {
         .name = collider->name,
         .tag = collider->tags.count > 0 ? collider->tags.items[collider->tags.count - 1] : NULL,
         .sensor = collider->sensor,
+        .marker = collider->marker && !collider->sensor,
+        .one_way = collider->one_way,
         .body = cld_body_make(collider->shape, collider->pose, collider->fit)};
     item.bounds = cld_body_bounds(&item.body);
+    item.has_one_way =
+        !item.sensor && !item.marker && !collect->of_present &&
+        (!vec_equal(item.one_way, ORIGIN) || svg_has_one_way_part(collect->page, collider->shape));
     if (collect->view.past) {
         compare_times(collect, &item);
     }

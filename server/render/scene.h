@@ -17,7 +17,9 @@ typedef enum svg_history {
 typedef struct svg_item {
     const char *name;
     const char *tag; /* its last, which is usually the most specific; or NULL */
-    bool sensor;
+    bool sensor, marker;
+    bool has_one_way; /* itself, or any of its parts */
+    cld_vec one_way;
     svg_history history;
     cld_body body;
     cld_bounds bounds;

@@ -5,6 +5,7 @@
 
 #include "server/render/cull.h"
 #include "server/render/legend.h"
+#include "server/render/one_way.h"
 #include "server/render/scene.h"
 #include "server/render/shape.h"
 #include "server/render/shot.h"
@@ -105,6 +106,13 @@ static const char *suffix_of(const svg_item *item) {
     return suffixes[item->history];
 }
 
+static svg_style style_of(const svg_item *item) {
+    if (svg_is_present(item)) {
+        return STYLE_NOW;
+    }
+    return item->sensor ? STYLE_SENSOR : item->marker ? STYLE_MARKER : STYLE_SOLID;
+}
+
 static void draw_item(picture *drawing, const svg_item *item) {
     canvas *page = &drawing->page;
     bool present = svg_is_present(item);
@@ -119,9 +127,14 @@ static void draw_item(picture *drawing, const svg_item *item) {
         if (fitted) {
             draw_fit(drawing, item, &outline, item->body.fit, present ? STYLE_NOW : STYLE_FIT);
         }
-        open_group(drawing, item, present ? STYLE_NOW : item->sensor ? STYLE_SENSOR : STYLE_SOLID);
+        open_group(drawing, item, style_of(item));
         svg_draw_geometry(page, &item->body);
         buffer_add_text(page->out, "</g>");
+        if (item->has_one_way) {
+            open_group(drawing, item, STYLE_ONE_WAY);
+            svg_draw_one_way(page, &item->body, item->one_way);
+            buffer_add_text(page->out, "</g>");
+        }
         if (extras) {
             draw_extras(drawing, item, &outline);
         }
@@ -219,6 +232,8 @@ static void draw_document(picture *drawing) {
         svg_tag_colour(&drawing->legend, item->tag);
         drawing->legend.styles[STYLE_NOW] |= svg_is_present(item);
         drawing->legend.styles[STYLE_SENSOR] |= item->sensor;
+        drawing->legend.styles[STYLE_MARKER] |= item->marker;
+        drawing->legend.styles[STYLE_ONE_WAY] |= item->has_one_way;
         drawing->legend.styles[STYLE_FIT] |= item->body.fit != CLD_FIT_EXACT;
     }
     drawing->legend.styles[STYLE_HULL] = (scene->show & SVG_SHOW_HULL) != 0;
@@ -233,6 +248,7 @@ static void draw_document(picture *drawing) {
                   "font-size=\"@\" fill=\"" SVG_TEXT_COLOUR "\" stroke-linejoin=\"round\">\n"
                   "<rect width=\"100%\" height=\"100%\" fill=\"#efede7\"/>\n",
                   page->width, height, page->width, height, SVG_FONT_SIZE);
+    svg_define_styles(&drawing->legend, page);
     draw_world(drawing, top);
     draw_caption(drawing);
     svg_legend_layout(&drawing->legend, page, bottom, true);
