@@ -89,6 +89,33 @@ static bool read_world(options *chosen, void *field, const char *value, error_in
     return check_world_name(name, err) && add_source(chosen, name, equals + 1, err);
 }
 
+static bool add_selector(options *chosen, level_selectors *list, level_selector selector,
+                         error_info *err) {
+    level_selector *items = with_room(chosen, list->items, list->count, sizeof *items);
+    if (items == NULL) {
+        return FAIL_MEMORY(err);
+    }
+    items[list->count++] = selector;
+    list->items = items;
+    return true;
+}
+
+static bool read_solid(options *chosen, void *field, const char *value, error_info *err) {
+    return add_selector(chosen, field, (level_selector){ROLE_SOLID, value}, err);
+}
+
+static bool read_sensor(options *chosen, void *field, const char *value, error_info *err) {
+    return add_selector(chosen, field, (level_selector){ROLE_SENSOR, value}, err);
+}
+
+static bool read_marker(options *chosen, void *field, const char *value, error_info *err) {
+    return add_selector(chosen, field, (level_selector){ROLE_MARKER, value}, err);
+}
+
+static bool read_skip(options *chosen, void *field, const char *value, error_info *err) {
+    return add_selector(chosen, field, (level_selector){ROLE_SKIP, value}, err);
+}
+
 static bool read_fsync(options *chosen, void *field, const char *value, error_info *err) {
     (void)chosen;
     bool always = strcmp(value, "always") == 0;
@@ -157,8 +184,13 @@ static const option OPTIONS[] = {
      "one world for each file in DIR, named by its stem *", NULL},
     {"--read-only", "WORLD", read_world_name, FIELD(config.read_only),
      "refuse clients' changes to this world *", NULL},
-    {"--solid", "LAYER", read_item, FIELD(config.solid_layers),
-     "every filled cell of this Tiled tile layer is solid *", NULL},
+    {"--solid", "SELECTOR", read_solid, FIELD(config.selectors),
+     "what it selects in a map is solid *", NULL},
+    {"--sensor", "SELECTOR", read_sensor, FIELD(config.selectors), "... is a sensor *", NULL},
+    {"--marker", "SELECTOR", read_marker, FIELD(config.selectors),
+     "... is a marker, which blocks nothing *", NULL},
+    {"--skip", "SELECTOR", read_skip, FIELD(config.selectors), "... is not loaded *", NULL},
+    {"--edges", NULL, read_switch, FIELD(config.edges), "put walls around each map", NULL},
     {"--check", NULL, read_switch, FIELD(check), "load, report, and exit without listening", NULL},
 
     {"--listen", "ADDR", read_address, FIELD(config.listen),
@@ -279,11 +311,11 @@ static void write_default(buffer *out, const option *each) {
 
 void options_write_help(buffer *out) {
     enum { USAGE_WIDTH = 23 };
-    buffer_add_text(out,
-                    "usage: collided [OPTION...] [PATH...]\n\n"
-                    "Answers 2D collision queries, one JSON object a line. Each PATH is a "
-                    "collider\nfile, or a folder of them, to load into the world \"" DEFAULT_WORLD
-                    "\".\n");
+    buffer_add_text(
+        out, "usage: collided [OPTION...] [PATH...]\n\n"
+             "Answers 2D collision queries, one JSON object a line. Each PATH is a "
+             "level\nfile, or a folder of them, to load into the world \"" DEFAULT_WORLD "\".\n"
+             "A SELECTOR is a layer's name or pattern, class:PATTERN, or property:NAME[=VALUE].\n");
     for (const option *each = OPTIONS; each < OPTIONS + OPTION_COUNT; each++) {
         if (each->heading != NULL) {
             buffer_printf(out, "\n%s:\n", each->heading);

@@ -10,13 +10,29 @@ typedef struct world_source {
     const char *world, *path;
 } world_source;
 
+/* What a thing in a level file becomes. Where one thing has several roles, the first counts most.
+ */
+typedef enum level_role { ROLE_SOLID, ROLE_SENSOR, ROLE_MARKER, ROLE_SKIP } level_role;
+
+typedef struct level_selector {
+    level_role role;
+    const char *text;
+} level_selector;
+
+/* --solid, --sensor, --marker and --skip, in order. */
+typedef struct level_selectors {
+    const level_selector *items;
+    size_t count;
+} level_selectors;
+
 typedef struct settings {
     cld_names listen;
     const world_source *sources; /* bare paths and --world, in order */
     size_t source_count;
     cld_names world_folders; /* --worlds */
     cld_names read_only;
-    cld_names solid_layers;
+    level_selectors selectors;
+    bool edges;
     const char *state; /* or NULL */
     bool fsync_always;
     const char *token, *read_token; /* the tokens themselves, or NULL */

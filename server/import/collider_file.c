@@ -25,8 +25,9 @@ static void warn_of_key(void *user, const cJSON *member) {
     collider_file *reading = user;
     if (!(reading->single && is_file_key(member))) {
         report_warning(&reading->ctx->report, json_line(member),
-                       "collider \"%.255s\": unknown key \"%.255s\" is ignored", reading->name,
-                       member->string);
+                       "collider \"%.255s\": unknown key \"%.255s\" is ignored; check its "
+                       "spelling, or move it into \"data\"",
+                       reading->name, member->string);
     }
 }
 
@@ -51,6 +52,21 @@ static bool admit_rows(void *user, const cld_grid *grid) {
     }
     size_t blocks = 0;
     return import_spend_blocks(reading->ctx, grid, &blocks);
+}
+
+/* Charges for the images of a collider, or of a collection of them, before any is decoded. */
+static bool admit_images(import_context *ctx, const cJSON *json, bool is_collection) {
+    const cJSON *members = is_collection ? json : field(json, "parts");
+    const cJSON *member = NULL;
+    cJSON_ArrayForEach (member, members) {
+        if (!admit_images(ctx, member, false)) {
+            return false;
+        }
+    }
+    const char *image = is_collection ? NULL : cJSON_GetStringValue(field(json, "image"));
+    const char *path = image != NULL ? import_path_beside(ctx, ctx->path, image) : NULL;
+    return image == NULL || (path != NULL && png_mask_admit(ctx, path)) ||
+           error_at_line(ctx->err, json);
 }
 
 static bool read_collider(collider_file *reading, const cJSON *json, const char *name) {
@@ -78,7 +94,7 @@ static bool read_collider(collider_file *reading, const cJSON *json, const char 
     if (own_name != NULL && strcmp(own_name, name) != 0) {
         report_warning(&ctx->report, json_line(json),
                        "collider \"%.255s\": its name \"%.255s\" is ignored; only a list of "
-                       "colliders takes names from there",
+                       "colliders takes names from there, so remove it",
                        name, own_name);
     }
     return import_keep(ctx, collider.shape) && import_add(ctx, json, &collider);
@@ -89,6 +105,9 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
     if (!cJSON_IsObject(colliders) && !cJSON_IsArray(colliders)) {
         return FAIL_AT(err, colliders,
                        "colliders must be an object from name to collider, or a list");
+    }
+    if (!admit_images(reading->ctx, colliders, true)) {
+        return false;
     }
     size_t place = 0;
     for (const cJSON *item = colliders->child; item != NULL; item = item->next) {
@@ -104,7 +123,8 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
         }
     }
     if (place == 0) {
-        report_warning(&reading->ctx->report, json_line(colliders), "the file has no collider");
+        report_warning(&reading->ctx->report, json_line(colliders),
+                       "the file has no collider; add one, or leave the file out");
     }
     return true;
 }
@@ -123,13 +143,15 @@ static bool read_single(collider_file *reading) {
     const cJSON *root = reading->root;
     if (field(root, "type") == NULL && field(root, "radius") == NULL &&
         field(root, "width") == NULL && field(root, "points") == NULL) {
-        return FAIL_AT(reading->ctx->err, root,
-                       "this is no collider file, Tiled map or GeoJSON; a collider file is "
-                       "{\"colliders\":{\"NAME\":{\"type\":...}}}");
+        return FAIL_AT(
+            reading->ctx->err, root,
+            "this is no collider file, Tiled map, LDtk project or GeoJSON; a collider file is "
+            "{\"colliders\":{\"NAME\":{\"type\":...}}}");
     }
     reading->single = true;
     const char *stem = import_stem(reading->ctx);
-    return stem != NULL && read_collider(reading, root, stem);
+    return stem != NULL && admit_images(reading->ctx, root, false) &&
+           read_collider(reading, root, stem);
 }
 
 static bool read_root(collider_file *reading) {
@@ -144,7 +166,8 @@ static bool read_root(collider_file *reading) {
     for (const cJSON *member = root->child; member != NULL; member = member->next) {
         if (member != colliders && !is_file_key(member)) {
             report_warning(&reading->ctx->report, json_line(member),
-                           "unknown key \"%.255s\" is ignored", member->string);
+                           "unknown key \"%.255s\" is ignored; check its spelling, or remove it",
+                           member->string);
         }
     }
     return read_all(reading, colliders);

@@ -158,7 +158,9 @@ cld_shape *import_shape(import_context *ctx, const cld_shape_def *def) {
 
 bool import_add_part(import_context *ctx, buffer *parts, cld_part part) {
     buffer_add(parts, &part, sizeof part);
-    return import_spend(ctx, 1, BYTES_PER_PART) && buffer_check(parts, ctx->err);
+    /* A compound stores equal data once, but `get` and the journal write it for every part. */
+    size_t data = part.data != NULL ? strlen(part.data) : 0;
+    return import_spend(ctx, 1, BYTES_PER_PART + data) && buffer_check(parts, ctx->err);
 }
 
 cld_shape *import_compound(import_context *ctx, const buffer *parts) {
@@ -167,14 +169,47 @@ cld_shape *import_compound(import_context *ctx, const buffer *parts) {
                                               .part_count = parts->length / sizeof(cld_part)});
 }
 
-bool import_set_data(import_context *ctx, const cJSON *json, cld_collider *collider) {
+bool import_data(import_context *ctx, const cJSON *json, const char **data) {
     if (json == NULL) {
         return true;
     }
     collider_reader reader = import_reader(ctx, NULL);
-    collider->data = collider_read_data(&reader, json);
+    *data = collider_read_data(&reader, json);
     /* The text is here, and again in the world. */
-    return collider->data != NULL && import_spend(ctx, strlen(collider->data), 2);
+    return *data != NULL && import_spend(ctx, strlen(*data), 2);
+}
+
+static bool has_tag(cld_names tags, const char *tag) {
+    for (size_t i = 0; i < tags.count; i++) {
+        if (strcmp(tags.items[i], tag) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool import_add_tags(import_context *ctx, const cJSON *json, cld_names tags,
+                     cld_collider *collider) {
+    size_t own = collider->tags.count;
+    size_t most = own + tags.count;
+    const char **items = import_alloc(ctx, most, sizeof *items);
+    /* The search for repeats is quadratic, so it is charged that way. */
+    if (items == NULL || !import_spend(ctx, most * most, sizeof *items)) {
+        return false;
+    }
+    cld_names all = {items, 0};
+    for (size_t i = 0; i < most; i++) {
+        const char *tag = i < own ? collider->tags.items[i] : tags.items[i - own];
+        if (text_is_name(tag) && !has_tag(all, tag)) {
+            items[all.count++] = tag;
+        } else if (!text_is_name(tag) && tag[0] != '\0') {
+            report_warning(
+                &ctx->report, json_line(json),
+                QUOTED " can't be a tag, and is left out: a tag is " NAME_RULE "; rename it", tag);
+        }
+    }
+    collider->tags = all;
+    return true;
 }
 
 static bool claim_name(import_context *ctx, const cJSON *json, const char *name) {
@@ -211,4 +246,22 @@ bool import_add(import_context *ctx, const cJSON *json, const cld_collider *coll
     }
     buffer_add(&ctx->colliders, collider, sizeof *collider);
     return buffer_check(&ctx->colliders, ctx->err);
+}
+
+bool import_add_renaming(import_context *ctx, const cJSON *json, cld_collider *collider) {
+    const char *wanted = collider->name;
+    name_count *taken = (name_count *)name_set_find(&ctx->names, wanted);
+    while (name_set_find(&ctx->names, collider->name) != NULL) {
+        collider->name = import_printf(ctx, "%s~%zu", wanted, ++taken->count);
+        if (collider->name == NULL) {
+            return false;
+        }
+    }
+    if (taken != NULL) {
+        report_warning(&ctx->report, json_line(json),
+                       "\"%s\" is also on line %d, so this one is named \"%s\"; give it an id or a "
+                       "name of its own",
+                       wanted, taken->line, collider->name);
+    }
+    return import_add(ctx, json, collider);
 }

@@ -26,10 +26,14 @@ typedef struct import_context {
     error_info *err;
     arena memory; /* lasts until the file is closed */
     report report;
-    size_t spent;     /* see import_spend */
-    buffer shapes;    /* cld_shape *: released when the file is closed */
-    buffer colliders; /* cld_collider */
-    name_set names;   /* of those colliders */
+    size_t spent;           /* see import_spend */
+    buffer shapes;          /* cld_shape *: released when the file is closed */
+    buffer colliders;       /* cld_collider */
+    name_set names;         /* of those colliders */
+    size_t cells;           /* of all the grid layers so far */
+    name_set links;         /* the linked files read so far, by real path */
+    int link_depth;         /* how many of them are being read, one inside the other */
+    bool *selector_is_name; /* for each selector: whether a layer has exactly that name */
 } import_context;
 
 import_context import_open(const char *path, const level_options *options, level *into,
@@ -77,12 +81,20 @@ cld_shape *import_shape(import_context *ctx, const cld_shape_def *def);
 bool import_add_part(import_context *ctx, buffer *parts, cld_part part);
 cld_shape *import_compound(import_context *ctx, const buffer *parts);
 
-/* Sets a collider's `data`, unless `json` is NULL. */
-bool import_set_data(import_context *ctx, const cJSON *json, cld_collider *collider);
+/* Sets the `data` of a collider or a part, unless `json` is NULL. */
+bool import_data(import_context *ctx, const cJSON *json, const char **data);
+
+/* Appends to the collider's tags those that it lacks, ignoring "". One that is no valid name gets a
+ * warning at `json`. */
+bool import_add_tags(import_context *ctx, const cJSON *json, cld_names tags,
+                     cld_collider *collider);
 
 /* Checks the name and the pose of the collider defined at `json`. Its pointers must stay valid
  * until import_commit. */
 bool import_add(import_context *ctx, const cJSON *json, const cld_collider *collider);
+
+/* The same, but if the file has already used the name, it becomes NAME~2 with a warning. */
+bool import_add_renaming(import_context *ctx, const cJSON *json, cld_collider *collider);
 
 static inline size_t import_count(const import_context *ctx) {
     return ctx->colliders.length / sizeof(cld_collider);

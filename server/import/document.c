@@ -50,12 +50,23 @@ static bool is_geojson(const cJSON *root) {
         }
     }
     /* "Point" and "Polygon" are collider types too. */
-    return find_member(root, "coordinates") != NULL;
+    return (field_is(root, "type", "Point") || field_is(root, "type", "Polygon")) &&
+           find_member(root, "coordinates") != NULL;
 }
 
+/* A document that states its type is believed, whatever other members it has. */
 document_kind document_kind_of(const cJSON *root) {
+    if (is_geojson(root)) {
+        return DOCUMENT_GEOJSON;
+    }
     if (field(root, "colliders") != NULL) {
         return DOCUMENT_COLLIDERS;
+    }
+    if (field(root, "jsonVersion") != NULL) {
+        return DOCUMENT_LDTK_PROJECT;
+    }
+    if (find_member(root, "layerInstances") != NULL) {
+        return DOCUMENT_LDTK_LEVEL;
     }
     /* Before 1.0, Tiled wrote no `type`. */
     bool tiled = field(root, "tilewidth") != NULL;
@@ -68,5 +79,17 @@ document_kind document_kind_of(const cJSON *root) {
     if (field_is(root, "type", "template")) {
         return DOCUMENT_TEMPLATE;
     }
-    return is_geojson(root) ? DOCUMENT_GEOJSON : DOCUMENT_COLLIDERS;
+    /* For a geometry of an unknown type, GeoJSON's error is the more useful. */
+    return find_member(root, "coordinates") != NULL ? DOCUMENT_GEOJSON : DOCUMENT_COLLIDERS;
+}
+
+const char *document_kind_name(document_kind kind) {
+    static const char *const names[] = {[DOCUMENT_COLLIDERS] = "a collider file",
+                                        [DOCUMENT_GEOJSON] = "a GeoJSON file",
+                                        [DOCUMENT_MAP] = "a Tiled map",
+                                        [DOCUMENT_TILESET] = "a Tiled tileset",
+                                        [DOCUMENT_TEMPLATE] = "a Tiled template",
+                                        [DOCUMENT_LDTK_PROJECT] = "an LDtk project",
+                                        [DOCUMENT_LDTK_LEVEL] = "an LDtk level file"};
+    return names[kind];
 }

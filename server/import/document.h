@@ -10,6 +10,8 @@ typedef enum document_kind {
     DOCUMENT_MAP,
     DOCUMENT_TILESET,
     DOCUMENT_TEMPLATE,
+    DOCUMENT_LDTK_PROJECT,
+    DOCUMENT_LDTK_LEVEL,
 } document_kind;
 
 /* Reads the level's own file, or one that it refers to, into the context's arena. Tiled's XML
@@ -17,5 +19,7 @@ typedef enum document_kind {
 const cJSON *document_read(import_context *ctx, const char *path);
 
 document_kind document_kind_of(const cJSON *root);
+/* With its article: "a Tiled map". */
+const char *document_kind_name(document_kind kind);
 
 #endif

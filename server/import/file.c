@@ -47,7 +47,7 @@ static bool read_all(int descriptor, size_t size, buffer *content, error_info *e
     }
 }
 
-bool file_read(const char *path, buffer *content, error_info *err) {
+static bool open_regular(const char *path, int *descriptor, size_t *size, error_info *err) {
     struct stat status;
     if (stat(path, &status) != 0) {
         return fail_errno(err, "open it");
@@ -59,12 +59,31 @@ bool file_read(const char *path, buffer *content, error_info *err) {
     if (status.st_size > MAX_FILE_BYTES) {
         return fail_size(err);
     }
+    *size = (size_t)status.st_size;
     /* Without O_NONBLOCK, a pipe that took the file's place just now would hang the load. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0) {
-        return fail_errno(err, "open it");
+    *descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    return *descriptor >= 0 || fail_errno(err, "open it");
+}
+
+bool file_read(const char *path, buffer *content, error_info *err) {
+    int descriptor = -1;
+    size_t size = 0;
+    if (!open_regular(path, &descriptor, &size, err)) {
+        return false;
     }
-    bool done = read_all(descriptor, (size_t)status.st_size, content, err);
+    bool done = read_all(descriptor, size, content, err);
+    close(descriptor);
+    return done;
+}
+
+bool file_read_start(const char *path, void *bytes, size_t length) {
+    int descriptor = -1;
+    size_t size = 0;
+    error_info ignored;
+    if (!open_regular(path, &descriptor, &size, &ignored)) {
+        return false;
+    }
+    bool done = TEMP_FAILURE_RETRY(read(descriptor, bytes, length)) == (ssize_t)length;
     close(descriptor);
     return done;
 }

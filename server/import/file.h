@@ -7,6 +7,9 @@
 /* Reads a regular file of at most MAX_FILE_BYTES into an empty buffer, with a NUL after it. */
 bool file_read(const char *path, buffer *content, error_info *err);
 
+/* Reads the first `length` bytes of a regular file. False if that fails, for any reason. */
+bool file_read_start(const char *path, void *bytes, size_t length);
+
 /* Takes off a byte-order mark, turning UTF-16 into UTF-8. `marked` says that there was one. */
 bool file_decode(buffer *content, bool *marked, error_info *err);
 

@@ -4,6 +4,20 @@
 
 #include "server/base/number.h"
 #include "server/base/text.h"
+#include "server/import/holes.h"
+#include "server/import/rules.h"
+
+/* About two seconds' worth for a file. The holes that are left go unchecked. */
+#define HOLE_CHECK_STEPS 200000000
+
+/* For selectors, the file is one layer, named by its stem. */
+typedef struct geojson_file {
+    import_context *ctx;
+    const char *stem;
+    layer_rules rules;
+    rule_tally tally;
+    cld_work hole_work;
+} geojson_file;
 
 typedef struct feature {
     const cJSON *json, *geometry, *properties;
@@ -17,6 +31,8 @@ typedef struct feature_parts {
     buffer parts;
     bool compound;
     size_t empty; /* geometries and rings that were left out */
+    cld_work *hole_work;
+    hole_flaw flaw;
 } feature_parts;
 
 static bool expect_list(const cJSON *json, const char *content, error_info *err) {
@@ -94,6 +110,10 @@ static bool read_polygon(feature_parts *parts, const cJSON *rings) {
             sizes[def.ring_count++] = count;
             def.point_count += count;
         }
+    }
+    if (parts->flaw == HOLES_VALID &&
+        holes_check(&def, parts->hole_work, &parts->flaw) == CLD_NO_MEMORY) {
+        return FAIL_MEMORY(ctx->err);
     }
     return add_shape(parts, &def, (cld_vec){0, 0});
 }
@@ -175,44 +195,70 @@ static bool read_geometry(feature_parts *parts, const cJSON *json) {
                    type != NULL ? type : "");
 }
 
-static bool add_collider(const feature *item, const feature_parts *parts) {
+static bool add_collider(const feature *item, const feature_parts *parts, level_role role) {
     import_context *ctx = parts->ctx;
     const cld_part *first = (const void *)parts->parts.bytes;
     if (first == NULL) {
-        report_warning(&ctx->report, json_line(item->json),
-                       "feature \"%s\" is skipped: its geometry is null or empty", item->name);
+        report_warning(
+            &ctx->report, json_line(item->json),
+            "feature \"%s\" is skipped: its geometry is null or empty; delete it, or give it one",
+            item->name);
         return true;
     }
     if (parts->empty > 0) {
-        report_warning(&ctx->report, json_line(item->json),
-                       "feature \"%s\": skipped %zu empty piece%s of its geometry", item->name,
-                       parts->empty, plural(parts->empty));
+        report_warning(
+            &ctx->report, json_line(item->json),
+            "feature \"%s\": skipped %zu empty piece%s of its geometry; delete such pieces",
+            item->name, parts->empty, plural(parts->empty));
+    }
+    if (parts->flaw != HOLES_VALID) {
+        report_warning(&ctx->report, json_line(item->json), "feature \"%s\": %s", item->name,
+                       parts->flaw == HOLES_OVERLAP
+                           ? "two holes overlap, and what they share is filled; merge them"
+                           : "a hole lies outside its shell, and is filled there; move it inside, "
+                             "or make it a polygon of a MultiPolygon");
     }
     cld_collider collider = {.name = item->name, .shape = first->shape, .pose = first->pose};
+    collider_set_role(&collider, role);
     if (parts->compound) {
         collider.shape = import_compound(ctx, &parts->parts);
         collider.pose = (cld_pose){0, 0, 0};
     }
-    return collider.shape != NULL && import_set_data(ctx, item->properties, &collider) &&
+    return collider.shape != NULL && import_data(ctx, item->properties, &collider.data) &&
            import_add(ctx, item->json, &collider);
 }
 
-static bool add_feature(import_context *ctx, feature *item, const char *stem, size_t index) {
+static level_decision decide(geojson_file *file, const feature *item) {
+    const char *class_name = cJSON_GetStringValue(field(item->properties, "class"));
+    class_name =
+        class_name != NULL ? class_name : cJSON_GetStringValue(field(item->properties, "type"));
+    level_traits own = traits_of(file->ctx, class_name != NULL ? class_name : "", item->properties);
+    return rules_decide(file->ctx, ITEM_FEATURE, own, &file->rules);
+}
+
+static bool add_feature(geojson_file *file, feature *item, size_t index) {
+    import_context *ctx = file->ctx;
+    level_decision decision = decide(file, item);
+    if (decision.role == ROLE_SKIP) {
+        tally_add(&file->tally, decision.rule);
+        return true;
+    }
     if (item->name == NULL || item->same_name->count > 1 || !text_is_name(item->name)) {
         const char *wanted = item->name;
-        item->name = import_printf(ctx, "%s/%zu", stem, index);
+        item->name = import_printf(ctx, "%s/%zu", file->stem, index);
         if (item->name == NULL) {
             return false;
         }
         if (wanted != NULL) {
             report_warning(&ctx->report, json_line(item->json),
-                           "feature \"%.255s\" is named \"%s\": %s", wanted, item->name,
+                           "feature \"%.255s\" is named \"%s\": %s; rename it", wanted, item->name,
                            text_is_name(wanted) ? "another feature has the same name"
                                                 : "a name is " NAME_RULE);
         }
     }
-    feature_parts parts = {.ctx = ctx};
-    bool added = read_geometry(&parts, item->geometry) && add_collider(item, &parts);
+    feature_parts parts = {.ctx = ctx, .hole_work = &file->hole_work};
+    bool added = read_geometry(&parts, item->geometry) && add_collider(item, &parts, decision.role);
+    tally_add(&file->tally, parts.parts.length > 0 ? decision.rule : RULE_NO_GEOMETRY);
     buffer_free(&parts.parts);
     if (!added) {
         error_prefix(ctx->err, "feature \"%s\": ", item->name);
@@ -261,11 +307,13 @@ bool geojson_import(import_context *ctx, const cJSON *root) {
         json = list->child;
         count = json_count(list);
     }
-    const char *stem = import_stem(ctx);
+    geojson_file file = {.ctx = ctx, .stem = import_stem(ctx), .hole_work.steps = HOLE_CHECK_STEPS};
     feature *features = import_alloc(ctx, count, sizeof *features);
-    if (stem == NULL || features == NULL) {
+    if (file.stem == NULL || features == NULL || !tally_open(ctx, &file.tally) ||
+        !traits_declare_layer(ctx, file.stem)) {
         return false;
     }
+    file.rules.traits = traits_of_layer(ctx, file.stem, "", NULL);
     name_set names = {0};
     for (size_t i = 0; i < count; i++, json = json->next) {
         if (!describe_feature(ctx, json, &names, &features[i])) {
@@ -273,12 +321,13 @@ bool geojson_import(import_context *ctx, const cJSON *root) {
         }
     }
     for (size_t i = 0; i < count; i++) {
-        if (!add_feature(ctx, &features[i], stem, i)) {
+        if (!add_feature(&file, &features[i], i)) {
             return false;
         }
     }
     if (count == 0) {
-        report_warning(&ctx->report, json_line(root), "the collection has no feature");
+        report_warning(&ctx->report, json_line(root),
+                       "the collection has no feature; add one, or leave the file out");
     }
-    return true;
+    return tally_report_layer(&file.tally, "layer", file.stem);
 }

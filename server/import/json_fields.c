@@ -1,5 +1,6 @@
 #include "server/import/json_fields.h"
 
+#include <string.h>
 #include <strings.h>
 
 bool error_at_line(error_info *err, const cJSON *json) {
@@ -17,10 +18,6 @@ const cJSON *field(const cJSON *object, const char *key) {
 bool field_is(const cJSON *object, const char *key, const char *word) {
     const char *text = cJSON_GetStringValue(field(object, key));
     return text != NULL && strcasecmp(text, word) == 0;
-}
-
-static value_reader file_reader(error_info *err) {
-    return (value_reader){.err = err, .code = ERROR_BAD_FILE, .quoted_numbers = true};
 }
 
 bool value_number(const cJSON *value, const char *key, double *number, error_info *err) {
@@ -88,7 +85,8 @@ bool json_check_keys(const cJSON *value, bool deep, arena *memory, error_info *e
         return false;
     }
     for (const cJSON *item = value->child; deep && item != NULL; item = item->next) {
-        if (item->child != NULL && !json_check_keys(item, true, memory, err)) {
+        bool deferred = item->string != NULL && strcmp(item->string, "properties") == 0;
+        if (item->child != NULL && !deferred && !json_check_keys(item, true, memory, err)) {
             return false;
         }
     }

@@ -9,6 +9,10 @@
 #define FAIL_AT(err, json, ...)                                                                    \
     (error_format(err, ERROR_BAD_FILE, __VA_ARGS__), (err)->line = json_line(json), false)
 
+static inline value_reader file_reader(error_info *err) {
+    return (value_reader){.err = err, .code = ERROR_BAD_FILE, .quoted_numbers = true};
+}
+
 /* Sets the error's line to that of `json`, unless it has one. Always false. */
 bool error_at_line(error_info *err, const cJSON *json);
 
@@ -35,7 +39,8 @@ bool value_number(const cJSON *value, const char *key, double *number, error_inf
 /* 0 for NULL. */
 size_t json_count(const cJSON *list);
 
-/* Refuses a key that an object has twice; with `deep`, in the values too. */
+/* Refuses a key that an object has twice; with `deep`, in the values too, except in `properties`,
+ * which the importers check as they read them. */
 bool json_check_keys(const cJSON *value, bool deep, arena *memory, error_info *err);
 
 /* Adds a copy of `value`, which shares its children, to the end of `parent` (or NULL). `key` is

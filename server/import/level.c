@@ -1,6 +1,8 @@
 #include "server/import/level.h"
 
 #include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -9,6 +11,8 @@
 #include "server/import/document.h"
 #include "server/import/file.h"
 #include "server/import/geojson.h"
+#include "server/import/rules.h"
+#include "server/ldtk/project.h"
 #include "server/tiled/map.h"
 
 /* What a file in a folder is, going by its extension. */
@@ -26,9 +30,11 @@ static file_use use_of(const char *path) {
     } uses[] = {
         {".tmj", USE_LEVEL},
         {".tmx", USE_LEVEL},
+        {".ldtk", USE_LEVEL},
         {".geojson", USE_LEVEL},
         {".json", USE_EITHER},
         {".xml", USE_EITHER},
+        {".ldtkl", USE_SUPPORT},
         {".tsj", USE_SUPPORT},
         {".tsx", USE_SUPPORT},
         {".tj", USE_SUPPORT},
@@ -61,7 +67,13 @@ static bool is_schema(const cJSON *root) {
 
 static bool is_support(const cJSON *root) {
     document_kind kind = document_kind_of(root);
-    return kind == DOCUMENT_TILESET || kind == DOCUMENT_TEMPLATE || is_schema(root);
+    return kind == DOCUMENT_TILESET || kind == DOCUMENT_TEMPLATE || kind == DOCUMENT_LDTK_LEVEL ||
+           is_schema(root);
+}
+
+static bool exists(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0;
 }
 
 static bool is_folder(const char *path) {
@@ -69,8 +81,13 @@ static bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool import(import_context *ctx, const cJSON *root) {
+/* `fragment` is what follows the # of FILE#LEVEL, or NULL. */
+static bool import(import_context *ctx, const cJSON *root, const char *fragment) {
     document_kind kind = document_kind_of(root);
+    if (fragment != NULL && kind != DOCUMENT_LDTK_PROJECT) {
+        return FAIL(ctx->err, ERROR_BAD_FILE, "it is %s, and only an LDtk project takes #LEVEL",
+                    document_kind_name(kind));
+    }
     const char *format = NULL;
     bool imported = false;
     switch (kind) {
@@ -86,9 +103,14 @@ static bool import(import_context *ctx, const cJSON *root) {
         format = "Tiled map";
         imported = tiled_import(ctx, root);
         break;
+    case DOCUMENT_LDTK_PROJECT:
+        format = "LDtk project";
+        imported = ldtk_import(ctx, root, fragment);
+        break;
     default:
-        return FAIL(ctx->err, ERROR_BAD_FILE, "it is a Tiled %s; load the map that uses it",
-                    kind == DOCUMENT_TILESET ? "tileset" : "template");
+        return FAIL(ctx->err, ERROR_BAD_FILE, "it is %s; load %s", document_kind_name(kind),
+                    kind == DOCUMENT_LDTK_LEVEL ? "it through its project, as PROJECT.ldtk#LEVEL"
+                                                : "the map that uses it");
     }
     if (!imported || !import_commit(ctx)) {
         return false;
@@ -99,9 +121,21 @@ static bool import(import_context *ctx, const cJSON *root) {
     return true;
 }
 
-static bool load_file(import_context *ctx, bool in_folder) {
+/* A path that doesn't exist as it stands is split at the last # of its file name. */
+static bool load_named_file(import_context *ctx) {
+    const char *mark = strrchr(ctx->path, '#');
+    const char *fragment = NULL;
+    if (mark != NULL && strchr(mark, '/') == NULL && !exists(ctx->path)) {
+        fragment = mark + 1;
+        ctx->path = import_printf(ctx, "%.*s", (int)(mark - ctx->path), ctx->path);
+    }
+    const cJSON *root = ctx->path != NULL ? document_read(ctx, ctx->path) : NULL;
+    return root != NULL && import(ctx, root, fragment);
+}
+
+static bool load_folder_file(import_context *ctx) {
     const cJSON *root = document_read(ctx, ctx->path);
-    return root != NULL && ((in_folder && is_support(root)) || import(ctx, root));
+    return root != NULL && (is_support(root) || import(ctx, root, NULL));
 }
 
 typedef bool entry_visitor(void *user, const char *path, error_info *err);
@@ -153,18 +187,28 @@ static bool is_among(const char *path, cld_names others) {
     return false;
 }
 
+/* LDtk keeps a project's level files and backups in a folder named after it. */
+static bool belongs_to_ldtk(const char *folder) {
+    char project[PATH_MAX];
+    (void)snprintf(project, sizeof project, "%s.ldtk", folder);
+    return exists(project);
+}
+
 /* Checks an entry's extension, and warns if it is neither a level nor a file that levels use. */
 static bool may_hold_level(import_context *ctx) {
     file_use use = use_of(ctx->path);
     if (is_folder(ctx->path)) {
-        if (!is_among(ctx->path, ctx->options->world_folders)) {
-            report_warning(&ctx->report, 0, "skipped: folders inside a folder are not read");
+        if (!is_among(ctx->path, ctx->options->world_folders) && !belongs_to_ldtk(ctx->path)) {
+            report_warning(&ctx->report, 0,
+                           "skipped: folders inside a folder are not read; name it on the command "
+                           "line to load it");
         }
         return false;
     }
     if (use == USE_UNKNOWN) {
         report_warning(&ctx->report, 0,
-                       "skipped: in a folder, levels end in .json, .geojson, .tmj, .tmx or .xml");
+                       "skipped: in a folder, levels end in .json, .geojson, .ldtk, .tmj, .tmx or "
+                       ".xml; name it on the command line, or move it away");
     }
     return use == USE_LEVEL || use == USE_EITHER;
 }
@@ -177,7 +221,7 @@ typedef struct folder_load {
 static bool load_entry(void *user, const char *path, error_info *err) {
     const folder_load *load = user;
     import_context ctx = import_open(path, load->options, load->into, err);
-    bool loaded = !may_hold_level(&ctx) || load_file(&ctx, true);
+    bool loaded = !may_hold_level(&ctx) || load_folder_file(&ctx);
     import_close(&ctx);
     return loaded || error_in_file(err, path);
 }
@@ -189,13 +233,28 @@ bool level_load(const char *path, const level_options *options, level *into, err
         size_t before = cld_world_count(into->world);
         loaded = each_entry(path, load_entry, &(folder_load){options, into}, err);
         if (loaded && cld_world_count(into->world) == before) {
-            report_warning(&ctx.report, 0, "the folder gave no collider");
+            report_warning(&ctx.report, 0,
+                           "the folder gave no collider; put level files directly in it");
         }
     } else {
-        loaded = load_file(&ctx, false) || error_in_file(err, path);
+        loaded = load_named_file(&ctx) || error_in_file(err, path);
     }
     import_close(&ctx);
     return loaded;
+}
+
+void level_warn_of_selectors(const level_options *options) {
+    for (size_t i = 0; i < options->selectors.count; i++) {
+        const level_selector *selector = &options->selectors.items[i];
+        char text[NOTE_MAX_LENGTH];
+        (void)snprintf(text, sizeof text,
+                       "--%s " QUOTED " matches no layer, class or property of any map; check its "
+                       "spelling against the report of --check",
+                       role_name(selector->role), selector->text);
+        if (!options->selector_matched[i] && options->note != NULL) {
+            options->note(options->user, LEVEL_WARNING, text);
+        }
+    }
 }
 
 typedef struct folder_visit {
@@ -233,7 +292,8 @@ bool level_each_file(const char *folder, const level_options *options, level_fil
     folder_visit walk = {.options = options, .visit = visit, .user = user};
     bool visited = each_entry(folder, visit_entry, &walk, err);
     if (visited && !walk.found) {
-        report_warning(&(report){.path = folder, .options = options}, 0, "the folder has no level");
+        report_warning(&(report){.path = folder, .options = options}, 0,
+                       "the folder has no level; put level files directly in it");
     }
     return visited;
 }

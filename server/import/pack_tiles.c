@@ -68,7 +68,7 @@ static bool is_key(const char *quoted, const char *key) {
 
 typedef struct position {
     long depth;
-    bool in_layers;
+    const char *cells_key; /* under the current top-level member, with its quotes; or NULL */
     long properties_depth; /* of the object whose `properties` this is inside; 0 outside */
 } position;
 
@@ -79,12 +79,14 @@ static char *visit_string(position *here, char *at) {
         return after;
     }
     if (here->depth == 1) {
-        here->in_layers = is_key(at, "\"layers\"");
+        bool ldtk = is_key(at, "\"levels\"") || is_key(at, "\"worlds\"") ||
+                    is_key(at, "\"layerInstances\"");
+        here->cells_key = ldtk ? "\"intGridCsv\"" : is_key(at, "\"layers\"") ? "\"data\"" : NULL;
     }
     if (here->properties_depth == 0 || here->depth <= here->properties_depth) {
         here->properties_depth = is_key(at, "\"properties\"") ? here->depth : 0;
     }
-    if (here->in_layers && here->properties_depth == 0 && is_key(at, "\"data\"")) {
+    if (here->cells_key != NULL && here->properties_depth == 0 && is_key(at, here->cells_key)) {
         char *list = skip_space(after + 1);
         char *end = find_end(list);
         if (end != NULL) {

@@ -4,7 +4,7 @@
 
 #include "server/import/file.h"
 
-enum { SIGNATURE_BYTES = 8, RGBA_BYTES = 4, ALPHA_BYTE = 3 };
+enum { SIGNATURE_BYTES = 8, RGBA_BYTES = 4, ALPHA_BYTE = 3, OPAQUE = 0xFF };
 
 typedef struct decoder {
     import_context *ctx;
@@ -16,6 +16,7 @@ typedef struct decoder {
     png_infop info;
     uint8_t *bits;
     uint32_t columns, rows;
+    uint8_t common_alpha; /* the AND of every pixel's */
 } decoder;
 
 static void on_error(png_structp png, png_const_charp message) {
@@ -26,7 +27,7 @@ static void on_error(png_structp png, png_const_charp message) {
 
 static void on_warning(png_structp png, png_const_charp message) {
     decoder *image = png_get_error_ptr(png);
-    report_warning(&image->ctx->report, 0, "%s: %s", image->path, message);
+    report_warning(&image->ctx->report, 0, "%s: %s; save the image again", image->path, message);
 }
 
 static void on_read(png_structp png, png_bytep bytes, size_t length) {
@@ -56,13 +57,7 @@ static bool read_header(decoder *image) {
                     "after decompression",
                     image->columns, image->rows, MAX_FILE_BYTES / MIB);
     }
-    if ((png_get_color_type(png, image->info) & PNG_COLOR_MASK_ALPHA) == 0 &&
-        png_get_valid(png, image->info, PNG_INFO_tRNS) == 0) {
-        report_warning(&image->ctx->report, 0,
-                       "%s has no transparency, so every pixel is solid; erase its background",
-                       image->path);
-    }
-    return import_spend(image->ctx, (size_t)image->columns * image->rows, 1);
+    return true;
 }
 
 /* The pixels of one pass over the image: every `column_step`th from `column`, and so for rows. */
@@ -80,6 +75,7 @@ static void read_pass(decoder *image, interlace_pass pass, uint8_t *pixels) {
         for (size_t column = pass.column; column < image->columns; column += pass.column_step) {
             size_t cell = row * image->columns + column;
             image->bits[cell / 8] |= (uint8_t)((pixel[ALPHA_BYTE] >= image->threshold) << cell % 8);
+            image->common_alpha &= pixel[ALPHA_BYTE];
             pixel += RGBA_BYTES;
         }
     }
@@ -91,7 +87,7 @@ static bool read_pixels(decoder *image) {
     png_set_expand(png);
     png_set_scale_16(png);
     png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 0xFF, PNG_FILLER_AFTER);
+    png_set_add_alpha(png, OPAQUE, PNG_FILLER_AFTER);
     png_read_update_info(png, image->info);
     image->bits = import_alloc(image->ctx, ((size_t)image->columns * image->rows + 7) / 8, 1);
     uint8_t *pixels = import_alloc(image->ctx, image->columns, RGBA_BYTES);
@@ -109,6 +105,11 @@ static bool read_pixels(decoder *image) {
         }
     }
     png_read_end(png, NULL);
+    if (image->common_alpha == OPAQUE) {
+        report_warning(&image->ctx->report, 0,
+                       "%s has no transparency, so every pixel is solid; erase its background",
+                       image->path);
+    }
     return true;
 }
 
@@ -142,8 +143,21 @@ static bool check_blocks(import_context *ctx, const cld_grid *grid, int threshol
     return true;
 }
 
+bool png_mask_admit(import_context *ctx, const char *path) {
+    /* The signature is followed by the IHDR chunk's length, type, width and height. */
+    enum { WIDTH_AT = SIGNATURE_BYTES + 8 };
+    uint8_t start[WIDTH_AT + 8];
+    if (!file_read_start(path, start, sizeof start) ||
+        png_sig_cmp(start, 0, SIGNATURE_BYTES) != 0) {
+        return true;
+    }
+    uint64_t pixels =
+        (uint64_t)png_get_uint_32(start + WIDTH_AT) * png_get_uint_32(start + WIDTH_AT + 4);
+    return pixels > MAX_FILE_BYTES / RGBA_BYTES || import_spend(ctx, pixels, 1);
+}
+
 bool png_mask_read(import_context *ctx, const char *path, int threshold, cld_grid *grid) {
-    decoder image = {.ctx = ctx, .path = path, .threshold = threshold};
+    decoder image = {.ctx = ctx, .path = path, .threshold = threshold, .common_alpha = OPAQUE};
     bool decoded = file_read(path, &image.content, ctx->err) &&
                    import_spend(ctx, image.content.length, 1) && decode(&image);
     png_destroy_read_struct(&image.png, &image.info, NULL);

@@ -1,11 +1,13 @@
 #include "server/import/report.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
-/* A screenful of one warning, and a line for each layer of any real map. */
-enum { WARNINGS_PER_TOPIC = 20, LOADED_PER_TOPIC = 200 };
+/* A screenful of one warning, and a line for each layer of any real project. */
+enum { WARNINGS_PER_TOPIC = 20, LOADED_PER_TOPIC = 2000 };
 
 static size_t topic_limit(level_note_kind kind) {
     return kind == LEVEL_WARNING ? WARNINGS_PER_TOPIC : LOADED_PER_TOPIC;
@@ -77,4 +79,18 @@ void report_finish(report *out) {
         }
     }
     out->topic_count = 0;
+}
+
+shell_word shell_quote(const char *name) {
+    bool plain = true;
+    for (const char *at = name; *at != '\0'; at++) {
+        plain &= isalnum((unsigned char)*at) || strchr("_-.:/", *at) != NULL;
+    }
+    shell_word word;
+    char *end = stpcpy(word.text, plain ? "" : "'");
+    for (size_t i = 0; i < CLD_MAX_NAME && name[i] != '\0'; i++) {
+        end = stpcpy(end, name[i] == '\'' ? "'\\''" : (char[]){name[i], '\0'});
+    }
+    stpcpy(end, plain ? "" : "'");
+    return word;
 }

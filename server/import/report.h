@@ -5,8 +5,8 @@
 #include "server/import/level.h"
 
 enum {
-    NOTE_MAX_LENGTH = 800, /* two of the longest names, and a sentence */
-    NOTE_MAX_TOPICS = 24,  /* more than any one importer has formats */
+    NOTE_MAX_LENGTH = 1280, /* four of the longest names, and a sentence */
+    NOTE_MAX_TOPICS = 32,   /* more than any one importer has formats */
 };
 
 /* The messages that share one format string. */
@@ -30,6 +30,13 @@ void report_info(report *out, const char *format, ...) PRINTF_LIKE(2);
 
 /* Says how many messages of each topic were omitted. */
 void report_finish(report *out);
+
+typedef struct shell_word {
+    char text[4 * CLD_MAX_NAME + 3];
+} shell_word;
+
+/* A name as it must be typed in a shell, for the flag that a warning suggests. */
+shell_word shell_quote(const char *name);
 
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";

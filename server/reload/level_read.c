@@ -55,17 +55,24 @@ static loaded_level *add_level(level_set *set, const char *name) {
     return made ? loaded : NULL;
 }
 
+static level_options options_of(level_set *set) {
+    const settings *config = set->host->config;
+    return (level_options){.selectors = config->selectors,
+                           .selector_matched = set->selector_matched,
+                           .edges = config->edges,
+                           .world_folders = config->world_folders,
+                           .note = on_note,
+                           .user = set};
+}
+
 static bool read_source(level_set *set, const char *world, const char *path, error_info *err) {
     loaded_level *loaded = (loaded_level *)name_set_find(&set->levels, world);
     loaded = loaded != NULL ? loaded : add_level(set, world);
     if (loaded == NULL) {
         return FAIL_MEMORY(err);
     }
-    level_options options = {.allocator = &loaded->memory->allocator,
-                             .solid_layers = set->host->config->solid_layers,
-                             .world_folders = set->host->config->world_folders,
-                             .note = on_note,
-                             .user = set};
+    level_options options = options_of(set);
+    options.allocator = &loaded->memory->allocator;
     size_t before = cld_world_count(loaded->files.world);
     if (!level_load(path, &options, &loaded->files, err)) {
         return false;
@@ -87,20 +94,29 @@ static bool read_own_world(void *user, const char *path, const char *stem, error
     return read_source(set, stem, path, err);
 }
 
-static bool read_all(level_set *set, error_info *err) {
+static bool read_sources(level_set *set, error_info *err) {
     const settings *config = set->host->config;
     for (size_t i = 0; i < config->source_count; i++) {
         if (!read_source(set, config->sources[i].world, config->sources[i].path, err)) {
             return false;
         }
     }
-    level_options options = {.world_folders = config->world_folders, .note = on_note, .user = set};
+    level_options options = options_of(set);
     for (size_t i = 0; i < config->world_folders.count; i++) {
         if (!level_each_file(config->world_folders.items[i], &options, read_own_world, set, err)) {
             return false;
         }
     }
+    level_warn_of_selectors(&options);
     return true;
+}
+
+static bool read_all(level_set *set, error_info *err) {
+    set->selector_matched = calloc(set->host->config->selectors.count + 1, sizeof(bool));
+    bool read = set->selector_matched != NULL ? read_sources(set, err) : FAIL_MEMORY(err);
+    free(set->selector_matched);
+    set->selector_matched = NULL;
+    return read;
 }
 
 static void reduce_to_diff(const level_set *set, loaded_level *loaded) {

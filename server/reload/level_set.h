@@ -29,6 +29,7 @@ typedef struct level_set {
     name_set levels;
     name_set previous; /* each world's level as last loaded */
     size_t colliders, warnings;
+    bool *selector_matched; /* while the files are being read */
 } level_set;
 
 /* On the loop, before a reload: keeps the current levels to diff against. */

@@ -1,10 +1,11 @@
-/* A map's layers, and the colliders that they give. */
+/* Walks a map's layers, names their colliders, and warns where the defaults may be wrong. */
 #include "server/tiled/map.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
+#include "core/base/aabb.h"
 #include "server/base/text.h"
+#include "server/import/edges.h"
 #include "server/tiled/model.h"
 
 typedef struct named_object {
@@ -19,6 +20,7 @@ typedef struct listed_layer {
     name_count *same_name; /* tile layers with its name; NULL for an object layer */
     named_object *objects; /* of an object layer */
     size_t object_count;
+    size_t unmarked; /* once built: its unmarked objects, or its tiles taken for decoration */
 } listed_layer;
 
 typedef struct importer {
@@ -26,8 +28,8 @@ typedef struct importer {
     tiled_scope scope;
     buffer layers; /* listed_layer */
     name_set names, tile_layer_names;
-    bool *solid_found;               /* for each of the options' solid layers */
-    int64_t layers_met, objects_met; /* stand in for the ids that old maps lack */
+    int64_t layers_seen, objects_seen; /* replace the ids that old maps lack */
+    bool walls_by_name;                /* a tile layer is solid by its name alone */
 } importer;
 
 static bool list_objects(importer *import, listed_layer *listed) {
@@ -47,8 +49,8 @@ static bool list_objects(importer *import, listed_layer *listed) {
         if (!tiled_read_object(map, &import->scope, json, &item->object)) {
             return false;
         }
-        import->objects_met++;
-        item->object.id = item->object.id != 0 ? item->object.id : import->objects_met;
+        import->objects_seen++;
+        item->object.id = item->object.id != 0 ? item->object.id : import->objects_seen;
         item->same_name = import_tally(map->ctx, &import->names, item->object.name);
         if (item->same_name == NULL) {
             return false;
@@ -57,36 +59,38 @@ static bool list_objects(importer *import, listed_layer *listed) {
     return true;
 }
 
-static bool is_named_solid(importer *import, const char *name) {
-    cld_names solid = import->map.ctx->options->solid_layers;
-    bool found = false;
-    for (size_t i = 0; i < solid.count; i++) {
-        if (strcmp(solid.items[i], name) == 0) {
-            import->solid_found[i] = found = true;
+static bool declare_layers(import_context *ctx, const cJSON *group) {
+    const cJSON *json = NULL;
+    const cJSON *list = field(group, "layers");
+    cJSON_ArrayForEach (json, list) {
+        const char *name = cJSON_GetStringValue(field(json, "name"));
+        if ((name != NULL && !traits_declare_layer(ctx, name)) || !declare_layers(ctx, json)) {
+            return false;
         }
     }
-    return found;
+    return true;
 }
 
 static bool read_layer(importer *import, const cJSON *json, const tiled_layer *group,
                        tiled_layer *layer) {
     tiled_map *map = &import->map;
-    *layer = (tiled_layer){.json = json, .id = ++import->layers_met, .name = ""};
+    const char *class_name = "";
+    *layer = (tiled_layer){.json = json, .id = ++import->layers_seen, .name = ""};
     if (!field_text(json, "name", &layer->name, map->err) ||
+        !field_text(json, "class", &class_name, map->err) ||
         !field_integer(json, "id", 0, UINT32_MAX, &layer->id, map->err) ||
         !field_number(json, "offsetx", &layer->offset.x, map->err) ||
         !field_number(json, "offsety", &layer->offset.y, map->err) ||
         !tiled_read_properties(map, field(json, "properties"), &layer->properties)) {
         return false;
     }
-    layer->offset.x += group->offset.x;
-    layer->offset.y += group->offset.y;
-    layer->properties.solid |= is_named_solid(import, layer->name);
-    layer->properties.solid |= group->properties.solid;
-    layer->properties.sensor |= group->properties.sensor;
+    layer->offset = vec_add(layer->offset, group->offset);
+    layer->rules.traits = traits_inherit(
+        traits_of_layer(map->ctx, layer->name, class_name, layer->properties), group->rules.traits);
     if (!text_is_name(layer->name)) {
         report_warning(&map->ctx->report, json_line(json),
-                       "layer \"%.255s\" is called \"layer\": a name is " NAME_RULE, layer->name);
+                       "layer " QUOTED " is called \"layer\": a name is " NAME_RULE "; rename it",
+                       layer->name);
         layer->name = "layer";
     }
     return true;
@@ -105,9 +109,8 @@ static bool list_layer(importer *import, const cJSON *json, const tiled_layer *g
         return list_layers(import, &listed.layer);
     }
     if (field_is(json, "type", "imagelayer")) {
-        report_warning(&map->ctx->report, json_line(json),
-                       "image layer \"%s\" is skipped: images don't collide", name);
-        return true;
+        tally_add(&map->tally, RULE_NO_GEOMETRY);
+        return tally_report_layer(&map->tally, "image layer", name);
     }
     if (field_is(json, "type", "tilelayer")) {
         listed.same_name = import_tally(map->ctx, &import->tile_layer_names, name);
@@ -140,199 +143,188 @@ static bool list_layers(importer *import, const tiled_layer *group) {
     return true;
 }
 
-/* Completes a collider of the layer, defined at `json`, and adds it. */
-static bool add_collider(import_context *ctx, const tiled_layer *layer, const cJSON *json,
-                         const char *class_name, const tiled_properties *properties,
-                         cld_collider *collider) {
-    const char **tags = import_alloc(ctx, 2, sizeof(const char *));
-    if (tags == NULL) {
-        return false;
-    }
-    collider->tags.items = tags;
-    tags[collider->tags.count++] = layer->name;
-    if (!text_is_name(class_name) && class_name[0] != '\0') {
-        report_warning(&ctx->report, json_line(json),
-                       "\"%s\" is not tagged with its class: a tag is " NAME_RULE, collider->name);
-    } else if (class_name[0] != '\0' && strcmp(class_name, layer->name) != 0) {
-        tags[collider->tags.count++] = class_name;
-    }
-    collider->pose.x += layer->offset.x;
-    collider->pose.y += layer->offset.y;
-    collider->sensor = layer->properties.sensor || properties->sensor;
-    return import_set_data(ctx, properties->values, collider) && import_add(ctx, json, collider);
-}
-
 static const char *numbered_name(import_context *ctx, const tiled_layer *layer, int64_t id) {
     return import_printf(ctx, "%s/%" PRId64, layer->name, id);
 }
 
-static bool add_tile_layer(importer *import, const listed_layer *listed) {
-    import_context *ctx = import->map.ctx;
-    const tiled_layer *layer = &listed->layer;
-    tiled_layer_shape built;
-    if (!tiled_build_layer(&import->map, &import->scope, layer, &built)) {
-        return false;
+static const char *object_name(import_context *ctx, const tiled_layer *layer,
+                               const named_object *item) {
+    const char *own = item->object.name;
+    if (item->same_name->count == 1 && text_is_name(own)) {
+        return own;
     }
-    if (built.tiles == 0) {
-        report_info(&ctx->report, "tile layer \"%s\" is empty", layer->name);
-        return true;
+    const char *name = numbered_name(ctx, layer, item->object.id);
+    if (name == NULL || own[0] == '\0') {
+        return name;
     }
-    if (built.shape == NULL) {
-        report_warning(&ctx->report, json_line(layer->json),
-                       "tile layer \"%s\" is skipped: it has %zu tile%s, and none is solid",
-                       layer->name, built.tiles, plural(built.tiles));
-        return true;
-    }
-    cld_collider collider = {
-        .name = listed->same_name->count > 1 ? numbered_name(ctx, layer, layer->id) : layer->name,
-        .shape = built.shape};
-    if (collider.name == NULL ||
-        !add_collider(ctx, layer, layer->json, "", &layer->properties, &collider)) {
-        return false;
-    }
-    report_info(&ctx->report, "tile layer \"%s\": %s \"%s\" in %zu part%s, from %zu of %zu tile%s",
-                layer->name, collider.sensor ? "sensor" : "collider", collider.name, built.parts,
-                plural(built.parts), built.solid_tiles, built.tiles, plural(built.tiles));
-    return true;
-}
-
-/* Why an object is no collider, or NULL. */
-static const char *reason_to_skip(const tiled_layer *layer, const tiled_object *object) {
-    const tiled_tile *tile = object->cell.tile;
-    if (object->type == OBJECT_TILE && tile->shape_count == 0 && !tile->properties.solid &&
-        !layer->properties.solid && !object->properties.solid) {
-        return "its tile is not solid; give the object, its tile or its layer a bool property "
-               "\"solid\"";
-    }
-    return tiled_lacks_geometry(object);
-}
-
-static bool add_object(importer *import, const tiled_layer *layer, const named_object *item) {
-    tiled_map *map = &import->map;
-    import_context *ctx = map->ctx;
-    tiled_object object = item->object;
-    int line = json_line(object.json);
-    bool own_name = item->same_name->count == 1 && text_is_name(object.name);
-    const char *name = own_name ? object.name : numbered_name(ctx, layer, object.id);
-    if (name == NULL) {
-        return false;
-    }
-    const char *reason = reason_to_skip(layer, &object);
-    if (reason != NULL) {
-        report_warning(&ctx->report, line, "object \"%s\" is skipped: %s", name, reason);
-        return true;
-    }
-    if (!text_is_name(object.name) && object.name[0] != '\0') {
-        report_warning(&ctx->report, line,
-                       "object \"%.255s\" is named \"%s\": a name is " NAME_RULE, object.name,
+    if (!text_is_name(own)) {
+        report_warning(&ctx->report, json_line(item->object.json),
+                       "object " QUOTED " is named \"%s\": a name is " NAME_RULE "; rename it", own,
                        name);
-    } else if (!own_name && object.name[0] != '\0' && !item->same_name->reported) {
+    } else if (!item->same_name->reported) {
         item->same_name->reported = true;
         report_info(
             &ctx->report,
             "%zu objects or tile layers are called \"%s\", so those objects have names like \"%s\"",
-            item->same_name->count, object.name, name);
+            item->same_name->count, own, name);
     }
-    if (tiled_is_approximated(&object)) {
-        report_warning(&ctx->report, line,
-                       "object \"%s\": the ellipse becomes a polygon, within 0.1%% of its longer "
-                       "radius",
-                       name);
-    }
-    cld_part part;
-    bool added =
-        tiled_inherit_from_tile(map, &object) && tiled_object_shape(map, &object, &part) &&
-        add_collider(ctx, layer, object.json, object.class_name, &object.properties,
-                     &(cld_collider){.name = name, .shape = part.shape, .pose = part.pose});
-    if (!added) {
-        error_prefix(map->err, "object \"%s\": ", name);
-    }
-    return added || error_at_line(map->err, object.json);
+    return name;
 }
 
-static bool add_object_layer(importer *import, const listed_layer *listed) {
-    import_context *ctx = import->map.ctx;
-    size_t before = import_count(ctx);
+static bool add_objects(importer *import, listed_layer *listed, cld_collider base) {
+    tiled_map *map = &import->map;
+    listed->layer.rules.walls_elsewhere = import->walls_by_name;
     for (size_t i = 0; i < listed->object_count; i++) {
-        if (!add_object(import, &listed->layer, &listed->objects[i])) {
+        const named_object *item = &listed->objects[i];
+        base.name = object_name(map->ctx, &listed->layer, item);
+        if (base.name == NULL) {
             return false;
         }
+        if (!tiled_add_object(map, &listed->layer, item->object, base)) {
+            error_prefix(map->err, "object \"%s\": ", base.name);
+            return error_at_line(map->err, item->object.json);
+        }
     }
-    size_t count = import_count(ctx) - before;
-    report_info(&ctx->report, "object layer \"%s\": %zu collider%s from %zu object%s",
-                listed->layer.name, count, plural(count), listed->object_count,
-                plural(listed->object_count));
+    listed->unmarked =
+        map->tally.in_layer[RULE_UNMARKED_SOLID] + map->tally.in_layer[RULE_UNMARKED_MARKER];
+    return tally_report_layer(&map->tally, "object layer", listed->layer.name);
+}
+
+static bool add_tiles(importer *import, listed_layer *listed, cld_collider base) {
+    tiled_map *map = &import->map;
+    const tiled_layer *layer = &listed->layer;
+    size_t decoration = map->tally.in_file[RULE_DECORATION];
+    base.name =
+        listed->same_name->count > 1 ? numbered_name(map->ctx, layer, layer->id) : layer->name;
+    bool added = base.name != NULL && tiled_add_tile_layer(map, &import->scope, layer, base);
+    listed->unmarked = map->tally.in_file[RULE_DECORATION] - decoration;
+    import->walls_by_name = map->tally.in_file[RULE_COLLISION_NAME] > 0;
+    return added;
+}
+
+/* Adds the tile layers, or else the object layers. */
+static bool add_layers(importer *import, bool of_tiles) {
+    import_context *ctx = import->map.ctx;
+    listed_layer *layers = (void *)import->layers.bytes;
+    for (size_t i = 0; i < import->layers.length / sizeof *layers; i++) {
+        const tiled_layer *layer = &layers[i].layer;
+        cld_collider base = {.pose = {layer->offset.x, layer->offset.y, 0}};
+        if ((layers[i].same_name != NULL) == of_tiles &&
+            (!import_add_tags(ctx, layer->json, (cld_names){&layer->name, 1}, &base) ||
+             !(of_tiles ? add_tiles : add_objects)(import, &layers[i], base))) {
+            error_prefix(ctx->err, "%s layer \"%s\": ", of_tiles ? "tile" : "object", layer->name);
+            return error_at_line(ctx->err, layer->json);
+        }
+    }
     return true;
 }
 
-static bool add_layers(importer *import) {
+/* Returns whether it warned. `marked` says that something in the map is marked as solid. */
+static bool warn_of_layer(const importer *import, const listed_layer *listed, bool marked) {
+    report *out = &import->map.ctx->report;
+    const tiled_layer *layer = &listed->layer;
+    bool of_tiles = listed->same_name != NULL;
+    bool named_wall = layer->rules.traits.wall_name == STATED_TRUE;
+    int line = json_line(layer->json);
+    size_t count = listed->unmarked;
+    shell_word word = shell_quote(layer->name);
+    if (of_tiles &&
+        (layer->rules.traits.collision_name == STATED_TRUE || (named_wall && !marked))) {
+        report_warning(out, line,
+                       "tile layer \"%s\" is named like walls, but has %zu unmarked tile%s, "
+                       "taken for decoration; to make them solid, pass --solid %s",
+                       layer->name, count, plural(count), word.text);
+    } else if (!of_tiles && import->walls_by_name && named_wall) {
+        report_warning(out, line,
+                       "object layer \"%s\" is named like walls, but has %zu unmarked object%s, "
+                       "taken for markers; to make them solid, pass --solid %s",
+                       layer->name, count, plural(count), word.text);
+    } else if (!of_tiles && !import->walls_by_name && marked) {
+        /* --solid would also turn the layer's points and decoration into walls. */
+        bool uniform = count == listed->object_count;
+        report_warning(out, line,
+                       "object layer \"%s\": %zu unmarked object%s will block shots and movement; "
+                       "pass --marker %s or --sensor %s to change that, or %s%s to confirm it",
+                       layer->name, count, plural(count), word.text, word.text,
+                       uniform ? "--solid " : "give each a bool property solid",
+                       uniform ? word.text : "");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void warn_of_defaults(const importer *import) {
+    const rule_tally *tally = &import->map.tally;
+    import_context *ctx = import->map.ctx;
+    size_t solids = tally_solids(tally);
+    bool warned = false;
     const listed_layer *layers = (const void *)import->layers.bytes;
     for (size_t i = 0; i < import->layers.length / sizeof *layers; i++) {
-        const listed_layer *listed = &layers[i];
-        bool of_tiles = listed->same_name != NULL;
-        if (!(of_tiles ? add_tile_layer(import, listed) : add_object_layer(import, listed))) {
-            error_prefix(import->map.err, "%s layer \"%s\": ", of_tiles ? "tile" : "object",
-                         listed->layer.name);
-            return error_at_line(import->map.err, listed->layer.json);
-        }
+        warned |= layers[i].unmarked > 0 &&
+                  warn_of_layer(import, &layers[i], solids > tally->in_file[RULE_UNMARKED_SOLID]);
     }
+    if (!warned && solids == 0 && (import_count(ctx) == 0 || tally->in_file[RULE_DECORATION] > 0)) {
+        report_warning(&ctx->report, 0,
+                       "nothing in the map is solid; say what its walls are with --solid LAYER, "
+                       "--solid class:NAME or --solid property:NAME");
+    }
+}
+
+/* A missing tileset is tolerated only if the map has its walls without it. */
+static bool check_missing_tileset(tiled_map *map) {
+    const error_info *missing = map->missing_tileset;
+    if (missing == NULL) {
+        return true;
+    }
+    if (tally_solids(&map->tally) == map->tally.in_file[RULE_UNMARKED_SOLID]) {
+        *map->err = *missing;
+        return false;
+    }
+    report_warning(&map->ctx->report, missing->line,
+                   "%.600s, so its tiles are taken for decoration; restore the file, or remove the "
+                   "tileset from the map",
+                   missing->message);
     return true;
 }
 
-static bool read_grid(tiled_map *map, const cJSON *root) {
-    const char *orientation = "orthogonal";
-    int64_t width = 0;
-    int64_t height = 0;
-    if (!field_text(root, "orientation", &orientation, map->err)) {
+static bool add_edges(tiled_map *map, const cJSON *root) {
+    const tiled_grid *grid = &map->grid;
+    map_area area = {import_stem(map->ctx), root, map->used_cells};
+    if (!grid->infinite) {
+        area.bounds = (cld_bounds){ORIGIN, {(double)grid->columns, (double)grid->rows}};
+    }
+    if (area.name == NULL) {
         return false;
     }
-    if (strcasecmp(orientation, "orthogonal") != 0) {
-        return FAIL_AT(map->err, field(root, "orientation"),
-                       "the map is %.40s, and only orthogonal maps can be loaded", orientation);
+    if (area.bounds.min.x >= area.bounds.max.x || area.bounds.min.y >= area.bounds.max.y) {
+        report_warning(&map->ctx->report, 0,
+                       "--edges: the map has no size, so it gets no edges; give it one, or tiles");
+        return true;
     }
-    if (!field_require(root, "tilewidth", map->err) ||
-        !field_require(root, "tileheight", map->err) ||
-        !field_integer(root, "tilewidth", 1, INT32_MAX, &width, map->err) ||
-        !field_integer(root, "tileheight", 1, INT32_MAX, &height, map->err)) {
-        return false;
+    if (!tiled_is_staggered(grid)) {
+        return edges_add(map->ctx, &area, 1, 1, grid->lattice);
     }
-    map->cell = (cld_vec){(double)width, (double)height};
-    map->infinite = cJSON_IsTrue(field(root, "infinite")) || field_is(root, "infinite", "1");
-    return true;
-}
-
-static void warn_of_omissions(importer *import) {
-    import_context *ctx = import->map.ctx;
-    cld_names solid = ctx->options->solid_layers;
-    for (size_t i = 0; i < solid.count; i++) {
-        if (!import->solid_found[i]) {
-            report_warning(&ctx->report, 0,
-                           "--solid \"%.255s\": this map has no layer of that name",
-                           solid.items[i]);
-        }
-    }
-    if (import_count(ctx) == 0) {
-        report_warning(
-            &ctx->report, 0,
-            "the map gives no collider; to make a tile layer solid, add a bool property "
-            "\"solid\" to the layer or its tiles, draw collision shapes on the tiles, or "
-            "pass --solid with the layer's name");
-    }
+    area.bounds = tiled_staggered_bounds(grid, area.bounds);
+    return edges_add(map->ctx, &area, 1, grid->cell.y, affine_scale(1, 1));
 }
 
 bool tiled_import(import_context *ctx, const cJSON *root) {
-    importer import = {.map = {.ctx = ctx, .err = ctx->err}, .scope = {.path = ctx->path}};
-    import.solid_found = import_alloc(ctx, ctx->options->solid_layers.count, sizeof(bool));
+    importer import = {.map = {.ctx = ctx, .err = ctx->err, .used_cells = bounds_none()},
+                       .scope = {.path = ctx->path}};
+    tiled_map *map = &import.map;
     const cJSON *tilesets = NULL;
-    bool imported = import.solid_found != NULL && read_grid(&import.map, root) &&
-                    field_objects(root, "tilesets", &tilesets, ctx->err) &&
-                    tiled_read_tilesets(&import.map, cJSON_GetArrayItem(tilesets, 0),
-                                        json_count(tilesets), &import.scope) &&
-                    list_layers(&import, &(tiled_layer){.json = root}) && add_layers(&import);
-    buffer_free(&import.layers);
+    bool imported =
+        tally_open(ctx, &map->tally) && tiled_read_grid(root, &map->grid, ctx->err) &&
+        field_objects(root, "tilesets", &tilesets, ctx->err) &&
+        tiled_read_tilesets(map, cJSON_GetArrayItem(tilesets, 0), json_count(tilesets),
+                            &import.scope) &&
+        declare_layers(ctx, root) && list_layers(&import, &(tiled_layer){.json = root}) &&
+        add_layers(&import, true) && add_layers(&import, false) && check_missing_tileset(map);
     if (imported) {
-        warn_of_omissions(&import);
+        warn_of_defaults(&import);
         ctx->into->y_down = true;
     }
-    return imported;
+    buffer_free(&import.layers);
+    return imported && (!ctx->options->edges || add_edges(map, root));
 }

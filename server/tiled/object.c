@@ -1,7 +1,9 @@
-/* Objects, and the templates that they fill in. */
+/* Reads objects, and the templates that they are instances of. */
+#include "server/import/linked_file.h"
 #include "server/tiled/model.h"
 
-static void *read_template(tiled_map *map, const char *path, const cJSON *root) {
+static void *read_template(void *user, const char *path, const cJSON *root) {
+    tiled_map *map = user;
     tiled_scope scope = {.path = path};
     const cJSON *tileset = field(root, "tileset");
     tiled_object *object = import_alloc(map->ctx, 1, sizeof *object);
@@ -43,7 +45,7 @@ static bool read_object_type(tiled_map *map, const tiled_scope *scope, const cJS
     static const struct {
         const char *key;
         tiled_object_type type;
-    } markers[] = {
+    } types[] = {
         {"ellipse", OBJECT_ELLIPSE}, {"capsule", OBJECT_CAPSULE},   {"point", OBJECT_POINT},
         {"polygon", OBJECT_POLYGON}, {"polyline", OBJECT_POLYLINE}, {"text", OBJECT_TEXT},
     };
@@ -55,18 +57,19 @@ static bool read_object_type(tiled_map *map, const tiled_scope *scope, const cJS
         object->type = OBJECT_TILE;
         return tiled_find_cell(scope, (uint32_t)gid, &object->cell, map->err);
     }
-    for (size_t i = 0; i < sizeof markers / sizeof *markers; i++) {
-        const char *key = markers[i].key;
-        const cJSON *marker = field(json, key);
-        if (marker != NULL && !cJSON_IsFalse(marker) && !field_is(json, key, "false")) {
-            object->type = markers[i].type;
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        const char *key = types[i].key;
+        const cJSON *flag = field(json, key);
+        if (flag != NULL && !cJSON_IsFalse(flag) && !field_is(json, key, "false")) {
+            object->type = types[i].type;
             return !has_points(object) || read_outline(map, json, key, object);
         }
     }
     return true;
 }
 
-/* As in Tiled, an empty name or a size of 0 leaves the template's. */
+/* As in Tiled, an instance keeps its template's name if its own is empty, and its template's size
+ * unless both of its own sides are above 0. */
 static bool read_own_fields(tiled_map *map, const cJSON *json, tiled_object *object) {
     error_info *err = map->err;
     const char *name = "";
@@ -76,8 +79,9 @@ static bool read_own_fields(tiled_map *map, const cJSON *json, tiled_object *obj
         return false;
     }
     object->name = name[0] != '\0' ? name : object->name;
-    object->size.x = size.x != 0 ? size.x : object->size.x;
-    object->size.y = size.y != 0 ? size.y : object->size.y;
+    if (field(json, "template") == NULL || (size.x > 0 && size.y > 0)) {
+        object->size = size;
+    }
     return field_integer(json, "id", 0, UINT32_MAX, &object->id, err) &&
            tiled_read_class(json, &object->class_name, err) &&
            field_number(json, "x", &object->position.x, err) &&
@@ -92,7 +96,7 @@ bool tiled_read_object(tiled_map *map, const tiled_scope *scope, const cJSON *js
     const cJSON *link = field(json, "template");
     if (link != NULL) {
         const tiled_object *model =
-            tiled_follow_link(map, scope, link, LINK_TEMPLATE, read_template);
+            import_follow_link(map->ctx, scope->path, link, DOCUMENT_TEMPLATE, read_template, map);
         if (model == NULL) {
             return false;
         }
@@ -113,12 +117,9 @@ bool tiled_inherit_from_tile(tiled_map *map, tiled_object *object) {
     object->class_name = object->class_name[0] != '\0' ? object->class_name : tile->class_name;
     object->size.x = object->size.x != 0 ? object->size.x : tile->size.x;
     object->size.y = object->size.y != 0 ? object->size.y : tile->size.y;
-    return tiled_inherit_properties(map, &tile->properties, &object->properties);
+    return tiled_inherit_properties(map, tile->properties, &object->properties);
 }
 
-const char *tiled_lacks_geometry(const tiled_object *object) {
-    if (has_points(object) && object->point_count == 0) {
-        return "it has no points";
-    }
-    return object->type == OBJECT_TEXT ? "text doesn't collide" : NULL;
+bool tiled_has_geometry(const tiled_object *object) {
+    return has_points(object) ? object->point_count > 0 : object->type != OBJECT_TEXT;
 }

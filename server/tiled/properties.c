@@ -1,76 +1,88 @@
 /* Custom properties and classes. */
-#include <strings.h>
-
 #include "server/tiled/model.h"
 
-static bool is_solid_key(const char *key) {
-    return strcasecmp(key, "solid") == 0 || strcasecmp(key, "collides") == 0 ||
-           strcasecmp(key, "collision") == 0;
+static cJSON *append(tiled_map *map, cJSON *parent, const char *key, cJSON value) {
+    return import_spend(map->ctx, 2, sizeof value)
+               ? json_append(&map->ctx->memory, parent, key, value, map->err)
+               : NULL;
 }
 
-static bool is_sensor_key(const char *key) {
-    return strcasecmp(key, "sensor") == 0 || strcasecmp(key, "trigger") == 0;
+static cJSON empty_like(const cJSON *json, int type) {
+    return (cJSON){.type = type, .valueint = json_line(json)};
 }
 
-/* Before Tiled 0.16 every property was a string, and a new one still is unless told otherwise. */
-static bool has_truth(const cJSON *value, bool truth) {
-    if (cJSON_IsString(value)) {
-        return strcasecmp(value->valuestring, truth ? "true" : "false") == 0 ||
-               strcmp(value->valuestring, truth ? "1" : "0") == 0;
-    }
-    if (cJSON_IsNumber(value)) {
-        return value->valuedouble == (truth ? 1 : 0);
-    }
-    return truth ? cJSON_IsTrue(value) : cJSON_IsFalse(value);
-}
-
-static tiled_properties summarise(const cJSON *values) {
-    tiled_properties properties = {.values = values};
-    for (const cJSON *value = values->child; value != NULL; value = value->next) {
-        properties.solid |= is_solid_key(value->string) && has_truth(value, true);
-        properties.sensor |= is_sensor_key(value->string) && has_truth(value, true);
-    }
-    return properties;
-}
-
-static void warn_of_doubtful_truth(tiled_map *map, const cJSON *values) {
-    for (const cJSON *value = values->child; value != NULL; value = value->next) {
-        if ((is_solid_key(value->string) || is_sensor_key(value->string)) &&
-            !has_truth(value, true) && !has_truth(value, false)) {
-            report_warning(&map->ctx->report, map->link_depth == 0 ? json_line(value) : 0,
-                           "a property \"%s\" is neither true nor false, and counts as false; make "
-                           "it a bool",
-                           value->string);
+/* In JSON each item of a list property is {"type","value"}. Appends a copy of `value` with just
+ * the items' values, as XML gives them. */
+static bool append_unwrapped(tiled_map *map, cJSON *parent, const char *key, const cJSON *value) {
+    cJSON *copy =
+        append(map, parent, key, value->child != NULL ? empty_like(value, value->type) : *value);
+    for (const cJSON *item = value->child; copy != NULL && item != NULL; item = item->next) {
+        bool wrapped = cJSON_IsArray(value) && cJSON_IsString(field(item, "type")) &&
+                       find_member(item, "value") != NULL;
+        if (!append_unwrapped(map, copy, item->string,
+                              wrapped ? find_member(item, "value") : item)) {
+            return false;
         }
     }
-}
-
-static cJSON *new_values(tiled_map *map, const cJSON *at) {
-    cJSON object = {.type = cJSON_Object, .valueint = json_line(at)};
-    return json_append(&map->ctx->memory, NULL, NULL, object, map->err);
+    return copy != NULL;
 }
 
 /* Turns a list of {"name","type","value"} into an object, which is what Tiled wrote before 1.2. */
-static const cJSON *values_of_list(tiled_map *map, const cJSON *list) {
-    cJSON *values = new_values(map, list);
+static const cJSON *object_from_list(tiled_map *map, const cJSON *list) {
+    cJSON *values = append(map, NULL, NULL, empty_like(list, cJSON_Object));
     for (const cJSON *item = list->child; item != NULL && values != NULL; item = item->next) {
         const char *name = cJSON_GetStringValue(field(item, "name"));
         const cJSON *value = field(item, "value");
-        cJSON null = {.type = cJSON_NULL, .valueint = json_line(item)};
+        cJSON null = empty_like(item, cJSON_NULL);
         if (name == NULL) {
             (void)FAIL_AT(map->err, item, "each property needs a name");
             return NULL;
         }
-        if (json_append(&map->ctx->memory, values, name, value != NULL ? *value : null, map->err) ==
-            NULL) {
+        if (!append_unwrapped(map, values, name, value != NULL ? value : &null)) {
             return NULL;
         }
     }
-    return values != NULL && json_check_keys(values, false, &map->ctx->memory, map->err) ? values
-                                                                                         : NULL;
+    return values;
 }
 
-bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *properties) {
+/* Of the properties that share a name, keeps the last, as Tiled does. */
+static const cJSON *drop_repeats(tiled_map *map, const cJSON *values) {
+    name_set names = {0};
+    for (const cJSON *value = values->child; value != NULL; value = value->next) {
+        if (import_tally(map->ctx, &names, value->string) == NULL) {
+            return NULL;
+        }
+    }
+    if (names.count == json_count(values)) {
+        return values;
+    }
+    cJSON *kept = append(map, NULL, NULL, empty_like(values, cJSON_Object));
+    for (const cJSON *value = values->child; value != NULL && kept != NULL; value = value->next) {
+        name_count *remaining = (name_count *)name_set_find(&names, value->string);
+        if (--remaining->count > 0) {
+            report_warning(&map->ctx->report, json_line(value),
+                           "property " QUOTED " is set again, and the last value counts; delete "
+                           "this one",
+                           value->string);
+        } else if (append(map, kept, value->string, *value) == NULL) {
+            return NULL;
+        }
+    }
+    return kept;
+}
+
+static void warn_of_ambiguous_values(tiled_map *map, const cJSON *values) {
+    for (const cJSON *value = values->child; value != NULL; value = value->next) {
+        if (property_is_ambiguous(value)) {
+            report_warning(&map->ctx->report, json_line(value),
+                           "a property \"%s\" is neither true nor false, and is ignored; make it a "
+                           "bool, or pass a flag such as --solid property:%s",
+                           value->string, value->string);
+        }
+    }
+}
+
+bool tiled_read_properties(tiled_map *map, const cJSON *json, const cJSON **properties) {
     if (json == NULL) {
         return true;
     }
@@ -80,49 +92,39 @@ bool tiled_read_properties(tiled_map *map, const cJSON *json, tiled_properties *
     if (json->child == NULL) {
         return true;
     }
-    const cJSON *values = cJSON_IsArray(json) ? values_of_list(map, json) : json;
-    if (values == NULL) {
+    const cJSON *defaults = *properties;
+    const cJSON *values = cJSON_IsArray(json) ? object_from_list(map, json) : json;
+    *properties = values != NULL ? drop_repeats(map, values) : NULL;
+    if (*properties == NULL) {
         return false;
     }
-    warn_of_doubtful_truth(map, values);
-    tiled_properties defaults = *properties;
-    *properties = summarise(values);
-    return tiled_inherit_properties(map, &defaults, properties);
+    warn_of_ambiguous_values(map, *properties);
+    return tiled_inherit_properties(map, defaults, properties);
 }
 
 /* Copies to `merged` the values whose names are not among `names` yet. */
 static bool add_new_values(tiled_map *map, const cJSON *values, name_set *names, cJSON *merged) {
-    import_context *ctx = map->ctx;
     for (const cJSON *value = values->child; value != NULL; value = value->next) {
-        const name_count *uses = import_tally(ctx, names, value->string);
-        if (uses == NULL || !import_spend(ctx, 2, sizeof(cJSON))) {
-            return false;
-        }
-        if (uses->count == 1 &&
-            json_append(&ctx->memory, merged, value->string, *value, map->err) == NULL) {
+        const name_count *uses = import_tally(map->ctx, names, value->string);
+        if (uses == NULL ||
+            (uses->count == 1 && append(map, merged, value->string, *value) == NULL)) {
             return false;
         }
     }
     return true;
 }
 
-bool tiled_inherit_properties(tiled_map *map, const tiled_properties *defaults,
-                              tiled_properties *properties) {
-    if (defaults->values == NULL) {
-        return true;
-    }
-    if (properties->values == NULL) {
-        *properties = *defaults;
+bool tiled_inherit_properties(tiled_map *map, const cJSON *defaults, const cJSON **properties) {
+    const cJSON *own = *properties;
+    if (own == NULL || defaults == NULL) {
+        *properties = own != NULL ? own : defaults;
         return true;
     }
     name_set names = {0};
-    cJSON *merged = new_values(map, properties->values);
-    if (merged == NULL || !add_new_values(map, properties->values, &names, merged) ||
-        !add_new_values(map, defaults->values, &names, merged)) {
-        return false;
-    }
-    *properties = summarise(merged);
-    return true;
+    cJSON *merged = append(map, NULL, NULL, empty_like(own, cJSON_Object));
+    *properties = merged;
+    return merged != NULL && add_new_values(map, own, &names, merged) &&
+           add_new_values(map, defaults, &names, merged);
 }
 
 bool tiled_read_class(const cJSON *json, const char **name, error_info *err) {

@@ -1,151 +1,229 @@
-/* A tile layer as one compound: merged rectangles for full cells, and the shapes of other tiles. */
+/* Turns a tile layer into compound colliders: merged full cells, and the shapes of other tiles. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
+#include "core/base/aabb.h"
+#include "server/base/text.h"
+#include "server/import/tile_data.h"
 #include "server/tiled/model.h"
 
-enum {
-    MAX_MAP_TILES = MAX_FILE_BYTES / sizeof(uint32_t),
-    /* Chunks share a grid, and so merge, while it is at most this many times their own area. */
-    MAX_GRID_SPARSENESS = 8,
-    /* Merged rectangles up to this many cells each way share their shapes. */
-    SHARED_BLOCK_SIDE = 32,
-};
+/* One collision shape of a tile, or the whole cell for a tile that has none. */
+typedef struct tile_part {
+    cld_part part; /* relative to the cell's corner; it has no shape if it is a cell that merges */
+    level_traits traits;
+    const char *class_name;
+    /* What the layer being built does with it. */
+    part_group *group;
+    const cell_kind *kind; /* if it is a cell that merges */
+} tile_part;
 
-/* What a flipped tile adds to a layer, relative to the top left of its cell. */
-typedef struct tiled_stamp {
-    bool full; /* exactly the cell, which merges with its neighbours */
-    size_t part_count;
-    cld_part parts[];
-} tiled_stamp;
+/* The parts of a tile with one combination of flips. Layers share the geometry. */
+typedef struct tile_parts {
+    const tiled_layer *layer; /* the one that they were last classified for */
+    bool solid;               /* by the tileset alone */
+    size_t count;
+    size_t kept; /* the first so many are not skipped in that layer */
+    size_t rule; /* that the report counts the tile under there */
+    tile_part items[];
+} tile_parts;
 
-/* A rectangle of cells: a chunk of an infinite layer, all of a finite one, or a grid over some. */
-typedef struct patch {
+/* A chunk of an infinite layer, or all of a finite one. */
+typedef struct chunk {
     int64_t x, y, width, height;
     const cJSON *json;
-} patch;
+} chunk;
 
-typedef struct builder {
+typedef struct layer_builder {
     tiled_map *map;
     const tiled_scope *scope;
     const tiled_layer *layer;
-    tiled_layer_shape *built;
-    tiled_encoding encoding;
-    buffer parts;
-    patch area;    /* what `full` covers */
-    uint8_t *full; /* a cld_grid's bits */
-    bool met_sensor, met_misfit;
-    cld_shape *blocks[SHARED_BLOCK_SIDE][SHARED_BLOCK_SIDE];
-} builder;
+    layer_rules rules;
+    compound_builder compounds;
+    chunk *chunks;
+    size_t chunk_count;
+    uint32_t *gids; /* of all the chunks, end to end */
+    bool uses_missing_tileset, warned_of_stale, warned_of_misfit;
+} layer_builder;
 
-static bool fills_cell(const cld_part *part, cld_vec cell) {
+static bool fills_cell(const tiled_grid *grid, const cld_part *part) {
     cld_shape_def def = cld_shape_describe(part->shape);
-    return def.type == CLD_RECT && def.width == cell.x && def.height == cell.y &&
-           part->pose.x == 0 && part->pose.y == 0 && part->label == NULL;
+    return grid->orientation == ORTHOGONAL && def.type == CLD_RECT && def.width == grid->cell.x &&
+           def.height == grid->cell.y && part->pose.x == 0 && part->pose.y == 0;
 }
 
-static tiled_stamp *make_stamp(tiled_map *map, const tiled_cell *cell) {
-    buffer parts = {0};
-    tiled_stamp *stamp = NULL;
-    cld_vec size = cell->tileset->fit_grid ? map->cell : cell->tile->size;
-    if (tiled_tile_parts(map, cell, (cld_vec){0, map->cell.y}, size, &parts)) {
-        stamp = import_alloc(map->ctx, 1, sizeof *stamp + parts.length);
-    }
-    if (stamp != NULL && parts.bytes != NULL) {
-        memcpy(stamp->parts, parts.bytes, parts.length);
-        stamp->part_count = parts.length / sizeof(cld_part);
-        stamp->full = stamp->part_count == 1 && fills_cell(&stamp->parts[0], map->cell);
-    }
-    buffer_free(&parts);
-    return stamp;
-}
-
-static void warn_of_tile(builder *build, const tiled_cell *cell) {
-    const tiled_tileset *tileset = cell->tileset;
-    const tiled_tile *tile = cell->tile;
-    report *out = &build->map->ctx->report;
-    if (!build->met_sensor && tile->properties.sensor && !build->layer->properties.sensor) {
-        build->met_sensor = true;
-        report_warning(
-            out, json_line(build->layer->json),
-            "tile layer \"%s\": tile %u of \"%.255s\" is marked as a sensor, but a layer "
-            "is one collider; move such tiles to a layer that is a sensor",
-            build->layer->name, cell->id, tileset->name);
-    }
-    bool resized = !tileset->fit_grid &&
-                   (tile->size.x != build->map->cell.x || tile->size.y != build->map->cell.y);
-    bool shifted = tileset->offset.x != 0 || tileset->offset.y != 0;
-    if (!build->met_misfit && tile->shape_count == 0 && (resized || shifted)) {
-        build->met_misfit = true;
-        report_warning(
-            out, json_line(build->layer->json),
-            "tile layer \"%s\": tile %u of \"%.255s\" is not drawn over exactly its cell, "
-            "but fills just that; give such tiles collision shapes",
-            build->layer->name, cell->id, tileset->name);
-    }
-}
-
-/* The stamp of a gid that is not empty; NULL for a tile that is not solid. */
-static bool find_stamp(builder *build, uint32_t gid, const tiled_stamp **stamp) {
-    static const tiled_stamp full_cell = {.full = true};
-    tiled_cell cell;
-    if (!tiled_find_cell(build->scope, gid, &cell, build->map->err)) {
-        return false;
-    }
-    tiled_tile *tile = cell.tile;
-    *stamp = tile->properties.solid || build->layer->properties.solid ? &full_cell : NULL;
-    if (tile->shape_count > 0) {
-        if (tile->stamps[cell.flips] == NULL) {
-            tile->stamps[cell.flips] = make_stamp(build->map, &cell);
-        }
-        *stamp = tile->stamps[cell.flips];
-        if (*stamp == NULL) {
-            return false;
-        }
-    }
-    if (*stamp != NULL) {
-        warn_of_tile(build, &cell);
-    }
-    return true;
-}
-
-/* Cell sizes are whole numbers, so neighbours meet exactly. */
-static bool add_at(builder *build, cld_part part, int64_t x, int64_t y) {
-    part.pose.x += (double)x * build->map->cell.x;
-    part.pose.y += (double)y * build->map->cell.y;
-    return import_add_part(build->map->ctx, &build->parts, part);
-}
-
-static bool add_stamp(builder *build, const tiled_stamp *stamp, int64_t x, int64_t y) {
-    build->built->solid_tiles++;
-    if (stamp->full) {
-        size_t bit = (size_t)((y - build->area.y) * build->area.width + (x - build->area.x));
-        build->full[bit / 8] |= (uint8_t)(1U << bit % 8);
+static bool make_whole_cell(tiled_map *map, const tiled_tile *tile, tile_part *item) {
+    item->part.label = text_is_name(tile->class_name) ? tile->class_name : NULL;
+    if (!tiled_is_staggered(&map->grid)) {
         return true;
     }
-    for (size_t i = 0; i < stamp->part_count; i++) {
-        if (!add_at(build, stamp->parts[i], x, y)) {
+    cld_vec corners[6];
+    size_t count = tiled_cell_outline(&map->grid, corners);
+    item->part.shape = import_shape(
+        map->ctx, &(cld_shape_def){.type = CLD_POLYGON, .points = corners, .point_count = count});
+    return item->part.shape != NULL;
+}
+
+static bool make_shape_part(tiled_map *map, const tiled_cell *cell, const tiled_object *shape,
+                            tile_part *item) {
+    affine transform = tiled_cell_transform(map, cell);
+    const char *data = item->part.data;
+    if (!tiled_tile_part(map, cell, shape, &transform, &item->part)) {
+        return false;
+    }
+    item->part.data = data;
+    item->part.shape = fills_cell(&map->grid, &item->part) ? NULL : item->part.shape;
+    item->class_name = shape->class_name[0] != '\0' ? shape->class_name : item->class_name;
+    item->traits =
+        traits_inherit(traits_of(map->ctx, shape->class_name, shape->properties), item->traits);
+    const cJSON *properties = shape->properties;
+    return properties == NULL ||
+           (tiled_inherit_properties(map, cell->tile->properties, &properties) &&
+            import_data(map->ctx, properties, &item->part.data));
+}
+
+static tile_parts *make_parts(tiled_map *map, const tiled_cell *cell) {
+    const tiled_tile *tile = cell->tile;
+    size_t count = tile->shape_count > 0 ? tile->shape_count : 1;
+    tile_parts *parts = import_alloc(map->ctx, 1, sizeof *parts + count * sizeof(tile_part));
+    tile_part common = {.traits = traits_of(map->ctx, tile->class_name, tile->properties),
+                        .class_name = tile->class_name};
+    if (parts == NULL || !import_data(map->ctx, tile->properties, &common.part.data)) {
+        return NULL;
+    }
+    for (; parts->count < count; parts->count++) {
+        tile_part *item = &parts->items[parts->count];
+        *item = common;
+        if (!(tile->shape_count > 0 ? make_shape_part(map, cell, &tile->shapes[parts->count], item)
+                                    : make_whole_cell(map, tile, item))) {
+            return NULL;
+        }
+        parts->solid |= rules_tileset_says_solid(item->traits, tile->shape_count > 0);
+    }
+    return parts;
+}
+
+static tile_parts *find_parts(layer_builder *build, uint32_t gid, tiled_cell *cell) {
+    if (!tiled_find_cell(build->scope, gid, cell, build->map->err)) {
+        return NULL;
+    }
+    tile_parts **cached = &cell->tile->parts[cell->flips];
+    if (*cached == NULL) {
+        *cached = make_parts(build->map, cell);
+    }
+    return *cached;
+}
+
+static bool assign_part(layer_builder *build, level_decision decision, tile_part *item) {
+    item->part.one_way = decision.one_way ? SCREEN_UP : ORIGIN;
+    item->group = builder_group(&build->compounds, decision.role, item->class_name);
+    if (item->group == NULL || item->part.shape != NULL) {
+        return item->group != NULL;
+    }
+    item->kind = builder_kind(&build->compounds, item->group, item->part);
+    return item->kind != NULL;
+}
+
+static bool classify(layer_builder *build, const tiled_tile *tile, tile_parts *parts) {
+    import_context *ctx = build->map->ctx;
+    item_kind kind = tile->shape_count > 0 ? ITEM_TILE_SHAPE : ITEM_TILE;
+    level_decision first = {0};
+    parts->layer = build->layer;
+    parts->kept = 0;
+    for (size_t i = 0; i < parts->count; i++) {
+        tile_part item = parts->items[i];
+        level_decision decision = rules_decide(ctx, kind, item.traits, &build->rules);
+        first = i == 0 || decision.role < first.role ? decision : first;
+        if (decision.role != ROLE_SKIP) {
+            if (!assign_part(build, decision, &item)) {
+                return false;
+            }
+            parts->items[i] = parts->items[parts->kept];
+            parts->items[parts->kept++] = item;
+        }
+    }
+    parts->rule = first.rule;
+    return import_spend(ctx, parts->count, sizeof(tile_part));
+}
+
+static void warn_of_misfit(layer_builder *build, const tiled_cell *cell) {
+    const tiled_tileset *tileset = cell->tileset;
+    const tiled_grid *grid = &build->map->grid;
+    bool resized = !tileset->fit_grid && !vec_equal(cell->tile->size, grid->cell);
+    if (!build->warned_of_misfit && grid->orientation == ORTHOGONAL &&
+        cell->tile->shape_count == 0 && (resized || !vec_equal(tileset->offset, ORIGIN))) {
+        build->warned_of_misfit = true;
+        report_warning(&build->map->ctx->report, json_line(build->layer->json),
+                       "tile layer \"%s\": tile %u of " QUOTED " is not drawn over exactly its "
+                       "cell, but fills just that; give such tiles collision shapes",
+                       build->layer->name, cell->id, tileset->name);
+    }
+}
+
+/* The parts of a gid, classified for this layer. */
+static const tile_parts *prepare_gid(layer_builder *build, uint32_t gid) {
+    tiled_cell cell;
+    tile_parts *parts = find_parts(build, gid, &cell);
+    if (parts == NULL || (parts->layer != build->layer && !classify(build, cell.tile, parts))) {
+        return NULL;
+    }
+    build->uses_missing_tileset |= cell.tileset->missing;
+    if (cell.stale && !build->warned_of_stale) {
+        build->warned_of_stale = true;
+        tiled_warn_stale(build->map, build->layer->json, build->layer->name, &cell);
+    }
+    if (parts->kept > 0) {
+        warn_of_misfit(build, &cell);
+    }
+    return parts;
+}
+
+/* Corners are whole or half pixels, so neighbours meet exactly. */
+static bool place_part(layer_builder *build, const tile_part *item, int64_t x, int64_t y) {
+    if (item->part.shape == NULL) {
+        return builder_add_cell(&build->compounds, item->kind, x, y);
+    }
+    cld_vec corner = tiled_cell_corner(&build->map->grid, x, y);
+    cld_part part = item->part;
+    part.pose.x += corner.x;
+    part.pose.y += corner.y;
+    return import_add_part(build->map->ctx, &item->group->parts, part);
+}
+
+static bool place_tile(layer_builder *build, const tile_parts *parts, int64_t x, int64_t y) {
+    tiled_map *map = build->map;
+    cld_vec at = {(double)x, (double)y};
+    map->used_cells = bounds_join(map->used_cells, (cld_bounds){at, {at.x + 1, at.y + 1}});
+    tally_add(&map->tally, parts->rule);
+    for (size_t i = 0; i < parts->kept; i++) {
+        if (!place_part(build, &parts->items[i], x, y)) {
             return false;
         }
     }
     return true;
 }
 
-static bool add_gids(builder *build, const patch *chunk, const uint32_t *gid) {
+/* With `survey`, only sets `has_solid_tiles`. Otherwise adds the chunk's tiles. */
+static bool scan_chunk(layer_builder *build, const chunk *area, const uint32_t *gid, bool survey) {
     uint32_t last = 0;
-    const tiled_stamp *stamp = NULL;
-    for (int64_t y = chunk->y; y < chunk->y + chunk->height; y++) {
-        for (int64_t x = chunk->x; x < chunk->x + chunk->width; x++, gid++) {
+    const tile_parts *parts = NULL;
+    for (int64_t y = area->y; y < area->y + area->height; y++) {
+        for (int64_t x = area->x; x < area->x + area->width; x++, gid++) {
             if ((*gid & GID_ID_MASK) == 0) {
                 continue;
             }
-            build->built->tiles++;
-            if (*gid != last && !find_stamp(build, *gid, &stamp)) {
-                error_prefix(build->map->err, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
-                return error_at_line(build->map->err, chunk->json);
+            if (parts == NULL || *gid != last) {
+                parts =
+                    survey ? find_parts(build, *gid, &(tiled_cell){0}) : prepare_gid(build, *gid);
+                last = *gid;
             }
-            last = *gid;
-            if (stamp != NULL && !add_stamp(build, stamp, x, y)) {
+            if (parts == NULL) {
+                error_prefix(build->map->err, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
+                return error_at_line(build->map->err, area->json);
+            }
+            if (survey) {
+                build->rules.has_solid_tiles |= parts->solid;
+            } else if (!place_tile(build, parts, x, y)) {
                 return false;
             }
         }
@@ -153,149 +231,127 @@ static bool add_gids(builder *build, const patch *chunk, const uint32_t *gid) {
     return true;
 }
 
-static bool add_chunk(builder *build, const patch *chunk) {
-    size_t count = (size_t)(chunk->width * chunk->height);
-    uint32_t *gids = calloc(count + 1, sizeof *gids);
-    if (gids == NULL) {
-        return FAIL_MEMORY(build->map->err);
-    }
-    bool added = tiled_decode_tiles(build->encoding, chunk->json, gids, count, build->map->err) &&
-                 add_gids(build, chunk, gids);
-    free(gids);
-    return added;
-}
-
-/* CLD_INVALID stands for any fault, which is set. */
-static cld_status add_block(void *user, cld_block block) {
-    builder *build = user;
-    cld_shape *unshared = NULL;
-    bool small = block.columns <= SHARED_BLOCK_SIDE && block.rows <= SHARED_BLOCK_SIDE;
-    cld_shape **shape = small ? &build->blocks[block.rows - 1][block.columns - 1] : &unshared;
-    if (*shape == NULL) {
-        cld_shape_def def = {.type = CLD_RECT,
-                             .width = block.columns * build->map->cell.x,
-                             .height = block.rows * build->map->cell.y};
-        *shape = import_shape(build->map->ctx, &def);
-    }
-    bool added = *shape != NULL && add_at(build, (cld_part){.shape = *shape},
-                                          build->area.x + block.column, build->area.y + block.row);
-    return added ? CLD_OK : CLD_INVALID;
-}
-
-static bool add_area(builder *build, patch area, const patch *chunks, size_t count) {
-    cld_grid grid = {.columns = (size_t)area.width, .rows = (size_t)area.height};
-    build->area = area;
-    grid.bits = build->full = calloc(grid.columns * grid.rows / 8 + 1, 1);
-    bool added = build->full != NULL || FAIL_MEMORY(build->map->err);
-    for (size_t i = 0; added && i < count; i++) {
-        added = add_chunk(build, &chunks[i]);
-    }
-    if (added) {
-        cld_status status = cld_grid_merge(&grid, NULL, add_block, build);
-        added = status != CLD_INVALID && succeeded(status, build->map->err);
-    }
-    free(build->full);
-    return added;
-}
-
-static patch cover(patch a, patch b) {
-    int64_t right = a.x + a.width > b.x + b.width ? a.x + a.width : b.x + b.width;
-    int64_t bottom = a.y + a.height > b.y + b.height ? a.y + a.height : b.y + b.height;
-    patch both = {.x = a.x < b.x ? a.x : b.x, .y = a.y < b.y ? a.y : b.y};
-    both.width = right - both.x;
-    both.height = bottom - both.y;
-    return both;
-}
-
-/* Moves the chunks that begin in the first half of the area to the front, and counts them. */
-static size_t split(patch area, patch *chunks, size_t count) {
-    size_t front = 0;
-    for (size_t i = 0; i < count; i++) {
-        patch chunk = chunks[i];
-        if (area.width >= area.height ? chunk.x < area.x + area.width / 2
-                                      : chunk.y < area.y + area.height / 2) {
-            chunks[i] = chunks[front];
-            chunks[front++] = chunk;
+static bool scan_chunks(layer_builder *build, bool survey) {
+    const uint32_t *gids = build->gids;
+    for (const chunk *area = build->chunks; area < build->chunks + build->chunk_count; area++) {
+        if (!scan_chunk(build, area, gids, survey)) {
+            return false;
         }
+        gids += area->width * area->height;
     }
-    return front > 0 && front < count ? front : count / 2;
-}
-
-/* Chunks can be millions of cells apart, so each cluster of them gets a grid of its own. */
-static bool add_chunks(builder *build, patch *chunks, size_t count) {
-    patch area = chunks[0];
-    double filled = 0;
-    for (size_t i = 0; i < count; i++) {
-        area = cover(area, chunks[i]);
-        filled += (double)(chunks[i].width * chunks[i].height);
-    }
-    if (count == 1 || (double)area.width * (double)area.height <= filled * MAX_GRID_SPARSENESS) {
-        return add_area(build, area, chunks, count);
-    }
-    size_t front = split(area, chunks, count);
-    return add_chunks(build, chunks, front) && add_chunks(build, chunks + front, count - front);
-}
-
-static bool read_patch(tiled_map *map, const cJSON *json, patch *chunk) {
-    error_info *err = map->err;
-    *chunk = (patch){.json = json};
-    if (!field_require(json, "width", err) || !field_require(json, "height", err) ||
-        !field_integer(json, "x", INT32_MIN, INT32_MAX, &chunk->x, err) ||
-        !field_integer(json, "y", INT32_MIN, INT32_MAX, &chunk->y, err) ||
-        !field_integer(json, "width", 1, INT32_MAX, &chunk->width, err) ||
-        !field_integer(json, "height", 1, INT32_MAX, &chunk->height, err)) {
-        return false;
-    }
-    if (chunk->width * chunk->height > (int64_t)(MAX_MAP_TILES - map->tiles_known)) {
-        return FAIL_AT(err, json,
-                       "with these %" PRId64 " x %" PRId64 " tiles the map is larger than the "
-                       "limit of %d MiB after decompression",
-                       chunk->width, chunk->height, MAX_FILE_BYTES / MIB);
-    }
-    map->tiles_known += (size_t)(chunk->width * chunk->height);
     return true;
 }
 
-/* An infinite map's layer with nothing on it has no chunks, and in XML no sign of being one. */
+static bool read_encoding(const cJSON *layer, tile_encoding *encoding, error_info *err) {
+    const char *text = "";
+    const char *compression = "";
+    if (!field_text(layer, "encoding", &text, err) ||
+        !field_text(layer, "compression", &compression, err)) {
+        return false;
+    }
+    if (text[0] == '\0' || strcasecmp(text, "csv") == 0) {
+        *encoding = TILES_CSV;
+    } else if (strcasecmp(text, "base64") != 0) {
+        return FAIL_AT(err, layer, "the encoding \"%.40s\" is unknown; use csv or base64", text);
+    } else if (compression[0] == '\0') {
+        *encoding = TILES_BASE64;
+    } else if (strcasecmp(compression, "zlib") == 0 || strcasecmp(compression, "gzip") == 0) {
+        *encoding = TILES_ZLIB;
+    } else if (strcasecmp(compression, "zstd") == 0) {
+        *encoding = TILES_ZSTD;
+    } else {
+        return FAIL_AT(err, layer,
+                       "the compression \"%.40s\" is unknown; use zlib, gzip, zstd or none",
+                       compression);
+    }
+    return true;
+}
+
+static bool read_chunk(tiled_map *map, const cJSON *json, chunk *area) {
+    error_info *err = map->err;
+    *area = (chunk){.json = json};
+    return field_require(json, "width", err) && field_require(json, "height", err) &&
+           field_integer(json, "x", INT32_MIN, INT32_MAX, &area->x, err) &&
+           field_integer(json, "y", INT32_MIN, INT32_MAX, &area->y, err) &&
+           field_integer(json, "width", 1, INT32_MAX, &area->width, err) &&
+           field_integer(json, "height", 1, INT32_MAX, &area->height, err) &&
+           tile_data_admit(map->ctx, json, area->width, area->height);
+}
+
+/* An infinite map's layer with nothing on it has no chunks, and in XML no sign of being infinite.
+ */
 static bool is_blank(const tiled_map *map, const cJSON *layer) {
     const cJSON *data = field(layer, "data");
     const char *text = cJSON_GetStringValue(data);
-    return map->infinite &&
+    return map->grid.infinite &&
            (data == NULL || (text != NULL && text[strspn(text, " \t\r\n")] == '\0'));
 }
 
-static bool add_layer(builder *build) {
+static bool read_chunks(layer_builder *build) {
     tiled_map *map = build->map;
     const cJSON *json = build->layer->json;
     const cJSON *list = NULL;
-    if (!tiled_read_encoding(json, &build->encoding, map->err) ||
-        !field_objects(json, "chunks", &list, map->err)) {
+    if (!field_objects(json, "chunks", &list, map->err)) {
         return false;
     }
-    size_t count = list != NULL ? json_count(list) : !is_blank(map, json);
-    patch *chunks = import_alloc(map->ctx, count, sizeof *chunks);
-    if (chunks == NULL) {
-        return false;
-    }
+    build->chunk_count = list != NULL ? json_count(list) : !is_blank(map, json);
+    build->chunks = import_alloc(map->ctx, build->chunk_count, sizeof(chunk));
     const cJSON *item = list != NULL ? list->child : json;
-    for (size_t i = 0; i < count; i++, item = item->next) {
-        if (!read_patch(map, item, &chunks[i])) {
+    for (size_t i = 0; build->chunks != NULL && i < build->chunk_count; i++, item = item->next) {
+        if (!read_chunk(map, item, &build->chunks[i])) {
             return false;
         }
     }
-    return count == 0 || add_chunks(build, chunks, count);
+    return build->chunks != NULL;
 }
 
-bool tiled_build_layer(tiled_map *map, const tiled_scope *scope, const tiled_layer *layer,
-                       tiled_layer_shape *built) {
-    *built = (tiled_layer_shape){0};
-    builder build = {.map = map, .scope = scope, .layer = layer, .built = built};
-    bool done = add_layer(&build);
-    built->parts = build.parts.length / sizeof(cld_part);
-    if (done && built->parts > 0) {
-        built->shape = import_compound(map->ctx, &build.parts);
-        done = built->shape != NULL;
+static bool read_gids(layer_builder *build) {
+    import_context *ctx = build->map->ctx;
+    size_t cells_before = ctx->cells;
+    tile_encoding encoding = TILES_CSV;
+    if (!read_encoding(build->layer->json, &encoding, ctx->err) || !read_chunks(build)) {
+        return false;
     }
-    buffer_free(&build.parts);
-    return done;
+    uint32_t *gids = build->gids = calloc(ctx->cells - cells_before + 1, sizeof *gids);
+    if (gids == NULL) {
+        return FAIL_MEMORY(ctx->err);
+    }
+    for (const chunk *area = build->chunks; area < build->chunks + build->chunk_count; area++) {
+        size_t count = (size_t)(area->width * area->height);
+        if (!tile_data_decode(area->json, "data", encoding, gids, count, ctx->err)) {
+            return false;
+        }
+        gids += count;
+    }
+    return true;
+}
+
+/* In a layer that collides, tiles from a missing tileset would be holes or the wrong shapes. */
+static bool check_tilesets(const layer_builder *build) {
+    if (build->uses_missing_tileset && build->compounds.groups.count > 0) {
+        *build->map->err = *build->map->missing_tileset;
+        return false;
+    }
+    return true;
+}
+
+bool tiled_add_tile_layer(tiled_map *map, const tiled_scope *scope, const tiled_layer *layer,
+                          cld_collider base) {
+    layer_builder build = {.map = map,
+                           .scope = scope,
+                           .layer = layer,
+                           .rules = layer->rules,
+                           .compounds = {.ctx = map->ctx,
+                                         .grid = map->grid.lattice,
+                                         .main_role = rules_main_role(map->ctx, &layer->rules),
+                                         .reports = true}};
+    bool added = read_gids(&build) &&
+                 (!rules_need_survey(&layer->rules) || scan_chunks(&build, true)) &&
+                 scan_chunks(&build, false) && check_tilesets(&build);
+    free(build.gids);
+    added = added && tally_report_layer(&map->tally, "tile layer", layer->name) &&
+            import_data(map->ctx, layer->properties, &base.data) &&
+            builder_finish(&build.compounds, layer->json, &base);
+    builder_free(&build.compounds);
+    return added;
 }

@@ -1,23 +1,29 @@
-/* Tilesets, and finding the tile of a gid. */
+/* Reads tilesets, and resolves gids to tiles. */
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 
+#include "server/import/linked_file.h"
 #include "server/tiled/model.h"
 
-static bool read_anchor(const cJSON *json, cld_vec *anchor, error_info *err) {
+static bool read_anchor(const tiled_map *map, const cJSON *json, cld_vec *anchor) {
     static const struct {
         const char *name;
         cld_vec anchor;
     } anchors[] = {
-        {"unspecified", {0, 1}}, {"topleft", {0, 0}},    {"top", {0.5, 0}},
-        {"topright", {1, 0}},    {"left", {0, 0.5}},     {"center", {0.5, 0.5}},
-        {"right", {1, 0.5}},     {"bottomleft", {0, 1}}, {"bottom", {0.5, 1}},
-        {"bottomright", {1, 1}},
+        {"topleft", {0, 0}},    {"top", {0.5, 0}},      {"topright", {1, 0}},
+        {"left", {0, 0.5}},     {"center", {0.5, 0.5}}, {"right", {1, 0.5}},
+        {"bottomleft", {0, 1}}, {"bottom", {0.5, 1}},   {"bottomright", {1, 1}},
     };
-    const char *name = anchors[0].name;
+    error_info *err = map->err;
+    const char *name = "unspecified";
     if (!field_text(json, "objectalignment", &name, err)) {
         return false;
+    }
+    if (strcasecmp(name, "unspecified") == 0) {
+        name = map->grid.orientation == ISOMETRIC ? "bottom" : "bottomleft";
     }
     for (size_t i = 0; i < sizeof anchors / sizeof *anchors; i++) {
         if (strcasecmp(name, anchors[i].name) == 0) {
@@ -29,7 +35,7 @@ static bool read_anchor(const cJSON *json, cld_vec *anchor, error_info *err) {
                    name);
 }
 
-/* A size of 0 is one that Tiled didn't know, and leaves `size` alone. */
+/* A size of 0 is one that Tiled didn't know, and leaves `size` unchanged. */
 static bool read_size(const cJSON *json, const char *width_key, const char *height_key,
                       cld_vec *size, error_info *err) {
     int64_t width = 0;
@@ -83,13 +89,13 @@ static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_
         if (!is_tile && !tiled_read_object(map, &(tiled_scope){.path = path}, item, shape)) {
             return false;
         }
-        if (!is_tile && shape->type != OBJECT_TILE && tiled_lacks_geometry(shape) == NULL) {
+        if (!is_tile && shape->type != OBJECT_TILE && tiled_has_geometry(shape)) {
             tile->shape_count++;
         } else {
             report_warning(
                 &map->ctx->report, 0,
                 "tileset \"%.255s\", tile %u: a collision object that is text, a tile or "
-                "has no points is skipped",
+                "has no points is skipped; delete it",
                 tileset->name, tile->id);
         }
     }
@@ -197,7 +203,17 @@ static bool read_tiles(tiled_map *map, const char *path, const cJSON *json,
            sort_tiles(tileset, json, map->err);
 }
 
-static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
+static bool read_shape_grid(const cJSON *json, tiled_tileset *tileset, error_info *err) {
+    const cJSON *grid = field(json, "grid");
+    if (!field_is(grid, "orientation", "isometric")) {
+        return true;
+    }
+    tileset->isometric_cell = tileset->plain.size;
+    return read_size(grid, "width", "height", &tileset->isometric_cell, err);
+}
+
+static void *read_tileset(void *user, const char *path, const cJSON *json) {
+    tiled_map *map = user;
     error_info *err = map->err;
     tiled_tileset *tileset = import_alloc(map->ctx, 1, sizeof *tileset);
     if (tileset == NULL) {
@@ -206,21 +222,44 @@ static void *read_tileset(tiled_map *map, const char *path, const cJSON *json) {
     *tileset = (tiled_tileset){.name = "",
                                .fit_grid = field_is(json, "tilerendersize", "grid"),
                                .keep_aspect = field_is(json, "fillmode", "preserve-aspect-fit"),
-                               .plain = {.size = map->cell, .class_name = ""}};
+                               .plain = {.size = map->grid.cell, .class_name = ""}};
     bool read = field_text(json, "name", &tileset->name, err) &&
                 read_size(json, "tilewidth", "tileheight", &tileset->plain.size, err) &&
                 field_number(field(json, "tileoffset"), "x", &tileset->offset.x, err) &&
                 field_number(field(json, "tileoffset"), "y", &tileset->offset.y, err) &&
-                read_anchor(json, &tileset->anchor, err) && read_tile_count(json, tileset, err) &&
-                read_tiles(map, path, json, tileset);
-    if (read && field_is(field(json, "grid"), "orientation", "isometric")) {
-        report_warning(
-            &map->ctx->report, 0,
-            "tileset \"%.255s\" has an isometric grid, but its collision shapes are read "
-            "as orthogonal",
-            tileset->name);
-    }
+                read_anchor(map, json, &tileset->anchor) && read_tile_count(json, tileset, err) &&
+                read_shape_grid(json, tileset, err) && read_tiles(map, path, json, tileset);
     return read ? tileset : NULL;
+}
+
+static bool is_missing(import_context *ctx, const tiled_scope *scope, const cJSON *link) {
+    const char *path =
+        cJSON_IsString(link) ? import_path_beside(ctx, scope->path, link->valuestring) : NULL;
+    struct stat status;
+    return path != NULL && stat(path, &status) != 0 && errno == ENOENT;
+}
+
+/* Tiled opens a map whose tileset is gone. Whether that is an error here depends on where its tiles
+ * are used, so the error is kept for later. */
+static tiled_tileset *read_external(tiled_map *map, const tiled_scope *scope, const cJSON *link) {
+    import_context *ctx = map->ctx;
+    tiled_tileset *tileset =
+        import_follow_link(ctx, scope->path, link, DOCUMENT_TILESET, read_tileset, map);
+    if (tileset != NULL || ctx->err->code != ERROR_BAD_FILE || ctx->link_depth > 0 ||
+        !is_missing(ctx, scope, link)) {
+        return tileset;
+    }
+    error_info *saved = import_alloc(ctx, 1, sizeof *saved);
+    if (saved == NULL || !import_spend(ctx, 1, sizeof *saved)) {
+        return NULL;
+    }
+    *saved = *ctx->err;
+    map->missing_tileset = map->missing_tileset != NULL ? map->missing_tileset : saved;
+    tileset = read_tileset(map, scope->path, NULL);
+    if (tileset != NULL) {
+        tileset->missing = true;
+    }
+    return tileset;
 }
 
 static int by_first_gid(const void *a, const void *b) {
@@ -243,9 +282,8 @@ bool tiled_read_tilesets(tiled_map *map, const cJSON *first, size_t count, tiled
         }
         const cJSON *link = field(json, "source");
         uses[i].first_gid = (uint32_t)first_gid;
-        uses[i].tileset = link != NULL
-                              ? tiled_follow_link(map, scope, link, LINK_TILESET, read_tileset)
-                              : read_tileset(map, scope->path, json);
+        uses[i].tileset =
+            link != NULL ? read_external(map, scope, link) : read_tileset(map, scope->path, json);
         if (uses[i].tileset == NULL) {
             return false;
         }
@@ -283,14 +321,17 @@ bool tiled_find_cell(const tiled_scope *scope, uint32_t gid, tiled_cell *cell, e
     tiled_tileset *tileset = scope->uses[low - 1].tileset;
     uint32_t id = number - scope->uses[low - 1].first_gid;
     tiled_tile *tile = find_tile(tileset, id);
-    if (tile == NULL && id >= tileset->tile_count) {
-        return FAIL(err, ERROR_BAD_FILE,
-                    "gid %u belongs to no tileset: the nearest, \"%.255s\", has no tile %u", number,
-                    tileset->name, id);
-    }
     *cell = (tiled_cell){.tileset = tileset,
                          .tile = tile != NULL ? tile : &tileset->plain,
                          .id = id,
-                         .flips = gid >> (GID_FLAG_SHIFT + 1)};
+                         .flips = gid >> GID_FLAG_SHIFT,
+                         .stale = tile == NULL && id >= tileset->tile_count};
     return true;
+}
+
+void tiled_warn_stale(tiled_map *map, const cJSON *json, const char *user, const tiled_cell *cell) {
+    report_warning(&map->ctx->report, json_line(json),
+                   "\"%s\" uses tile %u of " QUOTED ", which is past that tileset's end and counts "
+                   "as a plain tile; erase it, or save the tileset again if its image has grown",
+                   user, cell->id, cell->tileset->name);
 }

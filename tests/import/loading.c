@@ -4,6 +4,7 @@
 #include <collide/query.h>
 #include <math.h>
 
+#include "core/base/vec.h"
 #include "server/json/collider_json.h"
 #include "tests/support/files.h"
 
@@ -11,6 +12,10 @@ level loaded;
 level_options load_options;
 error_info load_error;
 static buffer notes;
+
+enum { MAX_SELECTORS = 8 };
+static level_selector selectors[MAX_SELECTORS];
+static bool selector_matched[MAX_SELECTORS];
 
 static const char *with_quotes(const char *text) {
     char *copy = (char *)scratch_text("%s", text);
@@ -34,6 +39,12 @@ static void take_note(void *user, level_note_kind kind, const char *text) {
     buffer_printf(user, "%s: %s\n", kind == LEVEL_WARNING ? "warning" : "loaded", text);
 }
 
+void select_as(level_role role, const char *selector) {
+    ck_assert_uint_lt(load_options.selectors.count, MAX_SELECTORS);
+    selectors[load_options.selectors.count++] = (level_selector){role, selector};
+    load_options.selectors.items = selectors;
+}
+
 void unload(void) {
     cld_world_destroy(loaded.world);
     loaded = (level){0};
@@ -45,8 +56,13 @@ bool try_load(const char *path) {
     load_options.note = take_note;
     load_options.user = &notes;
     cld_world_options options = {.allocator = load_options.allocator, .history = 8};
-    return succeeded(cld_world_create(&options, &loaded.world), &load_error) &&
-           level_load(path, &load_options, &loaded, &load_error);
+    load_options.selector_matched = memset(selector_matched, 0, sizeof selector_matched);
+    if (!succeeded(cld_world_create(&options, &loaded.world), &load_error) ||
+        !level_load(path, &load_options, &loaded, &load_error)) {
+        return false;
+    }
+    level_warn_of_selectors(&load_options);
+    return true;
 }
 
 void load(const char *path) {
@@ -83,6 +99,14 @@ void expect_no_warning(void) {
     ck_assert_msg(strstr(all_notes(), "warning: ") == NULL, "%.1500s", all_notes());
 }
 
+size_t count_warnings(void) {
+    size_t count = 0;
+    for (const char *at = all_notes(); (at = strstr(at, "warning: ")) != NULL; at++) {
+        count++;
+    }
+    return count;
+}
+
 cld_collider collider_named(const char *name) {
     cld_view view = cld_world_now(loaded.world);
     cld_collider collider = {0};
@@ -104,6 +128,21 @@ bool holds_point(const char *name, double x, double y) {
     bool inside = false;
     ck_assert_int_eq(cld_point_in(&body, (cld_vec){x, y}, 0, NULL, &inside), CLD_OK);
     return inside;
+}
+
+cld_part part_at(const char *name, double x, double y) {
+    cld_body body = body_named(name);
+    cld_shape_def def = shape_of(name);
+    cld_vec point = vec_inv_rotate((cld_vec){x - body.pose.x, y - body.pose.y}, body.turn);
+    for (const cld_part *part = def.parts; part < def.parts + def.part_count; part++) {
+        cld_body piece = cld_body_make(part->shape, part->pose, CLD_FIT_EXACT);
+        bool inside = false;
+        ck_assert_int_eq(cld_point_in(&piece, point, 0, NULL, &inside), CLD_OK);
+        if (inside) {
+            return *part;
+        }
+    }
+    ck_abort_msg("no part of %s holds (%g, %g)", name, x, y);
 }
 
 void expect_bounds(const char *name, double left, double top, double right, double bottom) {
@@ -146,6 +185,11 @@ const char *all_names(void) {
 
 const char *world_text(void) {
     return describe_each(add_whole);
+}
+
+const char *role_of(const char *name) {
+    cld_collider collider = collider_named(name);
+    return collider.sensor ? "sensor" : collider.marker ? "marker" : "solid";
 }
 
 const char *tags_of(const char *name) {

@@ -29,7 +29,7 @@ END_TEST
 START_TEST(lists_keep_their_order) {
     options chosen =
         parse(ARGS("collided", "a.json", "--world", "w=x=y", "--solid=s1", "b", "--worlds", "d",
-                   "--listen=[::1]:0", "--listen", "unix:/s", "--solid", "s2", "--read-only", "w",
+                   "--listen=[::1]:0", "--listen", "unix:/s", "--marker", "s2", "--read-only", "w",
                    "c", "--solid", "s3", "--", "--check"));
     const world_source expected[] = {{"default", "a.json"},
                                      {"w", "x=y"},
@@ -42,9 +42,10 @@ START_TEST(lists_keep_their_order) {
         ck_assert_str_eq(config->sources[i].world, expected[i].world);
         ck_assert_str_eq(config->sources[i].path, expected[i].path);
     }
-    ck_assert_uint_eq(config->solid_layers.count, 3);
+    ck_assert_uint_eq(config->selectors.count, 3);
     for (size_t i = 0; i < 3; i++) {
-        ck_assert_str_eq(config->solid_layers.items[i], scratch_text("s%zu", i + 1));
+        ck_assert_int_eq(config->selectors.items[i].role, i == 1 ? ROLE_MARKER : ROLE_SOLID);
+        ck_assert_str_eq(config->selectors.items[i].text, scratch_text("s%zu", i + 1));
     }
     ck_assert_str_eq(config->listen.items[1], "unix:/s");
     ck_assert_str_eq(config->world_folders.items[0], "d");

@@ -86,10 +86,10 @@ static const char *const xml_data[] = {
 };
 
 START_TEST(xml_holds_tiles_in_several_ways) {
-    load_options.solid_layers = (cld_names){(const char *[]){"a"}, 1};
+    select_as(ROLE_SOLID, "a");
     load(write_xml_map(
         scratch_text("<layer name='a' width='3' height='2'>%s</layer>", xml_data[_i])));
-    expect_note(LEVEL_LOADED, "from 5 of 5 tiles");
+    expect_note(LEVEL_LOADED, "'a': 5 solid (--solid a)");
     expect_bounds("a", 0, 0, 48, 32);
     ck_assert(!holds_point("a", 24, 8));
 }
@@ -99,7 +99,7 @@ START_TEST(an_infinite_layer_may_be_blank) {
     load_text("a.tmx", "<!DOCTYPE map SYSTEM 'map.dtd'><map tilewidth='8' tileheight='8' "
                        "infinite='1'><layer name='a' width='9' height='9'><data encoding='csv'/>"
                        "</layer><future><layer/></future></map>");
-    expect_note(LEVEL_LOADED, "tile layer 'a' is empty");
+    expect_note(LEVEL_LOADED, "tile layer 'a': empty");
 }
 END_TEST
 
@@ -156,20 +156,6 @@ START_TEST(a_template_that_includes_itself_is_refused) {
 }
 END_TEST
 
-START_TEST(other_orientations_are_refused_by_name) {
-    static const char *const orientations[] = {"isometric", "staggered", "hexagonal"};
-    for (size_t i = 0; i < COUNT(orientations); i++) {
-        const char *cause = scratch_text("the map is %s", orientations[i]);
-        expect_refusal(
-            write_text("a.tmx", scratch_text("<map orientation='%s'/>", orientations[i])), cause);
-        expect_refusal(write_text("a.tmj", scratch_text("{'type':'map','orientation':'%s',"
-                                                        "'tilesets':[{'source':'gone.tsx'}]}",
-                                                        orientations[i])),
-                       cause);
-    }
-}
-END_TEST
-
 #define LAYER "{'type':'tilelayer','name':'a','width':2,'height':1,"
 #define OBJECT "{'type':'objectgroup','name':'a','objects':[{'id':4,"
 
@@ -177,9 +163,8 @@ static const char *const bad_layers[][2] = {
     {LAYER "'data':[1]}", "the data has 1 tile, but width times height is 2"},
     {LAYER "'data':[1,1,1]}", "the data has 3 tiles"},
     {LAYER "'data':[]}", "the data has 0 tiles"},
-    {LAYER "'data':[1,2147483653]}", "cell (1, 0): gid 5 belongs to no tileset"},
-    {LAYER "'data':[1,4294967296]}", "tile 2 of the data is not a gid"},
-    {LAYER "'data':[1,\n-1]}", "line 4: tile layer 'a': tile 2 of the data is not a gid"},
+    {LAYER "'data':[1,4294967296]}", "tile 2 of the data is not a whole number"},
+    {LAYER "'data':[1,\n-1]}", "line 4: tile layer 'a': tile 2 of the data is not a whole number"},
     {LAYER "'data':[1,\n1,]}", "line 4, column"},
     {LAYER "'data':[1,\n1],\n'x':'far'}", "line 5: tile layer 'a': 'x' must be a number"},
     {LAYER "'data':[1,1],'data':[2,2]}", "'data'"},
@@ -190,15 +175,12 @@ static const char *const bad_layers[][2] = {
     {LAYER "'chunks':[{'width':2147483647,'height':2147483647}]}", "limit of 256 MiB"},
     {LAYER "'chunks':[{'width':-1,'height':1}]}", "'width' must be a whole number from 1"},
     {"{'type':'voxels','name':'a'}", "layer 'a': type must be"},
-    {OBJECT "'gid':9}]}", "line 3: object layer 'a': gid 9 belongs to no tileset"},
     {OBJECT "'x':1e999}]}", "'x' must be finite and at most 1e12"},
     {OBJECT "'x':9e11}],'offsetx':9e11}", "object 'a/4': a coordinate comes to more than 1e+12"},
     {OBJECT "'polygon':[{'x':1}]}]}", "'y' is missing"},
     {OBJECT "'x':null}]}", "'x' has null for a number"},
     {OBJECT "'name':7}]}", "'name' must be text"},
     {OBJECT "'properties':[{'value':1}]}]}", "each property needs a name"},
-    {OBJECT "'properties':[{'name':'hp'},{'name':'hp'}]}]}", "'hp'"},
-    {OBJECT "'x':0},{'id':4}]}", "two colliders are named 'a/4'"},
 };
 
 START_TEST(a_bad_layer_is_refused_with_its_cause) {
@@ -212,6 +194,7 @@ static const char *const bad_files[][2] = {
     {"<map>\n<layer>", "line 2, column 8: bad XML: the file is cut short"},
     {"<map><layer></map>", "mismatched tag"},
     {"<map name='caf\xE9'/>", "not UTF-8"},
+    {"<map orientation='spherical'/>", "spherical"},
     {"<svg/>", "the XML is a <svg>"},
     {"<!DOCTYPE map [<!ENTITY a 'aaaa'>]><map/>", "declares entities"},
     {"<map><objectgroup><object>\n<polygon points='0,0 1'/></object></objectgroup></map>",
@@ -294,7 +277,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, templates_are_filled_in_with_their_own_tilesets);
     tcase_add_test(tests, an_error_in_a_linked_file_names_it);
     tcase_add_test(tests, a_template_that_includes_itself_is_refused);
-    tcase_add_test(tests, other_orientations_are_refused_by_name);
     tcase_add_loop_test(tests, a_bad_layer_is_refused_with_its_cause, 0, COUNT(bad_layers));
     tcase_add_loop_test(tests, a_bad_map_is_refused_with_its_cause, 0, COUNT(bad_files));
     tcase_add_test(tests, endless_nesting_is_refused);

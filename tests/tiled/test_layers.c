@@ -16,7 +16,9 @@ START_TEST(full_cells_merge_and_other_tiles_give_their_shapes) {
     ck_assert(!holds_point("ground", 40, 8) && !holds_point("ground", 60, 28));
     ck_assert_str_eq(tags_of("ground"), "ground");
     expect_data("ground", "{'z':1}");
-    expect_note(LEVEL_LOADED, "tile layer 'ground': collider 'ground' in 3 parts, from 6 of 7");
+    expect_note(LEVEL_LOADED, "tile layer 'ground': 4 solid (solid is true), 2 solid (collision "
+                              "shape), 1 skipped (decoration)");
+    expect_note(LEVEL_LOADED, "solid 'ground' in 3 parts");
     expect_no_warning();
 }
 END_TEST
@@ -37,12 +39,12 @@ START_TEST(the_solid_option_names_a_layer) {
     const char *path = write_map(TILESET, tile_layer(1, 1, "'data':[3],'properties':{'solid':0}"));
     load(path);
     ck_assert_str_eq(all_names(), "");
-    expect_note(LEVEL_WARNING, "tile layer 'ground' is skipped: it has 1 tile, and none is solid");
-    expect_note(LEVEL_WARNING, "--solid");
-    load_options.solid_layers = (cld_names){(const char *[]){"Ground", "ground"}, 2};
+    expect_note(LEVEL_WARNING, "nothing in the map is solid; say what its walls are with --solid");
+    select_as(ROLE_SOLID, "grund");
+    select_as(ROLE_SOLID, "ground");
     load(path);
     expect_bounds("ground", 0, 0, 16, 16);
-    expect_note(LEVEL_WARNING, "--solid 'Ground': this map has no layer of that name");
+    expect_note(LEVEL_WARNING, "--solid 'grund' matches no layer");
 }
 END_TEST
 
@@ -131,14 +133,10 @@ START_TEST(neighbours_meet_exactly_whatever_the_rounding) {
 }
 END_TEST
 
-START_TEST(approximations_of_tiles_warn) {
-    load_tile("{'name':'big','tileheight':32,'tiles':[{'id':0,'properties':{'solid':true,"
-              "'sensor':true}}]}",
-              1);
+START_TEST(a_solid_tile_larger_than_its_cell_warns) {
+    load_tile("{'name':'big','tileheight':32,'tiles':[{'id':0,'properties':{'solid':true}}]}", 1);
     expect_bounds("ground", 0, 0, 16, 16);
-    ck_assert(!collider_named("ground").sensor);
     expect_note(LEVEL_WARNING, "tile 0 of 'big' is not drawn over exactly its cell");
-    expect_note(LEVEL_WARNING, "tile 0 of 'big' is marked as a sensor");
 }
 END_TEST
 
@@ -215,7 +213,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_turned_collision_shape_is_mirrored_and_keeps_its_name);
     tcase_add_test(tests, a_collision_rectangle_that_fills_the_cell_merges);
     tcase_add_test(tests, neighbours_meet_exactly_whatever_the_rounding);
-    tcase_add_test(tests, approximations_of_tiles_warn);
+    tcase_add_test(tests, a_solid_tile_larger_than_its_cell_warns);
     tcase_add_test(tests, chunks_merge_when_near_and_cost_nothing_when_far);
     tcase_add_loop_test(tests, scattered_chunks_hold_exactly_their_solid_cells, 0, 3);
     tcase_add_test(tests, gids_find_their_tilesets_in_any_order);

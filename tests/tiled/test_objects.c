@@ -58,7 +58,7 @@ START_TEST(an_ellipse_is_within_a_thousandth_of_its_longer_radius) {
         ck_assert(holds_point("e", 999 * cos(angle), 899.1 * sin(angle)));
         ck_assert(!holds_point("e", 1000.001 * cos(angle), 900.001 * sin(angle)));
     }
-    expect_note(LEVEL_WARNING, "object 'e': the ellipse becomes a polygon");
+    expect_note(LEVEL_LOADED, "object 'e': its curve becomes a polygon");
 }
 END_TEST
 
@@ -111,7 +111,7 @@ START_TEST(round_collision_shapes_stay_round_unless_stretched) {
     expect_bounds("even", 0, -32, 32, 0);
     expect_bounds("wide", 0, -16, 32, 0);
     ck_assert(holds_point("wide", 31.9, -8) && !holds_point("wide", 31, -1));
-    expect_note(LEVEL_WARNING, "tile 0: an oval collision shape becomes a polygon");
+    expect_note(LEVEL_LOADED, "tile 0: an oval collision shape becomes a polygon");
 }
 END_TEST
 
@@ -126,7 +126,7 @@ START_TEST(a_name_is_kept_only_when_nothing_else_has_it) {
                      "door ground things things/2 things/3 things/4 things/5 things/7");
     expect_note(LEVEL_LOADED, "2 objects or tile layers are called 'twin'");
     expect_note(LEVEL_WARNING, "is named 'things/7': a name is 1 to 255 bytes");
-    expect_note(LEVEL_LOADED, "object layer 'things': 7 colliders from 7 objects");
+    expect_note(LEVEL_LOADED, "object layer 'things': 7 markers (point)");
 }
 END_TEST
 
@@ -138,7 +138,7 @@ START_TEST(tags_are_the_layer_and_the_class) {
     ck_assert_str_eq(tags_of("c"), "things");
     ck_assert_str_eq(tags_of("d"), "things");
     ck_assert_str_eq(tags_of("e"), "things");
-    expect_note(LEVEL_WARNING, "'e' is not tagged with its class");
+    expect_note(LEVEL_WARNING, "be a tag, and is left out");
     expect_data("a", NULL);
 }
 END_TEST
@@ -173,18 +173,17 @@ START_TEST(a_tile_object_can_be_solid_by_itself) {
 }
 END_TEST
 
-START_TEST(what_is_no_collider_is_named_in_a_warning) {
+START_TEST(what_is_no_collider_is_counted_in_the_report) {
     load(write_map(
         TILESET, scratch_text("{'type':'imagelayer','name':'sky'},%s",
                               object_layer("{'name':'sign','text':{'text':'Hi'}},{'id':8,'gid':3},"
                                            "{'name':'bare','polygon':[]}"))));
     ck_assert_str_eq(all_names(), "");
-    expect_note(LEVEL_WARNING, "image layer 'sky' is skipped");
-    expect_note(LEVEL_WARNING, "object 'sign' is skipped: text");
-    expect_note(LEVEL_WARNING, "object 'things/8' is skipped: its tile is not solid");
+    expect_note(LEVEL_LOADED, "image layer 'sky': 1 skipped (no geometry)");
+    expect_note(LEVEL_LOADED, "'things': 1 skipped (decoration), 2 skipped (no geometry)");
     expect_note(LEVEL_WARNING, "object 'bare' is skipped: it has no points");
-    expect_note(LEVEL_WARNING, "give the object, its tile or its layer a bool property");
-    expect_note(LEVEL_WARNING, "the map gives no collider; to make a tile layer solid");
+    expect_note(LEVEL_WARNING, "nothing in the map is solid");
+    ck_assert_uint_eq(count_warnings(), 2);
 }
 END_TEST
 
@@ -218,7 +217,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, tags_are_the_layer_and_the_class);
     tcase_add_test(tests, a_sensor_is_marked_on_the_object_its_layer_or_a_group);
     tcase_add_test(tests, a_tile_object_can_be_solid_by_itself);
-    tcase_add_test(tests, what_is_no_collider_is_named_in_a_warning);
+    tcase_add_test(tests, what_is_no_collider_is_counted_in_the_report);
     tcase_add_test(tests, a_solid_layer_makes_its_tile_objects_solid);
     tcase_add_test(tests, offsets_add_up_through_hidden_groups);
 }

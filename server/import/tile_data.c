@@ -1,20 +1,19 @@
-/* The encodings of a tile layer's gids. */
+#include "server/import/tile_data.h"
+
 #define ZLIB_CONST
 #include <ctype.h>
 #include <endian.h>
+#include <inttypes.h>
 #include <math.h>
-#include <strings.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
-
-#include "server/tiled/model.h"
 
 /* The largest window, and either of the zlib and gzip headers. */
 enum { ZLIB_OR_GZIP = MAX_WBITS + 32 };
 
 typedef struct tile_list {
-    uint32_t *gids;
+    uint32_t *cells;
     size_t count; /* that there must be */
     error_info *err;
 } tile_list;
@@ -25,10 +24,9 @@ static bool check_count(const tile_list *list, size_t found) {
                 found, plural(found), list->count);
 }
 
-static bool fail_gid(const tile_list *list, size_t index) {
+static bool fail_cell(const tile_list *list, size_t index) {
     return FAIL(list->err, ERROR_BAD_FILE,
-                "tile %zu of the data is not a gid, a whole number from 0 to %u", index + 1,
-                UINT32_MAX);
+                "tile %zu of the data is not a whole number from 0 to %u", index + 1, UINT32_MAX);
 }
 
 static bool decode_array(const tile_list *list, const cJSON *array) {
@@ -37,13 +35,13 @@ static bool decode_array(const tile_list *list, const cJSON *array) {
     }
     size_t index = 0;
     for (const cJSON *item = array->child; item != NULL; item = item->next, index++) {
-        double gid = 0;
-        if (!value_number(item, "a gid", &gid, list->err) || gid < 0 || gid > UINT32_MAX ||
-            gid != floor(gid)) {
-            fail_gid(list, index);
+        double value = 0;
+        if (!value_number(item, "tile", &value, list->err) || value < 0 || value > UINT32_MAX ||
+            value != floor(value)) {
+            fail_cell(list, index);
             return error_at_line(list->err, item);
         }
-        list->gids[index] = (uint32_t)gid;
+        list->cells[index] = (uint32_t)value;
     }
     return true;
 }
@@ -59,16 +57,16 @@ static bool decode_csv(const tile_list *list, const char *text) {
     size_t found = 0;
     for (const char *at = skip_space(text); *at != '\0'; found++) {
         const char *start = at;
-        uint64_t gid = 0;
-        for (; isdigit((unsigned char)*at) && gid <= UINT32_MAX; at++) {
-            gid = gid * 10 + (uint64_t)(*at - '0');
+        uint64_t value = 0;
+        for (; isdigit((unsigned char)*at) && value <= UINT32_MAX; at++) {
+            value = value * 10 + (uint64_t)(*at - '0');
         }
         const char *after = skip_space(at);
-        if (at == start || gid > UINT32_MAX || (*after != ',' && *after != '\0')) {
-            return fail_gid(list, found);
+        if (at == start || value > UINT32_MAX || (*after != ',' && *after != '\0')) {
+            return fail_cell(list, found);
         }
         if (found < list->count) {
-            list->gids[found] = (uint32_t)gid;
+            list->cells[found] = (uint32_t)value;
         }
         at = *after == ',' ? skip_space(after + 1) : after;
     }
@@ -132,7 +130,7 @@ static bool fail_excess(const tile_list *list) {
 static bool decompress_zlib(const tile_list *list, const buffer *bytes) {
     z_stream stream = {.next_in = (const Bytef *)bytes->bytes,
                        .avail_in = (uInt)bytes->length,
-                       .next_out = (Bytef *)list->gids,
+                       .next_out = (Bytef *)list->cells,
                        .avail_out = (uInt)(list->count * sizeof(uint32_t))};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK) {
         return FAIL_MEMORY(list->err);
@@ -154,7 +152,7 @@ static bool decompress_zlib(const tile_list *list, const buffer *bytes) {
 
 static bool decompress_zstd(const tile_list *list, const buffer *bytes) {
     size_t length =
-        ZSTD_decompress(list->gids, list->count * sizeof(uint32_t), bytes->bytes, bytes->length);
+        ZSTD_decompress(list->cells, list->count * sizeof(uint32_t), bytes->bytes, bytes->length);
     switch (ZSTD_getErrorCode(length)) {
     case ZSTD_error_no_error:
         return check_bytes(list, length);
@@ -168,7 +166,7 @@ static bool decompress_zstd(const tile_list *list, const buffer *bytes) {
     }
 }
 
-static bool decompress(const tile_list *list, tiled_encoding encoding, const buffer *bytes) {
+static bool decompress(const tile_list *list, tile_encoding encoding, const buffer *bytes) {
     if (encoding != TILES_BASE64) {
         return encoding == TILES_ZLIB ? decompress_zlib(list, bytes) : decompress_zstd(list, bytes);
     }
@@ -176,12 +174,12 @@ static bool decompress(const tile_list *list, tiled_encoding encoding, const buf
         return false;
     }
     if (bytes->length > 0) {
-        memcpy(list->gids, bytes->bytes, bytes->length);
+        memcpy(list->cells, bytes->bytes, bytes->length);
     }
     return true;
 }
 
-static bool decode_text(const tile_list *list, tiled_encoding encoding, const char *text) {
+static bool decode_text(const tile_list *list, tile_encoding encoding, const char *text) {
     if (encoding == TILES_CSV) {
         return decode_csv(list, text);
     }
@@ -189,42 +187,28 @@ static bool decode_text(const tile_list *list, tiled_encoding encoding, const ch
     bool decoded = decode_base64(text, &bytes, list->err) && decompress(list, encoding, &bytes);
     buffer_free(&bytes);
     for (size_t i = 0; decoded && i < list->count; i++) {
-        list->gids[i] = le32toh(list->gids[i]);
+        list->cells[i] = le32toh(list->cells[i]);
     }
     return decoded;
 }
 
-bool tiled_read_encoding(const cJSON *layer, tiled_encoding *encoding, error_info *err) {
-    const char *text = "";
-    const char *compression = "";
-    if (!field_text(layer, "encoding", &text, err) ||
-        !field_text(layer, "compression", &compression, err)) {
-        return false;
+bool tile_data_admit(import_context *ctx, const cJSON *json, int64_t columns, int64_t rows) {
+    if (columns * rows > (int64_t)(MAX_FILE_BYTES / sizeof(uint32_t) - ctx->cells)) {
+        return FAIL_AT(ctx->err, json,
+                       "with these %" PRId64 " x %" PRId64 " tiles the map is larger than the "
+                       "limit of %d MiB after decompression",
+                       columns, rows, MAX_FILE_BYTES / MIB);
     }
-    if (text[0] == '\0' || strcasecmp(text, "csv") == 0) {
-        *encoding = TILES_CSV;
-    } else if (strcasecmp(text, "base64") != 0) {
-        return FAIL_AT(err, layer, "the encoding \"%.40s\" is unknown; use csv or base64", text);
-    } else if (compression[0] == '\0') {
-        *encoding = TILES_BASE64;
-    } else if (strcasecmp(compression, "zlib") == 0 || strcasecmp(compression, "gzip") == 0) {
-        *encoding = TILES_ZLIB;
-    } else if (strcasecmp(compression, "zstd") == 0) {
-        *encoding = TILES_ZSTD;
-    } else {
-        return FAIL_AT(err, layer,
-                       "the compression \"%.40s\" is unknown; use zlib, gzip, zstd or none",
-                       compression);
-    }
+    ctx->cells += (size_t)(columns * rows);
     return true;
 }
 
-bool tiled_decode_tiles(tiled_encoding encoding, const cJSON *holder, uint32_t *gids, size_t count,
-                        error_info *err) {
-    tile_list list = {gids, count, err};
-    const cJSON *data = field(holder, "data");
+bool tile_data_decode(const cJSON *holder, const char *key, tile_encoding encoding, uint32_t *cells,
+                      size_t count, error_info *err) {
+    tile_list list = {cells, count, err};
+    const cJSON *data = field(holder, key);
     if (!cJSON_IsArray(data) && !cJSON_IsString(data)) {
-        return FAIL_AT(err, holder, "data must be a list of gids, or a base64 string");
+        return FAIL_AT(err, holder, "%s must be a list of tiles", key);
     }
     bool decoded = cJSON_IsArray(data) ? decode_array(&list, data)
                                        : decode_text(&list, encoding, data->valuestring);
