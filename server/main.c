@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "server/base/log.h"
+#include "server/host/tasks.h"
 #include "server/ops/op_table.h"
 #include "server/rpc/service.h"
 #include "server/serve.h"
@@ -60,7 +61,7 @@ static bool run(options *chosen, error_info *err) {
 int main(int argc, char **argv) {
     /* A closed peer and a file at its size limit are errors to handle, not reasons to die. */
     if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR ||
-        !fill_standard_descriptors()) {
+        !fill_standard_descriptors() || !tasks_size_thread_pool()) {
         log_error("can't prepare the process: %s", strerror(errno));
         return EXIT_FAILURE;
     }

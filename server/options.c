@@ -215,6 +215,7 @@ static const option OPTIONS[] = {
     {"--max-worlds", "COUNT", read_count, FIELD(config.max_worlds), "worlds at once", NULL},
     {"--max-connections", "COUNT", read_count, FIELD(config.max_connections), "connections at once",
      NULL},
+    {"--max-jobs", "COUNT", read_count, FIELD(config.max_jobs), "costly requests under way", NULL},
     {"--max-buffers", "BYTES", read_bytes, FIELD(max_buffers),
      "all unfinished requests and unread replies", NULL},
 

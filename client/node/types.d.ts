@@ -441,6 +441,8 @@ export interface WorldsFields {
   after?: string;
   /** the most worlds to give; all by default */
   limit?: number;
+  /** also give each world's tick rate, CPU time and memory */
+  detail?: boolean;
 }
 
 export interface AuthFields {
@@ -792,6 +794,12 @@ export interface World {
   read_only?: boolean;
   /** it is kept across restarts */
   durable?: boolean;
+  /** with detail: ticks a second, since it was last asked for at least a second ago */
+  tick_rate?: number;
+  /** with detail: microseconds that its requests have run for */
+  cpu_us?: number;
+  /** with detail: bytes of its files and changes; what it shares counts in its base */
+  memory?: number;
 }
 
 /** The daemon's worlds. */
@@ -850,6 +858,8 @@ export interface Stats extends Done {
   errors: Record<string, number>;
   /** counts by reason */
   verdicts: Record<string, number>;
+  /** requests run by workers: open, total and cancelled */
+  jobs: Record<string, number>;
   /** ok and failed */
   reloads: Record<string, number>;
   /** with --state: bytes, compactions and failing */

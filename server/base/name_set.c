@@ -34,3 +34,12 @@ name_entry *name_set_from(const name_set *set, const char *name) {
 name_entry *name_set_next(name_entry *entry) {
     return RB_NEXT(name_tree, NULL, entry);
 }
+
+name_entry *name_set_last(const name_set *set) {
+    struct name_tree tree = set->tree;
+    return RB_MAX(name_tree, &tree);
+}
+
+name_entry *name_set_previous(name_entry *entry) {
+    return RB_PREV(name_tree, NULL, entry);
+}

@@ -26,4 +26,8 @@ name_entry *name_set_find(const name_set *set, const char *name);
 name_entry *name_set_from(const name_set *set, const char *name);
 name_entry *name_set_next(name_entry *entry);
 
+/* The same from the other end. */
+name_entry *name_set_last(const name_set *set);
+name_entry *name_set_previous(name_entry *entry);
+
 #endif

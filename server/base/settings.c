@@ -8,5 +8,6 @@ settings settings_default(void) {
         .max_world_memory = SIZE_MAX,
         .max_worlds = 100000,
         .max_connections = 10000,
+        .max_jobs = 128,
     };
 }

@@ -40,6 +40,7 @@ typedef struct settings {
     int64_t max_work;
     size_t max_memory, max_world_memory; /* SIZE_MAX for no limit */
     size_t max_worlds, max_connections;
+    size_t max_jobs; /* costly queries under way at once, and as many costly changes */
 } settings;
 
 /* No sources, no tokens, and the default limits. */

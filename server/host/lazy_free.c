@@ -1,59 +1,45 @@
 #include "server/host/lazy_free.h"
 
-#include <stdlib.h>
+/* The steps of freeing, about a millisecond, that the loop does itself for each batch that it hands
+ * over. Small worlds and ordinary ticks thus seldom involve the worker. */
+enum { ALLOWANCE = 100000 };
 
-#include "server/base/uv_util.h"
-
-enum {
-    SWEEP_STEPS = 25000, /* a quarter of a millisecond per loop iteration */
-    /* What requests and timers may free between two sweeps, all together. Ordinary ticks stay well
-     * within it, so they add nothing to the trash while it is being swept. */
-    ALLOWANCE = 750000,
-};
-
-lazy_free lazy_free_make(uv_loop_t *loop) {
-    return (lazy_free){.trash.steps = ALLOWANCE, .loop = loop};
+static void empty(cld_trash *trash) {
+    trash->steps = INT64_MAX;
+    cld_trash_empty(trash);
 }
 
-static void sweep(lazy_free *self, int64_t steps) {
-    self->trash.steps = steps;
-    if (cld_trash_empty(&self->trash) && self->idle != NULL) {
-        handle_discard((uv_handle_t *)self->idle);
-        self->idle = NULL;
-    }
-    self->trash.steps = ALLOWANCE;
+static void sweep(task *base) {
+    empty(&((lazy_free *)base)->batch);
 }
 
-static void on_idle(uv_idle_t *idle) {
-    sweep(idle->data, SWEEP_STEPS);
+static void on_swept(task *base) {
+    lazy_free *self = (lazy_free *)base;
+    waiters_unlock(&self->tasks->waiters, &self->busy);
+    lazy_free_wake(self);
+}
+
+lazy_free lazy_free_make(task_queue *tasks) {
+    return (lazy_free){.sweep = {.run = sweep, .done = on_swept, .lane = LANE_FREEING},
+                       .tasks = tasks,
+                       .trash.steps = ALLOWANCE};
 }
 
 void lazy_free_wake(lazy_free *self) {
-    if (self->trash.count == 0 || self->idle != NULL) {
+    if (self->trash.count == 0 || self->busy.held) {
         return;
     }
-    self->idle = self->loop != NULL ? malloc(sizeof *self->idle) : NULL;
-    if (self->idle == NULL) {
-        lazy_free_flush(self);
+    self->batch = self->trash;
+    self->trash = (cld_trash){.steps = ALLOWANCE};
+    if (self->tasks == NULL) {
+        empty(&self->batch);
         return;
     }
-    uv_idle_init(self->loop, self->idle);
-    self->idle->data = self;
-    uv_idle_start(self->idle, on_idle);
+    self->busy.held = true;
+    tasks_submit(self->tasks, &self->sweep);
 }
 
 void lazy_free_discard(lazy_free *self, cld_world *world) {
     cld_world_discard(world, &self->trash);
     lazy_free_wake(self);
-}
-
-bool lazy_free_flush(lazy_free *self) {
-    bool waiting = self->trash.count > 0;
-    sweep(self, INT64_MAX);
-    return waiting;
-}
-
-void lazy_free_stop(lazy_free *self) {
-    self->loop = NULL;
-    lazy_free_flush(self);
 }

@@ -26,10 +26,18 @@ static bool find_in_files(const hosted_world *world, const char *name, cld_colli
 }
 
 /* Uses cld_view_body, which benefits from cld_world_prefetch. */
-static bool is_in_files(const hosted_world *world, const char *name) {
-    cld_view files = cld_world_now(world->files.world);
+static bool has_name(const cld_world *content, const char *name) {
+    cld_view now = cld_world_now(content);
     cld_body body;
-    return world->files.world != NULL && cld_view_body(&files, name, &body);
+    return cld_view_body(&now, name, &body);
+}
+
+static bool is_in_files(const hosted_world *world, const char *name) {
+    return world->files.world != NULL && has_name(world->files.world, name);
+}
+
+static bool is_in_image(const hosted_world *world, const char *name) {
+    return world->image != NULL && has_name(world->image->content, name);
 }
 
 bool change_put(hosted_world *world, const cld_collider *colliders, size_t count, cld_work *work,
@@ -69,10 +77,11 @@ bool change_move(hosted_world *world, const char *name, cld_pose pose, error_inf
 }
 
 bool change_delete(hosted_world *world, const char *name, error_info *err) {
-    /* Only names that a reload would restore need a tombstone; short-lived colliders leave none. */
+    /* Only names that a reload or a restart would bring back need a tombstone; short-lived
+     * colliders leave none. */
     bool from_files = is_in_files(world, name);
-    record_type type = from_files ? RECORD_DELETE : RECORD_FORGET;
-    QUOTA_SCOPE(world->memory, QUOTA_UNLIMITED);
+    record_type type = from_files || is_in_image(world, name) ? RECORD_DELETE : RECORD_FORGET;
+    QUOTA_SCOPE(world->memory, QUOTA_SHRINK);
     bool done = (overrides_reserve(world, name) || FAIL_MEMORY(err)) &&
                 persist_note(world, type, name, (cld_pose){0}, err) &&
                 applied(world, cld_world_delete(world->live, name), err);
@@ -112,7 +121,12 @@ bool change_revert(hosted_world *world, const char *name, cld_work *work, error_
     if (change == NULL) {
         return true;
     }
-    if (!persist_note(world, RECORD_FORGET, name, (cld_pose){0}, err) ||
+    /* Forgetting the name would bring back the image's collider, not the file's. */
+    bool stored = !is_in_image(world, name)
+                      ? persist_note(world, RECORD_FORGET, name, (cld_pose){0}, err)
+                  : from_files ? persist_put(world, &original, 1, err)
+                               : persist_note(world, RECORD_DELETE, name, (cld_pose){0}, err);
+    if (!stored ||
         (from_files && !applied(world, cld_world_put(world->live, &original, 1, work), err))) {
         return false;
     }
@@ -166,18 +180,32 @@ static void finish_placements(hosted_world *world, const cld_tick *tick, size_t 
     }
 }
 
+static cld_status apply_tick(hosted_world *world, cld_tick *tick, cld_work *work,
+                             cld_tick_report *report) {
+    /* A reset frees history, so it must work when memory is full; but its poses can take more. */
+    QUOTA_SCOPE(world->memory, !tick->reset           ? QUOTA_STRICT
+                               : tick->pose_count > 0 ? QUOTA_RESET
+                                                      : QUOTA_SHRINK);
+    if (world->lock.held) {
+        return cld_world_tick(world->live, tick, work, report); /* a worker frees at once */
+    }
+    lazy_free *freer = &world->host->freer;
+    tick->trash = &freer->trash;
+    cld_status status = cld_world_tick(world->live, tick, work, report);
+    lazy_free_wake(freer);
+    return status;
+}
+
 cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
                        cld_tick_report *report) {
-    lazy_free *freer = &world->host->freer;
     size_t reserved = 0;
     *report = (cld_tick_report){0};
     cld_status status = reserve_placements(world, &tick, work, &reserved);
     if (status == CLD_OK) {
-        /* A reset frees history, so it must work when memory is full. */
-        QUOTA_SCOPE(world->memory, tick.reset ? QUOTA_UNLIMITED : QUOTA_STRICT);
-        tick.trash = &freer->trash;
-        status = cld_world_tick(world->live, &tick, work, report);
-        lazy_free_wake(freer);
+        status = apply_tick(world, &tick, work, report);
+    }
+    if (status == CLD_OK) {
+        world->usage.ticks++;
     }
     finish_placements(world, &tick, reserved, status == CLD_OK);
     return status;

@@ -16,8 +16,11 @@ bool persist_moves(hosted_world *world, const cld_placement *poses, size_t count
 
 bool persist_put(hosted_world *world, const cld_collider *colliders, size_t count, error_info *err);
 
-/* Commits a new world and the colliders that it copied from its base. */
-bool persist_create(hosted_world *world, const world_plan *plan, cld_work *work, error_info *err);
+/* These two are for a durable world, by the holder of the journal's lock. Even after a failure the
+ * first may leave the world an image, which registry_remove releases. */
+bool persist_create(hosted_world *world, const world_plan *options, cld_work *work,
+                    error_info *err);
+bool persist_drop(hosted_world *world, error_info *err);
 
 /* Undoes the last commit. */
 void persist_retract(hosted_world *world);

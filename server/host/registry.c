@@ -48,7 +48,12 @@ static hosted_world *new_entry(registry *host, const world_plan *plan) {
                             .memory = memory,
                             .files.y_down = plan->base != NULL && plan->base->files.y_down,
                             .read_only = is_listed(host->config->read_only, plan->name),
-                            .durable = plan->durable};
+                            .durable = plan->durable,
+                            .image = plan->image,
+                            .usage.sampled_ms = host->loop != NULL ? uv_now(host->loop) : 0};
+    if (plan->image != NULL) {
+        plan->image->references++;
+    }
     memcpy(world->name, plan->name, strlen(plan->name) + 1);
     name_set_add(&host->worlds, &world->entry);
     return world;
@@ -56,7 +61,9 @@ static hosted_world *new_entry(registry *host, const world_plan *plan) {
 
 static bool create_live(hosted_world *world, const world_plan *plan) {
     QUOTA_SCOPE(world->memory, plan->policy);
-    cld_world *base = plan->base != NULL ? plan->base->live : NULL;
+    cld_world *base = plan->base != NULL    ? plan->base->live
+                      : plan->image != NULL ? plan->image->content
+                                            : NULL;
     return registry_make_core_world(world->host, world->memory, base, plan->history,
                                     &world->live) == CLD_OK &&
            (base == NULL ||
@@ -95,6 +102,7 @@ void registry_remove(hosted_world *world) {
         handle_discard((uv_handle_t *)world->expiry);
     }
     overrides_clear(world);
+    images_release(&world->host->images, world->image, &world->host->freer.trash);
     lazy_free_discard(&world->host->freer, world->live);
     lazy_free_discard(&world->host->freer, world->files.world);
     lazy_free_discard(&world->host->freer, world->base);
@@ -132,7 +140,8 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
     *host = (registry){.config = config,
                        .loop = loop,
                        .pool.limit = config->max_memory,
-                       .freer = lazy_free_make(loop)};
+                       .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL)};
+    tasks_init(&host->tasks, loop);
     int error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
     if (error != 0) {
         return FAIL(err, ERROR_BUSY, "no random key for the name tables: %s", uv_strerror(error));
@@ -149,7 +158,7 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
 }
 
 void registry_finish(registry *host) {
-    lazy_free_stop(&host->freer);
+    host->freer.tasks = NULL;
     if (host->state != NULL) {
         store_close(host->state);
         host->state = NULL;

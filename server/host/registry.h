@@ -6,6 +6,7 @@
 
 #include "server/base/name_set.h"
 #include "server/base/settings.h"
+#include "server/host/images.h"
 #include "server/host/lazy_free.h"
 #include "server/host/quota.h"
 #include "server/import/level.h"
@@ -14,22 +15,36 @@
 typedef struct registry {
     const settings *config;
     uv_loop_t *loop;
-    memory_pool pool;
+    memory_account pool;
+    task_queue tasks;
     lazy_free freer;
     uint64_t seed[2];
     name_set worlds;
     uint64_t removals; /* a cached hosted_world pointer is valid while this is unchanged */
     store *state;      /* or NULL */
-    uint64_t commits;  /* of clients' changes to the store */
+    loop_lock journal; /* see locks.h */
+    name_set images;
 } registry;
+
+/* For monitoring. */
+typedef struct world_usage {
+    uint64_t cpu_ns;
+    _Atomic uint64_t ticks;
+    uint64_t sampled_ticks, sampled_ms; /* when `tick_rate` was last worked out */
+    double tick_rate;
+} world_usage;
 
 typedef struct hosted_world {
     name_entry entry;
     registry *host;
     cld_world *live;
     quota *memory;
-    level files;     /* its level files as last loaded; `files.world` may be NULL */
-    cld_world *base; /* what its base held when it was copied, for `revert`; or NULL */
+    loop_lock lock; /* see locks.h */
+    struct hosted_world *before_lock;
+    level files;        /* its level files as last loaded; `files.world` may be NULL */
+    cld_world *base;    /* what its base held when it was copied, for `revert`; or NULL */
+    world_image *image; /* how the store keeps its base; or NULL */
+    size_t level_size;  /* the bytes of `files` */
     /* Whether it can have level files, and so must track clients' changes. */
     bool keeps_overrides;
     name_set overrides;
@@ -38,11 +53,13 @@ typedef struct hosted_world {
     bool unmounted;
     uint64_t ttl, last_used; /* in milliseconds of loop time; a `ttl` of 0 never expires */
     uv_timer_t *expiry;
+    world_usage usage;
     char name[];
 } hosted_world;
 
 /* Creates the default world, empty. Call registry_finish even after a failure. */
 bool registry_start(registry *host, const settings *config, uv_loop_t *loop, error_info *err);
+/* No task may be unfinished. */
 void registry_finish(registry *host);
 
 /* Finds unmounted worlds too. */
@@ -63,6 +80,7 @@ static inline void registry_renew(hosted_world *world) {
 typedef struct world_plan {
     const char *name;
     const hosted_world *base; /* or NULL */
+    world_image *image;       /* instead of `base`, for a world that is being restored */
     uint32_t history;
     double ttl; /* seconds, or 0 */
     bool durable;

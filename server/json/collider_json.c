@@ -125,7 +125,7 @@ static void write_rings(buffer *out, const cld_shape_def *def) {
     buffer_add_byte(out, ']');
 }
 
-static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose);
+static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose, bool compact);
 
 static void write_one_way(buffer *out, cld_vec side) {
     if (side.x != 0 || side.y != 0) {
@@ -147,12 +147,12 @@ void data_write(buffer *out, const char *data) {
     }
 }
 
-static void write_parts(buffer *out, const cld_shape_def *def) {
+static void write_parts(buffer *out, const cld_shape_def *def, bool compact) {
     json_open(out, "parts", '[');
     for (size_t i = 0; i < def->part_count && out->state == BUFFER_OK; i++) {
         json_next(out);
         buffer_add_byte(out, '{');
-        write_shape(out, def->parts[i].shape, def->parts[i].pose);
+        write_shape(out, def->parts[i].shape, def->parts[i].pose, compact);
         if (def->parts[i].label != NULL) {
             json_put_string(out, "label", def->parts[i].label);
         }
@@ -169,7 +169,7 @@ void pose_write(buffer *out, cld_pose pose) {
     json_put_number(out, "angle", pose.angle);
 }
 
-static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose) {
+static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose, bool compact) {
     cld_shape_def def = cld_shape_describe(shape);
     json_put_string(out, "type", shape_type_name(def.type));
     pose_write(out, pose);
@@ -178,10 +178,10 @@ static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose) {
         json_put_number(out, "height", def.height);
     } else if (def.type == CLD_MASK) {
         json_key(out, "rows");
-        mask_write_rows(out, &def.grid);
+        mask_write_rows(out, &def.grid, compact);
         json_put_number(out, "cell", def.cell);
     } else if (def.type == CLD_COMPOUND) {
-        write_parts(out, &def);
+        write_parts(out, &def, compact);
     } else if (def.type != CLD_POINT && def.type != CLD_CIRCLE) {
         write_rings(out, &def);
     }
@@ -190,9 +190,9 @@ static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose) {
     }
 }
 
-void collider_write(buffer *out, const cld_collider *collider) {
+static void write_collider(buffer *out, const cld_collider *collider, bool compact) {
     buffer_add_byte(out, '{');
-    write_shape(out, collider->shape, collider->pose);
+    write_shape(out, collider->shape, collider->pose, compact);
     if (collider->fit != CLD_FIT_EXACT) {
         json_put_string(out, "fit", FIT_NAMES[collider->fit]);
     }
@@ -207,4 +207,12 @@ void collider_write(buffer *out, const cld_collider *collider) {
     write_tags(out, "tags", collider->tags);
     data_write(out, collider->data);
     buffer_add_byte(out, '}');
+}
+
+void collider_write(buffer *out, const cld_collider *collider) {
+    write_collider(out, collider, false);
+}
+
+void collider_write_compact(buffer *out, const cld_collider *collider) {
+    write_collider(out, collider, true);
 }

@@ -58,6 +58,8 @@ bool collider_read_data_at(const collider_reader *reader, const cJSON *json, int
 
 /* Writes an object that collider_read turns into the same collider. */
 void collider_write(buffer *out, const cld_collider *collider);
+/* The same without padding the rows of masks, so that it is about as long as what was read. */
+void collider_write_compact(buffer *out, const cld_collider *collider);
 
 bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit);
 

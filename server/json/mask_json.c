@@ -111,7 +111,7 @@ bool mask_read(const collider_reader *reader, const shape_object *object, cld_sh
            (reader->file == NULL || reader->file->admit_rows(reader->file->user, &def->grid));
 }
 
-void mask_write_rows(buffer *out, const cld_grid *grid) {
+void mask_write_rows(buffer *out, const cld_grid *grid, bool trimmed) {
     buffer_add_byte(out, '[');
     for (size_t row = 0, cell = 0; row < grid->rows; row++) {
         json_next(out);
@@ -123,8 +123,11 @@ void mask_write_rows(buffer *out, const cld_grid *grid) {
         for (size_t column = 0; column < grid->columns; column++, cell++) {
             *at++ = ".#"[grid->bits[cell / 8] >> cell % 8 & 1];
         }
-        *at = '"';
-        out->length += grid->columns + 2;
+        while (trimmed && row > 0 && at[-1] == '.') {
+            at--;
+        }
+        *at++ = '"';
+        out->length = (size_t)(at - out->bytes);
     }
     buffer_add_byte(out, ']');
 }

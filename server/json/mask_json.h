@@ -7,6 +7,7 @@
 /* Fills in `grid` and `cell`. */
 bool mask_read(const collider_reader *reader, const shape_object *object, cld_shape_def *def);
 
-void mask_write_rows(buffer *out, const cld_grid *grid);
+/* With `trimmed`, the rows after the first leave out the empty cells at their end. */
+void mask_write_rows(buffer *out, const cld_grid *grid, bool trimmed);
 
 #endif

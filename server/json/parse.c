@@ -7,7 +7,7 @@
 #include "server/json/parse_fast.h"
 #include "server/json/validate.h"
 
-/* Every cJSON parse writes a global, so threads take turns. A document goes to it in pieces of at
+/* Every cJSON parse writes a global, so threads take turns. Text goes to it in pieces of at
  * most this size, so that a request never waits long behind a level that is loading. */
 enum { PIECE_SIZE = 16 * 1024 };
 static pthread_mutex_t cjson_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -175,5 +175,6 @@ cJSON *json_parse_line(const char *text, size_t length, arena *memory, error_inf
     if (root != NULL || !json_check_syntax(text, length, JSON_MAX_DEPTH, err)) {
         return root;
     }
-    return finish(run_cjson(text, text + length, memory), (position){.at = text}, memory, err);
+    const char *at = text;
+    return finish(parse_in_pieces(&at, memory), (position){.at = text}, memory, err);
 }

@@ -40,6 +40,8 @@ typedef struct connection {
     int watched; /* the events being polled for */
     phase phase;
     bool ended;   /* the peer will send no more */
+    bool hung_up; /* the same, but some of what it sent may still be unread */
+    bool probed;  /* see on_hang_up */
     bool blocked; /* the socket was full at the last send */
     framer input;
     write_buffer output;
@@ -77,7 +79,7 @@ static void connection_close(connection *client) {
     LIST_REMOVE(&client->member, in_set);
     clients_hold(clients, &client->member, 0);
     framer_free(&client->input);
-    buffer_free(&client->output.replies);
+    write_buffer_free(&client->output);
     uv_timer_stop(&client->deadline);
     uv_close((uv_handle_t *)&client->poll, on_poll_closed);
     close(client->socket);
@@ -85,7 +87,8 @@ static void connection_close(connection *client) {
 
 static bool has_room(const connection *client) {
     size_t most = client->member.unauthenticated ? UNAUTHENTICATED_MAX_BACKLOG : MAX_BACKLOG;
-    return client->phase == PHASE_OPEN && write_buffer_unsent(&client->output) < most;
+    return client->phase == PHASE_OPEN && write_buffer_unsent(&client->output) < most &&
+           client->output.spill.length == 0;
 }
 
 static bool can_run(const connection *client) {
@@ -97,12 +100,21 @@ static bool wants_input(const connection *client) {
                               (has_room(client) && !framer_has_input(&client->input)));
 }
 
+/* While a request is pending, the peer is watched even if its input is not. libuv needs some event
+ * to watch for in order to report a reset, and UV_PRIORITIZED is one that never comes otherwise. */
+static int hang_up_events(const connection *client) {
+    if (client->phase != PHASE_PENDING) {
+        return 0;
+    }
+    return !client->hung_up ? UV_DISCONNECT : client->probed ? UV_PRIORITIZED : 0;
+}
+
 /* Changing the poll set costs system calls, and most pauses end before the peer sends again. So
  * input stays watched until some `unwanted` arrives. */
 static bool watch(connection *client, bool unwanted) {
     bool reading = wants_input(client) || ((client->watched & UV_READABLE) != 0 && !unwanted);
     bool writing = client->blocked && client->phase != PHASE_HELD;
-    int events = (reading ? UV_READABLE : 0) | (writing ? UV_WRITABLE : 0);
+    int events = (reading ? UV_READABLE : 0) | (writing ? UV_WRITABLE : 0) | hang_up_events(client);
     if (events == client->watched) {
         return true;
     }
@@ -143,6 +155,7 @@ static void follow_session(connection *client, session_next next) {
     }
     switch (next) {
     case SESSION_READY:
+    case SESSION_YIELD:
         client->phase = PHASE_OPEN;
         break;
     case SESSION_PENDING:
@@ -157,12 +170,15 @@ static void follow_session(connection *client, session_next next) {
     }
 }
 
-static void run_lines(connection *client) {
+static void run_lines(connection *client, bool cheap_only) {
     client_set *clients = client->clients;
     session_turn turn = {.steps = SLICE_STEPS - OVERHEAD_STEPS,
-                         .max_output = client->output.sent + MAX_BACKLOG};
+                         .max_output = client->output.sent + MAX_BACKLOG,
+                         .cheap_only = cheap_only,
+                         .spill = &client->output.spill};
+    session_next next = SESSION_READY;
     write_buffer_borrow(&client->output, &clients->spare_output);
-    while (turn.steps > 0 && can_run(client)) {
+    while (next != SESSION_YIELD && turn.steps > 0 && can_run(client)) {
         request_line lines[SESSION_BATCH];
         bool too_long = false;
         /* Unauthenticated lines run one by one, since any of them may lift the limit for the next.
@@ -175,10 +191,13 @@ static void run_lines(connection *client) {
             refuse_long_line(client);
             turn.steps -= OVERHEAD_STEPS;
         }
-        for (size_t done = 0; done < count && turn.steps > 0 && has_room(client);) {
-            session_next next = session_run(client->session, lines + done, count - done, &turn);
+        for (size_t done = 0;
+             done < count && next != SESSION_YIELD && turn.steps > 0 && has_room(client);) {
+            next = session_run(client->session, lines + done, count - done, &turn);
             done += turn.lines_run;
-            framer_consume(&client->input, &lines[done - 1]);
+            if (turn.lines_run > 0) {
+                framer_consume(&client->input, &lines[done - 1]);
+            }
             follow_session(client, next);
             client->member.last_served = uv_now(clients->loop);
         }
@@ -186,7 +205,7 @@ static void run_lines(connection *client) {
     if (session_end_turn(client->session)) {
         follow_session(client, SESSION_HELD);
     }
-    scheduler_charge(&clients->sched, &client->entry, SLICE_STEPS - turn.steps);
+    scheduler_charge(&clients->sched, &client->entry, SLICE_STEPS - turn.steps, turn.was_costly);
 }
 
 static bool send_replies(connection *client) {
@@ -237,14 +256,15 @@ static void finish_event(connection *client, bool unwanted_input) {
     if (can_run(client)) {
         scheduler_join(&client->clients->sched, &client->entry);
     }
-    size_t held = client->input.kept.capacity + client->output.replies.capacity;
+    size_t held = client->input.kept.capacity + client->output.replies.capacity +
+                  client->output.spill.capacity;
     if (held != client->member.held) {
         clients_hold(client->clients, &client->member, held);
     }
 }
 
 static void on_scheduled(void *owner) {
-    run_lines(owner);
+    run_lines(owner, false);
     finish_event(owner, false);
 }
 
@@ -272,20 +292,35 @@ static bool receive(connection *client) {
                                   : framer_feed(&client->input, clients->input, (size_t)length));
 }
 
+static void run_unless_queued(connection *client) {
+    const scheduler *sched = &client->clients->sched;
+    if (can_run(client) && scheduler_may_skip_queue(sched, &client->entry)) {
+        run_lines(client, scheduler_is_loaded(sched));
+    }
+}
+
+/* TCP doesn't say whether the peer has closed or only stopped sending. One that has closed answers
+ * any data with a reset, which closes the connection and so cancels its query. */
+static void on_hang_up(connection *client) {
+    client->hung_up = true;
+    client->probed = client->phase == PHASE_PENDING && session_probe(client->session);
+}
+
 static void on_events(uv_poll_t *poll, int status, int events) {
     connection *client = poll->data;
     bool readable = (events & UV_READABLE) != 0;
     bool wanted = readable && wants_input(client);
-    if (status < 0 || (wanted && !receive(client))) {
+    if (status < 0 || (events & UV_PRIORITIZED) != 0 || (wanted && !receive(client))) {
         connection_close(client);
         return;
     }
     if ((events & UV_WRITABLE) != 0) {
         client->blocked = false;
     }
-    if (can_run(client) && scheduler_may_skip_queue(&client->clients->sched, &client->entry)) {
-        run_lines(client);
+    if ((events & UV_DISCONNECT) != 0) {
+        on_hang_up(client);
     }
+    run_unless_queued(client);
     finish_event(client, readable && !wanted);
 }
 
@@ -295,7 +330,9 @@ static void on_woken(void *owner, bool ok) {
         connection_close(client);
         return;
     }
-    follow_session(client, SESSION_READY);
+    client->hung_up = client->probed = false; /* the next request is probed afresh */
+    follow_session(client, session_end_turn(client->session) ? SESSION_HELD : SESSION_READY);
+    run_unless_queued(client);
     finish_event(client, false);
 }
 

@@ -16,7 +16,7 @@ static void serve_queue(uv_check_t *after_poll) {
         allowance -= (int64_t)(entry->finish_time - sched->clock);
         entry = TAILQ_FIRST(&sched->queue);
     }
-    sched->allowance = sched->spent = 0;
+    sched->allowance = sched->spent = sched->costly = 0;
     sched->iteration++;
 }
 
@@ -70,13 +70,15 @@ void scheduler_leave(scheduler *sched, scheduler_entry *entry) {
     }
 }
 
-void scheduler_charge(scheduler *sched, scheduler_entry *entry, int64_t steps) {
+void scheduler_charge(scheduler *sched, scheduler_entry *entry, int64_t steps, bool costly) {
     /* Only the last slice counts, so work done while the queue was empty carries no penalty. */
     entry->finish_time = sched->clock + (uint64_t)steps;
     entry->iteration = sched->iteration;
     entry->used_slice = steps >= SLICE_STEPS;
     sched->spent += steps;
-    if (!entry->used_slice) {
+    if (costly) {
+        sched->costly += steps;
+    } else if (!entry->used_slice) {
         sched->allowance += steps;
     }
 }

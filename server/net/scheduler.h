@@ -33,7 +33,8 @@ typedef struct scheduler {
     uint64_t clock; /* virtual time, in steps */
     uint64_t iteration;
     int64_t spent;     /* by all connections, in this iteration */
-    int64_t allowance; /* the queue may spend what unqueued connections did, plus one slice */
+    int64_t costly;    /* the part of that in slices with a costly request */
+    int64_t allowance; /* the queue may spend what cheap slices did, plus one slice */
 } scheduler;
 
 /* `run` gives a time slice to the owner of an entry that has just left the queue. */
@@ -45,11 +46,17 @@ static inline bool scheduler_may_skip_queue(const scheduler *sched, const schedu
     return !entry->queued && !entry->used_slice && sched->spent < ITERATION_STEPS;
 }
 
+/* Whether one that skips the queue may run only cheap requests, so that costly ones from many
+ * connections don't add up in one iteration. */
+static inline bool scheduler_is_loaded(const scheduler *sched) {
+    return sched->costly >= SLICE_STEPS / 2;
+}
+
 /* Both are idempotent. */
 void scheduler_join(scheduler *sched, scheduler_entry *entry);
 void scheduler_leave(scheduler *sched, scheduler_entry *entry);
 
 /* Records the cost of a time slice. */
-void scheduler_charge(scheduler *sched, scheduler_entry *entry, int64_t steps);
+void scheduler_charge(scheduler *sched, scheduler_entry *entry, int64_t steps, bool costly);
 
 #endif

@@ -4,9 +4,10 @@
 #include <sys/socket.h>
 
 enum {
-    MAX_SPARE = 2 << 20, /* room for a time slice's ordinary replies; larger buffers are freed */
-    SLACK_FACTOR = 4,    /* growth doubles, so a buffer this much too large is not just new */
-    SLACK_BYTES = 1024,  /* too little to be worth a copy */
+    MAX_SPARE = 512 << 10, /* room for a time slice's ordinary replies; larger buffers are freed */
+    MAX_COPY = 1 << 20,    /* the most that is sent, or moved to a smaller buffer, at a time */
+    SLACK_FACTOR = 4,      /* growth doubles, so a buffer this much too large is not just new */
+    SLACK_BYTES = 1024,    /* too little to be worth a copy */
 };
 
 void write_buffer_borrow(write_buffer *output, buffer *spare) {
@@ -17,8 +18,9 @@ void write_buffer_borrow(write_buffer *output, buffer *spare) {
 }
 
 bool write_buffer_send(write_buffer *output, int socket) {
-    ssize_t sent = send(socket, output->replies.bytes + output->sent, write_buffer_unsent(output),
-                        MSG_NOSIGNAL);
+    size_t unsent = output->replies.length - output->sent;
+    ssize_t sent = send(socket, output->replies.bytes + output->sent,
+                        unsent < MAX_COPY ? unsent : MAX_COPY, MSG_NOSIGNAL);
     if (sent < 0) {
         return errno == EAGAIN || errno == EINTR;
     }
@@ -27,10 +29,10 @@ bool write_buffer_send(write_buffer *output, int socket) {
 }
 
 void write_buffer_trim(write_buffer *output, buffer *spare) {
-    size_t unsent = write_buffer_unsent(output);
+    size_t unsent = output->replies.length - output->sent;
     buffer rest = {0};
     if (unsent > 0) {
-        if (output->replies.capacity <= SLACK_FACTOR * unsent + SLACK_BYTES) {
+        if (unsent > MAX_COPY || output->replies.capacity <= SLACK_FACTOR * unsent + SLACK_BYTES) {
             return;
         }
         buffer_add(&rest, output->replies.bytes + output->sent, unsent);
@@ -43,5 +45,11 @@ void write_buffer_trim(write_buffer *output, buffer *spare) {
     } else {
         buffer_free(&output->replies);
     }
-    *output = (write_buffer){.replies = rest};
+    *output = unsent > 0 ? (write_buffer){.replies = rest, .spill = output->spill}
+                         : (write_buffer){.replies = output->spill};
+}
+
+void write_buffer_free(write_buffer *output) {
+    buffer_free(&output->replies);
+    buffer_free(&output->spill);
 }

@@ -8,11 +8,13 @@
 /* All zeros is empty. */
 typedef struct write_buffer {
     buffer replies;
-    size_t sent; /* bytes of `replies` that have gone */
+    buffer spill; /* the rest of a large reply, which takes the place of `replies` once they are
+                     sent */
+    size_t sent;  /* bytes of `replies` that have gone */
 } write_buffer;
 
 static inline size_t write_buffer_unsent(const write_buffer *output) {
-    return output->replies.length - output->sent;
+    return output->replies.length - output->sent + output->spill.length;
 }
 
 /* Takes the spare buffer, unless it has a buffer already. */
@@ -23,5 +25,7 @@ bool write_buffer_send(write_buffer *output, int socket);
 
 /* Gives up a buffer that is far larger than what is left to send. */
 void write_buffer_trim(write_buffer *output, buffer *spare);
+
+void write_buffer_free(write_buffer *output);
 
 #endif

@@ -1,4 +1,5 @@
 /* What the daemon says of itself: ping, help and stats. */
+#include "server/host/locks.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
 
@@ -64,7 +65,7 @@ static void write_holdings(buffer *out, registry *host) {
     for (hosted_world *world = registry_first(host, ""); world != NULL;
          world = registry_next(world)) {
         worlds++;
-        colliders += cld_world_count(world->live);
+        colliders += cld_world_count(world_readable(world)->live);
     }
     put_count(out, "worlds", worlds);
     put_count(out, "colliders", colliders);
@@ -102,6 +103,11 @@ bool op_stats(request *call) {
     buffer_add_byte(out, '}');
     write_holdings(out, &daemon->host);
     write_requests(out, &daemon->ops, counts);
+    json_open(out, "jobs", '{');
+    put_count(out, "open", counts->open_jobs);
+    put_count(out, "total", counts->jobs);
+    put_count(out, "cancelled", counts->cancelled_jobs);
+    buffer_add_byte(out, '}');
     json_open(out, "reloads", '{');
     put_count(out, "ok", daemon->loader.succeeded);
     put_count(out, "failed", daemon->loader.failed);

@@ -1,17 +1,52 @@
 /* Making, choosing, listing and dropping worlds. */
 #include <collide/tick.h>
 
+#include <math.h>
 #include <stdlib.h>
 
-#include "server/host/lifecycle.h"
+#include "server/host/locks.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
+enum { TICK_RATE_WINDOW_MS = 1000 };
+
+static void on_stored(lifecycle_waiter *waiter, const error_info *failure) {
+    session *client = (session *)((char *)waiter - offsetof(session, lifecycle));
+    client->unsynced |= failure == NULL && client->daemon->host.config->fsync_always;
+    session_finish_deferred(client, "", failure);
+}
+
+static void cancel_storing(session *client) {
+    lifecycle_withdraw(&client->lifecycle);
+}
+
+static lifecycle_waiter *waiter_of(const request *call) {
+    call->client->lifecycle.done = on_stored;
+    return &call->client->lifecycle;
+}
+
+static bool defer_if_pending(const request *call) {
+    if (call->client->lifecycle.pending != NULL) {
+        call->client->cancel_wait = cancel_storing;
+    }
+    return true;
+}
+
+static bool may_begin(request *call, const char *name, bool durable) {
+    const loop_lock *blocker = lifecycle_blocker(registry_of(call), name, durable);
+    if (blocker != NULL) {
+        return request_wait(call, blocker);
+    }
+    return !durable || buffer_reserve(&call->client->deferred_reply, SHORT_REPLY) != NULL ||
+           FAIL_MEMORY(&call->err);
+}
+
 bool op_world_create(request *call) {
     const char *base = text_of(call, FIELD_BASE);
+    hosted_world *source = base != NULL ? resolve_world(call->client, base) : NULL;
     world_plan plan = {.name = text_of(call, FIELD_WORLD),
-                       .base = base != NULL ? resolve_world(call->client, base) : NULL,
+                       .base = source != NULL ? world_readable(source) : NULL,
                        .history = (uint32_t)number_or(call, FIELD_HISTORY, CLD_DEFAULT_HISTORY),
                        .ttl = number_or(call, FIELD_TTL, 0),
                        .durable = flag_of(call, FIELD_DURABLE)};
@@ -22,7 +57,9 @@ bool op_world_create(request *call) {
     if (base != NULL && plan.base == NULL) {
         return refuse_world(call, base);
     }
-    return change_create_world(registry_of(call), &plan, &call->work, &call->err);
+    return may_begin(call, plan.name, plan.durable) &&
+           change_create_world(registry_of(call), &plan, waiter_of(call), &call->err) &&
+           defer_if_pending(call);
 }
 
 bool op_world_drop(request *call) {
@@ -37,7 +74,8 @@ bool op_world_drop(request *call) {
                     "worlds of your own with \"world-create\"",
                     name);
     }
-    return change_drop_world(world, &call->err);
+    return may_begin(call, name, world->durable) &&
+           change_drop_world(world, waiter_of(call), &call->err) && defer_if_pending(call);
 }
 
 bool op_use(request *call) {
@@ -52,20 +90,42 @@ bool op_use(request *call) {
     return true;
 }
 
-static void write_world(buffer *out, const hosted_world *world) {
+static double sample_tick_rate(world_usage *usage, uint64_t now_ms) {
+    uint64_t elapsed = now_ms - usage->sampled_ms;
+    if (elapsed >= TICK_RATE_WINDOW_MS) {
+        uint64_t ticks = usage->ticks;
+        usage->tick_rate =
+            round((double)(ticks - usage->sampled_ticks) * 1e4 / (double)elapsed) / 10;
+        usage->sampled_ticks = ticks;
+        usage->sampled_ms = now_ms;
+    }
+    return usage->tick_rate;
+}
+
+static void write_usage(buffer *out, hosted_world *world) {
+    json_put_number(out, "tick_rate", sample_tick_rate(&world->usage, uv_now(world->host->loop)));
+    json_put_number(out, "cpu_us", floor((double)world->usage.cpu_ns / 1000));
+    json_put_number(out, "memory", (double)(quota_charged(world->memory) + world->level_size));
+}
+
+static void write_world(buffer *out, hosted_world *world, bool detail) {
+    const cld_world *content = world_readable(world)->live;
     int64_t oldest = 0;
     int64_t newest = 0;
     buffer_add_byte(out, '{');
     json_put_string(out, "name", world->name);
-    json_put_number(out, "colliders", (double)cld_world_count(world->live));
+    json_put_number(out, "colliders", (double)cld_world_count(content));
     json_key(out, "tick");
-    if (cld_world_ticks(world->live, &oldest, &newest)) {
+    if (cld_world_ticks(content, &oldest, &newest)) {
         json_write_number(out, (double)newest);
     } else {
         buffer_add_text(out, "null");
     }
     reply_put_flag(out, "read_only", world->read_only);
     reply_put_flag(out, "durable", world->durable);
+    if (detail) {
+        write_usage(out, world);
+    }
     buffer_add_byte(out, '}');
 }
 
@@ -76,7 +136,7 @@ bool op_worlds(request *call) {
     for (size_t room = (size_t)number_or(call, FIELD_LIMIT, MAX_LIMIT); world != NULL && room > 0;
          room--) {
         json_next(call->out);
-        write_world(call->out, world);
+        write_world(call->out, world, flag_of(call, FIELD_DETAIL));
         world = registry_next(world);
     }
     buffer_add_byte(call->out, ']');

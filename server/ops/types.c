@@ -196,7 +196,12 @@ const named_type OP_TYPES[] = {
         {"colliders", "integer", REQUIRED, "how many it has"},
         {"tick", "integer", REQUIRED | NULLABLE, "its newest tick; null before the first"},
         {"read_only", "boolean", OPTIONAL, "it can't be changed"},
-        {"durable", "boolean", OPTIONAL, "it is kept across restarts"})),
+        {"durable", "boolean", OPTIONAL, "it is kept across restarts"},
+        {"tick_rate", "number", OPTIONAL,
+         "with detail: ticks a second, since it was last asked for at least a second ago"},
+        {"cpu_us", "integer", OPTIONAL, "with detail: microseconds that its requests have run for"},
+        {"memory", "integer", OPTIONAL,
+         "with detail: bytes of its files and changes; what it shares counts in its base"})),
 
     OBJECT("Worlds", "The daemon's worlds.", MEMBERS(
         {"worlds", "list<World>", REQUIRED, "by name"},
@@ -227,6 +232,7 @@ const named_type OP_TYPES[] = {
          "for each: count, p50_us, p99_us, p999_us and max_us"},
         {"errors", "map<integer>", REQUIRED, "counts by code"},
         {"verdicts", "map<integer>", REQUIRED, "counts by reason"},
+        {"jobs", "map<integer>", REQUIRED, "requests run by workers: open, total and cancelled"},
         {"reloads", "map<integer>", REQUIRED, "ok and failed"},
         {"storage", "json", OPTIONAL, "with --state: bytes, compactions and failing"})),
 

@@ -1,7 +1,8 @@
-/* The second phase of a load, on the loop: installs a level_set, keeping clients' overrides. */
+/* The steps of a load after reading: installs a level_set, keeping clients' overrides. */
 #include <string.h>
 
 #include "server/base/log.h"
+#include "server/host/locks.h"
 #include "server/host/overrides.h"
 #include "server/reload/level_set.h"
 
@@ -37,13 +38,13 @@ static cld_status merge_diff(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_status status =
         registry_make_core_world(world->host, loaded->memory, world->live, 0, &loaded->merged);
-    for (const level_diff_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
+    for (const world_diff_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
          step = step->next) {
         cld_collider collider = step->collider;
         const override *change = overrides_find(world, collider.name);
         if (change == NULL || change->kind == OVERRIDE_MOVED) {
             collider.pose = change != NULL ? change->pose : collider.pose;
-            status = level_diff_apply_step(loaded->merged, &collider);
+            status = world_diff_apply_step(loaded->merged, &collider);
         }
     }
     return status;
@@ -52,14 +53,11 @@ static cld_status merge_diff(loaded_level *loaded) {
 static cld_status rebuild_level(loaded_level *loaded) {
     cld_status status = registry_make_core_world(loaded->world->host, loaded->memory,
                                                  loaded->before, 0, &loaded->files.world);
-    for (const level_diff_step *step = loaded->changes.steps; step != NULL && status == CLD_OK;
-         step = step->next) {
-        status = level_diff_apply_step(loaded->files.world, &step->collider);
-    }
-    return status;
+    return status == CLD_OK ? world_diff_apply(&loaded->changes, loaded->files.world) : status;
 }
 
 static cld_status merge(loaded_level *loaded) {
+    QUOTA_SCOPE(loaded->world->memory, QUOTA_NO_POOL);
     bool diffed = loaded->before != NULL;
     cld_status status = diffed ? rebuild_level(loaded) : CLD_OK;
     if (status == CLD_OK) {
@@ -70,7 +68,7 @@ static cld_status merge(loaded_level *loaded) {
                : status;
 }
 
-static bool prepare(registry *host, loaded_level *loaded, error_info *err) {
+static bool lock_level(registry *host, loaded_level *loaded, error_info *err) {
     hosted_world *world = registry_find(host, loaded->name);
     if (world != NULL && !world->keeps_overrides) {
         return FAIL(err, ERROR_EXISTS,
@@ -81,27 +79,72 @@ static bool prepare(registry *host, loaded_level *loaded, error_info *err) {
     if (world == NULL && host->worlds.count >= host->config->max_worlds) {
         return FAIL(err, ERROR_BUSY, "no room for world \"%s\"; raise --max-worlds", loaded->name);
     }
-    loaded->world = world != NULL ? world : registry_add_unmounted(host, loaded->name, err);
-    loaded->world_is_new = world == NULL && loaded->world != NULL;
-    return loaded->world != NULL && succeeded(merge(loaded), err);
+    loaded->world_is_new = world == NULL;
+    world = world != NULL ? world : registry_add_unmounted(host, loaded->name, err);
+    if (world != NULL && world_lock(world)) {
+        loaded->world = world;
+        return true;
+    }
+    if (world != NULL && loaded->world_is_new) {
+        registry_remove(world);
+    }
+    return FAIL_MEMORY(err);
+}
+
+#define EACH_LEVEL(loaded, set)                                                                    \
+    for (loaded_level *loaded = (loaded_level *)name_set_from(&(set)->levels, "");                 \
+         (loaded) != NULL; (loaded) = (loaded_level *)name_set_next(&(loaded)->entry))
+
+const loop_lock *levels_blocker(const level_set *set) {
+    EACH_LEVEL(loaded, set) {
+        const hosted_world *world = registry_find(set->host, loaded->name);
+        if (world != NULL && world->lock.held) {
+            return &world->lock;
+        }
+    }
+    return NULL;
+}
+
+bool levels_lock(level_set *set, error_info *err) {
+    EACH_LEVEL(loaded, set) {
+        if (!lock_level(set->host, loaded, err)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool levels_merge(level_set *set, error_info *err) {
+    EACH_LEVEL(loaded, set) {
+        if (!succeeded(merge(loaded), err)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /* Leaves the old files in `loaded`, to be freed with it. */
 static void commit(loaded_level *loaded) {
     hosted_world *world = loaded->world;
     cld_handover_commit(loaded->handover);
+    loaded->handover = NULL;
+    loaded->world_is_new = false;
     level old = world->files;
     world->files = loaded->files;
     loaded->files = old;
     world->unmounted = false;
     world->permanent = true;
-    world->memory->limit = loaded->memory->limit - loaded->size;
+    world->level_size = loaded->size;
+    world->memory->own.limit = loaded->memory->own.limit - loaded->size;
+    account_admit(&world->memory->own);
 }
 
-static void cancel(loaded_level *loaded) {
+/* Undoes whatever was not committed. */
+static void unlock_level(loaded_level *loaded) {
     if (loaded->handover != NULL) {
         cld_handover_cancel(loaded->handover);
     }
+    world_unlock(loaded->world);
     if (loaded->world_is_new) {
         registry_remove(loaded->world);
     }
@@ -120,17 +163,50 @@ static void release_orphans(const level_set *set) {
     }
 }
 
-bool levels_apply(level_set *set, error_info *err) {
-    name_entry *first = name_set_from(&set->levels, "");
-    bool ready = true;
-    for (name_entry *entry = first; entry != NULL && ready; entry = name_set_next(entry)) {
-        ready = prepare(set->host, (loaded_level *)entry, err);
+/* The levels that are replaced whole count as freed, although matches may keep them for a while.
+ * That overshoot is bounded, since the next reload is measured with them. */
+static bool admit(level_set *set, error_info *err) {
+    memory_account *pool = &set->host->pool;
+    size_t replaced = 0;
+    bool is_whole = false;
+    EACH_LEVEL(loaded, set) {
+        is_whole |= loaded->before == NULL;
+        replaced += loaded->before == NULL ? loaded->world->level_size : 0;
     }
-    for (name_entry *entry = first; entry != NULL; entry = name_set_next(entry)) {
-        (ready ? commit : cancel)((loaded_level *)entry);
+    size_t used = pool->used + set->staging.used;
+    /* A diff may use the reserve, so that an unchanged file reloads in a full memory. */
+    size_t ceiling = account_ceiling(pool, is_whole ? QUOTA_STRICT : QUOTA_RESET);
+    if (used > replaced && used - replaced > ceiling) {
+        return FAIL_MEMORY(err);
     }
-    if (ready) {
-        release_orphans(set);
+    if (used > ceiling && used > pool->admitted) {
+        pool->admitted = used;
     }
-    return ready;
+    return true;
+}
+
+bool levels_install(level_set *set, error_info *err) {
+    if (!admit(set, err)) {
+        return false;
+    }
+    EACH_LEVEL(loaded, set) {
+        commit(loaded);
+    }
+    release_orphans(set);
+    return true;
+}
+
+void levels_free(level_set *set) {
+    lazy_free *freer = &set->host->freer;
+    EACH_LEVEL(loaded, set) {
+        quota_move(loaded->memory, &set->host->pool);
+    }
+    EACH_LEVEL(loaded, set) {
+        if (loaded->world != NULL) {
+            unlock_level(loaded);
+        }
+    }
+    levels_discard(&set->levels, &freer->trash);
+    levels_discard(&set->previous, &freer->trash);
+    lazy_free_wake(freer);
 }

@@ -1,10 +1,14 @@
-/* The first phase of a load, on any thread: reads every world's files into a level_set. */
+/* The first step of a load, on any thread: reads every world's files into a level_set. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/base/log.h"
 #include "server/base/text.h"
 #include "server/reload/level_set.h"
+
+/* A diff may hold MIN_DIFF_STEPS colliders plus 1/LEVEL_FRACTION of the level. It also saves
+ * reapplying the overrides, two of which cost about as much as one of its steps. */
+enum { MIN_DIFF_STEPS = 256, LEVEL_FRACTION = 16 };
 
 static void on_note(void *user, level_note_kind kind, const char *text) {
     level_set *set = user;
@@ -34,7 +38,7 @@ void levels_remember(level_set *set) {
         if (old == NULL) {
             continue;
         }
-        old->override_count = world->overrides.count;
+        old->override_count = world->lock.held ? 0 : world->overrides.count;
         cld_world_options copy = {.base = world->files.world,
                                   .seed = {set->host->seed[0], set->host->seed[1]}};
         if (cld_world_create(&copy, &old->files.world) != CLD_OK) {
@@ -48,7 +52,7 @@ static loaded_level *add_level(level_set *set, const char *name) {
     if (loaded == NULL) {
         return NULL;
     }
-    loaded->memory = quota_open(&set->host->pool, set->host->config->max_world_memory);
+    loaded->memory = quota_open(&set->staging, set->host->config->max_world_memory);
     bool made =
         loaded->memory != NULL && registry_make_core_world(set->host, loaded->memory, NULL, 0,
                                                            &loaded->files.world) == CLD_OK;
@@ -122,19 +126,20 @@ static bool read_all(level_set *set, error_info *err) {
 static void reduce_to_diff(const level_set *set, loaded_level *loaded) {
     const loaded_level *old = (loaded_level *)name_set_find(&set->previous, loaded->name);
     if (old != NULL && old->files.world != NULL &&
-        level_diff_find(&loaded->changes, old->files.world, loaded->files.world,
-                        old->override_count)) {
+        world_diff_find(&loaded->changes, old->files.world, loaded->files.world,
+                        MIN_DIFF_STEPS + cld_world_count(loaded->files.world) / LEVEL_FRACTION +
+                            old->override_count / 2)) {
         loaded->before = old->files.world;
         cld_world_destroy(loaded->files.world);
         loaded->files.world = NULL;
     }
 }
 
-static void free_all(name_set *levels, cld_trash *trash) {
+void levels_discard(name_set *levels, cld_trash *trash) {
     while (levels->count > 0) {
         loaded_level *loaded = (loaded_level *)name_set_from(levels, "");
         name_set_remove(levels, &loaded->entry);
-        level_diff_free(&loaded->changes);
+        world_diff_free(&loaded->changes);
         cld_world_discard(loaded->merged, trash);
         cld_world_discard(loaded->files.world, trash);
         quota_close(loaded->memory);
@@ -143,22 +148,16 @@ static void free_all(name_set *levels, cld_trash *trash) {
 }
 
 bool levels_read(level_set *set, error_info *err) {
+    set->staging.limit = set->host->pool.limit;
     if (!read_all(set, err)) {
-        free_all(&set->levels, NULL); /* the host's trash belongs to the loop */
+        levels_discard(&set->levels, NULL); /* the host's trash belongs to the loop */
         return false;
     }
     for (name_entry *entry = name_set_from(&set->levels, ""); entry != NULL;
          entry = name_set_next(entry)) {
         loaded_level *loaded = (loaded_level *)entry;
-        loaded->size = loaded->memory->used;
+        loaded->size = quota_charged(loaded->memory);
         reduce_to_diff(set, loaded);
     }
     return true;
-}
-
-void levels_free(level_set *set) {
-    lazy_free *freer = &set->host->freer;
-    free_all(&set->levels, &freer->trash);
-    free_all(&set->previous, &freer->trash);
-    lazy_free_wake(freer);
 }

@@ -1,3 +1,5 @@
+/* A run reads the files on a worker, locks their worlds, merges the levels with the worlds on a
+ * worker, and installs the result on the loop. */
 #include "server/reload/reload.h"
 
 #include "server/base/log.h"
@@ -10,9 +12,9 @@ static void notify_waiters(struct reload_waiters *waiters, const reload_outcome 
     }
 }
 
-static reload_outcome conclude(reloader *loader, bool applied) {
+static reload_outcome conclude(reloader *loader) {
     level_set *set = &loader->set;
-    if (!applied) {
+    if (!loader->ok) {
         loader->failed++;
         log_error("reload failed, and nothing changed: %s", loader->err.message);
         return (reload_outcome){.failure = &loader->err};
@@ -23,50 +25,78 @@ static reload_outcome conclude(reloader *loader, bool applied) {
     return (reload_outcome){NULL, set->levels.count, set->colliders, set->warnings};
 }
 
-static void read_files(uv_work_t *job) {
-    reloader *loader = job->data;
-    loader->read_ok = levels_read(&loader->set, &loader->err);
-}
-
 static void start(reloader *loader);
-static void begin_reading(reloader *loader);
 
-static void finish(uv_work_t *job, int status) {
-    reloader *loader = job->data;
-    (void)status; /* only says whether the job was cancelled, which it never is */
-    if (loader->stopped == NULL) {
-        bool applied = loader->read_ok && levels_apply(&loader->set, &loader->err);
-        if (!applied && loader->had_trash && loader->err.code == ERROR_OUT_OF_MEMORY) {
-            levels_free(&loader->set);
-            lazy_free_flush(&loader->host->freer);
-            begin_reading(loader);
-            return;
-        }
-        reload_outcome outcome = conclude(loader, applied);
-        notify_waiters(&loader->current, &outcome);
-    }
+static void finish(reloader *loader) {
+    reload_outcome outcome = loader->stopping ? (reload_outcome){0} : conclude(loader);
     levels_free(&loader->set);
+    notify_waiters(&loader->current, &outcome);
     loader->running = false;
-    if (loader->stopped != NULL) {
-        loader->stopped(loader);
-    } else if (loader->asked_again) {
+    if (loader->asked_again && !loader->stopping) {
         start(loader);
     }
 }
 
-static void begin_reading(reloader *loader) {
-    loader->set = (level_set){.host = loader->host};
-    levels_remember(&loader->set);
-    loader->job.data = loader;
-    loader->had_trash = loader->host->freer.trash.count > 0;
-    /* libuv refuses only a job that has no function to run. */
-    loader->running = uv_queue_work(loader->host->loop, &loader->job, read_files, finish) == 0;
+static void submit(reloader *loader, void (*run)(task *), void (*done)(task *)) {
+    loader->work = (task){.run = run, .done = done, .lane = LANE_FILES};
+    tasks_submit(&loader->host->tasks, &loader->work);
+}
+
+static void merge(task *work) {
+    reloader *loader = (reloader *)work;
+    loader->ok = levels_merge(&loader->set, &loader->err);
+}
+
+static void on_merged(task *work) {
+    reloader *loader = (reloader *)work;
+    loader->ok = loader->ok && levels_install(&loader->set, &loader->err);
+    finish(loader);
+}
+
+/* Memory that is about to be freed must not make the levels seem too large. */
+static const loop_lock *find_blocker(reloader *loader) {
+    const loop_lock *freeing = &loader->host->freer.busy;
+    if (freeing->held && loader->waits_for_freeing < LAZY_FREE_BATCHES) {
+        loader->waits_for_freeing++;
+        return freeing;
+    }
+    return levels_blocker(&loader->set);
+}
+
+static void lock_worlds(lock_waiter *blocked) {
+    reloader *loader = (reloader *)((char *)blocked - offsetof(reloader, blocked));
+    bool going_on = loader->ok && !loader->stopping;
+    const loop_lock *blocker = going_on ? find_blocker(loader) : NULL;
+    if (blocker != NULL) {
+        waiters_add(&loader->host->tasks.waiters, blocked, blocker);
+        return;
+    }
+    loader->ok = going_on && levels_lock(&loader->set, &loader->err);
+    if (loader->ok) {
+        submit(loader, merge, on_merged);
+    } else {
+        finish(loader);
+    }
+}
+
+static void read_files(task *work) {
+    reloader *loader = (reloader *)work;
+    loader->ok = levels_read(&loader->set, &loader->err);
+}
+
+static void on_read(task *work) {
+    lock_worlds(&((reloader *)work)->blocked);
 }
 
 static void start(reloader *loader) {
     LIST_SWAP(&loader->current, &loader->next, reload_waiter, links);
     loader->asked_again = false;
-    begin_reading(loader);
+    loader->running = true;
+    loader->waits_for_freeing = 0;
+    loader->blocked.wake = lock_worlds;
+    loader->set = (level_set){.host = loader->host};
+    levels_remember(&loader->set);
+    submit(loader, read_files, on_read);
 }
 
 void reload_ask(reloader *loader, reload_waiter *waiter) {
@@ -83,11 +113,12 @@ void reload_withdraw(reload_waiter *waiter) {
     LIST_REMOVE(waiter, links);
 }
 
-void reload_stop(reloader *loader, void (*stopped)(reloader *loader)) {
+void reload_stop(reloader *loader) {
     notify_waiters(&loader->current, NULL);
     notify_waiters(&loader->next, NULL);
-    loader->stopped = stopped;
-    if (!loader->running) {
-        stopped(loader);
+    loader->stopping = true;
+    if (loader->blocked.list != NULL) {
+        waiters_remove(&loader->blocked);
+        finish(loader);
     }
 }

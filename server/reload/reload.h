@@ -19,15 +19,15 @@ typedef struct reload_waiter {
 
 /* Start with `host`, and zeros. */
 typedef struct reloader {
+    task work;
     registry *host;
-    uv_work_t job;
+    lock_waiter blocked;
     level_set set;
     error_info err;
-    bool running, read_ok, asked_again;
-    bool had_trash; /* the run began with memory waiting to be freed */
+    bool running, ok, asked_again, stopping;
+    int waits_for_freeing;
     /* Files may change after a run has read them, so those who ask during it wait for the next. */
     LIST_HEAD(reload_waiters, reload_waiter) current, next;
-    void (*stopped)(struct reloader *loader);
     uint64_t succeeded, failed;
 } reloader;
 
@@ -36,7 +36,7 @@ void reload_ask(reloader *loader, reload_waiter *waiter);
 /* For a waiter that has not been called yet. */
 void reload_withdraw(reload_waiter *waiter);
 
-/* Calls `stopped`, now or when the reading thread has finished with the host. */
-void reload_stop(reloader *loader, void (*stopped)(reloader *loader));
+/* Notifies the waiters, and starts nothing more. A worker may still be reading: drain the tasks. */
+void reload_stop(reloader *loader);
 
 #endif

@@ -1,45 +1,58 @@
 #include "server/rpc/dispatch.h"
 
-#include "server/rpc/nul_escape.h"
+#include "server/host/locks.h"
+#include "server/rpc/execute.h"
+#include "server/rpc/job.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
 enum {
-    MAX_REPLY = 64 << 20,
-    /* Reserved up front, so that a mutation that succeeds can always be acknowledged. */
-    SHORT_REPLY = 512,
+    /* A request's budget on the loop, about a millisecond; and a tenth of that, for when others
+     * have just been costly. Its line may have a byte for each step, and its reply BYTES_PER_STEP.
+     */
+    LOOP_STEPS = 100000,
+    CHEAP_STEPS = 10000,
     /* Parsing and writing are charged to the connection's time slice, not the request's budget. */
     STEPS_PER_LINE = 10,
     BYTES_PER_STEP = 4,
+    MAX_COPIED_REPLY = 256 << 10,
     /* Reading the clock costs a tenth of a pipelined request, so after an operation's first
-       ALWAYS_TIMED requests the pipelined ones are sampled. */
+     * ALWAYS_TIMED requests the pipelined ones are sampled. */
     ALWAYS_TIMED = 1024,
-    SAMPLE_EVERY = 16,
+    SAMPLE_BITS = 4,
 };
 
-static bool check_access(request *call) {
-    access_level access = call->client->access;
-    if (access == ACCESS_NONE && (call->op == NULL || call->op->scope != SCOPE_OPEN)) {
-        return FAIL(&call->err, ERROR_UNAUTHORIZED,
-                    "a token is required; first send {\"op\":\"auth\",\"token\":\"...\"}");
-    }
-    if (access == ACCESS_READ && call->op != NULL && operation_writes(call->op)) {
-        return FAIL(&call->err, ERROR_UNAUTHORIZED,
-                    "the read token doesn't allow \"%s\"; send \"auth\" with the full token",
-                    call->op->name);
-    }
-    return call->op != NULL;
+typedef enum outcome {
+    OUTCOME_OK,
+    OUTCOME_FAILED,
+    OUTCOME_BLOCKED,     /* on the request's `awaited` */
+    OUTCOME_OVER_BUDGET, /* a larger budget on the loop may do */
+    OUTCOME_NEEDS_WORKER,
+} outcome;
+
+static bool lock_is_free(request *call, const loop_lock *lock) {
+    return !lock->held || request_wait(call, lock);
 }
 
-static op_entry *find_operation(const service *daemon, const cJSON *json, error_info *err) {
-    const cJSON *name = find_member(json, "op");
-    if (name == NULL || name->type != cJSON_String) {
-        error_format(
-            err, ERROR_BAD_REQUEST,
-            "a request is an object whose \"op\" names an operation; try {\"op\":\"help\"}");
-        return NULL;
+static bool enter_for_writing(request *call) {
+    hosted_world *world = call->world;
+    if (world->read_only) {
+        return FAIL(&call->err, ERROR_READ_ONLY,
+                    "world \"%s\" is read-only; change a copy, made by \"world-create\" with it as "
+                    "\"base\"",
+                    world->name);
     }
-    return op_index_find(&daemon->ops, name->valuestring, err);
+    call->journaled = world->durable && !call->op->unjournaled;
+    return lock_is_free(call, &world->lock) &&
+           (!call->journaled || lock_is_free(call, &world->host->journal));
+}
+
+static bool enter_for_reading(request *call) {
+    if (call->op->on_loop) {
+        return lock_is_free(call, &call->world->lock);
+    }
+    call->world = world_readable(call->world);
+    return true;
 }
 
 static bool enter_world(request *call) {
@@ -54,11 +67,8 @@ static bool enter_world(request *call) {
     if (call->world == NULL) {
         return refuse_world(call, name);
     }
-    if (operation_writes(call->op) && call->world->read_only) {
-        return FAIL(&call->err, ERROR_READ_ONLY,
-                    "world \"%s\" is read-only; change a copy, made by \"world-create\" with it as "
-                    "\"base\"",
-                    call->world->name);
+    if (!(operation_writes(call->op) ? enter_for_writing(call) : enter_for_reading(call))) {
+        return false;
     }
     call->view = cld_world_now(call->world->live);
     return !has(call, FIELD_AT) || call->op->handles_at ||
@@ -66,109 +76,186 @@ static bool enter_world(request *call) {
            refuse_out_of_history(call);
 }
 
-/* A failed mutation has no effect, so one that ran out of memory is retried after flushing the lazy
- * frees. */
-static bool run_operation(request *call) {
-    size_t body_start = call->out->length;
-    registry *host = &call->client->daemon->host;
-    if (call->op->run(call)) {
-        return true;
+/* For a handler that failed on the loop, with `steps` of work. */
+static outcome classify_failure(request *call, bool movable, int64_t steps) {
+    registry *host = registry_of(call);
+    if (movable && (call->err.code == ERROR_TOO_LARGE ||
+                    (call->work.steps < 0 && steps < host->config->max_work))) {
+        return OUTCOME_OVER_BUDGET;
     }
-    if (call->err.code != ERROR_OUT_OF_MEMORY || !operation_writes(call->op) ||
-        !lazy_free_flush(&host->freer)) {
-        return false;
+    if (request_awaits_freeing(call)) {
+        call->awaited = &host->freer.busy;
     }
-    buffer_rewind(call->out, body_start);
-    call->work.steps = host->config->max_work;
-    return call->op->run(call);
+    return call->awaited != NULL ? OUTCOME_BLOCKED : OUTCOME_FAILED;
 }
 
-static bool run_counted(request *call, op_entry *entry, const cJSON *json, bool pipelined) {
-    uint64_t count = entry->requests++;
-    uint64_t weight = !pipelined || count < ALWAYS_TIMED ? 1
-                      : count % SAMPLE_EVERY == 0        ? SAMPLE_EVERY
-                                                         : 0;
-    uint64_t start = weight > 0 ? uv_hrtime() : 0;
-    bool ran =
-        request_read_arguments(call, entry, json) && enter_world(call) && run_operation(call);
-    if (weight > 0) {
-        latencies_add(&entry->times, uv_hrtime() - start, weight);
-    }
-    return ran;
-}
-
-/* Writes "ok" and the members, after reply_begin. */
-static bool run(request *call, const cJSON *json, bool pipelined) {
-    buffer *out = call->out;
-    op_entry *entry = find_operation(call->client->daemon, json, &call->err);
-    call->op = entry != NULL ? entry->op : NULL;
-    if (!check_access(call)) {
-        return false;
-    }
-    if (buffer_reserve(out, SHORT_REPLY) == NULL) {
-        return FAIL_MEMORY(&call->err);
-    }
-    buffer_add_text(out, REPLY_OK);
-    /* A mutation can't be rolled back if its reply is too large, so only the work budget limits it.
-     */
-    bool writes = operation_writes(call->op);
-    out->limit = writes ? 0 : out->length + MAX_REPLY;
-    bool ran =
-        run_counted(call, entry, json, pipelined) && (writes || buffer_check(out, &call->err));
-    out->limit = 0;
-    for (size_t i = 0; i < call->held_count; i++) {
-        cld_shape_release(call->held[i]);
-    }
-    return ran;
-}
-
-/* Leaves `args` and `err` uninitialised: zeroing them would cost more than a small query. */
-static void start_request(request *call, session *client) {
-    service *daemon = client->daemon;
-    call->client = client;
-    call->out = client->out;
-    memset(call->presence, ARGUMENT_ABSENT, sizeof call->presence);
+/* Tries the request on the loop, and adds its work to `spent`. A budget of 0 is for a request that
+ * is known to be costly. */
+static outcome attempt(request *call, int64_t budget, int64_t *spent) {
+    registry *host = registry_of(call);
     call->world = NULL;
-    call->work = (cld_work){.steps = daemon->host.config->max_work};
-    call->values =
-        (value_reader){.memory = &daemon->memory, .err = &call->err, .code = ERROR_BAD_REQUEST};
-    call->held_count = 0;
-    call->report_tick_range = false;
+    call->awaited = NULL;
+    call->journaled = false;
+    if (!enter_world(call)) {
+        return call->awaited != NULL ? OUTCOME_BLOCKED : OUTCOME_FAILED;
+    }
+    bool movable = operation_needs_world(call->op) && !call->op->on_loop;
+    if (movable && (budget == 0 || (call->journaled && store_is_slow(host->state)))) {
+        return OUTCOME_NEEDS_WORKER;
+    }
+    int64_t steps = movable && budget < host->config->max_work ? budget : host->config->max_work;
+    call->work = (cld_work){.steps = steps};
+    bool ok = request_execute(call, movable ? (size_t)budget * BYTES_PER_STEP : MAX_REPLY);
+    *spent += call->work.steps > 0 ? steps - call->work.steps : steps;
+    return ok ? OUTCOME_OK : classify_failure(call, movable, steps);
 }
 
-bool dispatch_line(session *client, request_line line, const cJSON *json, bool pipelined,
-                   int64_t *steps) {
-    request call;
-    start_request(&call, client);
-    buffer *out = client->out;
-    if (json == NULL) {
-        json = json_parse_line(line.text, line.length, call.values.memory, &call.err);
-    }
-    const cJSON *id = json != NULL ? find_member(json, "id") : NULL;
-    if (json == NULL && call.err.code == ERROR_BAD_REQUEST) {
-        id = nul_explain(line, call.values.memory, &call.err);
-    }
-    size_t start = out->length;
-    reply_begin(out, id != NULL && field_is_id(id) ? id : NULL);
-    size_t body_start = out->length;
+static void note_finished(request *call, bool ok) {
+    session *client = call->client;
+    client->waits_for_freeing = 0;
+    client->unsynced |= ok && call->journaled && client->daemon->host.config->fsync_always;
+}
 
-    bool has_header = out->state == BUFFER_OK;
-    if (has_header && (json == NULL || !run(&call, json, pipelined))) {
-        buffer_rewind(out, body_start);
-        reply_end_failed(client->daemon, out, &call.err,
-                         call.report_tick_range ? call.world->live : NULL);
-    } else if (has_header && client->cancel_wait != NULL) {
+static dispatch_result suspend(session *client, const loop_lock *lock) {
+    waiters_add(&client->daemon->host.tasks.waiters, &client->blocked, lock);
+    return DISPATCH_SUSPENDED;
+}
+
+/* Serves a request that request_parse has seen, and found `valid` or not. */
+static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t *spent) {
+    session *client = call->client;
+    buffer *out = call->out = client->out;
+    size_t start = out->length;
+    reply_begin(out, call->id);
+    size_t body_start = out->length;
+    if (out->state != BUFFER_OK) {
+        buffer_rewind(out, start);
+        return DISPATCH_BROKEN;
+    }
+    outcome result = valid ? attempt(call, budget, spent) : OUTCOME_FAILED;
+    *spent += (int64_t)((out->length - start) / BYTES_PER_STEP);
+    if (result > OUTCOME_FAILED) {
+        bool yields = result == OUTCOME_OVER_BUDGET && budget < LOOP_STEPS;
+        if (yields || result == OUTCOME_BLOCKED || job_run(call)) {
+            buffer_rewind(out, start);
+            return yields                      ? DISPATCH_YIELDED
+                   : result == OUTCOME_BLOCKED ? suspend(client, call->awaited)
+                                               : DISPATCH_SUSPENDED;
+        }
+    }
+    note_finished(call, result == OUTCOME_OK);
+    if (result != OUTCOME_OK) {
+        request_write_failure(call, body_start);
+    } else if (client->cancel_wait != NULL) {
         buffer_add(&client->deferred_reply, out->bytes + start, body_start - start);
         buffer_rewind(out, start);
     } else {
         buffer_add_text(out, REPLY_END);
     }
-
-    *steps -= client->daemon->host.config->max_work - call.work.steps + STEPS_PER_LINE +
-              (int64_t)((line.length + out->length - start) / BYTES_PER_STEP);
     if (out->state != BUFFER_OK) {
         buffer_rewind(out, start);
-        return false;
+        return DISPATCH_BROKEN;
     }
-    return true;
+    return DISPATCH_DONE;
+}
+
+/* How many requests this one's timing stands for. Fibonacci hashing picks the samples, since every
+ * Nth request could always be the same world's. */
+static uint64_t timing_weight(uint64_t count, bool pipelined) {
+    if (!pipelined || count < ALWAYS_TIMED) {
+        return 1;
+    }
+    return (count * UINT64_C(0x9e3779b97f4a7c15)) >> (64 - SAMPLE_BITS) == 0 ? 1 << SAMPLE_BITS : 0;
+}
+
+static dispatch_result serve_counted(request *call, bool valid, bool pipelined, int64_t budget,
+                                     int64_t *spent) {
+    op_entry *entry = call->entry;
+    uint64_t weight = entry != NULL ? timing_weight(entry->requests++, pipelined) : 0;
+    uint64_t start = weight > 0 ? uv_hrtime() : 0;
+    dispatch_result result = serve(call, valid, budget, spent);
+    if (result == DISPATCH_SUSPENDED || result == DISPATCH_YIELDED) {
+        call->entry->requests--; /* it is counted when it ends */
+    } else if (weight > 0) {
+        uint64_t elapsed = uv_hrtime() - start;
+        latencies_add(&entry->times, elapsed, weight);
+        if (valid && operation_needs_world(call->op) && call->world != NULL) {
+            call->world->usage.cpu_ns += elapsed * weight;
+        }
+    }
+    return result;
+}
+
+static dispatch_result dispatch_long_line(session *client, request_line line, int64_t *spent) {
+    const loop_lock *awaited = NULL;
+    if (job_parse(client, line, &awaited)) {
+        *spent += LOOP_STEPS; /* for the copy */
+        return DISPATCH_SUSPENDED;
+    }
+    if (awaited != NULL) {
+        return suspend(client, awaited);
+    }
+    request call;
+    request_init(&call, client, NULL);
+    return serve(&call, FAIL_MEMORY(&call.err), 0, spent);
+}
+
+dispatch_result dispatch_line(session *client, request_line line, const cJSON *json, bool pipelined,
+                              session_turn *turn) {
+    int64_t budget = turn->cheap_only ? CHEAP_STEPS : LOOP_STEPS;
+    int64_t spent = STEPS_PER_LINE;
+    dispatch_result result = DISPATCH_YIELDED;
+    if (line.length <= (size_t)budget) {
+        request call;
+        request_init(&call, client, &client->daemon->memory);
+        bool valid = request_parse(&call, line, json);
+        spent += (int64_t)(line.length / BYTES_PER_STEP);
+        result = serve_counted(&call, valid, pipelined, budget, &spent);
+    } else if (!turn->cheap_only) {
+        result = dispatch_long_line(client, line, &spent);
+    }
+    turn->steps -= spent;
+    turn->was_costly |= spent > CHEAP_STEPS;
+    return result;
+}
+
+static dispatch_result deliver(job *finished, session_turn *turn) {
+    request *call = &finished->call;
+    buffer *out = call->client->out;
+    size_t start = out->length;
+    call->entry->requests++;
+    latencies_add(&call->entry->times, uv_hrtime() - finished->started_ns, 1);
+    note_finished(call, finished->ok);
+    if (!finished->has_header) {
+        reply_begin(out, call->id);
+    }
+    bool spills = turn->spill != NULL && finished->reply.length > MAX_COPIED_REPLY;
+    if (!spills && finished->reply.state == BUFFER_OK) {
+        buffer_add(out, finished->reply.bytes, finished->reply.length);
+    }
+    if (out->state != BUFFER_OK || finished->reply.state != BUFFER_OK) {
+        buffer_rewind(out, start);
+        return DISPATCH_BROKEN;
+    }
+    if (spills) {
+        *turn->spill = finished->reply;
+        finished->reply = (buffer){0};
+    }
+    return DISPATCH_DONE;
+}
+
+dispatch_result dispatch_job(session *client, session_turn *turn) {
+    job *current = client->job;
+    if (job_is_on_worker(current)) {
+        return DISPATCH_SUSPENDED;
+    }
+    int64_t spent = STEPS_PER_LINE;
+    dispatch_result result = current->stage == JOB_FINISHED
+                                 ? deliver(current, turn)
+                                 : serve_counted(&current->call, current->ok, false, 0, &spent);
+    turn->steps -= spent;
+    if (result != DISPATCH_SUSPENDED) {
+        job_discard(client);
+    }
+    return result;
 }

@@ -7,6 +7,9 @@
 /* Begins a reply, up to where "ok" goes. `id` may be NULL. */
 void reply_begin(buffer *out, const cJSON *id);
 
+/* Reserved up front, so that a mutation that succeeds can always be acknowledged. */
+enum { SHORT_REPLY = 512 };
+
 #define REPLY_OK "\"ok\":true"
 #define REPLY_END "}\n"
 

@@ -63,3 +63,9 @@ bool request_read_object(request *call, field which, cld_names keys, size_t requ
     }
     return true;
 }
+
+bool request_awaits_freeing(request *call) {
+    return call->err.code == ERROR_OUT_OF_MEMORY && operation_writes(call->op) &&
+           registry_of(call)->freer.busy.held &&
+           call->client->waits_for_freeing++ < LAZY_FREE_BATCHES;
+}

@@ -18,8 +18,12 @@ typedef struct request {
     session *client;
     buffer *out;
     const operation *op;
-    hosted_world *world; /* for operations on a world */
-    cld_view view;       /* that world, rewound to `at` */
+    op_entry *entry;
+    const cJSON *id;          /* or NULL */
+    const loop_lock *awaited; /* see request_wait */
+    bool journaled;           /* it may commit to the store */
+    hosted_world *world;      /* for operations on a world */
+    cld_view view;            /* that world, rewound to `at` */
     cld_work work;
     value_reader values;
     cld_shape *held[MAX_HELD_SHAPES];
@@ -64,6 +68,18 @@ static inline registry *registry_of(const request *call) {
 
 /* Sets the error and returns false. */
 bool request_refuse_either(request *call, field one, field other);
+
+/* For a handler on the loop that has changed nothing yet: returns false, and has the request run
+ * again once the lock is released. */
+static inline bool request_wait(request *call, const loop_lock *lock) {
+    call->awaited = lock;
+    call->err.code = ERROR_BUSY;
+    return false;
+}
+
+/* For a request that failed: whether it is a mutation that found no memory while some is being
+ * freed, and should be run again after that. */
+bool request_awaits_freeing(request *call);
 
 /* Fails unless exactly one of the two was given. */
 static inline bool request_has_either(request *call, field one, field other) {

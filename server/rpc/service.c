@@ -1,12 +1,13 @@
 #include <stdlib.h>
 
 #include "server/base/log.h"
-#include "server/host/restore.h"
+#include "server/host/locks.h"
 #include "server/rpc/reply.h"
 
 static bool load_files(registry *host, bool report, error_info *err) {
     level_set set = {.host = host, .report = report};
-    bool loaded = levels_read(&set, err) && levels_apply(&set, err);
+    bool loaded = levels_read(&set, err) && levels_lock(&set, err) && levels_merge(&set, err) &&
+                  levels_install(&set, err);
     levels_free(&set);
     return loaded;
 }
@@ -40,17 +41,28 @@ static void describe_worlds(const registry *host, log_level channel) {
 }
 
 static bool restore(void *daemon, const record *change, error_info *err) {
-    return restore_record(&((service *)daemon)->host, change, err);
+    return restore_record(((service *)daemon)->restoring, change, err);
+}
+
+static void on_store_paused(void *daemon, bool paused) {
+    journal_on_paused(&((service *)daemon)->host, paused);
 }
 
 static bool open_state(service *daemon, error_info *err) {
     registry *host = &daemon->host;
-    store_hooks hooks = {.restore = restore, .synced = session_wake_synced, .user = daemon};
+    store_hooks hooks = {.restore = restore,
+                         .synced = session_wake_synced,
+                         .paused = on_store_paused,
+                         .user = daemon};
     if (host->config->state == NULL) {
         return true;
     }
+    daemon->restoring = restore_begin(host);
+    if (daemon->restoring == NULL) {
+        return FAIL_MEMORY(err);
+    }
     host->state = store_open(host->config->state, host->loop, &hooks, err);
-    return host->state != NULL;
+    return restore_end(daemon->restoring, host->state != NULL, err);
 }
 
 /* libuv's cached time did not advance during the load, which must not count against any `ttl`. */
@@ -83,15 +95,17 @@ service *service_open(const op_table *table, const settings *config, uv_loop_t *
     return daemon;
 }
 
-static void free_service(reloader *loader) {
-    free(loader);
-}
-
-void service_close(service *daemon) {
+static void free_service(void *user) {
+    service *daemon = user;
     registry_finish(&daemon->host);
     arena_free(&daemon->memory);
     op_index_free(&daemon->ops);
-    reload_stop(&daemon->loader, free_service);
+    free(daemon);
+}
+
+void service_close(service *daemon) {
+    reload_stop(&daemon->loader);
+    tasks_drain(&daemon->host.tasks, free_service, daemon);
 }
 
 bool service_check(const settings *config, error_info *err) {

@@ -2,17 +2,22 @@
 #ifndef SERVER_RPC_SERVICE_INTERNAL_H
 #define SERVER_RPC_SERVICE_INTERNAL_H
 
+#include "server/host/lifecycle.h"
+#include "server/host/restore.h"
 #include "server/reload/reload.h"
 #include "server/rpc/op_index.h"
 #include "server/rpc/session.h"
 #include "server/rpc/stats.h"
 
 struct service {
-    reloader loader; /* first, so that its callback finds the service */
     registry host;
-    arena memory; /* for the requests that are being run */
+    reloader loader;
+    restorer *restoring; /* while the store is being opened */
+    arena memory;        /* for the requests that are being run */
     op_index ops;
     counters counts;
+    size_t job_line_bytes;                    /* of the long lines that jobs hold parsed */
+    loop_lock job_lines;                      /* held when there is no room for another */
     LIST_HEAD(session_list, session) syncing; /* sessions whose changes are not on disk yet */
     uint64_t auth_debt_until;                 /* rate limit on wrong tokens; see op_auth.c */
 };
@@ -34,8 +39,15 @@ struct session {
     /* A deferred reply: its first bytes, and the function that cancels the wait. */
     buffer deferred_reply;
     void (*cancel_wait)(session *client);
+    lifecycle_waiter lifecycle;
     uv_timer_t *auth_timer;
     access_level auth_outcome;
+
+    /* The next line has been seen, and is to be run again when one of these ends. */
+    struct job *job;
+    lock_waiter blocked;
+    int waits_for_freeing;
+    uint64_t last_job_ns; /* its CPU time */
 
     LIST_ENTRY(session) sync_links;
     bool unsynced; /* has changes that must be on disk before their replies are sent */
@@ -46,6 +58,9 @@ struct session {
 
 /* Completes a deferred reply. `members` follow "ok" unless there is a `failure`. */
 void session_finish_deferred(session *client, const char *members, const error_info *failure);
+
+/* Wakes the owner to run the next line again, unless its replies are waiting for a sync. */
+void session_resume(session *client);
 
 /* The store's `synced` hook. */
 void session_wake_synced(void *daemon, uint64_t commit, bool ok);

@@ -4,10 +4,21 @@
 #include "server/json/parse_fast.h"
 #include "server/json/validate.h"
 #include "server/rpc/dispatch.h"
+#include "server/rpc/job.h"
 #include "server/rpc/reply.h"
 
 /* Only lines up to this long are parsed ahead, since the time slice may end before they are run. */
 enum { SHORT_LINE = 256 };
+
+void session_resume(session *client) {
+    if (!client->syncing) {
+        client->wake(client->owner, true);
+    }
+}
+
+static void on_unblocked(lock_waiter *blocked) {
+    session_resume((session *)((char *)blocked - offsetof(session, blocked)));
+}
 
 session *session_open(service *daemon, buffer *out, session_waker *wake, void *owner) {
     session *client = malloc(sizeof *client);
@@ -18,6 +29,7 @@ session *session_open(service *daemon, buffer *out, session_waker *wake, void *o
                         .out = out,
                         .wake = wake,
                         .owner = owner,
+                        .blocked.wake = on_unblocked,
                         .access = daemon->host.config->token != NULL ? ACCESS_NONE : ACCESS_WRITE};
     daemon->counts.connections++;
     daemon->counts.open_connections++;
@@ -39,7 +51,21 @@ void session_close(session *client) {
     client->daemon->counts.open_connections--;
     buffer_free(&client->deferred_reply);
     free(client->world_name);
-    free(client);
+    waiters_remove(&client->blocked);
+    if (client->job == NULL || !job_cancel(client)) {
+        free(client);
+    }
+}
+
+bool session_probe(session *client) {
+    job *current = client->job;
+    if (current == NULL || current->stage != JOB_RUNNING || current->has_header ||
+        operation_writes(current->call.op)) {
+        return false;
+    }
+    reply_begin(client->out, current->call.id);
+    current->has_header = true;
+    return true;
 }
 
 bool session_is_unauthenticated(const session *client) {
@@ -135,48 +161,58 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
     const hosted_world *world =
         world_name != NULL ? registry_find(&client->daemon->host, world_name) : client->world;
     bool world_valid = world_name != NULL || client->removals == client->daemon->host.removals;
-    if (name_count > 1 && world != NULL && world_valid) {
+    if (name_count > 1 && world != NULL && world_valid && !world->lock.held) {
         cld_world_prefetch(world->live, (cld_names){names, name_count});
     }
     return parsed > 0 ? parsed : 1;
 }
 
-static session_next run_line(session *client, request_line line, const cJSON *tree, bool pipelined,
-                             session_turn *turn) {
+static session_next follow_dispatch(const session *client, dispatch_result result,
+                                    session_turn *turn) {
+    if (result == DISPATCH_SUSPENDED || result == DISPATCH_YIELDED) {
+        return result == DISPATCH_YIELDED ? SESSION_YIELD : SESSION_PENDING;
+    }
+    turn->lines_run++;
+    return result == DISPATCH_BROKEN     ? SESSION_CLOSE
+           : client->cancel_wait != NULL ? SESSION_PENDING
+                                         : SESSION_READY;
+}
+
+static dispatch_result run_line(session *client, request_line line, const cJSON *tree,
+                                bool pipelined, session_turn *turn) {
     if (tree == NULL && is_blank(line)) {
         turn->steps--;
-        return SESSION_READY;
+        return DISPATCH_DONE;
     }
     if (tree == NULL && looks_like_http(line)) {
-        return SESSION_CLOSE;
+        return DISPATCH_BROKEN;
     }
-    if (!dispatch_line(client, line, tree, pipelined, &turn->steps)) {
-        return SESSION_CLOSE;
-    }
-    return client->cancel_wait != NULL ? SESSION_PENDING : SESSION_READY;
+    return dispatch_line(client, line, tree, pipelined, turn);
+}
+
+static session_next run_batch(session *client, const request_line *lines, size_t count,
+                              session_turn *turn) {
+    const cJSON *trees[SESSION_BATCH] = {NULL};
+    size_t batch = count > 1 ? parse_ahead(client, lines, count, trees) : 1;
+    session_next next = SESSION_READY;
+    do {
+        size_t i = turn->lines_run;
+        next = follow_dispatch(client, run_line(client, lines[i], trees[i], count > 1, turn), turn);
+    } while (turn->lines_run < batch && next == SESSION_READY && turn->steps > 0 &&
+             client->out->length <= turn->max_output);
+    arena_reset(&client->daemon->memory);
+    return next;
 }
 
 session_next session_run(session *client, const request_line *lines, size_t count,
                          session_turn *turn) {
-    service *daemon = client->daemon;
-    if (client->closing) {
-        turn->lines_run = 1;
-        return SESSION_CLOSE;
+    turn->lines_run = client->closing ? 1 : 0;
+    if (client->closing || client->blocked.list != NULL) {
+        return client->closing ? SESSION_CLOSE : SESSION_PENDING;
     }
-    uint64_t commits = daemon->host.commits;
-    const cJSON *trees[SESSION_BATCH] = {NULL};
-    size_t batch = count > 1 ? parse_ahead(client, lines, count, trees) : 1;
-    session_next next = SESSION_READY;
-    size_t done = 0;
-    do {
-        next = run_line(client, lines[done], trees[done], count > 1, turn);
-        done++;
-    } while (done < batch && next == SESSION_READY && turn->steps > 0 &&
-             client->out->length <= turn->max_output);
-    turn->lines_run = done;
-    arena_reset(&daemon->memory);
-
-    client->unsynced |= daemon->host.commits != commits && daemon->host.config->fsync_always;
+    session_next next = client->job != NULL
+                            ? follow_dispatch(client, dispatch_job(client, turn), turn)
+                            : run_batch(client, lines, count, turn);
     if (next == SESSION_CLOSE && session_end_turn(client)) {
         client->closing = true;
         return SESSION_HELD;

@@ -17,7 +17,8 @@ enum { SESSION_BATCH = 16 };
 
 typedef enum session_next {
     SESSION_READY,   /* send the replies, and run more lines at will */
-    SESSION_PENDING, /* send the replies, but run nothing until woken; the deferred reply follows */
+    SESSION_PENDING, /* send the replies, but run nothing until woken */
+    SESSION_YIELD,   /* the next line needs a time slice without `cheap_only` */
     SESSION_HELD,    /* neither send nor run anything until woken */
     SESSION_CLOSE,   /* send the replies, then close */
 } session_next;
@@ -35,7 +36,13 @@ void session_close(session *client);
 typedef struct session_turn {
     int64_t steps;     /* counted down, past 0 by the last request; a step is about 10 ns */
     size_t max_output; /* stop once `out` is longer than this */
-    size_t lines_run;  /* set by session_run: one or more */
+    bool cheap_only;   /* run no request that takes more than a tenth of a millisecond */
+    /* Optional, and empty: receives the rest of a large reply, to be sent after `out` and before
+     * any more lines are run. That saves copying it. */
+    buffer *spill;
+    /* Set by session_run: */
+    size_t lines_run; /* pass the others again, even if it was working on the first of them */
+    bool was_costly;  /* some request was not cheap */
 } session_turn;
 
 /* Runs lines in order, until they or the time slice are used up, or the result is not
@@ -43,8 +50,13 @@ typedef struct session_turn {
 session_next session_run(session *client, const request_line *lines, size_t count,
                          session_turn *turn);
 
-/* Call before sending replies. True means SESSION_HELD: they must wait for an fsync. */
+/* Call before sending replies, also after being woken. True means SESSION_HELD: they must wait for
+ * an fsync. */
 bool session_end_turn(session *client);
+
+/* For when the peer stops sending. If a worker is running its query, adds the first bytes of the
+ * reply to `out` and returns true: sending them shows whether the peer still listens. */
+bool session_probe(session *client);
 
 /* Whether a token is required and has not been given. */
 bool session_is_unauthenticated(const session *client);

@@ -65,13 +65,17 @@ static bool zeros_from(byte_span file, size_t offset) {
     return offset >= file.length;
 }
 
-void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent) {
+static void encode_version(char *bytes, uint32_t version, uint64_t generation, uint64_t extent) {
     memcpy(bytes, MAGIC, AT_VERSION); // NOLINT(bugprone-not-null-terminated-result): not a string
-    put_integer(bytes + AT_VERSION, STORE_VERSION, 4);
+    put_integer(bytes + AT_VERSION, version, 4);
     put_integer(bytes + AT_GENERATION, generation, 8);
     put_integer(bytes + AT_EXTENT, extent, 8);
     put_integer(bytes + AT_HEADER_SUM, checksum(bytes, AT_HEADER_SUM), 4);
     bytes[FILE_HEADER_SIZE - 1] = END_MARK;
+}
+
+void header_encode(char bytes[FILE_HEADER_SIZE], uint64_t generation, uint64_t extent) {
+    encode_version(bytes, STORE_VERSION, generation, extent);
 }
 
 decode_result header_decode(byte_span file, file_header *header) {
@@ -88,8 +92,11 @@ decode_result header_decode(byte_span file, file_header *header) {
     header->generation = get_integer(file.bytes + AT_GENERATION, 8);
     header->extent = get_integer(file.bytes + AT_EXTENT, 8);
     char expected[FILE_HEADER_SIZE];
-    header_encode(expected, header->generation, header->extent);
-    return memcmp(file.bytes, expected, sizeof expected) == 0 ? DECODE_OK : DECODE_DAMAGED;
+    encode_version(expected, header->version, header->generation, header->extent);
+    return header->version >= FIRST_STORE_VERSION &&
+                   memcmp(file.bytes, expected, sizeof expected) == 0
+               ? DECODE_OK
+               : DECODE_DAMAGED;
 }
 
 void add_string(buffer *out, const char *text) {

@@ -6,7 +6,8 @@
 #include "server/store/record.h"
 
 enum {
-    STORE_VERSION = 1,
+    STORE_VERSION = 2,
+    FIRST_STORE_VERSION = 1,
     FILE_HEADER_SIZE = 33,
     COMMIT_HEADER_SIZE = 16,
     COMMIT_OVERHEAD = COMMIT_HEADER_SIZE + 1,

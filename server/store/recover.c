@@ -131,6 +131,13 @@ static bool remove_obsolete(const folder_scan *found, const disk_folder *folder,
            (!drop_fresh || disk_remove(folder, NEW_JOURNAL, err)) && disk_sync_folder(folder, err);
 }
 
+/* The journals keep their headers until they are compacted. A new snapshot is enough to make an
+ * older daemon refuse the folder, rather than misread the commits to come. */
+static bool upgrade(const folder_scan *found, error_info *err) {
+    return found->snapshot.header.version == STORE_VERSION ||
+           snapshot_upgrade(&found->snapshot, err);
+}
+
 bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *files,
              error_info *err) {
     folder_scan found = {0};
@@ -141,7 +148,8 @@ bool recover(const disk_folder *folder, const store_hooks *hooks, store_files *f
     }
     ok = ok && merge_all(&found, err) &&
          merge_visit(&found.merged, hooks->restore, hooks->user, err) &&
-         remove_obsolete(&found, folder, err) && reopen(&files->active, found.active, err) &&
+         remove_obsolete(&found, folder, err) && upgrade(&found, err) &&
+         reopen(&files->active, found.active, err) &&
          (found.stage != STAGE_ROTATED || reopen(&files->previous, found.finished, err));
     files->progress = (compaction){found.stage, found.snapshot.length,
                                    found.finished != NULL ? found.finished->whole : 0};

@@ -59,3 +59,16 @@ bool snapshot_write(const disk_folder *folder, const char *name, uint64_t genera
     }
     return ok;
 }
+
+bool snapshot_upgrade(const store_file *file, error_info *err) {
+    const disk_folder *folder = file->folder;
+    writer out = {.folder = folder, .length = file->length};
+    out.fd = disk_open(folder, UNFINISHED, O_CREAT | O_TRUNC, err);
+    bool ok = out.fd >= 0 &&
+              (disk_write(out.fd, file->bytes, file->length, 0) ||
+               disk_fail(folder, "write", UNFINISHED, err)) &&
+              finish(&out, file->header.generation, err) &&
+              disk_rename(folder, UNFINISHED, file->name, err) && disk_sync_folder(folder, err);
+    disk_close(&out.fd);
+    return ok;
+}

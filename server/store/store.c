@@ -22,6 +22,13 @@ enum {
     MIN_COMPACTED_SIZE = 1024 * 1024,
     /* A larger commit buffer is freed after use. */
     KEPT_BUFFER_SIZE = 64 * 1024,
+    /* A write is slow if it takes this long, and this much more for each byte. */
+    SLOW_WRITE_NS = 4000000,
+    SLOW_WRITE_NS_PER_BYTE = 4,
+    /* The disk then counts as slow for this many times as long, which bounds the share of its time
+     * that the loop can spend in slow writes. */
+    SLOW_HOLD_FACTOR = 100,
+    SLOW_SYNC_NS = 50000000, /* writes often block behind a sync that has taken this long */
 };
 
 /* A job has copies of what it needs, and the loop leaves it alone while its worker is busy. */
@@ -30,6 +37,10 @@ typedef struct sync_job {
     bool rewrite;
     uint64_t commit;
     int error;
+    /* With `rotates`, the job creates the next journal instead. */
+    bool rotates, created;
+    journal next;
+    error_info err;
 } sync_job;
 
 typedef struct compaction_job {
@@ -50,6 +61,12 @@ struct store {
     uint64_t next_compaction_ms; /* the loop's time before which none starts */
     int write_error, sync_error; /* errno of the last of each, or 0 */
     bool sync_wanted, closing;
+    bool last_write_was_slow;
+    uint64_t slow_until_ns, sync_started_ns;
+    /* While it is lent, the loop uses only these, and puts off what its threads report. */
+    bool lent, synced_while_lent, compacted_while_lent;
+    uint64_t commits_when_lent;
+    store_status status_when_lent;
     int closing_handles;
     uv_timer_t timer;
     worker syncer, compactor;
@@ -62,7 +79,7 @@ static void on_timer(uv_timer_t *timer) {
 }
 
 static void sync_soon(store *state) {
-    if (!uv_is_active((uv_handle_t *)&state->timer)) {
+    if (!state->lent && !uv_is_active((uv_handle_t *)&state->timer)) {
         uv_timer_start(&state->timer, on_timer, SYNC_DELAY_MS, 0);
     }
 }
@@ -126,6 +143,10 @@ static bool wants_compaction(const store_files *files) {
 
 static void on_compacted(void *owner) {
     store *state = owner;
+    if (state->lent) {
+        state->compacted_while_lent = true;
+        return;
+    }
     state->files.progress = state->compact.progress;
     if (state->compact.ok) {
         state->compactions++;
@@ -139,13 +160,17 @@ static void on_compacted(void *owner) {
     release_if_done(state);
 }
 
-/* Later commits go to a new journal, and the next sync covers both. */
-static void rotate(store *state) {
+static void create_next_journal(store *state) {
+    sync_job *job = &state->sync;
+    job->created = journal_create(&job->next, &job->active, &state->folder, &job->err);
+}
+
+/* Later commits go to the new journal, and the next sync covers both. */
+static void finish_rotation(store *state) {
     store_files *files = &state->files;
-    journal next;
-    error_info err;
-    if (!journal_create(&next, &files->active, &state->folder, &err)) {
-        postpone_compaction(state, &err);
+    journal next = state->sync.next;
+    if (!state->sync.created) {
+        postpone_compaction(state, &state->sync.err);
         return;
     }
     files->previous = files->active;
@@ -154,6 +179,18 @@ static void rotate(store *state) {
     files->progress.finished_size = files->previous.length;
     state->before_commit = next.length;
     state->sync_wanted = true;
+}
+
+static void rotate(store *state) {
+    bool off_loop = state->hooks.paused != NULL && store_is_slow(state);
+    state->sync = (sync_job){.active = state->files.active, .rotates = off_loop};
+    if (off_loop) {
+        state->hooks.paused(state->hooks.user, true);
+        worker_start(&state->syncer);
+    } else {
+        create_next_journal(state);
+        finish_rotation(state);
+    }
 }
 
 /* Called after a sync that succeeded, and before the next one starts. */
@@ -180,6 +217,10 @@ static bool sync_journal(const journal *file, bool rewrite) {
 static void run_sync(void *owner) {
     store *state = owner;
     sync_job *job = &state->sync;
+    if (job->rotates) {
+        create_next_journal(state);
+        return;
+    }
     bool rotated = job->previous.fd >= 0;
     bool ok = (!rotated || sync_journal(&job->previous, job->rewrite)) &&
               sync_journal(&job->active, job->rewrite) &&
@@ -194,6 +235,7 @@ static void prepare_sync(store *state, bool rewrite) {
     }
     state->sync = (sync_job){state->files.previous, *active, rewrite, state->commits, 0};
     state->syncing_length = active->length;
+    state->sync_started_ns = uv_hrtime();
     state->sync_wanted = false;
 }
 
@@ -210,8 +252,24 @@ static void finish_sync(store *state) {
     }
 }
 
+static void on_rotated(store *state) {
+    finish_rotation(state);
+    store_sync(state);
+    if (!state->closing) {
+        state->hooks.paused(state->hooks.user, false);
+    }
+}
+
 static void on_synced(void *owner) {
     store *state = owner;
+    if (state->lent) {
+        state->synced_while_lent = true;
+        return;
+    }
+    if (state->sync.rotates) {
+        on_rotated(state);
+        return;
+    }
     finish_sync(state);
     bool ok = state->sync_error == 0;
     uint64_t commit = ok ? state->sync.commit : state->commits;
@@ -229,6 +287,10 @@ static void on_synced(void *owner) {
 }
 
 uint64_t store_sync(store *state) {
+    if (state->lent) {
+        state->sync_wanted = true;
+        return state->commits_when_lent;
+    }
     if (state->syncer.busy) {
         state->sync_wanted = true;
     } else {
@@ -276,6 +338,7 @@ store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks,
     prepare_sync(state, true);
     run_sync(state);
     finish_sync(state);
+    state->last_write_was_slow = uv_hrtime() - state->sync_started_ns > SLOW_SYNC_NS;
     if (wants_compaction(&state->files)) {
         sync_soon(state);
     }
@@ -286,6 +349,42 @@ void store_add(store *state, const record *change) {
     commit_add(&state->added, change);
 }
 
+static void note_write_time(store *state, uint64_t start) {
+    uint64_t end = uv_hrtime();
+    state->last_write_was_slow =
+        end - start > SLOW_WRITE_NS + state->added.length * SLOW_WRITE_NS_PER_BYTE;
+    if (state->last_write_was_slow) {
+        state->slow_until_ns = end + (end - start) * SLOW_HOLD_FACTOR;
+    }
+}
+
+bool store_is_slow(const store *state) {
+    uint64_t now = uv_hrtime();
+    return state->last_write_was_slow || now < state->slow_until_ns ||
+           (state->syncer.busy && now - state->sync_started_ns > SLOW_SYNC_NS);
+}
+
+void store_lend(store *state) {
+    state->status_when_lent = store_get_status(state);
+    state->commits_when_lent = state->commits;
+    state->lent = true;
+}
+
+void store_reclaim(store *state) {
+    state->lent = false;
+    sync_soon(state);
+    if (state->compacted_while_lent) {
+        state->compacted_while_lent = false;
+        on_compacted(state);
+    }
+    if (state->synced_while_lent) {
+        state->synced_while_lent = false;
+        on_synced(state);
+    } else if (state->sync_wanted) {
+        store_sync(state);
+    }
+}
+
 static bool write_added(store *state, error_info *err) {
     if (!buffer_check(&state->added, err)) {
         return false;
@@ -294,7 +393,9 @@ static bool write_added(store *state, error_info *err) {
         return true;
     }
     if (state->sync_error == 0) {
+        uint64_t start = uv_hrtime();
         int error = journal_append(&state->files.active, &state->added) ? 0 : errno;
+        note_write_time(state, start);
         if (!buffer_check(&state->added, err)) {
             return false;
         }
@@ -337,6 +438,9 @@ void store_retract(store *state) {
 }
 
 store_status store_get_status(const store *state) {
+    if (state->lent) {
+        return state->status_when_lent;
+    }
     const store_files *files = &state->files;
     return (store_status){
         .bytes =

@@ -18,6 +18,9 @@ typedef struct store_hooks {
      * that can no longer be promised. */
     void (*synced)(void *user, uint64_t commit, bool ok);
     void *user;
+    /* Optional. Lets the store open its next journal off the loop when the disk is slow: nothing
+     * may be committed, and the store not lent, between a call with true and one with false. */
+    void (*paused)(void *user, bool paused);
 } store_hooks;
 
 /* Creates the folder if need be, locks it and restores from it. NULL on failure. */
@@ -33,6 +36,14 @@ bool store_commit(store *state, error_info *err);
 /* Undoes the last commit, whose change could not be applied. Only within the same loop callback. */
 void store_retract(store *state);
 
+/* Whether a commit is likely to block: a recent write was slow, or a sync is taking long. */
+bool store_is_slow(const store *state);
+
+/* Between these two calls, one other thread may add, commit and retract, and the loop may not.
+ * Syncs and compactions wait meanwhile, so store_reclaim can call the hooks. */
+void store_lend(store *state);
+void store_reclaim(store *state);
+
 /* Starts a sync at once, and returns the number of the last commit, for `synced` to reach. */
 uint64_t store_sync(store *state);
 
@@ -43,7 +54,8 @@ typedef struct store_status {
 
 store_status store_get_status(const store *state);
 
-/* Syncs, and frees itself once the loop has finished its work. No hook is called after this. */
+/* Not while it is lent. Syncs, and frees itself once the loop has finished its work. No hook is
+ * called after this. */
 void store_close(store *state);
 
 #endif

@@ -1,7 +1,5 @@
-/* The host's own work is bounded too: it is charged to a request, or spread over the loop's rounds.
+/* The host's own work is bounded too: it is charged to a request, or left to a worker.
  * The service runs in this process, so its loop turns only when a test says. */
-#include <poll.h>
-
 #include "tests/support/local.h"
 #include "tests/support/scratch.h"
 #include "tests/support/suite.h"
@@ -45,29 +43,28 @@ static void open_service(local_service *daemon, const settings *config) {
 static void fill_and_drop(local_service *daemon, int count) {
     assert_has(local_ask(daemon, CREATE_BIG), REPLY_OK);
     assert_has(put_circles(daemon, "big", count), REPLY_OK);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
     assert_has(local_ask(daemon, DROP_BIG), REPLY_OK);
 }
 
-static int rounds_until_idle(local_service *daemon) {
-    int rounds = 1;
-    while (uv_run(&daemon->loop, UV_RUN_NOWAIT) != 0) {
-        rounds++;
-    }
-    return rounds;
+/* Whether anything was left to a worker. */
+static bool finish_background_work(local_service *daemon) {
+    bool any = uv_loop_alive(&daemon->loop);
+    uv_run(&daemon->loop, UV_RUN_DEFAULT);
+    return any;
 }
 
-START_TEST(a_dropped_world_is_freed_over_many_rounds) {
+START_TEST(a_dropped_world_is_freed_by_a_worker) {
     settings config = settings_default();
     local_service daemon;
     open_service(&daemon, &config);
     long empty = memory_used(&daemon);
     fill_and_drop(&daemon, LARGE);
-    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
+    ck_assert(finish_background_work(&daemon));
     ck_assert_int_eq(memory_used(&daemon), empty);
 
     /* A stop frees what is still waiting, or the leak checker would say so. */
     fill_and_drop(&daemon, LARGE);
-    ck_assert_int_gt(memory_used(&daemon), empty);
     local_close(&daemon);
 }
 END_TEST
@@ -77,17 +74,19 @@ START_TEST(many_small_worlds_share_one_allowance) {
     local_service daemon;
     open_service(&daemon, &config);
     long empty = memory_used(&daemon);
+    int handed_over = 0;
     for (int i = 0; i < LARGE / FEW; i++) {
-        fill_and_drop(&daemon, FEW);
+        fill_and_drop(&daemon, FEW / 4);
         ck_assert(i > 0 || memory_used(&daemon) == empty);
+        handed_over += finish_background_work(&daemon);
     }
-    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
+    ck_assert(handed_over > 0 && handed_over < LARGE / FEW / 2);
     ck_assert_int_eq(memory_used(&daemon), empty);
     local_close(&daemon);
 }
 END_TEST
 
-START_TEST(a_history_that_is_reset_is_freed_over_many_rounds) {
+START_TEST(a_history_that_is_reset_is_freed_by_a_worker) {
     settings config = settings_default();
     local_service daemon;
     open_service(&daemon, &config);
@@ -103,9 +102,10 @@ START_TEST(a_history_that_is_reset_is_freed_over_many_rounds) {
             REPLY_OK);
     }
     long full = memory_used(&daemon);
+    finish_background_work(&daemon);
     assert_has(local_ask(&daemon, "{\"op\":\"tick\",\"world\":\"big\",\"tick\":0,\"reset\":true}"),
                REPLY_OK);
-    ck_assert_int_gt(rounds_until_idle(&daemon), 5);
+    ck_assert(finish_background_work(&daemon));
     ck_assert_int_lt(memory_used(&daemon), full / 20);
     local_close(&daemon);
 }
@@ -150,11 +150,8 @@ START_TEST(nor_is_a_reload) {
     fill_and_drop(&daemon, LARGE);
     write_level(LARGE);
 
-    /* After one round the loop stands still, and so does lazy freeing, until the files are read. */
     int calls = 0;
     service_reload(daemon.daemon, count_call, &calls);
-    uv_run(&daemon.loop, UV_RUN_NOWAIT);
-    ck_assert_int_eq(poll(&(struct pollfd){uv_backend_fd(&daemon.loop), POLLIN, 0}, 1, -1), 1);
     uv_run(&daemon.loop, UV_RUN_DEFAULT);
     ck_assert_int_eq(calls, 1);
     assert_has(local_ask(&daemon, "{\"op\":\"get\",\"name\":\"c9\"}"), REPLY_OK);
@@ -204,9 +201,9 @@ START_TEST(keys_and_data_are_paid_for) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_dropped_world_is_freed_over_many_rounds);
+    tcase_add_test(tests, a_dropped_world_is_freed_by_a_worker);
     tcase_add_test(tests, many_small_worlds_share_one_allowance);
-    tcase_add_test(tests, a_history_that_is_reset_is_freed_over_many_rounds);
+    tcase_add_test(tests, a_history_that_is_reset_is_freed_by_a_worker);
     tcase_add_test(tests, no_change_is_refused_for_memory_that_is_waiting_to_be_freed);
     tcase_add_test(tests, nor_is_a_reload);
     tcase_add_test(tests, a_tick_pays_for_the_edits_that_it_keeps);

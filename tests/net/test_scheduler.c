@@ -72,7 +72,7 @@ static void run(void *owner) {
     runner *self = owner;
     self->spent += self->cost;
     self->runs++;
-    scheduler_charge(self->sched, &self->entry, self->cost);
+    scheduler_charge(self->sched, &self->entry, self->cost, false);
     scheduler_join(self->sched, &self->entry);
 }
 

@@ -141,7 +141,7 @@ START_TEST(a_missing_or_newer_file_stops_the_start) {
     file.bytes[8] = STORE_VERSION + 1;
     files_write(folder.text, name, file.bytes, file.length);
     buffer_free(&file);
-    assert_has(refusal(name), "format version 2");
+    assert_has(refusal(name), scratch_text("format version %d", STORE_VERSION + 1));
     files_remove(folder.text, name);
     assert_has(refusal(name), "is missing");
 }

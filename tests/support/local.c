@@ -59,6 +59,7 @@ void local_run(local_service *self, const request_line *lines, size_t count) {
             session_end_turn(self->client) || next == SESSION_PENDING || next == SESSION_HELD;
         while (self->waiting) {
             uv_run(&self->loop, UV_RUN_ONCE);
+            self->waiting = self->waiting || session_end_turn(self->client);
         }
     }
 }

@@ -196,7 +196,9 @@ class Operations(Submitter):
         return request("world-drop", locals())
 
     @operation
-    def worlds(self, *, after: str | None = None, limit: int | None = None) -> Request[t.Worlds]:
+    def worlds(
+        self, *, after: str | None = None, limit: int | None = None, detail: bool | None = None,
+    ) -> Request[t.Worlds]:
         """The worlds."""
         return request("worlds", locals())
 

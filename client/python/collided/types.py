@@ -190,6 +190,9 @@ class World(_World, total=False):
 
     read_only: bool
     durable: bool
+    tick_rate: float
+    cpu_us: int
+    memory: int
 
 
 class _Worlds(Done):
