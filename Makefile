@@ -20,10 +20,12 @@ LINK = $(call brief,LINK $@)$(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
 
 SERVER_MODULES := libuv libcjson zlib libzstd expat libpng libsystemd
 SERVER_LIBS = $(shell pkg-config --libs $(SERVER_MODULES)) -lm -pthread
+# See malloc_conf in server/main.c. The sanitizers bring their own allocators.
+MALLOC_LIBS = $(if $(findstring -fsanitize,$(CFLAGS) $(VARIANT)),,-ljemalloc)
 
 # Debian packages; each part of the build adds its own.
 BUILD_PACKAGES := gcc libc6-dev pkg-config libuv1-dev libcjson-dev libbsd-dev zlib1g-dev \
-	libzstd-dev libexpat1-dev libpng-dev libsystemd-dev
+	libzstd-dev libexpat1-dev libpng-dev libsystemd-dev libjemalloc-dev
 NEED := .make/need-packages
 # Installing comes first, so a target that may install builds in a make of its own.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,-j$(JOBS))
@@ -52,7 +54,7 @@ $(BUILD)/%.a:
 	$(call brief,AR $@)$(AR) rcs $@ $^
 
 $(BUILD)/collided: $(call objects,server/main.c) $(BUILD)/libserver.a $(BUILD)/libcollide.a
-	$(LINK) $^ $(SERVER_LIBS) -o $@
+	$(LINK) $^ $(MALLOC_LIBS) $(SERVER_LIBS) -o $@
 
 run:
 	@$(NEED) $(BUILD_PACKAGES) netcat-openbsd

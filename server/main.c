@@ -15,6 +15,11 @@
 
 enum { EXIT_USAGE = 2 };
 
+/* jemalloc's options. glibc's malloc keeps what workers have freed; this one gives it back within a
+ * second, on a thread of its own. Huge pages would keep free memory resident. */
+__attribute__((visibility("default"))) const char *malloc_conf =
+    "background_thread:true,max_background_threads:1,dirty_decay_ms:1000,thp:never";
+
 /* A standard descriptor left closed would go to a socket or the journal, and the log with it. */
 static bool fill_standard_descriptors(void) {
     bool ok = true;

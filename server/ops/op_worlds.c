@@ -38,8 +38,11 @@ static bool may_begin(request *call, const char *name, bool durable) {
     if (blocker != NULL) {
         return request_wait(call, blocker);
     }
-    return !durable || buffer_reserve(&call->client->deferred_reply, SHORT_REPLY) != NULL ||
-           FAIL_MEMORY(&call->err);
+    if (durable && buffer_reserve(&call->client->deferred_reply, SHORT_REPLY) == NULL) {
+        buffer_free(&call->client->deferred_reply);
+        return FAIL_MEMORY(&call->err);
+    }
+    return true;
 }
 
 bool op_world_create(request *call) {

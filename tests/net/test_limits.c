@@ -130,7 +130,7 @@ START_TEST(large_buffers_are_given_back) {
         peer_send_text(&peers[i], request);
         assert_has(peer_read(&peers[i]), REPLY_OK);
     }
-    ck_assert_int_lt(daemon_memory(&f.server) - before, COUNT * MIB);
+    daemon_await_memory_below(&f.server, before + COUNT * MIB);
     close_all(peers, COUNT);
     fixture_finish(&f);
 }

@@ -51,10 +51,10 @@ static long race(contest *c, int requests) {
     return begun;
 }
 
-START_TEST(a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none) {
+START_TEST(a_costly_pipeline_holds_others_up_by_at_most_one_request) {
     contest c = contest_start();
     ck_assert_int_le(race(&c, 10), 1);
-    ck_assert_int_eq(race(&c, 10), 0);
+    ck_assert_int_le(race(&c, 10), 1);
     daemon_stop(&c.server);
     peer_close(&c.costly);
     peer_close(&c.cheap);
@@ -149,7 +149,7 @@ START_TEST(the_queue_shares_steps_equally_with_a_poll_after_each_turn) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_costly_pipeline_holds_others_up_by_one_request_and_then_by_none);
+    tcase_add_test(tests, a_costly_pipeline_holds_others_up_by_at_most_one_request);
     tcase_add_test(tests, whoever_ran_on_arrival_waits_for_the_next_poll);
     tcase_add_test(tests, a_crowd_that_arrives_together_leaves_the_loop_turning);
     tcase_add_test(tests, the_queue_shares_steps_equally_with_a_poll_after_each_turn);

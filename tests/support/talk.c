@@ -3,6 +3,7 @@
 #include <check.h>
 #include <stdlib.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include "tests/support/scratch.h"
 
@@ -45,4 +46,11 @@ test_daemon daemon_start_lean(const char *const *arguments) {
 long daemon_memory(const test_daemon *server) {
     const char *status = scratch_read(scratch_text("/proc/%d/status", server->pid));
     return number_after(status, "RssAnon:") * 1024;
+}
+
+void daemon_await_memory_below(const test_daemon *server, long bytes) {
+    for (int tries = 0; tries < 400 && daemon_memory(server) >= bytes; tries++) {
+        usleep(50000);
+    }
+    ck_assert_int_lt(daemon_memory(server), bytes);
 }

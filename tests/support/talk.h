@@ -33,5 +33,7 @@ test_daemon daemon_start_lean(const char *const *arguments);
 
 /* Resident bytes that aren't of files. */
 long daemon_memory(const test_daemon *server);
+/* Waits for that to fall below `bytes`, since freed memory is given back in the background. */
+void daemon_await_memory_below(const test_daemon *server, long bytes);
 
 #endif
