@@ -52,5 +52,5 @@ EXTRA_LINTS += lint-packaging
 
 .PHONY: lint-packaging
 lint-packaging:
-	shellcheck .make/install-files .make/build-deb .make/debian/p* client/completion.bash \
+	shellcheck .ci/run .make/install-files .make/build-deb .make/debian/p* client/completion.bash \
 		tests/install/run

@@ -7,6 +7,7 @@ import json
 import sys
 from pathlib import Path
 
+import csharp
 import node
 import python
 import reference
@@ -15,7 +16,8 @@ from table import Table
 
 def main() -> None:
     table = Table(json.load(sys.stdin))
-    files = reference.generate(table) | python.generate(table) | node.generate(table)
+    files = (reference.generate(table) | python.generate(table) | node.generate(table)
+             | csharp.generate(table))
     for name, lines in files.items():
         path, content = Path(name), ("\n".join(lines) + "\n").encode()
         if path.exists() and path.read_bytes() == content:
