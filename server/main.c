@@ -57,7 +57,8 @@ static bool run(options *chosen, error_info *err) {
         return print_information(chosen, err);
     }
     if (chosen->check) {
-        return tokens_load(chosen, err) && service_check(&chosen->config, err) && flush_output(err);
+        return tokens_load(chosen, err) && service_check(&OP_TABLE, &chosen->config, err) &&
+               flush_output(err);
     }
     serve_hold_signals();
     return tokens_load(chosen, err) && serve(chosen, err);

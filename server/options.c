@@ -205,6 +205,13 @@ static const option OPTIONS[] = {
     {"--fsync", "second|always", read_fsync, FIELD(config.fsync_always),
      "sync within a second, or before each reply (second)", NULL},
 
+    {"--record", "DIR", read_text, FIELD(config.record),
+     "record the matches that ask, and restore them", "Recording"},
+    {"--record-max", "BYTES", read_bytes, FIELD(config.record_max),
+     "delete the oldest finished recordings beyond this", NULL},
+    {"--replay", "FILE", read_item, FIELD(config.replays),
+     "serve a recording; with --check, judge it again *", NULL},
+
     {"--max-line", "BYTES", read_bytes, FIELD(config.max_line), "the longest request", "Limits"},
     {"--max-work", "STEPS", read_steps, FIELD(config.max_work),
      "work for one request, in steps of about 10 ns", NULL},
@@ -282,6 +289,9 @@ bool options_parse(int argc, const char *const *argv, options *chosen, error_inf
     }
     if (ok && chosen->config.fsync_always && chosen->config.state == NULL) {
         return FAIL_USAGE(err, "--fsync always has nothing to sync; give --state DIR too");
+    }
+    if (ok && chosen->config.record_max != SIZE_MAX && chosen->config.record == NULL) {
+        return FAIL_USAGE(err, "--record-max has nothing to limit; give --record DIR too");
     }
     if (chosen->config.max_memory == SIZE_MAX) {
         chosen->config.max_memory = machine_memory("") / 2;

@@ -32,6 +32,8 @@ export interface Operations {
   tick(fields: TickFields): Promise<Ticked>;
   /** Did this shot hit, in the world as the shooter saw it? */
   validateHit(fields: ValidateHitFields): Promise<Verdict>;
+  /** A world's shots with their replies: all of a replay's, or a live match's recent ones. */
+  verdicts(fields?: VerdictsFields): Promise<Verdicts>;
   /** What touches a shape or a point? Finds sensors too. */
   overlap(fields?: OverlapFields): Promise<Overlaps>;
   /** What does a ray hit first? */
@@ -56,6 +58,8 @@ export interface Operations {
   revert(fields: RevertFields): Promise<Done>;
   /** The names of a world's colliders. */
   list(fields?: ListFields): Promise<Listing>;
+  /** For a viewer: a world's colliders once, and then what has changed. */
+  changes(fields?: ChangesFields): Promise<Changes>;
   /** Draw a world as SVG. */
   render(fields?: RenderFields): Promise<Picture>;
   /** Create a world, empty or as a copy of another. */
@@ -196,6 +200,29 @@ export interface ValidateHitFields {
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** neither record nor list this shot */
+  dry_run?: boolean;
+  /** on a replay: judge at the moment when this numbered shot was */
+  verdict?: number;
+  /** on a replay: judge as if this tick were the newest */
+  now?: number;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
+export interface VerdictsFields {
+  /** only shots numbered above this, for paging */
+  after?: number;
+  /** only shots numbered below this, and the last of them rather than the first */
+  before?: number;
+  /** the most items to give: 1000 by default, 100000 at most */
+  limit?: number;
+  /** only shots by this collider */
+  shooter?: string;
+  /** only shots that claim or hit this collider */
+  target?: string;
+  /** only shots with this reason */
+  reason?: string;
   /** the world, in place of the client's own */
   world?: string;
 }
@@ -394,6 +421,15 @@ export interface ListFields {
   world?: string;
 }
 
+export interface ChangesFields {
+  /** the version of the last reply; without it, everything */
+  since?: number;
+  /** a past tick to ask about; may be fractional */
+  at?: number;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
 export interface RenderFields {
   /** a shot to draw: from, to, and optionally radius and shooter */
   shot?: DrawnShot;
@@ -424,6 +460,8 @@ export interface WorldCreateFields {
   ttl?: number;
   /** keep it across restarts; needs --state */
   durable?: boolean;
+  /** record it, and keep it across restarts; needs --record */
+  record?: boolean;
 }
 
 export interface UseFields {
@@ -776,6 +814,54 @@ export interface Verdict extends Done {
   gone?: boolean;
 }
 
+/** A shot that was judged. */
+export interface JudgedShot {
+  /** counting its world's shots from 1 */
+  number: number;
+  /** the world's newest tick when it was judged */
+  tick: number | null;
+  /** the validate-hit or shoot */
+  request: unknown;
+  /** what it was answered */
+  reply: unknown;
+  /** in a replay: the world of its round, if that is another */
+  world?: string;
+}
+
+/** A page of a world's shots. */
+export interface Verdicts extends Done {
+  /** by number */
+  verdicts: JudgedShot[];
+  /** how many shots the world has had */
+  total: number;
+  /** there are more shots to search */
+  truncated?: boolean;
+  /** with truncated: the after, or before, of the next page */
+  next?: number;
+}
+
+/** What a viewer must apply to what it holds. */
+export interface Changes extends Done {
+  /** the since of the next request; it works once */
+  version: number;
+  /** at, or else the newest tick */
+  tick: number | null;
+  /** first forget everything */
+  full?: boolean;
+  /** the level's y axis points down */
+  y_down?: boolean;
+  /** a collider whose parts or rows add to the last page's */
+  continued?: string;
+  /** added or replaced */
+  colliders: Record<string, Collider>;
+  /** [x,y,angle] of those that only moved */
+  poses: Record<string, number[]>;
+  /** the names that are gone */
+  deleted: string[];
+  /** the next reply has more of the same moment */
+  more?: boolean;
+}
+
 /** A drawing of a world. */
 export interface Picture extends Done {
   /** an SVG document */
@@ -794,6 +880,12 @@ export interface World {
   read_only?: boolean;
   /** it is kept across restarts */
   durable?: boolean;
+  /** of a recorded world: false once its recording has stopped */
+  recording?: boolean;
+  /** it is a recording, served by --replay */
+  replay?: boolean;
+  /** with detail: the oldest tick that at may be */
+  oldest?: number;
   /** with detail: ticks a second, since it was last asked for at least a second ago */
   tick_rate?: number;
   /** with detail: microseconds that its requests have run for */
@@ -862,6 +954,8 @@ export interface Stats extends Done {
   jobs: Record<string, number>;
   /** ok and failed */
   reloads: Record<string, number>;
+  /** with --record: active, stopped, deleted and bytes */
+  recordings?: Record<string, number>;
   /** with --state: bytes, compactions and failing */
   storage?: unknown;
 }

@@ -35,6 +35,9 @@ typedef struct settings {
     bool edges;
     const char *state; /* or NULL */
     bool fsync_always;
+    const char *record; /* or NULL */
+    size_t record_max;
+    cld_names replays;
     const char *token, *read_token; /* the tokens themselves, or NULL */
     size_t max_line;
     int64_t max_work;

@@ -5,6 +5,7 @@
 
 #include "server/base/log.h"
 #include "server/host/locks.h"
+#include "server/host/matches.h"
 #include "server/host/persist.h"
 
 /* The delays before an expiry is tried again: when a worker has the world or the journal, and when
@@ -138,11 +139,22 @@ bool change_create_world(registry *host, const world_plan *plan, lifecycle_waite
     if (plan->durable && host->state == NULL) {
         return FAIL(err, ERROR_BAD_REQUEST, "\"durable\" needs a daemon started with --state DIR");
     }
+    if (plan->record && host->recorder == NULL) {
+        return FAIL(err, ERROR_BAD_REQUEST, "\"record\" needs a daemon started with --record DIR");
+    }
+    if (plan->record && plan->durable) {
+        return FAIL(err, ERROR_BAD_REQUEST,
+                    "a recorded world survives a restart already; leave \"durable\" out");
+    }
     if (host->worlds.count >= host->config->max_worlds) {
         return FAIL(err, ERROR_BUSY, "there are %zu worlds; drop one, or raise --max-worlds",
                     host->worlds.count);
     }
     hosted_world *world = lifecycle_add(host, plan, err);
+    if (world != NULL && plan->record && !match_start_recording(world, plan)) {
+        registry_remove(world);
+        return FAIL_MEMORY(err);
+    }
     if (world == NULL || !plan->durable) {
         return world != NULL;
     }

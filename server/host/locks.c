@@ -13,7 +13,10 @@ hosted_world *world_snapshot(const hosted_world *world, const cld_world *content
     *snapshot = (hosted_world){.host = world->host,
                                .files.y_down = world->files.y_down,
                                .read_only = world->read_only,
-                               .durable = world->durable};
+                               .durable = world->durable,
+                               .generation = world->generation,
+                               .position = world->position,
+                               .replayed = world->replayed};
     memcpy(snapshot->name, world->name, name_size);
     /* From malloc, not the quota: a world that is full must still answer. */
     if (cld_world_snapshot(content, NULL, &snapshot->live) != CLD_OK) {
@@ -28,6 +31,14 @@ void world_snapshot_free(hosted_world *snapshot) {
         lazy_free_discard(&snapshot->host->freer, snapshot->live);
         free(snapshot);
     }
+}
+
+hosted_world *world_original(hosted_world *world) {
+    if (world->entry.name != NULL) {
+        return world;
+    }
+    hosted_world *found = registry_find(world->host, world->name);
+    return found != NULL && found->generation == world->generation ? found : NULL;
 }
 
 bool world_lock(hosted_world *world) {

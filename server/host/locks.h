@@ -10,6 +10,9 @@ hosted_world *world_snapshot(const hosted_world *world, const cld_world *content
 /* Accepts NULL. */
 void world_snapshot_free(hosted_world *snapshot);
 
+/* The world itself, or the one that a stand-in is of: NULL if that has been dropped. */
+hosted_world *world_original(hosted_world *world);
+
 /* Until it is unlocked, one worker may change the world; queries see it as it was, and whatever
  * else needs it waits. False without memory. */
 bool world_lock(hosted_world *world);

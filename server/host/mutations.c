@@ -1,5 +1,6 @@
 #include "server/host/mutations.h"
 
+#include "server/host/matches.h"
 #include "server/host/overrides.h"
 #include "server/host/persist.h"
 
@@ -59,7 +60,15 @@ bool change_put(hosted_world *world, const cld_collider *colliders, size_t count
             overrides_release(world, colliders[i].name);
         }
     }
+    if (done) {
+        match_note_change(world, &(match_change){CHANGE_PUT, colliders, count});
+    }
     return done;
+}
+
+static void note_moves(hosted_world *world, const cld_placement *poses, size_t count) {
+    match_note_change(world,
+                      &(match_change){CHANGE_MOVE, .tick = {.poses = poses, .pose_count = count}});
 }
 
 bool change_move(hosted_world *world, const char *name, cld_pose pose, error_info *err) {
@@ -72,6 +81,9 @@ bool change_move(hosted_world *world, const char *name, cld_pose pose, error_inf
         overrides_note_move(world, name, pose);
     } else if (from_files) {
         overrides_release(world, name);
+    }
+    if (done) {
+        note_moves(world, &(cld_placement){name, pose}, 1);
     }
     return done;
 }
@@ -87,6 +99,7 @@ bool change_delete(hosted_world *world, const char *name, error_info *err) {
                 applied(world, cld_world_delete(world->live, name), err);
     if (done) {
         overrides_note(world, name, from_files ? OVERRIDE_DELETED : OVERRIDE_NONE);
+        match_note_change(world, &(match_change){CHANGE_DELETE, .name = name});
     } else {
         overrides_release(world, name);
     }
@@ -206,6 +219,7 @@ cld_status change_tick(hosted_world *world, cld_tick tick, cld_work *work,
     }
     if (status == CLD_OK) {
         world->usage.ticks++;
+        match_note_change(world, &(match_change){CHANGE_TICK, .tick = tick});
     }
     finish_placements(world, &tick, reserved, status == CLD_OK);
     return status;
@@ -225,7 +239,8 @@ static cld_status journal_slide(void *user) {
     for (size_t i = 0; i < job->batch->count; i++) {
         job->poses[i].pose = job->batch->results[i].pose;
     }
-    job->unstored = !persist_moves(job->world, job->poses, job->batch->count, job->err);
+    job->unstored =
+        job->world->durable && !persist_moves(job->world, job->poses, job->batch->count, job->err);
     return job->unstored ? CLD_INVALID : CLD_OK;
 }
 
@@ -238,13 +253,17 @@ bool change_slide(hosted_world *world, cld_slide_batch batch, const cld_slide_op
     for (size_t i = 0; i < batch.count; i++) {
         job.poses[i] = (cld_placement){.name = batch.moves[i].name};
     }
-    batch.commit = world->durable && batch.count > 0 ? journal_slide : NULL;
+    batch.commit =
+        (world->durable || world->recording != NULL) && batch.count > 0 ? journal_slide : NULL;
     batch.user = &job;
     cld_tick placements = {.poses = job.poses, .pose_count = batch.count};
     size_t reserved = 0;
     cld_status status = reserve_placements(world, &placements, work, &reserved);
     status = status == CLD_OK ? cld_world_slide(world->live, &batch, options, work) : status;
     finish_placements(world, &placements, reserved, status == CLD_OK);
+    if (status == CLD_OK) {
+        note_moves(world, job.poses, batch.count);
+    }
     if (status == CLD_INVALID && !job.unstored) {
         return FAIL(err, ERROR_BAD_REQUEST, "a move would end beyond 1e12 from the origin");
     }

@@ -5,6 +5,7 @@
 
 #include "server/base/uv_util.h"
 #include "server/host/overrides.h"
+#include "server/host/replays.h"
 
 cld_status registry_make_core_world(const registry *host, quota *memory, cld_world *base,
                                     uint32_t history, cld_world **world) {
@@ -50,6 +51,7 @@ static hosted_world *new_entry(registry *host, const world_plan *plan) {
                             .read_only = is_listed(host->config->read_only, plan->name),
                             .durable = plan->durable,
                             .image = plan->image,
+                            .generation = host->removals,
                             .usage.sampled_ms = host->loop != NULL ? uv_now(host->loop) : 0};
     if (plan->image != NULL) {
         plan->image->references++;
@@ -101,6 +103,10 @@ void registry_remove(hosted_world *world) {
     if (world->expiry != NULL) {
         handle_discard((uv_handle_t *)world->expiry);
     }
+    if (world->recording != NULL && world->host->recorder != NULL) {
+        recording_finish(world->recording);
+    }
+    recent_shots_clear(&world->shots);
     overrides_clear(world);
     images_release(&world->host->images, world->image, &world->host->freer.trash);
     lazy_free_discard(&world->host->freer, world->live);
@@ -140,7 +146,8 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
     *host = (registry){.config = config,
                        .loop = loop,
                        .pool.limit = config->max_memory,
-                       .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL)};
+                       .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL),
+                       .viewers = {.loop = loop, .freer = &host->freer}};
     tasks_init(&host->tasks, loop);
     int error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
     if (error != 0) {
@@ -163,7 +170,12 @@ void registry_finish(registry *host) {
         store_close(host->state);
         host->state = NULL;
     }
+    /* Before the worlds go, so that their recordings stay open for the next start. */
+    recorder_close(host->recorder);
+    host->recorder = NULL;
+    viewers_close(&host->viewers);
     while (host->worlds.count > 0) {
         registry_remove((hosted_world *)name_set_from(&host->worlds, ""));
     }
+    replays_close(host);
 }

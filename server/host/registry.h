@@ -9,7 +9,10 @@
 #include "server/host/images.h"
 #include "server/host/lazy_free.h"
 #include "server/host/quota.h"
+#include "server/host/viewers.h"
 #include "server/import/level.h"
+#include "server/record/recorder.h"
+#include "server/record/replay.h"
 #include "server/store/store.h"
 
 typedef struct registry {
@@ -24,6 +27,12 @@ typedef struct registry {
     store *state;      /* or NULL */
     loop_lock journal; /* see locks.h */
     name_set images;
+    recorder *recorder; /* or NULL */
+    viewer_table viewers;
+    /* See replays.h. */
+    replay *replays;
+    quota *replay_memory;
+    struct hosted_world *replay_moment;
 } registry;
 
 /* For monitoring. */
@@ -54,6 +63,13 @@ typedef struct hosted_world {
     uint64_t ttl, last_used; /* in milliseconds of loop time; a `ttl` of 0 never expires */
     uv_timer_t *expiry;
     world_usage usage;
+    uint64_t generation; /* tells it from earlier and later worlds of the same name */
+    /* See matches.h. */
+    match_position position; /* `shots` is not kept */
+    recording *recording;    /* or NULL */
+    recent_shots shots;
+    uint64_t watched_until;       /* in loop time */
+    const replay_round *replayed; /* or NULL */
     char name[];
 } hosted_world;
 
@@ -83,7 +99,7 @@ typedef struct world_plan {
     world_image *image;       /* instead of `base`, for a world that is being restored */
     uint32_t history;
     double ttl; /* seconds, or 0 */
-    bool durable;
+    bool durable, record;
     quota_policy
         policy; /* while it is created: a lower memory limit must not lose a stored world */
 } world_plan;

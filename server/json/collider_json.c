@@ -125,7 +125,7 @@ static void write_rings(buffer *out, const cld_shape_def *def) {
     buffer_add_byte(out, ']');
 }
 
-static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose, bool compact);
+static void write_shape(buffer *out, cld_shape_def def, cld_pose pose, bool compact);
 
 static void write_one_way(buffer *out, cld_vec side) {
     if (side.x != 0 || side.y != 0) {
@@ -152,7 +152,7 @@ static void write_parts(buffer *out, const cld_shape_def *def, bool compact) {
     for (size_t i = 0; i < def->part_count && out->state == BUFFER_OK; i++) {
         json_next(out);
         buffer_add_byte(out, '{');
-        write_shape(out, def->parts[i].shape, def->parts[i].pose, compact);
+        write_shape(out, cld_shape_describe(def->parts[i].shape), def->parts[i].pose, compact);
         if (def->parts[i].label != NULL) {
             json_put_string(out, "label", def->parts[i].label);
         }
@@ -169,8 +169,7 @@ void pose_write(buffer *out, cld_pose pose) {
     json_put_number(out, "angle", pose.angle);
 }
 
-static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose, bool compact) {
-    cld_shape_def def = cld_shape_describe(shape);
+static void write_shape(buffer *out, cld_shape_def def, cld_pose pose, bool compact) {
     json_put_string(out, "type", shape_type_name(def.type));
     pose_write(out, pose);
     if (def.type == CLD_RECT || def.type == CLD_BOX) {
@@ -190,9 +189,10 @@ static void write_shape(buffer *out, const cld_shape *shape, cld_pose pose, bool
     }
 }
 
-static void write_collider(buffer *out, const cld_collider *collider, bool compact) {
+static void write_collider(buffer *out, const cld_collider *collider, cld_shape_def def,
+                           bool compact) {
     buffer_add_byte(out, '{');
-    write_shape(out, collider->shape, collider->pose, compact);
+    write_shape(out, def, collider->pose, compact);
     if (collider->fit != CLD_FIT_EXACT) {
         json_put_string(out, "fit", FIT_NAMES[collider->fit]);
     }
@@ -210,9 +210,26 @@ static void write_collider(buffer *out, const cld_collider *collider, bool compa
 }
 
 void collider_write(buffer *out, const cld_collider *collider) {
-    write_collider(out, collider, false);
+    write_collider(out, collider, cld_shape_describe(collider->shape), false);
 }
 
 void collider_write_compact(buffer *out, const cld_collider *collider) {
-    write_collider(out, collider, true);
+    write_collider(out, collider, cld_shape_describe(collider->shape), true);
+}
+
+size_t collider_write_slice(buffer *out, const cld_collider *collider, size_t first) {
+    enum { SLICE_PARTS = 2048, SLICE_CELLS = 256 << 10 };
+    cld_shape_def def = cld_shape_describe(collider->shape);
+    size_t *count = &def.part_count, most = SLICE_PARTS;
+    if (def.type == CLD_MASK) {
+        count = &def.grid.rows;
+        most = (SLICE_CELLS / def.grid.columns / 8 + 1) * 8; /* so that it ends on a whole byte */
+        def.grid.bits += first * def.grid.columns / 8;
+    } else if (def.type == CLD_COMPOUND) {
+        def.parts += first;
+    }
+    bool is_last = *count - first <= most;
+    *count = is_last ? *count - first : most;
+    write_collider(out, collider, def, true);
+    return is_last ? 0 : first + most;
 }

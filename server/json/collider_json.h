@@ -60,6 +60,9 @@ bool collider_read_data_at(const collider_reader *reader, const cJSON *json, int
 void collider_write(buffer *out, const cld_collider *collider);
 /* The same without padding the rows of masks, so that it is about as long as what was read. */
 void collider_write_compact(buffer *out, const cld_collider *collider);
+/* The same with only some of a large compound's parts, or of a large mask's rows, from `first` on.
+ * Returns the next `first`, or 0 after the last. */
+size_t collider_write_slice(buffer *out, const cld_collider *collider, size_t first);
 
 bool read_fit(const value_reader *reader, const cJSON *json, cld_fit *fit);
 

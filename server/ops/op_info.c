@@ -90,6 +90,16 @@ static void write_storage(buffer *out, const store *state) {
     buffer_add_byte(out, '}');
 }
 
+static void write_recordings(buffer *out, recorder *source) {
+    recorder_status status = recorder_get_status(source);
+    json_open(out, "recordings", '{');
+    put_count(out, "active", status.active);
+    put_count(out, "stopped", status.stopped);
+    put_count(out, "deleted", status.deleted);
+    put_count(out, "bytes", status.bytes);
+    buffer_add_byte(out, '}');
+}
+
 bool op_stats(request *call) {
     service *daemon = call->client->daemon;
     const counters *counts = &daemon->counts;
@@ -112,6 +122,9 @@ bool op_stats(request *call) {
     put_count(out, "ok", daemon->loader.succeeded);
     put_count(out, "failed", daemon->loader.failed);
     buffer_add_byte(out, '}');
+    if (daemon->host.recorder != NULL) {
+        write_recordings(out, daemon->host.recorder);
+    }
     if (daemon->host.state != NULL) {
         write_storage(out, daemon->host.state);
     }

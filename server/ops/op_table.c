@@ -4,6 +4,10 @@
 #include "server/ops/handlers.h"
 
 /* clang-format off */
+#define RECORDED_SHOT \
+    {FIELD_DRY_RUN, OPTIONAL, "neither record nor list this shot"}, \
+    {FIELD_VERDICT, OPTIONAL, "on a replay: judge at the moment when this numbered shot was"}, \
+    {FIELD_NOW, OPTIONAL, "on a replay: judge as if this tick were the newest"}
 #define AT {FIELD_AT, OPTIONAL, "a past tick to ask about; may be fractional"}
 #define LIMIT {FIELD_LIMIT, OPTIONAL, "the most items to give: 1000 by default, 100000 at most"}
 #define MARGIN {FIELD_MARGIN, OPTIONAL, "a gap of at most this much counts as touching"}

@@ -1,10 +1,9 @@
 /* Making, choosing, listing and dropping worlds. */
-#include <collide/tick.h>
-
 #include <math.h>
 #include <stdlib.h>
 
 #include "server/host/locks.h"
+#include "server/host/matches.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
@@ -52,7 +51,8 @@ bool op_world_create(request *call) {
                        .base = source != NULL ? world_readable(source) : NULL,
                        .history = (uint32_t)number_or(call, FIELD_HISTORY, CLD_DEFAULT_HISTORY),
                        .ttl = number_or(call, FIELD_TTL, 0),
-                       .durable = flag_of(call, FIELD_DURABLE)};
+                       .durable = flag_of(call, FIELD_DURABLE),
+                       .record = flag_of(call, FIELD_RECORD)};
     if (has(call, FIELD_TTL) && plan.ttl == 0) {
         return FAIL(&call->err, ERROR_BAD_REQUEST,
                     "\"ttl\" must be above 0; leave it out for a world that never expires");
@@ -106,7 +106,10 @@ static double sample_tick_rate(world_usage *usage, uint64_t now_ms) {
 }
 
 static void write_usage(buffer *out, hosted_world *world) {
-    json_put_number(out, "tick_rate", sample_tick_rate(&world->usage, uv_now(world->host->loop)));
+    json_put_number(out, "tick_rate",
+                    world->replayed != NULL
+                        ? round(world->replayed->tick_rate * 10) / 10
+                        : sample_tick_rate(&world->usage, uv_now(world->host->loop)));
     json_put_number(out, "cpu_us", floor((double)world->usage.cpu_ns / 1000));
     json_put_number(out, "memory", (double)(quota_charged(world->memory) + world->level_size));
 }
@@ -118,14 +121,17 @@ static void write_world(buffer *out, hosted_world *world, bool detail) {
     buffer_add_byte(out, '{');
     json_put_string(out, "name", world->name);
     json_put_number(out, "colliders", (double)cld_world_count(content));
-    json_key(out, "tick");
-    if (cld_world_ticks(content, &oldest, &newest)) {
-        json_write_number(out, (double)newest);
-    } else {
-        buffer_add_text(out, "null");
-    }
+    bool ticked = match_ticks(world_readable(world), &oldest, &newest);
+    reply_put_tick(out, "tick", ticked, (double)newest);
     reply_put_flag(out, "read_only", world->read_only);
     reply_put_flag(out, "durable", world->durable);
+    if (world->recording != NULL) {
+        json_put_bool(out, "recording", !recording_has_stopped(world->recording));
+    }
+    reply_put_flag(out, "replay", world->replayed != NULL);
+    if (detail && ticked) {
+        json_put_number(out, "oldest", (double)oldest);
+    }
     if (detail) {
         write_usage(out, world);
     }

@@ -186,6 +186,32 @@ const named_type OP_TYPES[] = {
         {"pose", "Pose", OPTIONAL, "the target's, at the time of the shot"},
         {"gone", "boolean", OPTIONAL, "the target has since been deleted"})),
 
+    OBJECT("JudgedShot", "A shot that was judged.", MEMBERS(
+        {"number", "integer", REQUIRED, "counting its world's shots from 1"},
+        {"tick", "integer", REQUIRED | NULLABLE, "the world's newest tick when it was judged"},
+        {"request", "json", REQUIRED, "the validate-hit or shoot"},
+        {"reply", "json", REQUIRED, "what it was answered"},
+        {"world", "string", OPTIONAL, "in a replay: the world of its round, if that is another"})),
+
+    OBJECT("Verdicts", "A page of a world's shots.", MEMBERS(
+        {"verdicts", "list<JudgedShot>", ANSWER, "by number"},
+        {"total", "integer", REQUIRED, "how many shots the world has had"},
+        {"truncated", "boolean", OPTIONAL, "there are more shots to search"},
+        {"next", "integer", OPTIONAL, "with truncated: the after, or before, of the next page"})),
+
+    /* Viewing */
+
+    OBJECT("Changes", "What a viewer must apply to what it holds.", MEMBERS(
+        {"version", "integer", REQUIRED, "the since of the next request; it works once"},
+        {"tick", "number", REQUIRED | NULLABLE, "at, or else the newest tick"},
+        {"full", "boolean", OPTIONAL, "first forget everything"},
+        {"y_down", "boolean", OPTIONAL, "the level's y axis points down"},
+        {"continued", "string", OPTIONAL, "a collider whose parts or rows add to the last page's"},
+        {"colliders", "map<Collider>", REQUIRED, "added or replaced"},
+        {"poses", "map<list<number>>", REQUIRED, "[x,y,angle] of those that only moved"},
+        {"deleted", "list<string>", REQUIRED, "the names that are gone"},
+        {"more", "boolean", OPTIONAL, "the next reply has more of the same moment"})),
+
     OBJECT("Picture", "A drawing of a world.", MEMBERS(
         {"svg", "string", REQUIRED, "an SVG document"})),
 
@@ -197,6 +223,9 @@ const named_type OP_TYPES[] = {
         {"tick", "integer", REQUIRED | NULLABLE, "its newest tick; null before the first"},
         {"read_only", "boolean", OPTIONAL, "it can't be changed"},
         {"durable", "boolean", OPTIONAL, "it is kept across restarts"},
+        {"recording", "boolean", OPTIONAL, "of a recorded world: false once its recording has stopped"},
+        {"replay", "boolean", OPTIONAL, "it is a recording, served by --replay"},
+        {"oldest", "integer", OPTIONAL, "with detail: the oldest tick that at may be"},
         {"tick_rate", "number", OPTIONAL,
          "with detail: ticks a second, since it was last asked for at least a second ago"},
         {"cpu_us", "integer", OPTIONAL, "with detail: microseconds that its requests have run for"},
@@ -234,6 +263,7 @@ const named_type OP_TYPES[] = {
         {"verdicts", "map<integer>", REQUIRED, "counts by reason"},
         {"jobs", "map<integer>", REQUIRED, "requests run by workers: open, total and cancelled"},
         {"reloads", "map<integer>", REQUIRED, "ok and failed"},
+        {"recordings", "map<integer>", OPTIONAL, "with --record: active, stopped, deleted and bytes"},
         {"storage", "json", OPTIONAL, "with --state: bytes, compactions and failing"})),
 
     OBJECT("Help", "Entries of the operation table.", MEMBERS(

@@ -3,6 +3,7 @@
 #include "server/host/locks.h"
 #include "server/rpc/execute.h"
 #include "server/rpc/job.h"
+#include "server/rpc/match_requests.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
@@ -48,6 +49,12 @@ static bool enter_for_writing(request *call) {
 }
 
 static bool enter_for_reading(request *call) {
+    if (call->world->replayed != NULL) {
+        return request_enter_replay(call);
+    }
+    if (has(call, FIELD_VERDICT) || has(call, FIELD_NOW)) {
+        return request_refuse_moment(call);
+    }
     if (call->op->on_loop) {
         return lock_is_free(call, &call->world->lock);
     }
@@ -60,7 +67,7 @@ static bool enter_world(request *call) {
     if (call->op->scope == SCOPE_OPEN) {
         return true;
     }
-    call->world = resolve_world(call->client, name);
+    call->world = (call->op->keeps_ttl ? find_world : resolve_world)(call->client, name);
     if (!operation_needs_world(call->op)) {
         return true;
     }
@@ -71,9 +78,7 @@ static bool enter_world(request *call) {
         return false;
     }
     call->view = cld_world_now(call->world->live);
-    return !has(call, FIELD_AT) || call->op->handles_at ||
-           cld_world_at(call->world->live, call->args[FIELD_AT].number, &call->view) == CLD_OK ||
-           refuse_out_of_history(call);
+    return call->op->handles_at || request_rewind(call);
 }
 
 /* For a handler that failed on the loop, with `steps` of work. */
@@ -151,6 +156,9 @@ static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t 
         buffer_rewind(out, start);
     } else {
         buffer_add_text(out, REPLY_END);
+        if (call->op->is_shot && out->state == BUFFER_OK) {
+            request_note_shot(call, (byte_span){out->bytes + body_start, out->length - body_start});
+        }
     }
     if (out->state != BUFFER_OK) {
         buffer_rewind(out, start);

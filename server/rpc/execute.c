@@ -40,6 +40,8 @@ bool request_parse(request *call, request_line line, const cJSON *json) {
     if (json == NULL) {
         return false;
     }
+    call->line = line;
+    call->json = json;
     op_entry *entry = find_operation(call->client->daemon, json, &call->err);
     call->op = entry != NULL ? entry->op : NULL;
     if (!check_access(call)) {
@@ -68,5 +70,5 @@ bool request_execute(request *call, size_t max_reply) {
 void request_write_failure(request *call, size_t body_start) {
     buffer_rewind(call->out, body_start);
     reply_end_failed(call->client->daemon, call->out, &call->err,
-                     call->report_tick_range ? call->world->live : NULL);
+                     call->report_tick_range ? call->world : NULL);
 }

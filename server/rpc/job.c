@@ -5,6 +5,7 @@
 
 #include "server/host/locks.h"
 #include "server/rpc/execute.h"
+#include "server/rpc/match_requests.h"
 #include "server/rpc/reply.h"
 
 enum {
@@ -89,6 +90,7 @@ static void parse(task *work) {
         !self->cancelled &&
         request_parse(&self->call, (request_line){self->line.bytes, self->line.length}, NULL);
     buffer_free(&self->line);
+    self->call.line = (request_line){0};
     self->cpu_ns += thread_cpu_ns() - start;
 }
 
@@ -155,7 +157,7 @@ static void run(task *work) {
 }
 
 static void charge_world(const job *self) {
-    hosted_world *world = registry_find(&self->daemon->host, self->call.world->name);
+    hosted_world *world = world_original(self->call.world);
     if (world != NULL) {
         world->usage.cpu_ns += self->cpu_ns;
     }
@@ -172,6 +174,9 @@ static void on_ran(task *work) {
     call->client->last_job_ns = self->cpu_ns;
     self->daemon->counts.open_jobs--;
     charge_world(self);
+    if (self->ok && call->op->is_shot && self->reply.state == BUFFER_OK) {
+        request_note_shot(call, (byte_span){self->reply.bytes, self->reply.length});
+    }
     if (operation_writes(call->op)) {
         world_unlock(call->world);
     } else {
@@ -205,6 +210,7 @@ static void adopt(job *self, request *call) {
     self->memory = *call->values.memory;
     *call->values.memory = (arena){0};
     self->call = *call;
+    self->call.line = (request_line){0};
     self->call.values.memory = &self->memory;
     self->call.values.err = &self->call.err;
     call->client->job = self;

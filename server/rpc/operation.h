@@ -56,6 +56,8 @@ typedef struct operation {
      * the request and its world. These two qualify that. */
     bool on_loop;     /* the handler uses the session or the daemon, and bounds its own work */
     bool unjournaled; /* it changes a durable world without storing anything */
+    bool is_shot;     /* its request and reply are recorded, and listed by `verdicts` */
+    bool keeps_ttl;   /* it is for spectators, who must not keep an abandoned match alive */
 } operation;
 
 typedef struct type_member {

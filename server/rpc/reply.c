@@ -1,6 +1,6 @@
 #include "server/rpc/reply.h"
 
-#include <collide/tick.h>
+#include "server/host/matches.h"
 
 void reply_begin(buffer *out, const cJSON *id) {
     buffer_add_byte(out, '{');
@@ -16,14 +16,15 @@ void reply_begin(buffer *out, const cJSON *id) {
     buffer_add_byte(out, ',');
 }
 
-void reply_end_failed(service *daemon, buffer *out, const error_info *err, const cld_world *world) {
+void reply_end_failed(service *daemon, buffer *out, const error_info *err,
+                      const hosted_world *world) {
     daemon->counts.errors[err->code]++;
     buffer_add_text(out, "\"ok\":false,\"error\":{");
     json_put_string(out, "code", error_code_name(err->code));
     json_put_string(out, "message", err->message);
     int64_t oldest = 0;
     int64_t newest = 0;
-    if (world != NULL && cld_world_ticks(world, &oldest, &newest)) {
+    if (world != NULL && match_ticks(world, &oldest, &newest)) {
         json_put_number(out, "oldest", (double)oldest);
         json_put_number(out, "newest", (double)newest);
     }
@@ -67,12 +68,12 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_byte(out, '}');
 }
 
-const char *reply_reason_name(cld_reason reason) {
+cld_names reply_reason_names(void) {
     static const char *const NAMES[] = {
         [CLD_TOO_OLD] = "too-old",     [CLD_NO_SHOOTER] = "no-shooter",
         [CLD_NO_TARGET] = "no-target", [CLD_BAD_ORIGIN] = "bad-origin",
         [CLD_MISS] = "miss",           [CLD_OUT_OF_RANGE] = "out-of-range",
         [CLD_BLOCKED] = "blocked",     [CLD_HIT] = "hit",
     };
-    return NAMES[reason];
+    return NAMES_OF(NAMES);
 }

@@ -15,7 +15,8 @@ enum { SHORT_REPLY = 512 };
 
 /* Ends a reply with an error, and counts it. With a `world`, adds its `oldest` and `newest` ticks.
  */
-void reply_end_failed(service *daemon, buffer *out, const error_info *err, const cld_world *world);
+void reply_end_failed(service *daemon, buffer *out, const error_info *err,
+                      const hosted_world *world);
 
 /* The members that a hit has beside `name` and `part`. */
 typedef enum hit_detail {
@@ -47,6 +48,21 @@ static inline void reply_put_flag(buffer *out, const char *key, bool flag) {
     }
 }
 
-const char *reply_reason_name(cld_reason reason);
+/* A tick's number, or null if there is none. */
+static inline void reply_put_tick(buffer *out, const char *key, bool exists, double tick) {
+    json_key(out, key);
+    if (exists) {
+        json_write_number(out, tick);
+    } else {
+        buffer_add_text(out, "null");
+    }
+}
+
+/* By cld_reason. */
+cld_names reply_reason_names(void);
+
+static inline const char *reply_reason_name(cld_reason reason) {
+    return reply_reason_names().items[reason];
+}
 
 #endif

@@ -19,6 +19,8 @@ typedef struct request {
     buffer *out;
     const operation *op;
     op_entry *entry;
+    request_line line; /* as it came; in a job, all zeros */
+    const cJSON *json;
     const cJSON *id;          /* or NULL */
     const loop_lock *awaited; /* see request_wait */
     bool journaled;           /* it may commit to the store */

@@ -1,9 +1,9 @@
 #include "server/rpc/resolve.h"
 
-#include <collide/tick.h>
 #include <inttypes.h>
 
 #include "server/base/suggest.h"
+#include "server/host/matches.h"
 
 /* Games often ask about deleted colliders, so a suggestion must be cheap: in a large world it tries
  * only names that share all but the last IGNORED_SUFFIX bytes. */
@@ -13,17 +13,21 @@ static const char *own_world_name(const session *client) {
     return client->world_name != NULL ? client->world_name : DEFAULT_WORLD;
 }
 
-hosted_world *resolve_world(session *client, const char *name) {
+hosted_world *find_world(session *client, const char *name) {
     const registry *host = &client->daemon->host;
     if (name == NULL && (client->world == NULL || client->removals != host->removals)) {
         client->world = registry_find(host, own_world_name(client));
         client->removals = host->removals;
     }
     hosted_world *world = name != NULL ? registry_find(host, name) : client->world;
-    if (world == NULL || world->unmounted) {
-        return NULL;
+    return world == NULL || world->unmounted ? NULL : world;
+}
+
+hosted_world *resolve_world(session *client, const char *name) {
+    hosted_world *world = find_world(client, name);
+    if (world != NULL) {
+        registry_renew(world);
     }
-    registry_renew(world);
     return world;
 }
 
@@ -71,7 +75,7 @@ bool refuse_out_of_history(request *call) {
     int64_t oldest = 0;
     int64_t newest = 0;
     call->report_tick_range = true;
-    if (!cld_world_ticks(call->world->live, &oldest, &newest)) {
+    if (!match_ticks(call->world, &oldest, &newest)) {
         return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
                     "world \"%s\" has no history yet; send a \"tick\" first, or leave \"at\" out",
                     call->world->name);
@@ -79,6 +83,12 @@ bool refuse_out_of_history(request *call) {
     return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
                 "\"at\" must be from %" PRId64 " to %" PRId64 ", the history of world \"%s\"",
                 oldest, newest, call->world->name);
+}
+
+bool request_rewind(request *call) {
+    return !has(call, FIELD_AT) ||
+           cld_world_at(call->world->live, call->args[FIELD_AT].number, &call->view) == CLD_OK ||
+           refuse_out_of_history(call);
 }
 
 bool resolve_body(request *call, const cld_view *view, const char *name, cld_body *body) {

@@ -6,6 +6,8 @@
 
 /* The served world of that name, or the session's own for NULL; its `ttl` is renewed. */
 hosted_world *resolve_world(session *client, const char *name);
+/* The same, without renewing its `ttl`. */
+hosted_world *find_world(session *client, const char *name);
 
 bool resolve_body(request *call, const cld_view *view, const char *name, cld_body *body);
 
@@ -20,5 +22,8 @@ bool resolve_temporary(request *call, const cld_shape_def *def, cld_pose pose, c
 bool refuse_world(request *call, const char *name);
 bool refuse_collider(request *call, const cld_view *view, const char *name);
 bool refuse_out_of_history(request *call);
+
+/* Sets the request's view to `at`, if it has that. */
+bool request_rewind(request *call);
 
 #endif

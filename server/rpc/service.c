@@ -2,6 +2,9 @@
 
 #include "server/base/log.h"
 #include "server/host/locks.h"
+#include "server/host/replays.h"
+#include "server/host/resume.h"
+#include "server/rpc/match_requests.h"
 #include "server/rpc/reply.h"
 
 static bool load_files(registry *host, bool report, error_info *err) {
@@ -33,7 +36,7 @@ static void describe_worlds(const registry *host, log_level channel) {
     for (hosted_world *world = registry_first(host, ""); world != NULL;
          world = registry_next(world)) {
         size_t count = cld_world_count(world->live);
-        if (world->files.world != NULL || count > 0) {
+        if (world->files.world != NULL || (count > 0 && world->recording == NULL)) {
             log_line(channel, "world \"%s\": %zu collider%s", world->name, count,
                      count == 1 ? "" : "s");
         }
@@ -74,19 +77,28 @@ static void restart_ttls(registry *host) {
     }
 }
 
-service *service_open(const op_table *table, const settings *config, uv_loop_t *loop,
-                      error_info *err) {
+static service *create_service(const op_table *table, error_info *err) {
     service *daemon = calloc(1, sizeof *daemon);
     if (daemon == NULL || !op_index_build(&daemon->ops, table)) {
         free(daemon);
         error_from_status(err, CLD_NO_MEMORY);
         return NULL;
     }
+    return daemon;
+}
+
+service *service_open(const op_table *table, const settings *config, uv_loop_t *loop,
+                      error_info *err) {
+    service *daemon = create_service(table, err);
+    if (daemon == NULL) {
+        return NULL;
+    }
     registry *host = &daemon->host;
     daemon->loader.host = host;
     daemon->counts.started = uv_now(loop);
     if (!registry_start(host, config, loop, err) || !load_files(host, false, err) ||
-        !open_state(daemon, err) || !check_read_only(host, true, err)) {
+        !open_state(daemon, err) || !replays_open(host, err) || !resume_matches(host, err) ||
+        !check_read_only(host, true, err)) {
         service_close(daemon);
         return NULL;
     }
@@ -108,14 +120,19 @@ void service_close(service *daemon) {
     tasks_drain(&daemon->host.tasks, free_service, daemon);
 }
 
-bool service_check(const settings *config, error_info *err) {
-    registry host;
-    bool valid = registry_start(&host, config, NULL, err) && load_files(&host, true, err) &&
-                 check_read_only(&host, config->state == NULL, err);
-    if (valid) {
-        describe_worlds(&host, LOG_LEVEL_REPORT);
+bool service_check(const op_table *table, const settings *config, error_info *err) {
+    service *daemon = create_service(table, err);
+    if (daemon == NULL) {
+        return false;
     }
-    registry_finish(&host);
+    registry *host = &daemon->host;
+    bool valid = registry_start(host, config, NULL, err) && load_files(host, true, err) &&
+                 replays_open(host, err) && check_read_only(host, config->state == NULL, err);
+    if (valid) {
+        describe_worlds(host, LOG_LEVEL_REPORT);
+        valid = replays_check(daemon, err);
+    }
+    free_service(daemon);
     return valid;
 }
 

@@ -20,8 +20,9 @@ void service_close(service *daemon);
 /* Reads the files again, off the loop, and logs the outcome. `done` may be NULL. */
 void service_reload(service *daemon, void (*done)(void *user), void *user);
 
-/* Loads the files and reports on standard output what each gave. */
-bool service_check(const settings *config, error_info *err);
+/* Loads the files and reports on standard output what each gave. Judges the shots of replays again.
+ */
+bool service_check(const op_table *table, const settings *config, error_info *err);
 
 /* Adds and counts an error reply that no request led to: a line too long, too many connections. */
 void service_refuse(service *daemon, buffer *out, const error_info *err);

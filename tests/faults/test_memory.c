@@ -116,11 +116,13 @@ static void prepare(void) {
     script.restarted = describe_restart();
 }
 
-/* Only `stats` may differ from run to run. */
+/* Only `stats`, and the version that `changes` begins with, may differ from run to run. */
 static void assert_reply(const char *reply, size_t step, size_t failed_step, long nth) {
     ck_assert_ptr_nonnull(reply);
     if (strstr(script.lines[step], "\"stats\"") != NULL) {
         assert_has(reply, REPLY_OK);
+    } else if (strstr(script.lines[step], "\"changes\"") != NULL) {
+        assert_has(reply, strstr(script.replies[step], "\"tick\""));
     } else {
         assert_same(reply, script.replies[step], script.lines[failed_step], nth);
     }

@@ -64,10 +64,20 @@ class Operations(Submitter):
         shooter: str | None = None, reach: float | None = None, range: float | None = None,
         max_rewind: float | None = None, radius: float | None = None, margin: float | None = None,
         tags: t.Names | None = None, without: t.Names | None = None, ignore: t.Names | None = None,
+        dry_run: bool | None = None, verdict: int | None = None, now: int | None = None,
         world: str | None = None,
     ) -> Request[t.Verdict]:
         """Did this shot hit, in the world as the shooter saw it?"""
         return request("validate-hit", locals())
+
+    @operation
+    def verdicts(
+        self, *, after: int | None = None, before: int | None = None, limit: int | None = None,
+        shooter: str | None = None, target: str | None = None, reason: str | None = None,
+        world: str | None = None,
+    ) -> Request[t.Verdicts]:
+        """A world's shots with their replies: all of a replay's, or a live match's recent ones."""
+        return request("verdicts", locals())
 
     @operation
     def overlap(
@@ -169,6 +179,13 @@ class Operations(Submitter):
         return request("list", locals())
 
     @operation
+    def changes(
+        self, *, since: int | None = None, at: float | None = None, world: str | None = None,
+    ) -> Request[t.Changes]:
+        """For a viewer: a world's colliders once, and then what has changed."""
+        return request("changes", locals())
+
+    @operation
     def render(
         self, *, shot: Mapping[str, Any] | None = None, view: Mapping[str, Any] | None = None,
         show: t.Names | None = None, tags: t.Names | None = None, without: t.Names | None = None,
@@ -180,7 +197,7 @@ class Operations(Submitter):
     @operation
     def world_create(
         self, world: str, *, base: str | None = None, history: int | None = None,
-        ttl: float | None = None, durable: bool | None = None,
+        ttl: float | None = None, durable: bool | None = None, record: bool | None = None,
     ) -> Request[t.Done]:
         """Create a world, empty or as a copy of another."""
         return request("world-create", locals())

@@ -118,6 +118,31 @@ class Verdict(_Verdict, total=False):
     gone: bool
 
 
+class _JudgedShot(TypedDict):
+    number: int
+    tick: int | None
+    request: Any
+    reply: Any
+
+
+class JudgedShot(_JudgedShot, total=False):
+    """A shot that was judged."""
+
+    world: str
+
+
+class _Verdicts(Done):
+    verdicts: list[JudgedShot]
+    total: int
+
+
+class Verdicts(_Verdicts, total=False):
+    """A page of a world's shots."""
+
+    truncated: bool
+    next: int
+
+
 class _Hits(Done):
     hits: list[Hit]
 
@@ -173,6 +198,23 @@ class Listing(_Listing, total=False):
     truncated: bool
 
 
+class _Changes(Done):
+    version: int
+    tick: float | None
+    colliders: dict[str, dict[str, Any]]
+    poses: dict[str, list[float]]
+    deleted: list[str]
+
+
+class Changes(_Changes, total=False):
+    """What a viewer must apply to what it holds."""
+
+    full: bool
+    y_down: bool
+    continued: str
+    more: bool
+
+
 class Picture(Done):
     """A drawing of a world."""
 
@@ -190,6 +232,9 @@ class World(_World, total=False):
 
     read_only: bool
     durable: bool
+    recording: bool
+    replay: bool
+    oldest: int
     tick_rate: float
     cpu_us: int
     memory: int

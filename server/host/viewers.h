@@ -1,0 +1,62 @@
+/* What each viewer of `changes` holds, so that it is sent only what differs. The daemon keeps a
+ * copy of the world that it last sent, which costs constant time and shares that world's memory. A
+ * tick number could not stand for it: history may be shorter than a large level takes to fetch, and
+ * a world changes between ticks too. */
+#ifndef SERVER_HOST_VIEWERS_H
+#define SERVER_HOST_VIEWERS_H
+
+#include "server/base/buffer.h"
+#include "server/host/lazy_free.h"
+
+enum { MAX_VIEWERS = 64, VIEWER_IDLE_MS = 60000 };
+
+/* Names that are yet to be sent, each with its NUL. */
+typedef struct name_queue {
+    buffer names;
+    size_t next; /* the offset of the first */
+} name_queue;
+
+typedef struct viewer {
+    uint64_t version; /* of its last reply; 0 for a free slot */
+    uint64_t last_used;
+    cld_world *copy;
+    cld_view view; /* of `copy`: what it holds once the queues are empty */
+    name_queue put, moved, deleted;
+    bool listing; /* `put` is being filled with every name, a batch at a time */
+    size_t slice; /* how many parts or rows of the first of `put` it has been sent */
+    /* For the replies: */
+    double tick; /* NAN for none */
+    bool y_down;
+} viewer;
+
+/* Set the first two, and zero the rest. */
+typedef struct viewer_table {
+    uv_loop_t *loop;
+    lazy_free *freer;
+    viewer slots[MAX_VIEWERS];
+    uint64_t last_version;
+    uv_timer_t *expiry;
+} viewer_table;
+
+/* The viewer that was last given this version, or NULL. */
+viewer *viewers_find(viewer_table *table, uint64_t version);
+
+/* Gives the viewer a new version; for NULL, an empty viewer in place of the least recently used.
+ * NULL when out of memory. */
+viewer *viewers_claim(viewer_table *table, viewer *found);
+
+/* Queues what differs between what the viewer holds and `view`; or, with `*full`, all of `view`. */
+bool viewer_advance(viewer_table *table, viewer *self, const cld_view *view, bool *full,
+                    error_info *err);
+
+/* The next name of `put`, `moved` or `deleted`, or NULL; and passing over it. */
+const char *viewer_peek(viewer *self, name_queue *queue);
+void viewer_pop(name_queue *queue);
+
+/* Whether any name is queued. */
+bool viewer_is_behind(viewer *self);
+
+void viewer_forget(viewer_table *table, viewer *self);
+void viewers_close(viewer_table *table);
+
+#endif
