@@ -14,93 +14,91 @@ __extension__ typedef unsigned __int128 uint128;
 enum {
     FRACTION_BITS = 52,
     EXPONENT_BIAS = 1023,
-    MAX_DIGITS = 19, /* as many as always fit 64 bits */
+    MAX_DIGITS = 19,   /* as many as always fit 64 bits */
+    MAX_DECIMALS = 22, /* for 17 digits of LEAST_POSITIONAL */
+    TEN_TO_8 = 100000000,
+    FIXED_POINT = 60,
 };
 
 /* Below this a number reads better with an exponent. */
 #define LEAST_POSITIONAL 1e-6
 
-/* Up to 5^27, the last to fit 64 bits. */
-static uint64_t power_of_five(int power) {
-    static const uint64_t LOW[] = {1, 5, 25, 125, 625, 3125, 15625, 78125};
-    static const uint64_t HIGH[] = {1, 390625, 152587890625, 59604644775390625};
-    return LOW[power % 8] * HIGH[power / 8];
+/* clang-format off */
+static const uint64_t POWERS_OF_FIVE[MAX_DECIMALS + 1] = {
+    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
+    1220703125, 6103515625, 30517578125, 152587890625, 762939453125, 3814697265625,
+    19073486328125, 95367431640625, 476837158203125, 2384185791015625};
+/* clang-format on */
+
+/* The digits of a number below 10^8, one to a byte, with the first in the lowest. Each step divides
+ * all the lanes of the word at once, by a multiplication that is exact in their range. */
+static inline uint64_t split_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 5243 >> 19 & 0x0000007F0000007F;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - tens * 10) << 8;
 }
 
-/* Writes at least `least` digits, ending before `end`, and returns where they begin. */
-static char *write_digits(uint64_t digits, int least, char *end) {
-    char *at = end;
-    do {
-        unsigned pair = (unsigned)(digits % 100);
-        *--at = (char)('0' + pair % 10);
-        *--at = (char)('0' + pair / 10);
-        digits /= 100;
-    } while (digits > 0 || end - at < least);
-    return at + (*at == '0' && end - at > least);
+static inline void store_digits(char *text, uint64_t digits) {
+    uint64_t word = htole64(digits + EACH_BYTE * '0');
+    memcpy(text, &word, sizeof word);
 }
 
-/* Writes digits / 10^decimals. */
-static size_t write_decimal(uint64_t digits, int decimals, char *text) {
-    char room[NUMBER_MAX_LENGTH];
-    char *end = room + sizeof room;
-    const char *start = write_digits(digits, decimals + 1, end);
-    size_t whole = (size_t)(end - start - decimals);
-    memcpy(text, start, whole);
-    if (decimals == 0) {
-        return whole;
+/* For a number below 10^16. */
+static size_t format_integer(uint64_t number, char *text) {
+    if (number >= TEN_TO_8) {
+        size_t length = format_integer(number / TEN_TO_8, text);
+        store_digits(text + length, split_digits(number % TEN_TO_8));
+        return length + 8;
     }
-    text[whole] = '.';
-    memcpy(text + whole + 1, start + whole, (size_t)decimals);
-    return whole + 1 + (size_t)decimals;
+    uint64_t digits = split_digits(number);
+    int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) / 8;
+    store_digits(text, digits >> 8 * zeros);
+    return (size_t)(8 - zeros);
 }
 
-/* The decimals, in units of 10^-decimals, that read back as one double. */
-typedef struct decimal_range {
-    uint64_t least, most, nearest_times_unit, unit;
-    int decimals;
-} decimal_range;
-
-static decimal_range range_of(double value) {
+/* The shortest digits that read back as `value`, in units of 10^-decimals, with zeros after them to
+ * make 16 or 17. As in Giulietti's Schubfach, the unit is chosen so that the values that read back
+ * span from 1 to 10 units. They then include the nearest integer, and at most one multiple of ten.
+ * The span is narrower below a power of two, but each of those in range is itself that multiple. */
+static inline uint64_t shortest_digits(double value, int *decimals) {
     uint64_t bits = 0;
     memcpy(&bits, &value, sizeof bits);
-    int exponent = (int)(bits >> FRACTION_BITS) - EXPONENT_BIAS;
-    uint64_t fraction = bits & ((UINT64_C(1) << FRACTION_BITS) - 1);
-    /* In quarters of the last place, since the gap below a power of two is half as wide. */
-    uint64_t quarters = (fraction | UINT64_C(1) << FRACTION_BITS) * 4;
-    uint64_t below = quarters - (fraction == 0 ? 1 : 2);
-
-    /* 1233 / 4096 is log10(2), closely enough to scale the value to 18 or 19 digits. */
-    int decimals = 17 - ((exponent + 4096) * 1233 / 4096 - 1233);
-    int shift = FRACTION_BITS + 2 - exponent - decimals;
-    uint128 scale = power_of_five(decimals);
-    return (decimal_range){
-        .least = (uint64_t)(below * scale >> shift) + 1,
-        .most = (uint64_t)(((quarters + 2) * scale - 1) >> shift),
-        .nearest_times_unit = (uint64_t)(quarters * scale >> shift),
-        .unit = 1,
-        .decimals = decimals,
-    };
-}
-
-static inline void drop_digits(decimal_range *range, int count, uint64_t ten_to_count) {
-    while (range->most / ten_to_count > (range->least - 1) / ten_to_count) {
-        range->least = (range->least - 1) / ten_to_count + 1;
-        range->most /= ten_to_count;
-        range->unit *= ten_to_count;
-        range->decimals -= count;
-    }
+    int fraction_bits = EXPONENT_BIAS + FRACTION_BITS - (int)(bits >> FRACTION_BITS);
+    uint64_t mantissa = bits % (UINT64_C(1) << FRACTION_BITS) | UINT64_C(1) << FRACTION_BITS;
+    *decimals = (fraction_bits * 1233 >> 12) + 1; /* 1233 / 4096 stands for log10(2) */
+    /* Both have FIXED_POINT bits after the point. */
+    uint64_t half_span = POWERS_OF_FIVE[*decimals] << (FIXED_POINT - 1 - fraction_bits + *decimals);
+    uint128 scaled = (uint128)(2 * mantissa) * half_span;
+    uint64_t tens = (uint64_t)((scaled + half_span) >> FIXED_POINT) / 10 * 10;
+    uint64_t nearest = (uint64_t)((scaled + (UINT64_C(1) << (FIXED_POINT - 1))) >> FIXED_POINT);
+    return tens > (uint64_t)((scaled - half_span) >> FIXED_POINT) ? tens : nearest;
 }
 
 static size_t format_fraction(double value, char *text) {
-    decimal_range range = range_of(value);
-    drop_digits(&range, 4, 10000);
-    drop_digits(&range, 1, 10);
-    uint64_t digits = (range.nearest_times_unit + range.unit / 2) / range.unit;
-    digits = digits < range.least ? range.least : digits > range.most ? range.most : digits;
-    return write_decimal(digits, range.decimals, text);
+    enum { PLACES = 24, MAX_WHOLE = 16 };
+    int decimals = 0;
+    uint64_t digits = shortest_digits(value, &decimals);
+    uint64_t first = digits / TEN_TO_8 / TEN_TO_8;
+    uint64_t middle = split_digits(digits / TEN_TO_8 - first * TEN_TO_8);
+    uint64_t last = split_digits(digits % TEN_TO_8);
+    char places[2 * PLACES] = {0}; /* twice the size, so that both copies have a fixed length */
+    store_digits(places, first << 56);
+    store_digits(places + 8, middle);
+    store_digits(places + 16, last);
+    int zeros = last != 0     ? __builtin_clzll(last) / 8
+                : middle != 0 ? 8 + __builtin_clzll(middle) / 8
+                              : 16;
+    int whole = 16 + (first != 0) - decimals;
+    whole = whole > 1 ? whole : 1;
+    memcpy(text, places + PLACES - decimals - whole, MAX_WHOLE);
+    text[whole] = '.';
+    memcpy(text + whole + 1, places + PLACES - decimals, PLACES);
+    return (size_t)(whole + 1 + decimals - zeros);
 }
 
-static size_t format_extreme(double value, char *text) {
+__attribute__((cold, noinline)) static size_t format_extreme(double value, char *text) {
     char tried[NUMBER_MAX_LENGTH];
     int length = 0;
     for (int digits = 15; digits <= 17; digits++) {
@@ -125,14 +123,14 @@ size_t number_format(double value, char *text) {
         return sign + format_extreme(size, text + sign);
     }
     if (size == (double)(int64_t)size) {
-        return sign + write_decimal((uint64_t)size, 0, text + sign);
+        return sign + format_integer((uint64_t)size, text + sign);
     }
     return sign + format_fraction(size, text + sign);
 }
 
 /* digits / 10^decimals, rounded once. `digits` is above 0. */
 __attribute__((noinline)) static double divide_exactly(uint64_t digits, int decimals) {
-    uint64_t five = power_of_five(decimals);
+    uint64_t five = POWERS_OF_FIVE[decimals];
     int digits_shift = __builtin_clzll(digits);
     int five_shift = __builtin_clzll(five);
     uint128 dividend = (uint128)(digits << digits_shift) << 62;

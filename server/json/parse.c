@@ -93,6 +93,17 @@ static const char *piece_end(const char *start) {
     return depth == 0 ? at : NULL;
 }
 
+/* Adds a last child, linked as cJSON does it. */
+static void append_child(cJSON *parent, cJSON *child) {
+    if (parent->child == NULL) {
+        parent->child = child;
+    } else {
+        child->prev = parent->child->prev;
+        child->prev->next = child;
+    }
+    parent->child->prev = child;
+}
+
 static cJSON *parse_in_pieces(const char **at, arena *memory) {
     const char *start = skip_separators(*at);
     *at = piece_end(start);
@@ -112,7 +123,7 @@ static cJSON *parse_in_pieces(const char **at, arena *memory) {
             return NULL;
         }
         child->string = key->valuestring;
-        json_append(container, child);
+        append_child(container, child);
     }
     (*at)++;
     return container;

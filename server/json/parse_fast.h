@@ -17,15 +17,4 @@ static inline bool json_may_be_rounded(double number) {
     return fabs(number) >= 0x1p53;
 }
 
-/* Adds a last child, linked as cJSON does it. */
-static inline void json_append(cJSON *parent, cJSON *child) {
-    if (parent->child == NULL) {
-        parent->child = child;
-    } else {
-        child->prev = parent->child->prev;
-        child->prev->next = child;
-    }
-    parent->child->prev = child;
-}
-
 #endif

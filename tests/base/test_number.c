@@ -98,7 +98,36 @@ START_TEST(only_json_numbers_are_scanned) {
 }
 END_TEST
 
+static bool check_short_scan(const char *text) {
+    double quick = 0, general = 0;
+    const char *end = number_scan_short(text, &quick);
+    if (end != NULL && (end != number_scan(text, &general) || quick != general ||
+                        signbit(quick) != signbit(general))) {
+        ck_abort_msg("%s was read as %a", text, quick);
+    }
+    return end != NULL;
+}
+
+START_TEST(the_short_scan_agrees_or_declines) {
+    static const char TAKEN[][NUMBER_SCAN_PADDING] = {"0",        "-0,",      "1234567]",
+                                                      "0.000001", "-123.456", "-9999.999}"};
+    for (size_t i = 0; i < sizeof TAKEN / sizeof *TAKEN; i++) {
+        ck_assert_msg(check_short_scan(TAKEN[i]), "%s was declined", TAKEN[i]);
+    }
+    static const char BYTES[] = "00112345678899...--eE,/:\xB5\xFF";
+    rng random = {3};
+    for (int i = 0; i < 300000; i++) {
+        char text[NUMBER_SCAN_PADDING] = {0};
+        for (int place = rng_int(&random, 0, 11); place >= 0; place--) {
+            text[place] = BYTES[rng_int(&random, 0, sizeof BYTES - 2)];
+        }
+        check_short_scan(text);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, the_short_scan_agrees_or_declines);
     tcase_add_test(tests, known_numbers);
     tcase_add_test(tests, every_double_reads_back_and_is_shortest);
     tcase_add_test(tests, scanning_rounds_as_strtod_does);
