@@ -205,9 +205,20 @@ static bool check_value(checker *check, int depth) {
     return valid;
 }
 
+/* CR is white space in JSON, so requests that end in it arrive as one line of several values. */
+static bool refuse_more_text(const checker *check) {
+    const char *space = check->at;
+    while (json_is_space(space[-1])) {
+        space--;
+    }
+    bool is_request = *check->end == '\n';
+    return is_request && memchr(space, '\r', (size_t)(check->at - space)) != NULL
+               ? refuse(check, BARE_CR_CAUSE)
+               : refuse_token(check, "more text after the JSON value");
+}
+
 bool json_check_syntax(const char *text, size_t length, int max_depth, error_info *err) {
     checker check = {
         .start = text, .at = text, .end = text + length, .max_depth = max_depth, .err = err};
-    return check_value(&check, 0) &&
-           (check.at == check.end || refuse_token(&check, "more text after the JSON value"));
+    return check_value(&check, 0) && (check.at == check.end || refuse_more_text(&check));
 }

@@ -7,6 +7,8 @@
 /* Some builds of cJSON refuse longer numbers. */
 enum { JSON_MAX_NUMBER_LENGTH = 63 };
 
+#define BARE_CR_CAUSE "the line ends in a bare CR; end each request with LF or CRLF"
+
 /* `text[length]` is a NUL, or a newline with none before it. */
 bool json_check_syntax(const char *text, size_t length, int max_depth, error_info *err);
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "server/base/log.h"
+#include "server/json/validate.h"
 #include "server/net/framer.h"
 #include "server/net/write_buffer.h"
 
@@ -16,6 +17,8 @@ enum {
     MAX_BACKLOG = 1 << 20,
     UNAUTHENTICATED_MAX_BACKLOG = 4 << 10, /* an unauthorized client needs no more */
     UNAUTHENTICATED_SECONDS = 10,
+    /* A CR with no LF after this long is taken for a bare one, whose sender would wait for ever. */
+    BARE_CR_MS = 5000,
     /* Closing a socket with unread bytes resets it, which can destroy the last replies. So we only
      * stop sending, and give the peer this long to close first. */
     LINGER_MS = 2000,
@@ -47,7 +50,7 @@ typedef struct connection {
     write_buffer output;
     scheduler_entry entry;
     client_entry member;
-    uv_timer_t deadline; /* for authentication, or for lingering */
+    uv_timer_t deadline; /* for authentication, for the LF after a CR, or for lingering */
 } connection;
 
 static void on_events(uv_poll_t *poll, int status, int events);
@@ -187,6 +190,9 @@ static void run_lines(connection *client, bool cheap_only) {
             client->member.unauthenticated ? UNAUTHENTICATED_MAX_LINE : clients->limits.max_line;
         size_t most = client->member.unauthenticated ? 1 : SESSION_BATCH;
         size_t count = framer_peek(&client->input, limit, lines, most, &too_long);
+        if (count > 0 && !client->member.unauthenticated) {
+            uv_timer_stop(&client->deadline);
+        }
         if (too_long) {
             refuse_long_line(client);
             turn.steps -= OVERHEAD_STEPS;
@@ -245,6 +251,10 @@ static bool advance_shutdown(connection *client) {
     return client->phase != PHASE_LINGERING || !client->ended;
 }
 
+static bool awaits_lf(const connection *client) {
+    return framer_ends_in_cr(&client->input) && wants_input(client);
+}
+
 /* Every event ends here: sends what can be sent, then updates the poll set, the run queue and the
  * memory count. */
 static void finish_event(connection *client, bool unwanted_input) {
@@ -255,6 +265,9 @@ static void finish_event(connection *client, bool unwanted_input) {
     }
     if (can_run(client)) {
         scheduler_join(&client->clients->sched, &client->entry);
+    }
+    if (awaits_lf(client) && !uv_is_active((uv_handle_t *)&client->deadline)) {
+        uv_timer_start(&client->deadline, on_deadline, BARE_CR_MS, 0);
     }
     size_t held = client->input.kept.capacity + client->output.replies.capacity +
                   client->output.spill.capacity;
@@ -338,14 +351,22 @@ static void on_woken(void *owner, bool ok) {
 
 static void on_deadline(uv_timer_t *deadline) {
     connection *client = deadline->data;
-    if (client->phase != PHASE_OPEN || client->blocked) {
+    bool unauthenticated = client->member.unauthenticated;
+    if (client->phase == PHASE_LINGERING ||
+        (unauthenticated && (client->phase != PHASE_OPEN || client->blocked))) {
         connection_close(client);
         return;
     }
     error_info err;
-    error_format(&err, ERROR_UNAUTHORIZED,
-                 "no valid \"auth\" came within %d seconds; connect again, and send it first",
-                 UNAUTHENTICATED_SECONDS);
+    if (awaits_lf(client)) {
+        error_format(&err, ERROR_BAD_JSON, BARE_CR_CAUSE);
+    } else if (unauthenticated) {
+        error_format(&err, ERROR_UNAUTHORIZED,
+                     "no valid \"auth\" came within %d seconds; connect again, and send it first",
+                     UNAUTHENTICATED_SECONDS);
+    } else {
+        return; /* more of the line came after the CR */
+    }
     refuse(client, &err);
     start_draining(client);
     finish_event(client, false);

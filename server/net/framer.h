@@ -18,6 +18,11 @@ static inline bool framer_has_input(const framer *input) {
     return input->searched < input->left;
 }
 
+/* Whether all that is left is an unfinished line whose last byte is a CR. */
+static inline bool framer_ends_in_cr(const framer *input) {
+    return input->left > 0 && !framer_has_input(input) && input->next[input->left - 1] == '\r';
+}
+
 /* Borrows the bytes until framer_keep. False when out of memory, as are the next two. */
 bool framer_feed(framer *input, const char *bytes, size_t length);
 

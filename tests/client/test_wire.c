@@ -50,6 +50,22 @@ START_TEST(polling_waits_for_a_whole_line) {
 }
 END_TEST
 
+START_TEST(a_frame_is_one_write) {
+    begin((collide_options){0});
+    mock_expect(&peer, client, PING);
+    answer(OK, "");
+    for (int i = 0; i < 4; i++) {
+        ck_assert(collide_send(client, "{'id':%d}", i));
+    }
+    char seen[64] = {0};
+    ck_assert_int_eq(recv(peer.socket, seen, sizeof seen, MSG_DONTWAIT), -1);
+    collide_flush(client);
+    ck_assert_int_gt(recv(peer.socket, seen, sizeof seen - 1, 0), 0);
+    ck_assert_str_eq(seen, "{\"id\":0}\n{\"id\":1}\n{\"id\":2}\n{\"id\":3}\n");
+    end();
+}
+END_TEST
+
 START_TEST(refusals_keep_their_place_and_are_not_sent) {
     begin((collide_options){0});
     collide_append(client, "{'id':7,'x':%g", (double)NAN);
@@ -239,6 +255,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, polling_waits_for_a_whole_line);
+    tcase_add_test(tests, a_frame_is_one_write);
     tcase_add_test(tests, refusals_keep_their_place_and_are_not_sent);
     tcase_add_test(tests, a_loss_fails_what_is_pending_and_repeats_nothing);
     tcase_add_test(tests, only_a_use_or_auth_that_worked_is_restored);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "tests/net/fixture.h"
 
 START_TEST(line_ends_of_every_kind) {
@@ -11,6 +13,29 @@ START_TEST(line_ends_of_every_kind) {
     assert_has(peer_read(&other), "{\"id\":2," REPLY_OK);
     assert_has(peer_read(&other), "{\"id\":3," REPLY_OK);
     peer_expect_end(&other);
+    fixture_finish(&f);
+}
+END_TEST
+
+START_TEST(a_bare_cr_is_named) {
+    fixture f = fixture_start(NULL);
+    assert_has(peer_ask(&f.client, PING "\r" PING "\r"), "bare CR");
+    assert_ok(&f.client, "{\"op\":\r\"ping\"}");
+
+    /* The other two clients send their CR first, and are not closed when its time is up. */
+    test_peer unfinished = peer_connect(f.server.port), waiting = peer_connect(f.server.port);
+    peer_send_text(&f.client, PING "\r");
+    peer_send_text(&unfinished, "{\r");
+    usleep(50000);
+    peer_send_text(&f.client, "\n");
+    peer_send_text(&unfinished, "\"op\":");
+    peer_send_text(&waiting, PING "\r");
+    assert_has(peer_read(&waiting), "bare CR");
+    peer_expect_end(&waiting);
+    assert_has(peer_read(&f.client), REPLY_OK);
+    assert_ok(&f.client, PING);
+    assert_ok(&unfinished, "\"ping\"}");
+    peer_close(&unfinished);
     fixture_finish(&f);
 }
 END_TEST
@@ -132,6 +157,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, line_ends_of_every_kind);
+    tcase_add_test(tests, a_bare_cr_is_named);
     tcase_add_test(tests, trickled_lines_are_not_mixed_up);
     tcase_add_test(tests, a_deep_pipeline_is_answered_in_order);
     tcase_add_test(tests, every_reply_follows_a_half_close);
