@@ -155,13 +155,18 @@ namespace Collided
         /// <param name="tags">only colliders with any of these tags</param>
         /// <param name="without">only colliders with none of these tags</param>
         /// <param name="ignore">names to pass over</param>
+        /// <param name="dryRun">neither record nor list this shot</param>
+        /// <param name="verdict">
+        /// on a replay: judge at the moment when this numbered shot was
+        /// </param>
+        /// <param name="now">on a replay: judge as if this tick were the newest</param>
         /// <param name="world">the world, in place of the client's own</param>
         public Pending<VerdictReply> ValidateHit(
             string target, Vec from, Vec to, double? at = null, string shooter = null,
             double? reach = null, double? range = null, double? maxRewind = null,
             double? radius = null, double? margin = null, IEnumerable<string> tags = null,
             IEnumerable<string> without = null, IEnumerable<string> ignore = null,
-            string world = null)
+            bool? dryRun = null, long? verdict = null, long? now = null, string world = null)
         {
             JsonWriter w = Begin("validate-hit");
             w.Key("target").Write(target);
@@ -177,8 +182,38 @@ namespace Collided
             if (tags != null) w.Key("tags").List(tags, (o, x) => o.Write(x));
             if (without != null) w.Key("without").List(without, (o, x) => o.Write(x));
             if (ignore != null) w.Key("ignore").List(ignore, (o, x) => o.Write(x));
+            if (dryRun != null) w.Key("dry_run").Write(dryRun.Value);
+            if (verdict != null) w.Key("verdict").Write(verdict.Value);
+            if (now != null) w.Key("now").Write(now.Value);
             if (world != null) w.Key("world").Write(world);
             return Enqueue(w, "validate-hit", world != null, new VerdictReply());
+        }
+
+        /// <summary>
+        /// A world's shots with their replies: all of a replay's, or a live match's recent ones.
+        /// </summary>
+        /// <param name="after">only shots numbered above this, for paging</param>
+        /// <param name="before">
+        /// only shots numbered below this, and the last of them rather than the first
+        /// </param>
+        /// <param name="limit">the most items to give: 1000 by default, 100000 at most</param>
+        /// <param name="shooter">only shots by this collider</param>
+        /// <param name="target">only shots that claim or hit this collider</param>
+        /// <param name="reason">only shots with this reason</param>
+        /// <param name="world">the world, in place of the client's own</param>
+        public Pending<VerdictsReply> Verdicts(
+            long? after = null, long? before = null, long? limit = null, string shooter = null,
+            string target = null, string reason = null, string world = null)
+        {
+            JsonWriter w = Begin("verdicts");
+            if (after != null) w.Key("after").Write(after.Value);
+            if (before != null) w.Key("before").Write(before.Value);
+            if (limit != null) w.Key("limit").Write(limit.Value);
+            if (shooter != null) w.Key("shooter").Write(shooter);
+            if (target != null) w.Key("target").Write(target);
+            if (reason != null) w.Key("reason").Write(reason);
+            if (world != null) w.Key("world").Write(world);
+            return Enqueue(w, "verdicts", world != null, new VerdictsReply());
         }
 
         /// <summary>What touches a shape or a point? Finds sensors too.</summary>
@@ -456,6 +491,20 @@ namespace Collided
             return Enqueue(w, "list", world != null, new ListingReply());
         }
 
+        /// <summary>For a viewer: a world's colliders once, and then what has changed.</summary>
+        /// <param name="since">the version of the last reply; without it, everything</param>
+        /// <param name="at">a past tick to ask about; may be fractional</param>
+        /// <param name="world">the world, in place of the client's own</param>
+        public Pending<ChangesReply> Changes(
+            long? since = null, double? at = null, string world = null)
+        {
+            JsonWriter w = Begin("changes");
+            if (since != null) w.Key("since").Write(since.Value);
+            if (at != null) w.Key("at").Write(at.Value);
+            if (world != null) w.Key("world").Write(world);
+            return Enqueue(w, "changes", world != null, new ChangesReply());
+        }
+
         /// <summary>Draw a world as SVG.</summary>
         /// <param name="shot">a shot to draw: from, to, and optionally radius and shooter</param>
         /// <param name="view">the part to draw: x, y, width and height</param>
@@ -488,9 +537,10 @@ namespace Collided
         /// <param name="history">ticks that can be rewound: 128 by default, 4096 at most</param>
         /// <param name="ttl">drop it after this many seconds without a request</param>
         /// <param name="durable">keep it across restarts; needs --state</param>
+        /// <param name="record">record it, and keep it across restarts; needs --record</param>
         public Pending<Reply> WorldCreate(
             string world, string @base = null, long? history = null, double? ttl = null,
-            bool? durable = null)
+            bool? durable = null, bool? record = null)
         {
             JsonWriter w = Begin("world-create");
             w.Key("world").Write(world);
@@ -498,6 +548,7 @@ namespace Collided
             if (history != null) w.Key("history").Write(history.Value);
             if (ttl != null) w.Key("ttl").Write(ttl.Value);
             if (durable != null) w.Key("durable").Write(durable.Value);
+            if (record != null) w.Key("record").Write(record.Value);
             return Enqueue(w, "world-create", false, new Reply());
         }
 

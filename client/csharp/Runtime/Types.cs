@@ -764,6 +764,99 @@ namespace Collided
         }
     }
 
+    /// <summary>A shot that was judged.</summary>
+    public class JudgedShot : Readable
+    {
+        /// <summary>counting its world's shots from 1</summary>
+        public long Number;
+        /// <summary>the world's newest tick when it was judged</summary>
+        public long? Tick;
+        /// <summary>the validate-hit or shoot</summary>
+        public object Request;
+        /// <summary>what it was answered</summary>
+        public object Reply;
+        /// <summary>in a replay: the world of its round, if that is another</summary>
+        public string World;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "number": Number = r.Integer(); break;
+                case "tick": Tick = r.Integer(); break;
+                case "request": Request = r.Any(); break;
+                case "reply": Reply = r.Any(); break;
+                case "world": World = r.String(); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
+    /// <summary>A page of a world's shots.</summary>
+    public class VerdictsReply : Reply
+    {
+        /// <summary>by number</summary>
+        public List<JudgedShot> Verdicts;
+        /// <summary>how many shots the world has had</summary>
+        public long Total;
+        /// <summary>there are more shots to search</summary>
+        public bool Truncated;
+        /// <summary>with truncated: the after, or before, of the next page</summary>
+        public long? Next;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "verdicts": Verdicts = r.List(x => x.Object(new JudgedShot())); break;
+                case "total": Total = r.Integer(); break;
+                case "truncated": Truncated = r.Boolean(); break;
+                case "next": Next = r.Integer(); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
+    /// <summary>What a viewer must apply to what it holds.</summary>
+    public class ChangesReply : Reply
+    {
+        /// <summary>the since of the next request; it works once</summary>
+        public long Version;
+        /// <summary>at, or else the newest tick</summary>
+        public double? Tick;
+        /// <summary>first forget everything</summary>
+        public bool Full;
+        /// <summary>the level's y axis points down</summary>
+        public bool YDown;
+        /// <summary>a collider whose parts or rows add to the last page's</summary>
+        public string Continued;
+        /// <summary>added or replaced</summary>
+        public Dictionary<string, ColliderDef> Colliders;
+        /// <summary>[x,y,angle] of those that only moved</summary>
+        public Dictionary<string, List<double>> Poses;
+        /// <summary>the names that are gone</summary>
+        public List<string> Deleted;
+        /// <summary>the next reply has more of the same moment</summary>
+        public bool More;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "version": Version = r.Integer(); break;
+                case "tick": Tick = r.Number(); break;
+                case "full": Full = r.Boolean(); break;
+                case "y_down": YDown = r.Boolean(); break;
+                case "continued": Continued = r.String(); break;
+                case "colliders": Colliders = r.Map(x => x.Object(new ColliderDef())); break;
+                case "poses": Poses = r.Map(x => x.List(y => y.Number())); break;
+                case "deleted": Deleted = r.List(x => x.String()); break;
+                case "more": More = r.Boolean(); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
     /// <summary>A drawing of a world.</summary>
     public class PictureReply : Reply
     {
@@ -793,6 +886,12 @@ namespace Collided
         public bool ReadOnly;
         /// <summary>it is kept across restarts</summary>
         public bool Durable;
+        /// <summary>of a recorded world: false once its recording has stopped</summary>
+        public bool Recording;
+        /// <summary>it is a recording, served by --replay</summary>
+        public bool Replay;
+        /// <summary>with detail: the oldest tick that at may be</summary>
+        public long? Oldest;
         /// <summary>
         /// with detail: ticks a second, since it was last asked for at least a second ago
         /// </summary>
@@ -813,6 +912,9 @@ namespace Collided
                 case "tick": Tick = r.Integer(); break;
                 case "read_only": ReadOnly = r.Boolean(); break;
                 case "durable": Durable = r.Boolean(); break;
+                case "recording": Recording = r.Boolean(); break;
+                case "replay": Replay = r.Boolean(); break;
+                case "oldest": Oldest = r.Integer(); break;
                 case "tick_rate": TickRate = r.Number(); break;
                 case "cpu_us": CpuUs = r.Integer(); break;
                 case "memory": Memory = r.Integer(); break;
@@ -929,6 +1031,8 @@ namespace Collided
         public Dictionary<string, long> Jobs;
         /// <summary>ok and failed</summary>
         public Dictionary<string, long> Reloads;
+        /// <summary>with --record: active, stopped, deleted and bytes</summary>
+        public Dictionary<string, long> Recordings;
         /// <summary>with --state: bytes, compactions and failing</summary>
         public object Storage;
 
@@ -947,6 +1051,7 @@ namespace Collided
                 case "verdicts": Verdicts = r.Map(x => x.Integer()); break;
                 case "jobs": Jobs = r.Map(x => x.Integer()); break;
                 case "reloads": Reloads = r.Map(x => x.Integer()); break;
+                case "recordings": Recordings = r.Map(x => x.Integer()); break;
                 case "storage": Storage = r.Any(); break;
                 default: base.ReadMember(r, key); break;
             }
