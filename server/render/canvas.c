@@ -32,8 +32,10 @@ enum { STEPS_PER_NUMBER = 7, STEPS_PER_ARC = 4 };
 void canvas_fit(canvas *page, cld_bounds wanted, bool padded) {
     cld_vec centre = bounds_center(wanted);
     cld_vec size = {wanted.max.x - wanted.min.x, wanted.max.y - wanted.min.y};
-    double span = fmax(size.x, size.y) > 0 ? fmax(size.x, size.y) : POINT_SPAN;
-    span = fmax(span, fmax(fabs(centre.x), fabs(centre.y)) * MIN_RELATIVE_SPAN);
+    double least = fmax(fabs(centre.x), fabs(centre.y)) * MIN_RELATIVE_SPAN;
+    /* Bounds are conservative, so even those of a point have some size. */
+    bool is_point = fmax(size.x, size.y) <= (padded ? least : 0);
+    double span = fmax(is_point ? POINT_SPAN : fmax(size.x, size.y), least);
     double margins = padded ? 2 * MARGIN : 0;
     page->scale = (SVG_LONGEST_SIDE - margins) / span;
     page->width = fmax(round(size.x * page->scale + margins), MIN_WIDTH);

@@ -19,6 +19,7 @@ typedef struct path_writer {
     canvas *page;
     const cld_body *body;
     const cld_body *part; /* of a compound, posed inside it; or NULL */
+    const char *label;    /* the title of the open group, or NULL */
     double cell;          /* of the mask being drawn */
     size_t path_start;    /* where the open path began in the output, or 0 */
 } path_writer;
@@ -202,25 +203,32 @@ static void add_shape(path_writer *writer, const cld_shape *shape) {
     }
 }
 
+/* Consecutive parts with one label share a group and a path, as the cells of one class do. */
+static void set_label(path_writer *writer, const char *label) {
+    if (label == writer->label ||
+        (label != NULL && writer->label != NULL && strcmp(label, writer->label) == 0)) {
+        return;
+    }
+    end_path(writer, "");
+    buffer_add_text(writer->page->out, writer->label != NULL ? "</g>" : "");
+    if (label != NULL) {
+        buffer_add_text(writer->page->out, "<g><title>");
+        canvas_text(writer->page, label);
+        buffer_add_text(writer->page->out, "</title>");
+    }
+    writer->label = label;
+}
+
 static void add_part(path_writer *writer, const cld_part *part) {
     cld_body inner = cld_body_make(part->shape, part->pose, CLD_FIT_EXACT);
     cld_bounds bounds = cld_body_bounds(&inner);
     if (!is_visible(writer, bounds.min, bounds.max)) {
         return;
     }
-    if (part->label != NULL) {
-        end_path(writer, "");
-        buffer_add_text(writer->page->out, "<g><title>");
-        canvas_text(writer->page, part->label);
-        buffer_add_text(writer->page->out, "</title>");
-    }
+    set_label(writer, part->label);
     writer->part = &inner;
     add_shape(writer, part->shape);
     writer->part = NULL;
-    if (part->label != NULL) {
-        end_path(writer, "");
-        buffer_add_text(writer->page->out, "</g>");
-    }
 }
 
 /* Adds the parts that share a path, or else the rest. */
@@ -246,6 +254,7 @@ void svg_draw_geometry(canvas *page, const cld_body *body) {
     } else {
         add_parts(&writer, true);
         add_parts(&writer, false);
+        set_label(&writer, NULL);
     }
     end_path(&writer, "");
 }

@@ -2,6 +2,7 @@
 
 #include <collide/tick.h>
 #include <math.h>
+#include <stdio.h>
 
 #include "server/render/cull.h"
 #include "server/render/legend.h"
@@ -12,6 +13,8 @@
 
 /* In pixels. */
 enum { CAPTION_INSET = 12, CAPTION_LINE = 20 };
+
+enum { UUID_LENGTH = 36 };
 
 enum { STEPS_PER_GROUP = 30, STEPS_PER_PAGE = 3000 };
 
@@ -148,10 +151,18 @@ static void draw_item(picture *drawing, const svg_item *item) {
     cld_outline_free(&outline);
 }
 
+/* LDtk names its entities so. */
+static bool is_uuid(const char *name) {
+    int length = 0;
+    (void)sscanf(name, "%*8[0-9a-f]-%*4[0-9a-f]-%*4[0-9a-f]-%*4[0-9a-f]-%*12[0-9a-f]%n", &length);
+    return length == UUID_LENGTH && name[length] == '\0';
+}
+
 static void label_item(picture *drawing, const svg_item *item) {
     canvas *page = &drawing->page;
-    label_place(&drawing->labels, page, svg_label_anchor(page, &item->body), item->bounds,
-                item->name, suffix_of(item));
+    const char *text = item->tag != NULL && is_uuid(item->name) ? item->tag : item->name;
+    label_place(&drawing->labels, page, svg_label_anchor(page, &item->body), item->bounds, text,
+                suffix_of(item));
 }
 
 /* Small colliders are labelled first, since they have the fewest candidate positions. */

@@ -13,7 +13,8 @@ static buffer picture;
 static void check_attributes(void *user, const XML_Char *name, const XML_Char **attributes) {
     (void)user, (void)name;
     for (; *attributes != NULL; attributes += 2) {
-        if (strlen(attributes[0]) <= 2) { /* d, x, y, r, cx and cy: no nan, inf or exponent */
+        /* d, x, y, r, cx and cy: no nan, inf or exponent. */
+        if (strlen(attributes[0]) <= 2 && strcmp(attributes[0], "id") != 0) {
             ck_assert_uint_eq(strspn(attributes[1], "0123456789.- MLAHVZ"), strlen(attributes[1]));
         }
     }
@@ -35,10 +36,8 @@ static bool says(const char *text) {
     return strstr(picture.bytes, text) != NULL;
 }
 
-/* The pixels spanned by the corners of the first path after a title. */
-static cld_bounds path_of(const char *title) {
-    const char *at = strstr(picture.bytes, scratch_text("<title>%s</title>", title));
-    ck_assert_msg(at != NULL, "%s is not drawn", title);
+/* The pixels spanned by the corners of the first path after `at`. */
+static cld_bounds path_after(const char *at) {
     cld_bounds box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
     for (at = strstr(at, " d=\"") + 4; *at != '"';) {
         char command = *at++;
@@ -52,6 +51,12 @@ static cld_bounds path_of(const char *title) {
         }
     }
     return box;
+}
+
+static cld_bounds path_of(const char *title) {
+    const char *at = strstr(picture.bytes, scratch_text("<title>%s</title>", title));
+    ck_assert_msg(at != NULL, "%s is not drawn", title);
+    return path_after(at);
 }
 
 static void expect_path(const char *title, double left, double top, double right, double bottom) {
@@ -126,6 +131,9 @@ START_TEST(a_point_or_nothing_is_a_picture_too) {
     load_text("a.json", "{'type':'point','x':1e12}");
     render((svg_scene){.show = SVG_SHOW_NAMES | SVG_SHOW_CIRCLE | SVG_SHOW_HULL});
     expect_path("a", 317, 117, 323, 123);
+    load_text("a.json", "{'type':'point','x':1,'y':2}");
+    render((svg_scene){0});
+    ck_assert(says(">1.2</text>"));
     load_text("a.json", "[]");
     render((svg_scene){0});
     ck_assert(says("0 colliders"));
@@ -258,6 +266,49 @@ START_TEST(each_limit_stops_the_picture_cleanly) {
 }
 END_TEST
 
+START_TEST(markers_are_hatched) {
+    load_text("a.json", "{'radius':1}");
+    render((svg_scene){0});
+    ck_assert(!says("hatch") && !says(">marker<") && !says(">one-way side<"));
+    load_text("a.json", "{'radius':1,'solid':false}");
+    render((svg_scene){0});
+    ck_assert(says("<title>a</title><g fill=\"url(#hatch)\"") && says("<pattern id=\"hatch\"") &&
+              says(">marker<"));
+}
+END_TEST
+
+/* Each is solid from the side with the lowest y, of a box from (10, 20) to (30, 24). */
+static const char *const one_ways[] = {
+    "{'x':10,'y':20,'width':20,'height':4,'one_way':[0,-1]}",
+    "{'x':30,'y':20,'width':4,'height':20,'angle':1.5707963267948966,'one_way':[-2,0]}",
+    "{'type':'compound','x':10,'parts':[{'y':20,'width':20,'height':4,'one_way':[0,-1]}]}",
+    "{'type':'polygon','points':[[10,24],[30,24],[30,20],[10,20]],'one_way':[0,-1]}",
+};
+
+START_TEST(a_one_way_side_is_a_line_with_an_arrowhead) {
+    load_text("a.json", one_ways[_i]);
+    render((svg_scene){.frame = &frame, .y_down = true});
+    ck_assert(says(">one-way side<"));
+    cld_bounds side = path_after(strstr(picture.bytes, "stroke-width=\"2.5\""));
+    ck_assert_msg(side.min.x == 100 && side.max.x == 300 && side.min.y == 194 && side.max.y == 200,
+                  "%s", picture.bytes);
+}
+END_TEST
+
+START_TEST(like_tiles_share_a_path_and_a_uuid_gives_way_to_a_tag) {
+    load_text(
+        "a.json",
+        "[{'name':'g','type':'compound','parts':[{'width':1,'height':1,'label':'ice'},"
+        "{'x':1,'width':1,'height':2,'label':'ice'},{'x':5,'width':1,'height':1,'label':'mud'}]},"
+        "{'name':'7b0c1f10-0000-4000-8000-00000000000a','tags':['Miner'],'radius':1,'x':50,'y':50}"
+        "]");
+    render((svg_scene){.frame = &frame, .y_down = true, .show = SVG_SHOW_NAMES});
+    expect_path("ice", 0, 0, 20, 20);
+    expect_path("mud", 50, 0, 60, 10);
+    ck_assert(says("00a</title>") && !says("00a</text>"));
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, every_shape_is_drawn_the_same_each_time);
     tcase_add_test(tests, y_goes_up_unless_the_level_says_down);
@@ -272,4 +323,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_shot_has_a_radius_and_a_filter);
     tcase_add_test(tests, names_that_would_overlap_are_counted_instead);
     tcase_add_loop_test(tests, each_limit_stops_the_picture_cleanly, 0, 2);
+    tcase_add_test(tests, markers_are_hatched);
+    tcase_add_loop_test(tests, a_one_way_side_is_a_line_with_an_arrowhead, 0, COUNT(one_ways));
+    tcase_add_test(tests, like_tiles_share_a_path_and_a_uuid_gives_way_to_a_tag);
 }
