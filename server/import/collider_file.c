@@ -1,6 +1,7 @@
 #include "server/import/collider_file.h"
 
 #include "server/import/png_mask.h"
+#include "server/json/mask_json.h"
 
 enum { FILE_VERSION = 1 };
 
@@ -40,30 +41,32 @@ static bool read_image(void *user, const char *image, int threshold, arena *memo
            (png_mask_read(reading->ctx, path, threshold, grid) || error_in_file(err, path));
 }
 
-/* Padding short rows is a kind of decompression: a little text can ask for billions of cells. */
 static bool admit_rows(void *user, const cld_grid *grid) {
     collider_file *reading = user;
-    reading->cells += grid->columns * grid->rows;
-    if (reading->cells > MAX_FILE_BYTES) {
-        return FAIL(reading->ctx->err, ERROR_BAD_FILE,
-                    "with each row as long as its mask's longest, the file is larger than the "
-                    "limit of %d MiB; split the masks",
-                    MAX_FILE_BYTES / MIB);
-    }
     size_t blocks = 0;
     return import_spend_blocks(reading->ctx, grid, &blocks);
 }
 
-/* Charges for the images of a collider, or of a collection of them, before any is decoded. */
-static bool admit_images(import_context *ctx, const cJSON *json, bool is_collection) {
-    const cJSON *members = is_collection ? json : field(json, "parts");
-    const cJSON *member = NULL;
-    cJSON_ArrayForEach (member, members) {
-        if (!admit_images(ctx, member, false)) {
+/* Charges for the masks of a collider before any in the file is built. An image is compressed, and
+ * padding short rows is a kind of decompression: a little text can ask for billions of cells. */
+static bool admit_masks(collider_file *reading, const cJSON *json) {
+    import_context *ctx = reading->ctx;
+    const cJSON *parts = field(json, "parts");
+    const cJSON *part = NULL;
+    cJSON_ArrayForEach (part, parts) {
+        if (!admit_masks(reading, part)) {
             return false;
         }
     }
-    const char *image = is_collection ? NULL : cJSON_GetStringValue(field(json, "image"));
+    cld_grid grid = mask_measure(field(json, "rows"));
+    reading->cells += grid.columns * grid.rows;
+    if (reading->cells > MAX_FILE_BYTES) {
+        return FAIL_AT(ctx->err, json,
+                       "with each row as long as its mask's longest, the file is larger than the "
+                       "limit of %d MiB; split the masks",
+                       MAX_FILE_BYTES / MIB);
+    }
+    const char *image = cJSON_GetStringValue(field(json, "image"));
     const char *path = image != NULL ? import_path_beside(ctx, ctx->path, image) : NULL;
     return image == NULL || (path != NULL && png_mask_admit(ctx, path)) ||
            error_at_line(ctx->err, json);
@@ -106,8 +109,10 @@ static bool read_all(collider_file *reading, const cJSON *colliders) {
         return FAIL_AT(err, colliders,
                        "colliders must be an object from name to collider, or a list");
     }
-    if (!admit_images(reading->ctx, colliders, true)) {
-        return false;
+    for (const cJSON *item = colliders->child; item != NULL; item = item->next) {
+        if (!admit_masks(reading, item)) {
+            return false;
+        }
     }
     size_t place = 0;
     for (const cJSON *item = colliders->child; item != NULL; item = item->next) {
@@ -150,8 +155,7 @@ static bool read_single(collider_file *reading) {
     }
     reading->single = true;
     const char *stem = import_stem(reading->ctx);
-    return stem != NULL && admit_images(reading->ctx, root, false) &&
-           read_collider(reading, root, stem);
+    return stem != NULL && admit_masks(reading, root) && read_collider(reading, root, stem);
 }
 
 static bool read_root(collider_file *reading) {

@@ -32,7 +32,7 @@ typedef struct feature_parts {
     bool compound;
     size_t empty; /* geometries and rings that were left out */
     cld_work *hole_work;
-    hole_flaw flaw;
+    hole_flaws flaws;
 } feature_parts;
 
 static bool expect_list(const cJSON *json, const char *content, error_info *err) {
@@ -111,8 +111,7 @@ static bool read_polygon(feature_parts *parts, const cJSON *rings) {
             def.point_count += count;
         }
     }
-    if (parts->flaw == HOLES_VALID &&
-        holes_check(&def, parts->hole_work, &parts->flaw) == CLD_NO_MEMORY) {
+    if (holes_check(&def, parts->hole_work, &parts->flaws) == CLD_NO_MEMORY) {
         return FAIL_MEMORY(ctx->err);
     }
     return add_shape(parts, &def, (cld_vec){0, 0});
@@ -211,12 +210,18 @@ static bool add_collider(const feature *item, const feature_parts *parts, level_
             "feature \"%s\": skipped %zu empty piece%s of its geometry; delete such pieces",
             item->name, parts->empty, plural(parts->empty));
     }
-    if (parts->flaw != HOLES_VALID) {
-        report_warning(&ctx->report, json_line(item->json), "feature \"%s\": %s", item->name,
-                       parts->flaw == HOLES_OVERLAP
-                           ? "two holes overlap, and what they share is filled; merge them"
-                           : "a hole lies outside its shell, and is filled there; move it inside, "
-                             "or make it a polygon of a MultiPolygon");
+    if (parts->flaws.overlap) {
+        report_warning(
+            &ctx->report, json_line(item->json),
+            "feature \"%s\": two holes overlap, and what they share is filled; merge them",
+            item->name);
+    }
+    if (parts->flaws.outside) {
+        report_warning(
+            &ctx->report, json_line(item->json),
+            "feature \"%s\": a hole lies outside its shell, and is filled there; move it inside, "
+            "or make it a polygon of a MultiPolygon",
+            item->name);
     }
     cld_collider collider = {.name = item->name, .shape = first->shape, .pose = first->pose};
     collider_set_role(&collider, role);

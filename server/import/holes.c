@@ -52,14 +52,16 @@ static cld_status make_rings(const cld_shape_def *polygon, cld_work *work, ring 
     return CLD_OK;
 }
 
-static cld_status check_pair(const ring *a, const ring *b, cld_work *work, hole_flaw *flaw) {
+static cld_status check_pair(const ring *a, const ring *b, cld_work *work, hole_flaws *flaws) {
+    bool *flaw = a->is_outside || b->is_outside ? &flaws->outside : &flaws->overlap;
+    if (*flaw) {
+        return CLD_OK;
+    }
     cld_body first = cld_body_make(a->shape, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
     cld_body second = cld_body_make(b->shape, (cld_pose){0, 0, 0}, CLD_FIT_EXACT);
     cld_contact contact;
     cld_status status = cld_penetration(&first, &second, work, &contact);
-    if (status == CLD_OK && contact.depth > OVERLAP_TOLERANCE * bounds_magnitude(a->bounds)) {
-        *flaw = a->is_outside || b->is_outside ? HOLES_OUTSIDE : HOLES_OVERLAP;
-    }
+    *flaw = status == CLD_OK && contact.depth > OVERLAP_TOLERANCE * bounds_magnitude(a->bounds);
     return status == CLD_NOT_FOUND ? CLD_OK : status;
 }
 
@@ -69,22 +71,20 @@ static int by_left_side(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static cld_status check_pairs(ring *rings, size_t count, cld_work *work, hole_flaw *flaw) {
+static cld_status check_pairs(ring *rings, size_t count, cld_work *work, hole_flaws *flaws) {
     qsort(rings, count, sizeof *rings, by_left_side);
     for (const ring *a = rings; a < rings + count; a++) {
-        for (const ring *b = a + 1;
-             *flaw == HOLES_VALID && b < rings + count && b->bounds.min.x < a->bounds.max.x; b++) {
+        for (const ring *b = a + 1; b < rings + count && b->bounds.min.x < a->bounds.max.x; b++) {
             CLD_TRY(cld__spend(work, 1));
             if (bounds_overlap(a->bounds, b->bounds)) {
-                CLD_TRY(check_pair(a, b, work, flaw));
+                CLD_TRY(check_pair(a, b, work, flaws));
             }
         }
     }
     return CLD_OK;
 }
 
-cld_status holes_check(const cld_shape_def *polygon, cld_work *work, hole_flaw *flaw) {
-    *flaw = HOLES_VALID;
+cld_status holes_check(const cld_shape_def *polygon, cld_work *work, hole_flaws *flaws) {
     if (polygon->ring_count < 2) {
         return CLD_OK;
     }
@@ -94,7 +94,7 @@ cld_status holes_check(const cld_shape_def *polygon, cld_work *work, hole_flaw *
     }
     cld_status status = make_rings(polygon, work, rings);
     if (status == CLD_OK) {
-        status = check_pairs(rings, polygon->ring_count, work, flaw);
+        status = check_pairs(rings, polygon->ring_count, work, flaws);
     }
     for (size_t i = 0; i < polygon->ring_count; i++) {
         cld_shape_release(rings[i].shape);

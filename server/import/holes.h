@@ -4,9 +4,11 @@
 
 #include <collide/shape.h>
 
-typedef enum hole_flaw { HOLES_VALID, HOLES_OVERLAP, HOLES_OUTSIDE } hole_flaw;
+typedef struct hole_flaws {
+    bool overlap, outside;
+} hole_flaws;
 
-/* Rings may touch. Gives CLD_TOO_COSTLY if `work` runs out first. */
-cld_status holes_check(const cld_shape_def *polygon, cld_work *work, hole_flaw *flaw);
+/* Sets the flaws that it finds; rings may touch. Gives CLD_TOO_COSTLY if `work` runs out first. */
+cld_status holes_check(const cld_shape_def *polygon, cld_work *work, hole_flaws *flaws);
 
 #endif

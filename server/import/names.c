@@ -72,3 +72,17 @@ bool name_says_one_way(const char *name) {
     return find_word(name, "oneway", false) == STATED_TRUE ||
            find_word(name, "one_way", false) == STATED_TRUE;
 }
+
+bool name_says_gameplay(const char *name) {
+    static const char *const stems[] = {"spawn", "warp",     "teleport", "portal",    "trigger",
+                                        "event", "zone",     "region",   "entit",     "enem",
+                                        "npc",   "item",     "pickup",   "player",    "camera",
+                                        "path",  "waypoint", "exit",     "checkpoint"};
+    for (size_t i = 0; i < sizeof stems / sizeof *stems; i++) {
+        const char *at = strcasestr(name, stems[i]);
+        if (at != NULL && is_word_boundary(name, at)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -12,5 +12,7 @@ tristate name_says_collision(const char *name);
 tristate name_says_wall(const char *name);
 /* True for "one_way" and "OneWayPlatform". */
 bool name_says_one_way(const char *name);
+/* True for "Spawns", "warp_zones" and "Entities", which are seldom meant to block. */
+bool name_says_gameplay(const char *name);
 
 #endif

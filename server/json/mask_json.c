@@ -19,6 +19,17 @@ static size_t count_characters(const char *text) {
     return count;
 }
 
+cld_grid mask_measure(const cJSON *rows) {
+    cld_grid grid = {0};
+    const cJSON *row = NULL;
+    cJSON_ArrayForEach (row, rows) {
+        size_t columns = cJSON_IsString(row) ? count_characters(row->valuestring) : 0;
+        grid.columns = columns > grid.columns ? columns : grid.columns;
+        grid.rows++;
+    }
+    return grid;
+}
+
 static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_grid *grid) {
     value_reader values = collider_value_reader(reader);
     if (rows->type != cJSON_Array) {
@@ -28,10 +39,8 @@ static bool measure_rows(const collider_reader *reader, const cJSON *rows, cld_g
         if (row->type != cJSON_String) {
             return REFUSE(&values, row, "each of \"rows\" must be text, such as \"##..#\"");
         }
-        size_t columns = count_characters(row->valuestring);
-        grid->columns = columns > grid->columns ? columns : grid->columns;
-        grid->rows++;
     }
+    *grid = mask_measure(rows);
     size_t cells = grid->columns * grid->rows;
     if (!afford(reader->work, cells / CELLS_PER_STEP, reader->err)) {
         return false;

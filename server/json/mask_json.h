@@ -10,4 +10,7 @@ bool mask_read(const collider_reader *reader, const shape_object *object, cld_sh
 /* With `trimmed`, the rows after the first leave out the empty cells at their end. */
 void mask_write_rows(buffer *out, const cld_grid *grid, bool trimmed);
 
+/* The size of the mask that `rows` (or NULL) describes, with no bits. */
+cld_grid mask_measure(const cJSON *rows);
+
 #endif

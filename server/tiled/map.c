@@ -21,6 +21,7 @@ typedef struct listed_layer {
     named_object *objects; /* of an object layer */
     size_t object_count;
     size_t unmarked; /* once built: its unmarked objects, or its tiles taken for decoration */
+    bool looks_like_gameplay; /* by its name, or the name or class of an unmarked object */
 } listed_layer;
 
 typedef struct importer {
@@ -174,8 +175,10 @@ static const char *object_name(import_context *ctx, const tiled_layer *layer,
 static bool add_objects(importer *import, listed_layer *listed, cld_collider base) {
     tiled_map *map = &import->map;
     listed->layer.rules.walls_elsewhere = import->walls_by_name;
+    listed->looks_like_gameplay = name_says_gameplay(listed->layer.name);
     for (size_t i = 0; i < listed->object_count; i++) {
         const named_object *item = &listed->objects[i];
+        size_t unmarked = map->tally.in_layer[RULE_UNMARKED_SOLID];
         base.name = object_name(map->ctx, &listed->layer, item);
         if (base.name == NULL) {
             return false;
@@ -184,6 +187,9 @@ static bool add_objects(importer *import, listed_layer *listed, cld_collider bas
             error_prefix(map->err, "object \"%s\": ", base.name);
             return error_at_line(map->err, item->object.json);
         }
+        listed->looks_like_gameplay |=
+            map->tally.in_layer[RULE_UNMARKED_SOLID] > unmarked &&
+            (name_says_gameplay(item->object.name) || name_says_gameplay(item->object.class_name));
     }
     listed->unmarked =
         map->tally.in_layer[RULE_UNMARKED_SOLID] + map->tally.in_layer[RULE_UNMARKED_MARKER];
@@ -239,7 +245,7 @@ static bool warn_of_layer(const importer *import, const listed_layer *listed, bo
                        "object layer \"%s\" is named like walls, but has %zu unmarked object%s, "
                        "taken for markers; to make them solid, pass --solid %s",
                        layer->name, count, plural(count), word.text);
-    } else if (!of_tiles && !import->walls_by_name && marked) {
+    } else if (!of_tiles && !import->walls_by_name && (marked || listed->looks_like_gameplay)) {
         /* --solid would also turn the layer's points and decoration into walls. */
         bool uniform = count == listed->object_count;
         report_warning(out, line,

@@ -94,6 +94,7 @@ static void prepare(void) {
         {"default", "tests/faults/levels/colliders.json"},
         {"tmj", "tests/faults/levels/map.tmj"},
         {"tmx", "tests/faults/levels/map.tmx"},
+        {"ldtk", "tests/import/fixtures/mine.ldtk"},
         {"geojson", "tests/faults/levels/zones.geojson"},
     };
     config = settings_default();

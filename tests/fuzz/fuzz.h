@@ -24,6 +24,7 @@ void fuzz_json(byte_span input);
 void fuzz_collider(byte_span input);
 void fuzz_tiled_json(byte_span input);
 void fuzz_tiled_xml(byte_span input);
+void fuzz_ldtk(byte_span input);
 void fuzz_geojson(byte_span input);
 void fuzz_png(byte_span input);
 void fuzz_journal(byte_span input);

@@ -9,6 +9,7 @@
 #include "server/json/parse.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/allocator.h"
+#include "tests/support/macros.h"
 
 static void read_note(void *user, level_note_kind kind, const char *text) {
     (void)user, (void)kind;
@@ -39,7 +40,14 @@ static bool reads_back(void *user, const cld_collider *collider) {
 
 static void load(const char *name) {
     test_allocator memory = test_allocator_make();
-    level_options options = {.allocator = &memory.allocator, .note = read_note};
+    static const level_selector selectors[] = {
+        {ROLE_SENSOR, "class:*r*l"}, {ROLE_MARKER, "property:hp=1"}, {ROLE_SOLID, "pack*"}};
+    bool matched[COUNT(selectors)] = {false};
+    level_options options = {.allocator = &memory.allocator,
+                             .selectors = {selectors, COUNT(selectors)},
+                             .selector_matched = matched,
+                             .edges = true,
+                             .note = read_note};
     level loaded = {0};
     cld_world_options empty = {.allocator = &memory.allocator};
     REQUIRE(cld_world_create(&empty, &loaded.world) == CLD_OK);
@@ -54,9 +62,9 @@ static void load(const char *name) {
     REQUIRE(memory.live_bytes == 0);
 }
 
-/* The input is a map, its tileset and a template, with form feeds between. */
-static void load_map(byte_span input, const char *map, const char *tileset, const char *template) {
-    const char *names[] = {map, tileset, template};
+/* The input is a map and two files that it may link to, with form feeds between. */
+static void load_map(byte_span input, const char *map, const char *first, const char *second) {
+    const char *names[] = {map, first, second};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         byte_span part = fuzz_split(&input, '\f');
         files_write(sandbox.text, names[i], part.bytes, part.length);
@@ -70,6 +78,10 @@ void fuzz_tiled_json(byte_span input) {
 
 void fuzz_tiled_xml(byte_span input) {
     load_map(input, "map.tmx", "tiles.tsx", "thing.tx");
+}
+
+void fuzz_ldtk(byte_span input) {
+    load_map(input, "mine.ldtk", "mine/Shaft.ldtkl", "mine/Cave.ldtkl");
 }
 
 void fuzz_geojson(byte_span input) {

@@ -8,13 +8,10 @@ static const struct {
     const char *option;
     void (*run)(byte_span input);
 } targets[] = {
-    {"--target=request", fuzz_request},
-    {"--target=json", fuzz_json},
-    {"--target=collider", fuzz_collider},
-    {"--target=tiled-json", fuzz_tiled_json},
-    {"--target=tiled-xml", fuzz_tiled_xml},
-    {"--target=geojson", fuzz_geojson},
-    {"--target=png", fuzz_png},
+    {"--target=request", fuzz_request},     {"--target=json", fuzz_json},
+    {"--target=collider", fuzz_collider},   {"--target=tiled-json", fuzz_tiled_json},
+    {"--target=tiled-xml", fuzz_tiled_xml}, {"--target=ldtk", fuzz_ldtk},
+    {"--target=geojson", fuzz_geojson},     {"--target=png", fuzz_png},
     {"--target=journal", fuzz_journal},
 };
 

@@ -1,6 +1,7 @@
 /* Collider files in each of their forms. */
 #include "server/base/buffer.h"
 #include "tests/import/loading.h"
+#include "tests/support/allocator.h"
 
 static const char *const same_world[] = {
     "{'version':1,'colliders':{'wall':{'type':'rect','width':2,'height':1}}}",
@@ -112,17 +113,23 @@ static const char *ragged_mask(size_t side) {
     return mask;
 }
 
-START_TEST(padded_rows_count_towards_the_size_of_the_file) {
+START_TEST(too_many_padded_rows_are_refused_before_any_mask_is_built) {
+    test_allocator memory = test_allocator_make();
+    load_options.allocator = &memory.allocator;
+    load_text("none.json", "[]");
+    size_t for_a_world = memory.requests;
     const char *mask = ragged_mask(12000);
     expect_refusal(
-        write_text("two.json", scratch_text("{'colliders':{'a':%s,'b':%s}}", mask, mask)),
-        "collider 'b': with each row as long as");
-    expect_refusal(write_text("one.json", ragged_mask(16385)), "cells; split the mask");
+        write_text("two.json", scratch_text("{'colliders':{'a':%s,\n'b':%s}}", mask, mask)),
+        "line 2: with each row as long as");
+    ck_assert_uint_eq(memory.requests, 2 * for_a_world);
+    expect_refusal(write_text("one.json", ragged_mask(16385)), "limit of 256 MiB; split the masks");
+    unload();
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, padded_rows_count_towards_the_size_of_the_file);
+    tcase_add_test(tests, too_many_padded_rows_are_refused_before_any_mask_is_built);
     tcase_add_loop_test(tests, every_form_gives_the_same_world, 0, COUNT(same_world));
     tcase_add_test(tests, a_pygrr_model_collides_as_its_hull);
     tcase_add_test(tests, point_and_polygon_are_told_from_geojson);

@@ -96,6 +96,54 @@ START_TEST(long_ids_keep_their_digits) {
 }
 END_TEST
 
+START_TEST(a_foreign_member_does_not_change_the_format) {
+    load_text("a.json",
+              "{'type':'Feature','tilewidth':8,'layers':[],'jsonVersion':1,'id':'a'," POINT "}");
+    ck_assert_str_eq(all_names(), "a");
+}
+END_TEST
+
+/* Holes in the triangle (0, 0), (30, 0), (0, 30). */
+static const struct {
+    const char *rings;
+    bool overlap, outside;
+} holes[] = {
+    {"[[1,1],[5,1],[1,5]],[[5,1],[1,5],[5,5]]", false, false},
+    {"[[9.9,20.1],[5,5],[9,5]]", false, false},
+    {"[[1,1],[5,1],[1,5]],[[2,2],[9,2],[2,9]]", true, false},
+    {"[[1,1],[9,1],[1,9]],[[2,2],[3,2],[2,3]]", true, false},
+    {"[[1,1],[5,1],[1,5]],[[1,1],[5,1],[1,5]]", true, false},
+    {"[[20,20],[25,20],[20,25]]", false, true},
+    {"[[5,5],[40,5],[5,9]]", false, true},
+    {"[[5,5],[40,5],[5,9]],[[6,1],[7,1],[6,12]]", true, true},
+};
+
+START_TEST(holes_may_touch_but_warn_if_they_overlap_or_lie_outside) {
+    load_text("a.json", scratch_text("{'type':'Polygon','coordinates':[[[0,0],[30,0],[0,30]],%s]}",
+                                     holes[_i].rings));
+    ck_assert_int_eq(strstr(all_notes(), "two holes overlap") != NULL, holes[_i].overlap);
+    ck_assert_int_eq(strstr(all_notes(), "outside its shell") != NULL, holes[_i].outside);
+}
+END_TEST
+
+START_TEST(properties_and_selectors_give_features_their_roles) {
+    const char *path =
+        write_features("{'id':'a'," POINT "},{'id':'b','properties':{'solid':false}," POINT "},"
+                       "{'id':'c','properties':{'class':'pond'}," POINT
+                       "},{'id':'d','properties':{'floor':2}," POINT "}");
+    select_as(ROLE_SENSOR, "class:pond");
+    select_as(ROLE_SKIP, "property:floor=2");
+    load(path);
+    ck_assert_str_eq(all_names(), "a b c");
+    ck_assert_str_eq(role_of("a"), "solid");
+    ck_assert_str_eq(role_of("b"), "marker");
+    ck_assert_str_eq(role_of("c"), "sensor");
+    select_as(ROLE_MARKER, "town");
+    load(path);
+    expect_note(LEVEL_LOADED, "layer 'town': 4 markers (--marker town)");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, long_ids_keep_their_digits);
     tcase_add_test(tests, features_become_colliders);
@@ -105,4 +153,8 @@ void add_tests(TCase *tests) {
                         COUNT(empty_geometries));
     tcase_add_test(tests, empty_pieces_are_counted);
     tcase_add_loop_test(tests, a_bad_geometry_is_refused_with_its_cause, 0, COUNT(refusals));
+    tcase_add_test(tests, a_foreign_member_does_not_change_the_format);
+    tcase_add_loop_test(tests, holes_may_touch_but_warn_if_they_overlap_or_lie_outside, 0,
+                        COUNT(holes));
+    tcase_add_test(tests, properties_and_selectors_give_features_their_roles);
 }

@@ -102,19 +102,31 @@ START_TEST(an_opaque_image_is_all_solid_and_warns) {
     load(write_mask(encode((png_kind){PNG_COLOR_TYPE_RGB, 8, false}, 0, 4, 3), ""));
     ck_assert(holds_point("rock", 2.5, 0.5));
     expect_note(LEVEL_WARNING, "rock.png has no transparency");
+
+    static const png_byte rgba[] = {1, 2, 3, 255, 0, 0, 0, 255};
+    png_image image = {
+        .version = PNG_IMAGE_VERSION, .width = 2, .height = 1, .format = PNG_FORMAT_RGBA};
+    ck_assert(png_image_write_to_file(&image, scratch_path("art/rock.png"), 0, rgba, 0, NULL));
+    load(scratch_path("art/rock.json"));
+    expect_note(LEVEL_WARNING, "rock.png has no transparency");
 }
 END_TEST
+
+/* A small image whose header gives another size. */
+static buffer image_claiming(uint32_t side) {
+    buffer image = plain_image();
+    uint32_t size[] = {htobe32(side), htobe32(side)};
+    memcpy(image.bytes + IHDR_WIDTH, size, sizeof size);
+    uint32_t crc =
+        htobe32((uint32_t)crc32(0, (Bytef *)image.bytes + IHDR_TYPE, IHDR_CRC - IHDR_TYPE));
+    memcpy(image.bytes + IHDR_CRC, &crc, sizeof crc);
+    return image;
+}
 
 START_TEST(a_claimed_huge_size_is_refused) {
     static const uint32_t sides[] = {8193, 100000, INT32_MAX};
     for (size_t i = 0; i < COUNT(sides); i++) {
-        buffer image = plain_image();
-        uint32_t size[] = {htobe32(sides[i]), htobe32(sides[i])};
-        memcpy(image.bytes + IHDR_WIDTH, size, sizeof size);
-        uint32_t crc =
-            htobe32((uint32_t)crc32(0, (Bytef *)image.bytes + IHDR_TYPE, IHDR_CRC - IHDR_TYPE));
-        memcpy(image.bytes + IHDR_CRC, &crc, sizeof crc);
-        expect_refusal(write_mask(image, ""),
+        expect_refusal(write_mask(image_claiming(sides[i]), ""),
                        scratch_text("rock.png: the image claims %u x %u", sides[i], sides[i]));
     }
 }
@@ -142,6 +154,24 @@ START_TEST(a_missing_image_is_named) {
 }
 END_TEST
 
+static const char *write_masks(int count) {
+    const char *parts = "";
+    for (int i = 0; i < count; i++) {
+        parts = scratch_text("%s%s{'type':'mask','image':'rock.png'}", parts, i > 0 ? "," : "");
+    }
+    return write_text("art/many.json",
+                      scratch_text("[{'name':'a','type':'compound','parts':[%s]}]", parts));
+}
+
+/* Decoding even the first row of this image fails, with another message. */
+START_TEST(too_many_large_images_are_refused_before_any_is_decoded) {
+    write_mask(image_claiming(8192), "");
+    expect_refusal(write_masks(31), "rock.png: the PNG is damaged");
+    expect_refusal(write_masks(32), "more than 2048 MiB");
+    expect_refusal(write_masks(200), "more than 2048 MiB");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, every_kind_of_png_gives_the_same_mask, 0, COUNT(kinds));
     tcase_add_test(tests, the_threshold_is_the_least_solid_alpha);
@@ -149,4 +179,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_claimed_huge_size_is_refused);
     tcase_add_test(tests, damage_anywhere_is_refused);
     tcase_add_test(tests, a_missing_image_is_named);
+    tcase_add_test(tests, too_many_large_images_are_refused_before_any_is_decoded);
 }

@@ -96,9 +96,15 @@ END_TEST
 
 START_TEST(unmarked_objects_stay_solid_with_one_warning_for_each_layer) {
     const char *events = objects("warp zones", "{'name':'a'," BOX "},{'name':'b'," BOX "}");
-    load_layers(events, NULL);
+    load_layers(objects("level", "{'name':'a'," BOX "},{'name':'spawn'}"), tiles("decor", "1", ""));
     ck_assert_str_eq(role_of("a"), "solid");
     expect_no_warning();
+    load_layers(objects("level", "{'type':'LevelExit'," BOX "},{'name':'spawn'}"), NULL);
+    expect_note(LEVEL_WARNING, "or give each a bool property solid to confirm it");
+    load_layers(events, NULL);
+    ck_assert_uint_eq(count_warnings(), 1);
+    load_layers(objects("level", "{" BOX "}"), tiles("ground", "2", ""));
+    expect_note(LEVEL_WARNING, "or --solid level to confirm it");
     load_layers(events, scratch_text("%s,%s", tiles("ground", "1,2", ""), tiles("decor", "1", "")));
     ck_assert_str_eq(role_of("a"), "solid");
     ck_assert_ptr_nonnull(

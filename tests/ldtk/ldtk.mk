@@ -1,0 +1,1 @@
+NEEDS_ldtk = $(call helpers,import) $(BUILD)/collided
