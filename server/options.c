@@ -326,6 +326,7 @@ void options_write_help(buffer *out) {
         out, "usage: collided [OPTION...] [PATH...]\n\n"
              "Answers 2D collision queries, one JSON object a line. Each PATH is a "
              "level\nfile, or a folder of them, to load into the world \"" DEFAULT_WORLD "\".\n"
+             "FILE#LEVEL is one level of an LDtk project.\n"
              "A SELECTOR is a layer's name or pattern, class:PATTERN, or property:NAME[=VALUE].\n");
     for (const option *each = OPTIONS; each < OPTIONS + OPTION_COUNT; each++) {
         if (each->heading != NULL) {

@@ -9,7 +9,6 @@
 #include "server/json/parse.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/allocator.h"
-#include "tests/support/macros.h"
 
 static void read_note(void *user, level_note_kind kind, const char *text) {
     (void)user, (void)kind;
@@ -42,9 +41,10 @@ static void load(const char *name) {
     test_allocator memory = test_allocator_make();
     static const level_selector selectors[] = {
         {ROLE_SENSOR, "class:*r*l"}, {ROLE_MARKER, "property:hp=1"}, {ROLE_SOLID, "pack*"}};
-    bool matched[COUNT(selectors)] = {false};
+    enum { COUNT = sizeof selectors / sizeof *selectors };
+    bool matched[COUNT] = {false};
     level_options options = {.allocator = &memory.allocator,
-                             .selectors = {selectors, COUNT(selectors)},
+                             .selectors = {selectors, COUNT},
                              .selector_matched = matched,
                              .edges = true,
                              .note = read_note};
