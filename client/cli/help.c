@@ -110,11 +110,25 @@ static bool is_flat(const collide_value *value) {
     return flat;
 }
 
+static bool is_map_of_points(const collide_value *value) {
+    const collide_value *first = collide_first(value);
+    bool all = value->type == COLLIDE_OBJECT && first != NULL;
+    FOR_EACH (entry, value) {
+        all &= collide_type_of(collide_first(entry)) == COLLIDE_NUMBER && is_flat(entry);
+    }
+    return all;
+}
+
 static void print_word(const collide_value *value) {
     if (is_bare_word(value)) {
         printf("%s", collide_string(value));
-    } else if (collide_type_of(value) == COLLIDE_NUMBER) {
+    } else if (value->type == COLLIDE_NUMBER || value->type == COLLIDE_BOOLEAN) {
         print_json(value);
+    } else if (is_map_of_points(value)) {
+        FOR_EACH (entry, value) {
+            printf("%s%s=", entry == collide_first(value) ? "" : " ", entry->key);
+            print_word(entry);
+        }
     } else if (is_flat(value)) {
         FOR_EACH (item, value) {
             printf("%s", item == collide_first(value) ? "" : ",");

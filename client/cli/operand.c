@@ -143,6 +143,15 @@ static bool add_object(operand *value, const char *word) {
     return fits;
 }
 
+/* A word that is not JSON is a string, unless it looks like a broken object or list. */
+static bool add_any(operand *value, const char *word) {
+    collide_value *tree = collide__parse(word, strlen(word), NULL);
+    collide_type type = collide_type_of(tree);
+    collide_free(tree);
+    return type != COLLIDE_MISSING ? add_json(value, word, type)
+                                   : *word != '{' && *word != '[' && add_text(value, word);
+}
+
 static bool add_shape(operand *value, const char *word) {
     double at[2];
     if (read_numbers(word, at, 2) == 2) {
@@ -226,6 +235,7 @@ static const operand_kind kinds[] = {
     {"colliders", "map", "{}", add_entry, "NAME=JSON...", "NAME=JSON, a JSON object, or @FILE"},
     {NULL, "map", "{}", add_entry, "NAME=X,Y...", "NAME=X,Y, NAME=JSON or a JSON object"},
     {NULL, "object", "", add_object, "JSON", "a JSON object, or @FILE that holds one"},
+    {NULL, "json", "", add_any, "JSON", "JSON, or plain text"},
     {NULL, "shape", "", add_shape, "SHAPE", "a name, a point or a JSON object"},
     {NULL, "number", "", add_number, "N", "a finite number"},
     {NULL, "integer", "", add_integer, "N", "an integer below 2^53"},

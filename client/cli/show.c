@@ -13,8 +13,10 @@ static bool key_is(const collide_value *member, const char *key) {
     return strcmp(collide_key(member), key) == 0;
 }
 
+/* Whether it is left out of standard output. The last two become warnings. */
 static bool is_envelope(const collide_value *member) {
-    return key_is(member, "id") || key_is(member, "ok") || key_is(member, "truncated");
+    return key_is(member, "id") || key_is(member, "ok") || key_is(member, "truncated") ||
+           key_is(member, "unknown_tags");
 }
 
 /* The type of a member that the table marks as a reply's answer, or NULL. */
@@ -65,6 +67,16 @@ static void show_rows(const collide_value *list, int indent) {
     FOR_EACH (item, list) {
         printf("%*s", indent, "");
         show_inline(item, '\t');
+        putchar('\n');
+    }
+}
+
+/* The same for a map: each line begins with a key. */
+static void show_entries(const collide_value *map) {
+    FOR_EACH (entry, map) {
+        print_text(stdout, collide_key(entry));
+        printf("%s", collide_count(entry) > 0 ? "\t" : "");
+        show_inline(entry, '\t');
         putchar('\n');
     }
 }
@@ -124,6 +136,8 @@ static void show_part(const collide_value *types, const collide_value *member, b
         if (collide_count(member) == 0 && isatty(STDOUT_FILENO)) {
             printf("(no %s)\n", collide_key(member));
         }
+    } else if (alone && collide_type_of(member) == COLLIDE_OBJECT) {
+        show_entries(member);
     } else if (is_yes_or_no(answer_type(types, member))) {
         show_inline(member, '\n');
         putchar('\n');
@@ -147,6 +161,9 @@ static void show_readable(const collide_value *types, const collide_value *reply
     }
     if (collide_true(collide_get(reply, "truncated"))) {
         print_error("there are more than these; raise --limit to see them");
+    }
+    FOR_EACH (tag, collide_get(reply, "unknown_tags")) {
+        print_error("no collider has the tag \"%s\"", collide_string(tag));
     }
 }
 

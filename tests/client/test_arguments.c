@@ -51,6 +51,11 @@ static const char *const spellings[][2] = {
     {"render --radius 1 --shot -1,0 2,0 --shooter a --view -1,-2,3,4 --show hull,names --at 1.5",
      "{'op':'render','shot':{'from':[-1,0],'to':[2,0],'radius':1,'shooter':'a'},"
      "'view':{'x':-1,'y':-2,'width':3,'height':4},'show':['hull','names'],'at':1.5}"},
+    {"slide a=1,-2 'b={\"to\":[3,4],\"max\":1}' --up 0,1",
+     "{'op':'slide','moves':{'a':[1,-2],'b':{'to':[3,4],'max':1}},'up':[0,1]}"},
+    {"update a --data '{\"hp\":3}'", "{'op':'update','name':'a','data':{'hp':3}}"},
+    {"update a --data null --tags []", "{'op':'update','name':'a','data':null,'tags':[]}"},
+    {"update a --data 'a door'", "{'op':'update','name':'a','data':'a door'}"},
     {"render --to 2,0 --from 1,0", "{'op':'render','shot':{'from':[1,0],'to':[2,0]}}"},
     {"--world w get -- --connect", "{'op':'get','world':'w','name':'--connect'}"},
     {"world-create --world w", "{'op':'world-create','world':'w'}"},
@@ -106,6 +111,7 @@ static const char *const mistakes[][2] = {
     {"--world w world-drop", "*world-drop needs \"world\"*"},
     {"get a b", "*\"b\" is one word too many*"},
     {"put a '{\"radius\":1},\"op\":2'", "*collider takes a JSON object*"},
+    {"update a --data '{hp:3}'", "*data takes JSON, or plain text*"},
     {"put a @tests/client/absent", "*cannot read tests/client/absent: No such file*"},
     {"ping --prometheus", "*ping has no option --prometheus*"},
     {"ping --timeout -1", "*--timeout takes*"},
@@ -130,6 +136,17 @@ START_TEST(replies_cannot_command_the_terminal) {
     listen_for_collide();
     exchange("collide list", NULL, "{\"ok\":true,\"names\":[\"\\u001b[2J\\u009bé\"]}", 0,
              "\\u001b[2J\\u009bé\n");
+}
+END_TEST
+
+START_TEST(a_map_prints_a_line_for_each_name) {
+    listen_for_collide();
+    exchange("collide slide a=1,0 --tags wal", NULL,
+             "{\"ok\":true,\"moves\":{\"a\":{\"to\":[1,0],\"ground\":\"g\"}},"
+             "\"unknown_tags\":[\"wal\"]}",
+             0, "a\tto=1,0\tground=g\ncollide: no collider has the tag \"wal\"\n");
+    exchange("collide '{}'", NULL, "{\"ok\":true,\"sees\":{\"a\":[\"b\",\"c d\"],\"b\":[]}}", 0,
+             "a\tb\tc d\nb\n");
 }
 END_TEST
 
@@ -172,6 +189,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, each_operations_help_shows_a_command_for_its_example);
     tcase_add_loop_test(tests, mistakes_are_explained, 0, COUNT(mistakes));
     tcase_add_test(tests, replies_cannot_command_the_terminal);
+    tcase_add_test(tests, a_map_prints_a_line_for_each_name);
     tcase_add_test(tests, metrics_are_escaped_and_in_base_units);
     tcase_add_test(tests, a_script_stops_when_the_connection_fails);
 }
