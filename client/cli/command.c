@@ -226,7 +226,7 @@ static bool set_item(reader *r, const collide_value *list, const char *word) {
     if (!text_is(list, "type", "names")) {
         return set_field(r, list, word);
     }
-    collide__draft one = {0};
+    collide__json_builder one = {0};
     collide__format(&one, "[%s]", word);
     collide__add_byte(&one.text, '\0');
     bool done =
@@ -274,7 +274,7 @@ static bool has_required(reader *r) {
     return true;
 }
 
-static void write_request(const reader *r, collide__draft *out) {
+static void write_request(const reader *r, collide__json_builder *out) {
     collide__format(out, "{'op':%s", name_of(r->operation));
     for (size_t i = 0; i < r->operand_count; i++) {
         collide__format(out, ",");

@@ -12,7 +12,7 @@ typedef struct command {
     enum { COMMAND_SEND, COMMAND_HELP, COMMAND_INVALID } action;
     output_style style;
     const collide_value *operation; /* what to give help on; NULL for everything */
-    collide__draft request;         /* the caller releases its text */
+    collide__json_builder request;  /* the caller releases its text */
     const char *code;
     char problem[PROBLEM_SIZE];
 } command;

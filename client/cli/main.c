@@ -60,7 +60,7 @@ static void print_completions(const options *chosen, const collide_value *operat
     collide__release(&found.matches);
 }
 
-static outcome act(const options *chosen, const collide_value *table) {
+static outcome run_mode(const options *chosen, const collide_value *table) {
     const collide_value *operations = collide_get(table, "operations");
     switch (chosen->mode) {
     case MODE_RUN:
@@ -84,7 +84,7 @@ int main(int argc, char **argv) {
         return OUTCOME_ERROR;
     }
     collide_value *table = table_load();
-    outcome result = table != NULL ? act(&chosen, table) : print_error("out of memory");
+    outcome result = table != NULL ? run_mode(&chosen, table) : print_error("out of memory");
     collide_free(table);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         result = print_error("cannot write the output: %s", strerror(errno));

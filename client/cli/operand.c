@@ -49,7 +49,7 @@ bool is_point(const char *word) {
     return read_numbers(word, numbers, 2) == 2;
 }
 
-static collide__draft *next_item(operand *value) {
+static collide__json_builder *next_item(operand *value) {
     if (value->json.text.length > 0) {
         collide__add_byte(&value->json.text, ',');
     }
@@ -292,7 +292,7 @@ const char *operand_expected(const operand *value) {
     return value->kind->expected;
 }
 
-void operand_write(const operand *value, collide__draft *out) {
+void operand_write(const operand *value, collide__json_builder *out) {
     size_t bracket = operand_repeats(value) ? 1 : 0;
     collide__format(out, "%s:", value->field);
     collide__add(&out->text, value->kind->brackets, bracket);

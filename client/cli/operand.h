@@ -7,7 +7,7 @@
 typedef struct operand {
     const char *field;
     const struct operand_kind *kind;
-    collide__draft json; /* for a list or an object, without its brackets */
+    collide__json_builder json; /* for a list or an object, without its brackets */
     size_t words;
     int error; /* the errno of a file that could not be read */
 } operand;
@@ -32,7 +32,7 @@ const char *operand_placeholder(const operand *value);
 const char *operand_expected(const operand *value);
 
 /* Writes "field":value. */
-void operand_write(const operand *value, collide__draft *out);
+void operand_write(const operand *value, collide__json_builder *out);
 
 /* Reads up to `most` finite numbers with commas between, and returns how many; 0 for anything else.
  */

@@ -110,7 +110,7 @@ static bool may_hold_token(const char *line) {
     return strcasestr(line, "auth") != NULL || strcasestr(line, "token") != NULL;
 }
 
-static void remember(History *past, char path[PATH_MAX], const char *line) {
+static void add_to_history(History *past, char path[PATH_MAX], const char *line) {
     if (line[strspn(line, SPACES)] == '\0' || may_hold_token(line)) {
         return;
     }
@@ -170,7 +170,7 @@ static void run_editor(runner *run, EditLine *editor, History *past) {
 
     puts("Type \"help\" for the operations; Tab completes, and Ctrl-D leaves.");
     for (const char *line; (line = read_line(editor)) != NULL && !is_quit(line);) {
-        remember(past, path, line);
+        add_to_history(past, path, line);
         runner_line(run, line);
         runner_finish(run);
     }

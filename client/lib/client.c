@@ -13,7 +13,7 @@ enum { FLUSH_BYTES = 64 << 10, MESSAGE_SIZE = 96 };
 
 struct collide_client {
     collide__connection conn;
-    collide__draft draft;
+    collide__json_builder builder;
     size_t unflushed;
 };
 
@@ -39,7 +39,7 @@ collide_client *collide_open(const collide_options *options) {
 void collide_close(collide_client *client) {
     if (client != NULL) {
         collide__connection_release(&client->conn);
-        collide__release(&client->draft.text);
+        collide__release(&client->builder.text);
         free(client);
     }
 }
@@ -60,29 +60,30 @@ static collide_value *refusal(const collide_value *request, const char *error, s
                : collide__failure(NULL, "bad-request", "a request is a JSON object");
 }
 
-static bool queue_draft(collide_client *client) {
-    collide__draft draft = client->draft;
-    client->draft = (collide__draft){.text = {draft.text.data, 0, draft.text.capacity, false}};
-    if (draft.text.failed || !collide__pending_reserve(&client->conn.pending)) {
+static bool queue_built(collide_client *client) {
+    collide__json_builder builder = client->builder;
+    client->builder =
+        (collide__json_builder){.text = {builder.text.data, 0, builder.text.capacity, false}};
+    if (builder.text.failed || !collide__pending_reserve(&client->conn.pending)) {
         return false;
     }
     size_t offset = 0;
-    collide_value *request = collide__parse(draft.text.data, draft.text.length, &offset);
+    collide_value *request = collide__parse(builder.text.data, builder.text.length, &offset);
     if (request == collide__no_memory()) {
         return false;
     }
-    collide_value *reply = refusal(request, draft.error, offset);
+    collide_value *reply = refusal(request, builder.error, offset);
     if (reply != NULL) {
         collide_free(request);
         collide__pending_push(&client->conn.pending, (collide__slot){.reply = reply});
         return true;
     }
-    client->unflushed += draft.text.length;
+    client->unflushed += builder.text.length;
     return collide__connection_queue(&client->conn, request);
 }
 
-static bool send_draft(collide_client *client) {
-    bool queued = queue_draft(client);
+static bool send_built(collide_client *client) {
+    bool queued = queue_built(client);
     if (client->unflushed >= FLUSH_BYTES) {
         collide_flush(client);
     }
@@ -111,19 +112,19 @@ static collide_value *await(collide_client *client, collide_value *(*take)(colli
 void collide_append(collide_client *client, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    collide__vformat(&client->draft, format, arguments);
+    collide__vformat(&client->builder, format, arguments);
     va_end(arguments);
 }
 
 void collide_append_json(collide_client *client, const char *json, size_t length) {
     collide_value *value = collide__parse(json, length, NULL);
     if (value == collide__no_memory()) {
-        client->draft.text.failed = true;
-    } else if (value == NULL || client->draft.quote != 0) {
-        client->draft.error = "collide_append_json takes one JSON value, outside any string";
-        collide__add_text(&client->draft.text, "null");
+        client->builder.text.failed = true;
+    } else if (value == NULL || client->builder.quote != 0) {
+        client->builder.error = "collide_append_json takes one JSON value, outside any string";
+        collide__add_text(&client->builder.text, "null");
     } else {
-        collide__add(&client->draft.text, json, length);
+        collide__add(&client->builder.text, json, length);
     }
     collide_free(value);
 }
@@ -131,14 +132,14 @@ void collide_append_json(collide_client *client, const char *json, size_t length
 bool collide_send(collide_client *client, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    collide__vformat(&client->draft, format, arguments);
+    collide__vformat(&client->builder, format, arguments);
     va_end(arguments);
-    return send_draft(client);
+    return send_built(client);
 }
 
 bool collide_send_json(collide_client *client, const char *json, size_t length) {
-    collide__add(&client->draft.text, json, length);
-    return send_draft(client);
+    collide__add(&client->builder.text, json, length);
+    return send_built(client);
 }
 
 collide_value *collide_call(collide_client *client, const char *format, ...) {
@@ -147,9 +148,9 @@ collide_value *collide_call(collide_client *client, const char *format, ...) {
     }
     va_list arguments;
     va_start(arguments, format);
-    collide__vformat(&client->draft, format, arguments);
+    collide__vformat(&client->builder, format, arguments);
     va_end(arguments);
-    return queue_draft(client) ? await(client, collide__pending_take_newest) : collide__no_memory();
+    return queue_built(client) ? await(client, collide__pending_take_newest) : collide__no_memory();
 }
 
 collide_value *collide_receive(collide_client *client) {

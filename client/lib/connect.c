@@ -60,7 +60,7 @@ const char *collide__split_address(const char *address, char host[NI_MAXHOST]) {
     return *colon == ':' && is_port(colon + 1) ? colon + 1 : NULL;
 }
 
-static void forget(collide__connector *connector) {
+static void free_addresses(collide__connector *connector) {
     if (connector->found != NULL) {
         freeaddrinfo(connector->found);
     }
@@ -79,7 +79,7 @@ static const char *resolve(collide__connector *connector) {
     if (status != 0) {
         return gai_strerror(status);
     }
-    forget(connector);
+    free_addresses(connector);
     connector->found = found;
     return NULL;
 }
@@ -114,6 +114,6 @@ int collide__connect_result(int fd) {
 }
 
 void collide__connector_release(collide__connector *connector) {
-    forget(connector);
+    free_addresses(connector);
     free(connector->address);
 }

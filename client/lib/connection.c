@@ -39,7 +39,7 @@ static void disconnect(collide__connection *conn) {
 static void answer(collide__connection *conn, collide__slot *slot, collide_value *reply) {
     slot->reply = reply;
     if (slot->request != NULL) {
-        collide__session_note(&conn->session, &slot->request, reply);
+        collide__session_on_reply(&conn->session, &slot->request, reply);
     }
 }
 
@@ -73,7 +73,7 @@ static void fail_to_connect(collide__connection *conn) {
          absent ? "; is collided running there?" : "");
 }
 
-static void lose(collide__connection *conn, int error) {
+static void fail_as_lost(collide__connection *conn, int error) {
     char text[MESSAGE_SIZE];
     fail(conn, "connection-lost", "lost the connection to",
          error != 0 ? strerror_r(error, text, sizeof text) : "it was closed", OUTCOME_UNKNOWN);
@@ -98,7 +98,7 @@ static void drop_if_stale(collide__connection *conn) {
 }
 
 static void write_handshake(collide__connection *conn, const collide_value *first_request) {
-    collide__draft handshake = {.text = conn->out};
+    collide__json_builder handshake = {.text = conn->out};
     collide__session_handshake(&conn->session, first_request, &handshake);
     conn->out = handshake.text;
     conn->handshake = conn->out.length > 0;
@@ -208,7 +208,7 @@ static bool read_some(collide__connection *conn) {
     ssize_t count = recv(conn->fd, conn->in.data + fresh, READ_SIZE, 0);
     if (count <= 0) {
         if (count == 0 || !would_block()) {
-            lose(conn, count == 0 ? 0 : errno);
+            fail_as_lost(conn, count == 0 ? 0 : errno);
         }
         return false;
     }
@@ -225,7 +225,7 @@ static void write_some(collide__connection *conn, const collide__slot *oldest) {
     if (count < 0) {
         /* The next read reports the close, after any replies that arrived before it. */
         if (!would_block() && errno != EPIPE && errno != ECONNRESET) {
-            lose(conn, errno);
+            fail_as_lost(conn, errno);
         }
         return;
     }

@@ -7,14 +7,14 @@
 #include <collide/client.h>
 #include <stdarg.h>
 
-typedef struct collide__draft {
+typedef struct collide__json_builder {
     collide__buffer text;
     char quote;        /* what opened the string that the text ends inside, or 0 */
     const char *error; /* why it must not be sent, or NULL; static */
-} collide__draft;
+} collide__json_builder;
 
-void collide__vformat(collide__draft *draft, const char *format, va_list arguments);
-void collide__format(collide__draft *draft, const char *format, ...) COLLIDE_FORMAT;
+void collide__vformat(collide__json_builder *builder, const char *format, va_list arguments);
+void collide__format(collide__json_builder *builder, const char *format, ...) COLLIDE_FORMAT;
 
 /* Writes a quoted, escaped string. */
 void collide__add_string(collide__buffer *out, const char *text, size_t length);

@@ -9,7 +9,7 @@
 #define SHORT_LIMIT 1e9
 enum { MILLION = 1000000, LONGEST_NUMBER = 32 };
 
-/* The C library keeps one static object for this locale, so asking is cheap. */
+/* The C library returns one static object for this locale, so this allocates nothing. */
 static locale_t c_locale(void) {
     return newlocale(LC_ALL_MASK, "C", (locale_t)0);
 }
@@ -40,7 +40,8 @@ void collide__add_integer(collide__buffer *out, bool negative, unsigned long lon
     collide__add(out, text + start, sizeof text - start);
 }
 
-/* Dividing two exact doubles rounds just as reading the decimal does, which proves it right. */
+/* The fast path for up to six decimals. Dividing two exact doubles rounds as parsing the decimal
+ * does, so an equal quotient proves that the text reads back exactly. */
 static bool add_short_decimal(collide__buffer *out, double number) {
     bool negative = signbit(number) != 0;
     double size = negative ? -number : number;

@@ -75,17 +75,17 @@ void collide__pending_release(collide__pending *pending) {
 
 collide_value *collide__failure(const collide_value *request, const char *code,
                                 const char *message) {
-    collide__draft draft = {0};
+    collide__json_builder builder = {0};
     const collide_value *id = collide_get(request, "id");
-    collide__format(&draft, "{");
+    collide__format(&builder, "{");
     if (id != NULL) {
-        collide__format(&draft, "'id':");
-        collide__add(&draft.text, id->json, id->json_length);
-        collide__format(&draft, ",");
+        collide__format(&builder, "'id':");
+        collide__add(&builder.text, id->json, id->json_length);
+        collide__format(&builder, ",");
     }
-    collide__format(&draft, "'ok':false,'error':{'code':%s,'message':%s}}", code, message);
+    collide__format(&builder, "'ok':false,'error':{'code':%s,'message':%s}}", code, message);
     collide_value *reply =
-        draft.text.failed ? NULL : collide__parse(draft.text.data, draft.text.length, NULL);
-    collide__release(&draft.text);
+        builder.text.failed ? NULL : collide__parse(builder.text.data, builder.text.length, NULL);
+    collide__release(&builder.text);
     return reply != NULL ? reply : collide__no_memory();
 }

@@ -9,14 +9,15 @@
 #define TOKEN_PADDING " \t\r\n"
 enum { LONGEST_FIRST_LINE = 1024 }; /* a proxy looks at only a few kilobytes */
 
-static bool remember(collide_value **tree, const char *key, const char *text, int length) {
+static bool store_setting(collide_value **tree, const char *key, const char *text, int length) {
     if (text == NULL) {
         return true;
     }
-    collide__draft draft = {0};
-    collide__format(&draft, "{%s:%.*s}", key, length, text);
-    *tree = draft.text.failed ? NULL : collide__parse(draft.text.data, draft.text.length, NULL);
-    collide__release(&draft.text);
+    collide__json_builder builder = {0};
+    collide__format(&builder, "{%s:%.*s}", key, length, text);
+    *tree =
+        builder.text.failed ? NULL : collide__parse(builder.text.data, builder.text.length, NULL);
+    collide__release(&builder.text);
     return collide_get(*tree, key) != NULL;
 }
 
@@ -30,8 +31,8 @@ bool collide__session_start(collide__session *session, const char *token, const 
             length--;
         }
     }
-    return remember(&session->auth, "token", token, length) &&
-           remember(&session->use, "world", world, -1);
+    return store_setting(&session->auth, "token", token, length) &&
+           store_setting(&session->use, "world", world, -1);
 }
 
 void collide__session_release(collide__session *session) {
@@ -62,7 +63,7 @@ static bool sets_token(const collide_value *request) {
 }
 
 void collide__session_handshake(const collide__session *session, const collide_value *first_request,
-                                collide__draft *out) {
+                                collide__json_builder *out) {
     const collide_value *own = string_in(first_request, "world"), *world = current_world(session);
     if (world == NULL || sets_world(first_request)) {
         world = own;
@@ -123,8 +124,8 @@ bool collide__session_write(collide__session *session, const collide_value *requ
     return sets_token(request);
 }
 
-void collide__session_note(collide__session *session, collide_value **request,
-                           const collide_value *reply) {
+void collide__session_on_reply(collide__session *session, collide_value **request,
+                               const collide_value *reply) {
     if (*request == session->unanswered_use) {
         session->unanswered_use = NULL;
     }

@@ -21,7 +21,7 @@ void collide__session_release(collide__session *session);
 /* Writes the line that opens a connection, if one is needed. It names the world, since a proxy
  * picks the daemon by the first line. */
 void collide__session_handshake(const collide__session *session, const collide_value *first_request,
-                                collide__draft *out);
+                                collide__json_builder *out);
 
 /* Writes the request's line, and returns whether the session needs to see the request again with
  * its reply. When memory runs out, `out` is marked as failed and nothing else changes. */
@@ -29,7 +29,7 @@ bool collide__session_write(collide__session *session, const collide_value *requ
                             collide__buffer *out);
 
 /* After a successful `use` or `auth`, takes ownership of `*request`, to keep its world or token. */
-void collide__session_note(collide__session *session, collide_value **request,
-                           const collide_value *reply);
+void collide__session_on_reply(collide__session *session, collide_value **request,
+                               const collide_value *reply);
 
 #endif

@@ -1,5 +1,5 @@
 "use strict";
-// One attempt to reach the daemon. Requests wait in it until the greeting is accepted.
+// One attempt to reach the daemon. Requests wait in it until the handshake is accepted.
 
 const net = require("node:net");
 const tls = require("node:tls");
@@ -45,10 +45,10 @@ class Connection {
    * @param {string} address
    * @param {tls.ConnectionOptions | undefined} secure
    * @param {number} timeout
-   * @param {string | undefined} greeting
+   * @param {string | undefined} handshake
    * @param {(failure?: CollidedError) => void} opened Called once, when it is usable or has failed.
    */
-  constructor(address, secure, timeout, greeting, opened) {
+  constructor(address, secure, timeout, handshake, opened) {
     this.#address = address;
     this.#timeout = timeout;
     this.#callbacks.push((outcome) => {
@@ -62,16 +62,16 @@ class Connection {
     this.#socket = openSocket(address, secure).setNoDelay().setEncoding("utf8");
     this.#socket.once(secure ? "secureConnect" : "connect", () => {
       this.#connected = true;
-      if (greeting) {
-        this.#socket.write(greeting);
+      if (handshake) {
+        this.#socket.write(handshake);
       } else {
         this.#answer({ ok: true });
       }
       this.#restartTimer();
     });
     this.#socket.on("data", (text) => this.#receive(String(text)));
-    this.#socket.on("error", (error) => this.#lose(error.message || String(Object(error).code)));
-    this.#socket.on("end", () => this.#lose("closed by the other end"));
+    this.#socket.on("error", (error) => this.#failAsLost(error.message || Object(error).code));
+    this.#socket.on("end", () => this.#failAsLost("closed by the other end"));
     this.#timer = timeout === Infinity ? undefined : setTimeout(() => this.#onTimer(), timeout);
     this.#restartTimer();
   }
@@ -120,7 +120,7 @@ class Connection {
   }
 
   /** @param {string} reason */
-  #lose(reason) {
+  #failAsLost(reason) {
     this.fail(
       this.#connected
         ? new ConnectionLost("connection-lost", `lost ${this.#address}: ${reason}`)
@@ -150,7 +150,7 @@ class Connection {
       } else if (this.#waiting) {
         this.#answer(outcome);
       } else {
-        this.#lose("a reply to no request");
+        this.#failAsLost("a reply to no request");
       }
     }
     if (lines.length > 0) {
@@ -188,7 +188,7 @@ class Connection {
     if (this.#connected) {
       this.fail(new ConnectionLost("timeout", message));
     } else {
-      this.#lose("timed out");
+      this.#failAsLost("timed out");
     }
   }
 }

@@ -116,9 +116,9 @@ class Client {
     if (!this.#connection || this.#connection.failure) {
       const [token, world] = [this.#token, this.#world];
       // The first line is also what a proxy routes by.
-      const greeting = (token ?? world) === undefined ? "" : encode({ op: "auth", token, world });
+      const handshake = (token ?? world) === undefined ? "" : encode({ op: "auth", token, world });
       this.#opened = new Promise((done) => {
-        this.#connection = new Connection(this.#address, this.#tls, this.#timeout, greeting, done);
+        this.#connection = new Connection(this.#address, this.#tls, this.#timeout, handshake, done);
       });
     }
     return /** @type {Connection} */ (this.#connection);

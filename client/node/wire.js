@@ -38,8 +38,8 @@ function parseAddress(address) {
 const MAX_DEPTH = 1000;
 
 /**
- * Prepares a value for JSON.stringify, which would write NaN as null, and a Map or a Set as an empty
- * object. It copies only what it must change; a replacer function would double the cost of encoding.
+ * Prepares a value for JSON.stringify, which would write NaN as null, and a Map or a Set as {}.
+ * It copies only what it must change; a replacer function would double the cost of encoding.
  * @param {any} value
  * @param {string | number} key
  * @param {number} depth

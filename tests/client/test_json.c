@@ -14,16 +14,16 @@
 
 #define EXPECT_FORMAT(expected, ...)                                                               \
     do {                                                                                           \
-        collide__draft draft = {0};                                                                \
-        collide__format(&draft, __VA_ARGS__);                                                      \
-        expect_draft(&draft, expected);                                                            \
+        collide__json_builder builder = {0};                                                       \
+        collide__format(&builder, __VA_ARGS__);                                                    \
+        expect_draft(&builder, expected);                                                          \
     } while (0)
 
 /* NULL expects a refusal. */
-static void expect_draft(collide__draft *draft, const char *expected) {
-    collide__add_byte(&draft->text, '\0');
-    ck_assert_pstr_eq(draft->error == NULL ? draft->text.data : NULL, expected);
-    collide__release(&draft->text);
+static void expect_draft(collide__json_builder *builder, const char *expected) {
+    collide__add_byte(&builder->text, '\0');
+    ck_assert_pstr_eq(builder->error == NULL ? builder->text.data : NULL, expected);
+    collide__release(&builder->text);
 }
 
 static collide_value *parse(const char *text) {
@@ -58,15 +58,15 @@ START_TEST(what_cannot_be_sent_is_refused) {
 END_TEST
 
 static void expect_round_trip(double number) {
-    collide__draft draft = {0};
-    collide__format(&draft, "%g", number);
-    collide_value *value = collide__parse(draft.text.data, draft.text.length, NULL);
+    collide__json_builder builder = {0};
+    collide__format(&builder, "%g", number);
+    collide_value *value = collide__parse(builder.text.data, builder.text.length, NULL);
     double back = collide_number(value);
     if (back != number || !signbit(back) != !signbit(number)) {
         ck_abort_msg("%a came back as %a", number, back);
     }
     collide_free(value);
-    collide__release(&draft.text);
+    collide__release(&builder.text);
 }
 
 START_TEST(numbers_round_trip_where_the_decimal_mark_is_a_comma) {

@@ -69,7 +69,7 @@ namespace Collided
             return Enqueue(w, op, namesWorld, new RawReply());
         }
 
-        /// <summary>Starts to send the queue, and never blocks. Poll returns each request.</summary>
+        /// <summary>Sends the queue without blocking. Poll returns each request.</summary>
         public void Flush()
         {
             lock (Gate)
@@ -79,7 +79,7 @@ namespace Collided
             }
         }
 
-        /// <summary>Takes the oldest request that Flush sent, if it is done. Never blocks.</summary>
+        /// <summary>Takes the oldest flushed request if it is done. Never blocks.</summary>
         public bool Poll(out Pending request)
         {
             lock (Gate)
@@ -89,7 +89,7 @@ namespace Collided
             }
         }
 
-        /// <summary>Sends the queue, waits for all its replies, and throws the first error.</summary>
+        /// <summary>Sends the queue, waits for every reply, and throws the first error.</summary>
         public Task FlushAsync()
         {
             lock (Gate)
@@ -130,7 +130,7 @@ namespace Collided
         ConnectionLostException ClosedError() =>
             new ConnectionLostException("closed", $"the client of {endpoint} was closed");
 
-        /// <summary>A request is written aside, so one that throws leaves the queue whole.</summary>
+        /// <summary>A separate buffer keeps a request that throws out of the queue.</summary>
         static JsonWriter Begin(string op)
         {
             JsonWriter w = spareWriter ?? new JsonWriter();

@@ -87,11 +87,11 @@ namespace Collided
                         .ConfigureAwait(false);
                 }
                 await ReadReplies().ConfigureAwait(false);
-                Lose("closed by the other end");
+                FailAsLost("closed by the other end");
             }
             catch (Exception error) // whatever went wrong, the waiting requests must hear of it
             {
-                Lose(error.GetBaseException().Message);
+                FailAsLost(error.GetBaseException().Message);
             }
         }
 
@@ -104,7 +104,7 @@ namespace Collided
             }
         }
 
-        void Lose(string reason) => Fail(stream != null
+        void FailAsLost(string reason) => Fail(stream != null
             ? new ConnectionLostException("connection-lost", $"lost {endpoint}: {reason}")
             : new ConnectionLostException(
                 "connect-failed", $"cannot connect to {endpoint}: {reason}"));
@@ -188,7 +188,7 @@ namespace Collided
                 return;
             }
             if (error != null && (request == null || request == handshake)) Fail(error);
-            else if (request == null) Lose("a reply to no request");
+            else if (request == null) FailAsLost("a reply to no request");
             else Answer(error);
         }
 
@@ -220,7 +220,7 @@ namespace Collided
                 if (Failed || waiting.Count == 0) return;
                 TimeSpan left = timeout - silence.Elapsed;
                 if (left > TimeSpan.Zero) SetTimer(left);
-                else if (stream == null) Lose("timed out");
+                else if (stream == null) FailAsLost("timed out");
                 else Fail(new ConnectionLostException("timeout", $"no reply from {endpoint}"));
             }
         }

@@ -31,7 +31,7 @@ class Answer(asyncio.Future[T], Coroutine[Any, Any, T]):
 
 
 class _Connection(asyncio.Protocol):
-    """One attempt to reach the daemon. Requests wait in it until the greeting is accepted."""
+    """One attempt to reach the daemon. Requests wait in it until the handshake is accepted."""
 
     def __init__(self, session: Session) -> None:
         self.failure: CollidedError | None = None
@@ -43,9 +43,9 @@ class _Connection(asyncio.Protocol):
         self._unsent = bytearray()
         self._waiting: deque[_Callback] = deque()
         self._timer: asyncio.TimerHandle | None = None
-        self._greeting = session.greeting()
-        if self._greeting:
-            self._waiting.append(self._greeted)
+        self._handshake = session.handshake()
+        if self._handshake:
+            self._waiting.append(self._on_handshake)
         self._opening = self._loop.create_task(self._open())
 
     def send(self, line: bytes, done: _Callback) -> None:
@@ -79,11 +79,11 @@ class _Connection(asyncio.Protocol):
         self._transport = transport
         if self.failure:
             transport.abort()
-        elif self._greeting:
-            transport.write(self._greeting)
+        elif self._handshake:
+            transport.write(self._handshake)
             self._restart_timer()
         else:
-            self._greeted({})
+            self._on_handshake({})
 
     def data_received(self, data: bytes) -> None:
         try:
@@ -102,7 +102,7 @@ class _Connection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self.fail(self._session.lost(exc))
 
-    def _greeted(self, outcome: Reply | CollidedError) -> None:
+    def _on_handshake(self, outcome: Reply | CollidedError) -> None:
         if isinstance(outcome, CollidedError):
             self.fail(outcome)
         else:

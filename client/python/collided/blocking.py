@@ -178,8 +178,8 @@ class Client(Operations):
         self._disconnect()
         connection = _Connection(self._session)
         try:
-            if greeting := self._session.greeting():
-                if error := error_in(next(connection.exchange(greeting, 1))):
+            if handshake := self._session.handshake():
+                if error := error_in(next(connection.exchange(handshake, 1))):
                     raise error
         except BaseException:
             connection.close()

@@ -123,7 +123,7 @@ class Session:
         self._world = world
         self._unanswered_uses: list[Request[Any]] = []
 
-    def greeting(self) -> bytes | None:
+    def handshake(self) -> bytes | None:
         """A connection's first line, which is also what a proxy routes by."""
         fields = {"token": self._token, "world": self._world}
         given = {key: value for key, value in fields.items() if value is not None}
