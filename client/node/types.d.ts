@@ -767,6 +767,8 @@ export interface Moved {
 export interface Slid extends Done {
   /** for each mover */
   moves: Record<string, Moved>;
+  /** tags that choose what blocks, but that no collider has */
+  unknown_tags?: string[];
 }
 
 /** What a collider did at a sensor. */
@@ -812,6 +814,8 @@ export interface Verdict extends Done {
   pose?: Pose;
   /** the target has since been deleted */
   gone?: boolean;
+  /** tags that choose what blocks, but that no collider has */
+  unknown_tags?: string[];
 }
 
 /** A shot that was judged. */

@@ -16,14 +16,6 @@ typedef struct line {
     size_t count, capacity;
 } line;
 
-static cld_status can_block(const cld__blockers *blockers, const cld__candidate *found, bool *can) {
-    *can = false;
-    if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
-        return CLD_OK;
-    }
-    return cld__filter_test(blockers->filter, cld__candidate_def(found), can);
-}
-
 /* Sight forgives an end that is a hair past a surface, and a shot from there touches nothing. */
 static cld_status ends_just_past(const line *job, const cld_body *body, double tolerance,
                                  bool *past) {
@@ -40,7 +32,7 @@ static cld_status ends_just_past(const line *job, const cld_body *body, double t
 static cld_status try_sight(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false, blocks = false;
-    CLD_TRY(can_block(job->blockers, found, &can));
+    CLD_TRY(cld__can_block(job->blockers, found, &can));
     if (!can) {
         return CLD_OK;
     }
@@ -57,7 +49,7 @@ static cld_status try_sight(void *user, const cld__candidate *found) {
 static cld_status keep_near(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false;
-    CLD_TRY(can_block(job->blockers, found, &can));
+    CLD_TRY(cld__can_block(job->blockers, found, &can));
     if (can) {
         cld_body *near = cld__reserve(cld__scratch(job->blockers->work), job->near, &job->capacity,
                                       job->count + 1, sizeof *near);
@@ -105,7 +97,7 @@ cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_v
 static cld_status try_blocker(void *user, const cld__candidate *found) {
     line *job = user;
     bool can = false;
-    CLD_TRY(can_block(job->blockers, found, &can));
+    CLD_TRY(cld__can_block(job->blockers, found, &can));
     if (!can) {
         return CLD_OK;
     }

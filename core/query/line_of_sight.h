@@ -2,14 +2,8 @@
 #ifndef CORE_QUERY_LINE_OF_SIGHT_H
 #define CORE_QUERY_LINE_OF_SIGHT_H
 
+#include "core/query/blockers.h"
 #include "core/query/cast.h"
-
-typedef struct cld__blockers {
-    const cld__time_slice *slice;
-    const cld__filter *filter;
-    uint32_t exempt[2]; /* ids, or CLD__NO_ID */
-    cld_work *work;
-} cld__blockers;
 
 /* Whether the line enters or crosses the blockers, taken together. Touching them doesn't count.
  * With `strict`, `to` is a claim rather than a rounded result, and may not be even a hair past one.

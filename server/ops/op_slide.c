@@ -138,5 +138,6 @@ bool op_slide(request *call) {
         write_result(call, &batch.moves[i], &batch.results[i]);
     }
     buffer_add_byte(call->out, '}');
+    reply_put_unknown_tags(call, options.filter.tags);
     return true;
 }

@@ -48,5 +48,6 @@ bool op_validate_hit(request *call) {
     }
     call->client->daemon->counts.verdicts[verdict.reason]++;
     write_verdict(call->out, &verdict);
+    reply_put_unknown_tags(call, shot.filter.tags);
     return true;
 }

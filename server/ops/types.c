@@ -8,6 +8,7 @@
 #define ENUM(type, text, ...) \
     {.name = (type), .about = (text), .values = (const char *const[]){__VA_ARGS__, NULL}}
 
+#define UNKNOWN_TAGS {"unknown_tags", "list<string>", OPTIONAL, "tags that choose what blocks, but that no collider has"}
 #define TRUNCATED {"truncated", "boolean", OPTIONAL, "there are more than limit"}
 
 const named_type OP_TYPES[] = {
@@ -158,7 +159,8 @@ const named_type OP_TYPES[] = {
         {"contacts", "list<Contact>", REQUIRED, "the first eight, in the order met"})),
 
     OBJECT("Slid", "The outcome of a slide.", MEMBERS(
-        {"moves", "map<Moved>", REQUIRED, "for each mover"})),
+        {"moves", "map<Moved>", REQUIRED, "for each mover"},
+        UNKNOWN_TAGS)),
 
     ENUM("EventType", "What a collider did at a sensor.", "enter", "exit", "cross"),
 
@@ -184,7 +186,8 @@ const named_type OP_TYPES[] = {
         {"blocker", "Impact", OPTIONAL, "what stopped it"},
         {"distance", "number", OPTIONAL, "by how much it missed"},
         {"pose", "Pose", OPTIONAL, "the target's, at the time of the shot"},
-        {"gone", "boolean", OPTIONAL, "the target has since been deleted"})),
+        {"gone", "boolean", OPTIONAL, "the target has since been deleted"},
+        UNKNOWN_TAGS)),
 
     OBJECT("JudgedShot", "A shot that was judged.", MEMBERS(
         {"number", "integer", REQUIRED, "counting its world's shots from 1"},

@@ -68,6 +68,27 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_byte(out, '}');
 }
 
+void reply_put_unknown_tags(request *call, cld_names tags) {
+    bool any = false;
+    for (size_t i = 0; i < tags.count; i++) {
+        bool known = true;
+        if (cld_world_has_tag(call->world->live, tags.items[i], &call->work, &known) != CLD_OK) {
+            break;
+        }
+        if (!known) {
+            if (!any) {
+                json_open(call->out, "unknown_tags", '[');
+            }
+            any = true;
+            json_next(call->out);
+            json_write_string(call->out, tags.items[i]);
+        }
+    }
+    if (any) {
+        buffer_add_byte(call->out, ']');
+    }
+}
+
 cld_names reply_reason_names(void) {
     static const char *const NAMES[] = {
         [CLD_TOO_OLD] = "too-old",     [CLD_NO_SHOOTER] = "no-shooter",

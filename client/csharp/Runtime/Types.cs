@@ -657,12 +657,15 @@ namespace Collided
     {
         /// <summary>for each mover</summary>
         public Dictionary<string, Moved> Moves;
+        /// <summary>tags that choose what blocks, but that no collider has</summary>
+        public List<string> UnknownTags;
 
         internal override void ReadMember(JsonReader r, string key)
         {
             switch (key)
             {
                 case "moves": Moves = r.Map(x => x.Object(new Moved())); break;
+                case "unknown_tags": UnknownTags = r.List(x => x.String()); break;
                 default: base.ReadMember(r, key); break;
             }
         }
@@ -747,6 +750,8 @@ namespace Collided
         public Pose Pose;
         /// <summary>the target has since been deleted</summary>
         public bool Gone;
+        /// <summary>tags that choose what blocks, but that no collider has</summary>
+        public List<string> UnknownTags;
 
         internal override void ReadMember(JsonReader r, string key)
         {
@@ -759,6 +764,7 @@ namespace Collided
                 case "distance": Distance = r.Number(); break;
                 case "pose": Pose = r.Object(new Pose()); break;
                 case "gone": Gone = r.Boolean(); break;
+                case "unknown_tags": UnknownTags = r.List(x => x.String()); break;
                 default: base.ReadMember(r, key); break;
             }
         }

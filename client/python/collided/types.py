@@ -79,10 +79,14 @@ class Moved(_Moved, total=False):
     ground: str
 
 
-class Slid(Done):
+class _Slid(Done):
+    moves: dict[str, Moved]
+
+
+class Slid(_Slid, total=False):
     """The outcome of a slide."""
 
-    moves: dict[str, Moved]
+    unknown_tags: list[str]
 
 
 class Event(TypedDict):
@@ -116,6 +120,7 @@ class Verdict(_Verdict, total=False):
     distance: float
     pose: dict[str, float]
     gone: bool
+    unknown_tags: list[str]
 
 
 class _JudgedShot(TypedDict):

@@ -61,6 +61,10 @@ CLD_API void cld_world_discard(cld_world *world, cld_trash *trash);
 
 CLD_API size_t cld_world_count(const cld_world *world);
 
+/* Whether any collider has the tag now. A tag that was found lately takes constant time, and any
+ * other a pass over the colliders. */
+CLD_API cld_status cld_world_has_tag(cld_world *world, const char *tag, cld_work *work, bool *has);
+
 /* Adds or replaces all of the colliders, or none; their names are distinct. Copies their text and
  * retains their shapes. Replacing a live name keeps it the same body in history. */
 CLD_API cld_status cld_world_put(cld_world *world, const cld_collider *colliders, size_t count,

@@ -1,0 +1,60 @@
+#include "core/query/blockers.h"
+
+/* Ends a broad-phase query that has its answer. */
+#define FINISHED CLD_NOT_FOUND
+
+typedef struct blocker_search {
+    const cld__blockers *blockers;
+    const cld__path *path;
+    double max_t;
+    cld__blocker_visitor *visit;
+    void *user;
+    cld__bvh_query_input query;
+} blocker_search;
+
+static cld_status try_blocker(void *user, const cld__candidate *found) {
+    blocker_search *job = user;
+    bool can = false;
+    CLD_TRY(cld__can_block(job->blockers, found, &can));
+    if (!can) {
+        return CLD_OK;
+    }
+    cld_body body = cld__slice_body(job->blockers->slice, found);
+    cld__path_hit hit;
+    CLD_TRY(cld__path_cast(job->path, &body, job->max_t, job->blockers->work, &hit));
+    if (hit.impact.hit) {
+        CLD_TRY(job->visit(job->user, found, &hit, &job->max_t));
+        cld__query_limit(&job->query, clamp(job->max_t, 0, 1));
+    }
+    return job->max_t < 0 ? FINISHED : CLD_OK;
+}
+
+cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *path, double max_t,
+                             cld__blocker_visitor *visit, void *user) {
+    cld_bounds start = bounds_grow(bounds_at(path->from), cld__path_padding(path));
+    blocker_search job = {
+        blockers,
+        path,
+        max_t,
+        visit,
+        user,
+        cld__cast_query(start, vec_sub(path->to, path->from), cld__slice_origin(blockers->slice))};
+    cld__query_limit(&job.query, min_d(max_t, 1));
+    cld_status status = cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work,
+                                         try_blocker, &job);
+    return status == FINISHED ? CLD_OK : status;
+}
+
+static cld_status stop_at_any(void *user, const cld__candidate *found, const cld__path_hit *hit,
+                              double *max_t) {
+    (void)found;
+    (void)hit;
+    *(bool *)user = true;
+    *max_t = -1;
+    return CLD_OK;
+}
+
+cld_status cld__path_blocked(const cld__blockers *blockers, const cld__path *path, bool *blocked) {
+    *blocked = false;
+    return cld__each_blocker(blockers, path, 1, stop_at_any, blocked);
+}

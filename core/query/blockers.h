@@ -1,0 +1,42 @@
+/* What stands in the way of a shot or a line of sight. Sensors and markers never do. */
+#ifndef CORE_QUERY_BLOCKERS_H
+#define CORE_QUERY_BLOCKERS_H
+
+#include "core/query/filter.h"
+#include "core/query/path.h"
+#include "core/world/rewind.h"
+
+typedef struct cld__blockers {
+    const cld__time_slice *slice;
+    const cld__filter *filter;
+    uint32_t exempt[2]; /* ids, or CLD__NO_ID */
+    cld_work *work;
+} cld__blockers;
+
+/* For a candidate from a query for CLD__SOLIDS. */
+static inline cld_status cld__can_block(const cld__blockers *blockers, const cld__candidate *found,
+                                        bool *can) {
+    *can = false;
+    if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
+        return CLD_OK;
+    }
+    return cld__filter_test(blockers->filter, cld__candidate_def(found), can);
+}
+
+/* Receives a blocker that a path hits, and may lower `max_t`. Below 0 ends the search. */
+typedef cld_status cld__blocker_visitor(void *user, const cld__candidate *found,
+                                        const cld__path_hit *hit, double *max_t);
+
+/* Visits the blockers that the path hits up to `max_t`, roughly nearest first. */
+cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *path, double max_t,
+                             cld__blocker_visitor *visit, void *user);
+
+cld_status cld__path_blocked(const cld__blockers *blockers, const cld__path *path, bool *blocked);
+
+/* Whether a blocker touches the segment. One that it starts on and leaves doesn't count. */
+static inline cld_status cld__gap_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
+                                          bool *blocked) {
+    return cld__path_blocked(blockers, &(cld__path){.from = from, .to = to}, blocked);
+}
+
+#endif
