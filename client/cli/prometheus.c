@@ -31,6 +31,12 @@ static const metric metrics[] = {
     {"storage_bytes", "gauge", "Size of the stored state.", "storage", NULL, "bytes"},
     {"storage_compactions_total", "counter", "Compactions.", "storage", NULL, "compactions"},
     {"storage_failing", "gauge", "1 while changes cannot be stored.", "storage", NULL, "failing"},
+    {"recordings_active", "gauge", "Matches being recorded.", "recordings", NULL, "active"},
+    {"recordings_stopped_total", "counter", "Recordings stopped by a failure.", "recordings", NULL,
+     "stopped"},
+    {"recordings_deleted_total", "counter", "Recordings deleted for room.", "recordings", NULL,
+     "deleted"},
+    {"recordings_bytes", "gauge", "Size of all recordings.", "recordings", NULL, "bytes"},
 };
 
 static const struct {

@@ -14,7 +14,8 @@ typedef struct options {
     const struct engine *core;
     /* The same run with an earlier commit's daemon and core, or NULL. */
     const struct options *base;
-    const char *folder; /* for files; removed at the end */
+    const char *folder;  /* for files; removed at the end */
+    const char *storage; /* the daemon's --state and --record, or NULL; matches are then recorded */
     uint64_t seed;
     bool quick;
     int rounds;
@@ -25,6 +26,7 @@ typedef struct options {
 void bench_tcp(const options *run);
 void bench_round_trip(const options *run);
 void bench_matches(const options *run);
+void bench_recording(const options *run);
 void bench_clients(const options *run);
 void bench_pairs(const options *run);
 void bench_index(const options *run);

@@ -22,6 +22,7 @@ static const part parts[] = {
     {"tcp", bench_tcp},
     {"round-trip", bench_round_trip},
     {"matches", bench_matches},
+    {"recording", bench_recording},
     {"worlds", bench_worlds},
     {"clients", bench_clients},
     {"pairs", bench_pairs},

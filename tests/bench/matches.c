@@ -1,5 +1,7 @@
-/* What a match costs the daemon, and how many matches one core holds at 60 Hz. */
+/* What a match costs the daemon, how many matches one core holds at 60 Hz, and what recording them
+ * adds. */
 #include <math.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
@@ -13,6 +15,7 @@ enum {
     WARM_UP = 130 /* ticks that fill the history */,
     MOST_MATCHES = 3200,
     COMPARED_MATCHES = 500, /* enough that each frame finds the caches cold */
+    RECORDED_MATCHES = 100,
     ROUND_TICKS = 16,
     CAPACITY_TRIALS = 4,
 };
@@ -36,6 +39,7 @@ typedef struct league {
     size_t count;
     int events;
     double bytes_each; /* resident, for a match with a full history */
+    bool recorded;
     bool checking;     /* false while the first shots reach back before the first tick */
     bool pinging;      /* a ping stands in for each frame, to show the machine's own delays */
     double *latencies; /* of this trial, or NULL */
@@ -103,15 +107,11 @@ static void drain(league *all) {
     }
 }
 
-static void add_match(league *all) {
-    match *game = &all->matches[all->count];
-    char *name = text_of("m%zu", all->count);
-    must_succeed(collide_call(all->daemon.control,
-                              "{'op':'world-create','world':%s,'base':'default'}", name));
-    put_players(&all->daemon, name);
-    game->tick = FIRST_TICK + (int)(all->count++ * 7 % FRAMES);
+static void connect_match(league *all, size_t index) {
+    match *game = &all->matches[index];
     game->socket = connect_to(&all->daemon);
-    char *use = text_of("{\"op\":\"use\",\"world\":\"%s\"}\n", name);
+    memset(game->replies, 0, sizeof game->replies);
+    char *use = text_of("{\"op\":\"use\",\"world\":\"m%zu\"}\n", index);
     send_all(game->socket, use, strlen(use));
     must(read(game->socket, game->replies, sizeof game->replies - 1) > 0 &&
              strcmp(game->replies, "{\"ok\":true}\n") == 0,
@@ -119,6 +119,18 @@ static void add_match(league *all) {
     struct epoll_event interest = {.events = EPOLLIN, .data.ptr = game};
     must(epoll_ctl(all->events, EPOLL_CTL_ADD, game->socket, &interest) == 0, "epoll_ctl");
     free(use);
+}
+
+static void add_match(league *all) {
+    char *name = text_of("m%zu", all->count);
+    must_succeed(collide_call(
+        all->daemon.control,
+        all->recorded ? "{'op':'world-create','world':%s,'base':'default','record':true}"
+                      : "{'op':'world-create','world':%s,'base':'default'}",
+        name));
+    put_players(&all->daemon, name);
+    all->matches[all->count].tick = FIRST_TICK + (int)(all->count * 7 % FRAMES);
+    connect_match(all, all->count++);
     free(name);
 }
 
@@ -152,6 +164,7 @@ static void grow_league(league *all, size_t count) {
 static league *open_league(const options *run, size_t count) {
     league *all = allocate(1, sizeof *all);
     all->daemon = start_level(run, LEVEL_SIZE);
+    all->recorded = run->storage != NULL;
     all->matches = allocate(MOST_MATCHES, sizeof(match));
     all->events = epoll_create1(EPOLL_CLOEXEC);
     must(all->events >= 0, "epoll_create1");
@@ -263,4 +276,88 @@ void bench_matches(const options *run) {
         close_league(leagues[side]);
     }
     free(title);
+}
+
+/* The CPU time of the daemon's first thread, which runs the event loop. */
+static double loop_seconds(pid_t daemon) {
+    char *path = text_of("/proc/%d/task/%d/schedstat", daemon, daemon), line[128];
+    FILE *file = fopen(path, "r");
+    must(file != NULL && fgets(line, sizeof line, file) != NULL && fclose(file) == 0, path);
+    free(path);
+    return strtod(line, NULL) / 1e9;
+}
+
+/* Waits for the daemon to write what it has, which it does within a second. */
+static double recorded_bytes(const league *all) {
+    sleep(1);
+    collide_value *stats = collide_call(all->daemon.control, "{'op':'stats'}");
+    double bytes = collide_number(collide_get(collide_get(stats, "recordings"), "bytes"));
+    must_succeed(stats);
+    return bytes;
+}
+
+/* Plays a second at 60 Hz, since the pace decides how much is compressed at once. Returns the
+ * number of frames. */
+static double play_a_second(league *all, series *loop, series *process) {
+    double loop_before = loop_seconds(all->daemon.pid), before = cpu_seconds(all->daemon.pid);
+    all->latencies = allocate(all->count * RATE, sizeof(double));
+    all->latency_count = 0;
+    double played = (double)play_paced(all, all->count, all->count * RATE);
+    free(all->latencies);
+    all->latencies = NULL;
+    sleep(1); /* for the last writes */
+    series_add(loop, (loop_seconds(all->daemon.pid) - loop_before) / played);
+    series_add(process, (cpu_seconds(all->daemon.pid) - before) / played);
+    return played;
+}
+
+/* From SIGTERM until every match has had its next frame answered, with the hits that it had. */
+static double restart_league(const options *run, league *all) {
+    double start = wall_seconds();
+    collide_close(all->daemon.control);
+    must(kill(all->daemon.pid, SIGTERM) == 0 && exits_cleanly(all->daemon.pid, NULL), "stopping");
+    all->daemon = start_collided(run, NULL);
+    for (size_t i = 0; i < all->count; i++) {
+        close(all->matches[i].socket);
+        connect_match(all, i);
+    }
+    play_unpaced(all, 0, all->count, 1);
+    return wall_seconds() - start;
+}
+
+static void print_cost(const char *label, const series costs[2], double goal) {
+    double ratio = series_ratio(&costs[1], &costs[0]);
+    printf("| %s | %s | %s | %.2fx |", label, time_cell(series_median(&costs[0])).text,
+           time_cell(series_median(&costs[1])).text, ratio);
+    printf(goal > 0 ? " under %gx, %s |\n" : " |\n", goal, goal_mark(ratio < goal));
+}
+
+void bench_recording(const options *run) {
+    options recording = *run;
+    recording.storage = text_of("%s/storage", run->folder);
+    league *plain = open_league(run, RECORDED_MATCHES);
+    league *recorded = open_league(&recording, RECORDED_MATCHES);
+    series loop[2] = {0}, process[2] = {0}, pauses = {0};
+    double bytes = -recorded_bytes(recorded), frames = 0, request_bytes = 0;
+    for (int round = 0; round < run->rounds; round++) {
+        play_a_second(plain, &loop[0], &process[0]);
+        frames += play_a_second(recorded, &loop[1], &process[1]);
+    }
+    bytes = (bytes + recorded_bytes(recorded)) / frames;
+    for (int i = 0; i < FRAMES; i++) {
+        request_bytes += (double)recorded->frames[i].length / FRAMES;
+    }
+    close_league(plain);
+    for (int round = 0; round < run->rounds; round++) {
+        series_add(&pauses, restart_league(&recording, recorded));
+        play_unpaced(recorded, 0, recorded->count, RATE); /* to vary the distance to a keyframe */
+    }
+    close_league(recorded);
+    print_table("Recording 100 matches", "measure | without | with | ratio | goal");
+    print_cost("the event loop's CPU for a frame", loop, 1.15);
+    print_cost("all threads' CPU for a frame", process, 0);
+    printf("| bytes for a frame: of its requests, and on disk | %.0f | %.0f | %.2fx | under 0.5x, "
+           "%s |\n",
+           request_bytes, bytes, bytes / request_bytes, goal_mark(bytes < request_bytes / 2));
+    printf("| the pause of a restart | | %s | | |\n", time_cell(series_median(&pauses)).text);
 }

@@ -103,8 +103,15 @@ static void await_server(const options *run, const server *starting, const char 
 server start_collided(const options *run, const char *worlds) {
     server daemon = {.port = free_port()};
     char *address = text_of("127.0.0.1:%d", daemon.port);
-    const char *arguments[] = {run->daemon, "--listen", address, worlds ? "--worlds" : NULL,
-                               worlds,      NULL};
+    const char *arguments[10] = {run->daemon, "--listen", address}, **next = arguments + 3;
+    if (worlds) {
+        *next++ = "--worlds";
+        *next++ = worlds;
+    }
+    if (run->storage) {
+        *next++ = text_of("--state=%s", run->storage);
+        *next++ = text_of("--record=%s/recordings", run->storage);
+    }
     daemon.pid = start_program(run, arguments);
     await_server(run, &daemon, run->daemon);
     daemon.control =

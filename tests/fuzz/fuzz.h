@@ -28,5 +28,6 @@ void fuzz_ldtk(byte_span input);
 void fuzz_geojson(byte_span input);
 void fuzz_png(byte_span input);
 void fuzz_journal(byte_span input);
+void fuzz_recording(byte_span input);
 
 #endif

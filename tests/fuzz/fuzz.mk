@@ -2,7 +2,7 @@
 # `make test` runs each for a fixed number of seeded inputs.
 
 FUZZ_SECONDS ?= 60
-FUZZ_TARGETS := request json collider tiled-json tiled-xml ldtk geojson png journal
+FUZZ_TARGETS := request json collider tiled-json tiled-xml ldtk geojson png journal recording
 FUZZ_TARGET ?= $(FUZZ_TARGETS)
 FUZZ_PACKAGES := clang libclang-rt-dev
 FUZZ_WRAPPED = $(call wrap,open stat realpath fsync fdatasync)

@@ -12,7 +12,7 @@ static const struct {
     {"--target=collider", fuzz_collider},   {"--target=tiled-json", fuzz_tiled_json},
     {"--target=tiled-xml", fuzz_tiled_xml}, {"--target=ldtk", fuzz_ldtk},
     {"--target=geojson", fuzz_geojson},     {"--target=png", fuzz_png},
-    {"--target=journal", fuzz_journal},
+    {"--target=journal", fuzz_journal},     {"--target=recording", fuzz_recording},
 };
 
 static void (*chosen)(byte_span input);

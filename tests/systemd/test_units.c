@@ -64,6 +64,7 @@ START_TEST(the_commands_work_with_no_levels_and_no_credentials) {
     daemon_await_log(&server, "reloaded");
     test_peer client = peer_connect(server.port);
     assert_ok(&client, JSON({"op" : "get", "name" : "ball"}));
+    assert_ok(&client, JSON({"op" : "world-create", "world" : "m", "record" : true}));
     peer_close(&client);
     daemon_stop(&server);
 }
@@ -102,6 +103,8 @@ static void exercise(test_daemon *tracer, pid_t traced) {
     const char *put =
         scratch_text("{\"op\":\"put\",\"name\":\"a\",\"collider\":{\"radius\":1,\"data\":\"%*s\"}}",
                      1 << 20, "");
+    assert_ok(&client, JSON({"op" : "world-create", "world" : "m", "record" : true}));
+    assert_ok(&client, JSON({"op" : "world-drop", "world" : "m"}));
     do {
         assert_ok(&client, put);
     } while (number_after(peer_ask(&client, JSON({"op" : "stats"})), "\"compactions\":") == 0);
@@ -119,8 +122,9 @@ static const char *trace_a_run(void) {
     test_daemon tracer = daemon_spawn(
         ARGS("strace", "-f", "-qq", "-s0", "-o", trace, daemon_program(), "--listen=127.0.0.1:0",
              scratch_text("--listen=unix:%s", scratch_path("socket")), "--state",
-             scratch_path("state"), "--fsync=always", "--token-file",
-             scratch_write("token", "token"), "docs/examples/demo.json"),
+             scratch_path("state"), "--fsync=always", "--record", scratch_path("recordings"),
+             "--record-max=1", "--token-file", scratch_write("token", "token"),
+             "docs/examples/demo.json"),
         NULL);
     daemon_await_port(&tracer);
     exercise(&tracer, (pid_t)number_after(scratch_read(trace), ""));
