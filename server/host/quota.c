@@ -45,8 +45,8 @@ static void uncharge(quota *memory, size_t bytes) {
 
 static bool charge(quota *memory, size_t bytes) {
     quota_policy policy = memory->policy;
-    size_t own = (memory->own.used += bytes) - OPEN;
-    size_t pooled = memory->pool->used += bytes;
+    size_t own = atomic_fetch_add(&memory->own.used, bytes) + bytes - OPEN;
+    size_t pooled = atomic_fetch_add(&memory->pool->used, bytes) + bytes;
     if (policy == QUOTA_UNLIMITED ||
         (subtract_or_zero(own, memory->lent) <= account_ceiling(&memory->own, policy) &&
          (policy == QUOTA_NO_POOL || pooled <= account_ceiling(memory->pool, policy)))) {
