@@ -9,15 +9,16 @@ enum { MAX_SHARED_SIDE = 32 };
 
 struct cell_kind {
     name_entry entry;
-    size_t index; /* in order of first use, which makes the order of parts reproducible */
     part_group *group;
     cld_part like;
+    buffer runs;   /* cell_run */
+    bool unsorted; /* its cells didn't come row by row */
 };
 
 /* The cells of one row from `start` up to, but not including, `end`. */
 typedef struct cell_run {
-    const cell_kind *kind;
     int64_t row, start, end;
+    int64_t height; /* of the rectangle that ends in this row; 0 if it goes on below */
 } cell_run;
 
 part_group *builder_named_group(compound_builder *builder, const char *suffix, level_role role,
@@ -43,7 +44,7 @@ static bool is_one_way(const cld_part *part) {
     return !vec_equal(part->one_way, ORIGIN);
 }
 
-const cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_part like) {
+cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_part like) {
     const char *key =
         import_printf(builder->ctx, "%s\n%d\n%s\n%s", group->entry.name, is_one_way(&like),
                       like.label != NULL ? like.label : "", like.data != NULL ? like.data : "");
@@ -51,49 +52,40 @@ const cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_
     if (kind == NULL) {
         return NULL;
     }
-    *kind = (cell_kind){{.name = key}, builder->kinds.count, group, like};
-    const cell_kind *known = (cell_kind *)name_set_add(&builder->kinds, &kind->entry);
+    *kind = (cell_kind){.entry.name = key, .group = group, .like = like};
+    cell_kind *known = (cell_kind *)name_set_add(&builder->kinds, &kind->entry);
     return known != NULL ? known : kind;
 }
 
-bool builder_add_cell(compound_builder *builder, const cell_kind *kind, int64_t column,
-                      int64_t row) {
-    buffer *runs = &builder->runs;
+static bool precedes(const cell_run *run, int64_t row, int64_t column) {
+    return run->row != row ? run->row < row : run->start < column;
+}
+
+bool builder_add_cell(compound_builder *builder, cell_kind *kind, int64_t column, int64_t row) {
+    buffer *runs = &kind->runs;
     if (runs->length > 0) {
         cell_run *last = (cell_run *)(void *)(runs->bytes + runs->length) - 1;
-        if (last->kind == kind && last->row == row && last->end == column) {
+        if (last->row == row && last->end == column) {
             last->end++;
             return true;
         }
+        kind->unsorted |= !precedes(last, row, column);
     }
-    buffer_add(runs, &(cell_run){kind, row, column, column + 1}, sizeof(cell_run));
+    buffer_add(runs, &(cell_run){row, column, column + 1, 1}, sizeof(cell_run));
     return import_spend(builder->ctx, 1, sizeof(cell_run)) && buffer_check(runs, builder->ctx->err);
 }
 
-static int compare(int64_t a, int64_t b) {
-    return (a > b) - (a < b);
-}
-
-static int by_row(const void *first, const void *second) {
+static int by_position(const void *first, const void *second) {
     const cell_run *a = first;
     const cell_run *b = second;
-    return 4 * compare((int64_t)a->kind->index, (int64_t)b->kind->index) +
-           2 * compare(a->row, b->row) + compare(a->start, b->start);
+    return precedes(b, a->row, a->start) - precedes(a, b->row, b->start);
 }
 
-static int by_span(const void *first, const void *second) {
-    const cell_run *a = first;
-    const cell_run *b = second;
-    return 8 * compare((int64_t)a->kind->index, (int64_t)b->kind->index) +
-           4 * compare(a->start, b->start) + 2 * compare(a->end, b->end) + compare(a->row, b->row);
-}
-
-/* Joins the runs that touch or overlap in a row, as those of neighbouring chunks do. */
+/* Joins the sorted runs that touch or overlap in a row, as those of neighbouring chunks do. */
 static size_t join_runs(cell_run *runs, size_t count) {
-    qsort(runs, count, sizeof *runs, by_row);
     cell_run *last = runs;
     for (const cell_run *run = runs + 1; run < runs + count; run++) {
-        if (run->kind != last->kind || run->row != last->row || run->start > last->end) {
+        if (run->row != last->row || run->start > last->end) {
             *++last = *run;
         } else if (run->end > last->end) {
             last->end = run->end;
@@ -102,10 +94,18 @@ static size_t join_runs(cell_run *runs, size_t count) {
     return (size_t)(last - runs) + 1;
 }
 
-/* One-way cells don't stack, since the top of each row is a floor. */
-static bool stacks_on(const cell_run *above, const cell_run *run) {
-    return run->kind == above->kind && run->start == above->start && run->end == above->end &&
-           run->row == above->row + 1 && !is_one_way(&run->kind->like);
+/* Each run takes over the rectangle of the run above it that has the same columns. */
+static void stack_runs(cell_run *runs, size_t count) {
+    cell_run *above = runs;
+    for (cell_run *run = runs; run < runs + count; run++) {
+        while (precedes(above, run->row - 1, run->start)) {
+            above++;
+        }
+        if (above->row == run->row - 1 && above->start == run->start && above->end == run->end) {
+            run->height += above->height;
+            above->height = 0;
+        }
+    }
 }
 
 cld_shape *import_grid_rect(import_context *ctx, const affine *grid, cld_vec size) {
@@ -123,9 +123,10 @@ cld_shape *import_grid_rect(import_context *ctx, const affine *grid, cld_vec siz
 typedef cld_shape *shape_cache[MAX_SHARED_SIDE][MAX_SHARED_SIDE];
 
 /* The grid's axes are whole or half pixels, so neighbours meet exactly. */
-static bool add_block(compound_builder *builder, shape_cache shapes, const cell_run *top,
-                      int64_t rows) {
-    int64_t columns = top->end - top->start;
+static bool add_block(compound_builder *builder, shape_cache shapes, const cell_kind *kind,
+                      const cell_run *bottom) {
+    int64_t columns = bottom->end - bottom->start;
+    int64_t rows = bottom->height;
     cld_shape *unshared = NULL;
     bool small = columns <= MAX_SHARED_SIDE && rows <= MAX_SHARED_SIDE;
     cld_shape **shape = small ? &shapes[rows - 1][columns - 1] : &unshared;
@@ -133,23 +134,40 @@ static bool add_block(compound_builder *builder, shape_cache shapes, const cell_
         *shape = import_grid_rect(builder->ctx, &builder->grid,
                                   (cld_vec){(double)columns, (double)rows});
     }
-    cld_vec corner = affine_point(&builder->grid, (cld_vec){(double)top->start, (double)top->row});
-    cld_part part = top->kind->like;
+    cld_vec corner = affine_point(
+        &builder->grid, (cld_vec){(double)bottom->start, (double)(bottom->row + 1 - rows)});
+    cld_part part = kind->like;
     part.shape = *shape;
     part.pose = (cld_pose){corner.x, corner.y, 0};
-    return part.shape != NULL && import_add_part(builder->ctx, &top->kind->group->parts, part);
+    return part.shape != NULL && import_add_part(builder->ctx, &kind->group->parts, part);
+}
+
+static bool merge_kind(compound_builder *builder, shape_cache shapes, cell_kind *kind) {
+    cell_run *runs = (void *)kind->runs.bytes;
+    size_t count = kind->runs.length / sizeof *runs;
+    if (kind->unsorted) {
+        qsort(runs, count, sizeof *runs, by_position);
+    }
+    count = join_runs(runs, count);
+    /* One-way cells don't stack, since the top of each row is a floor. */
+    if (!is_one_way(&kind->like)) {
+        stack_runs(runs, count);
+    }
+    for (const cell_run *run = runs; run < runs + count; run++) {
+        if (run->height > 0 && !add_block(builder, shapes, kind, run)) {
+            return false;
+        }
+    }
+    buffer_free(&kind->runs);
+    return true;
 }
 
 static bool merge_cells(compound_builder *builder) {
-    cell_run *runs = (void *)builder->runs.bytes;
-    size_t count = join_runs(runs, builder->runs.length / sizeof *runs);
-    qsort(runs, count, sizeof *runs, by_span);
     shape_cache shapes = {{NULL}};
-    for (size_t top = 0, next = 1; top < count; top = next++) {
-        while (next < count && stacks_on(&runs[next - 1], &runs[next])) {
-            next++;
-        }
-        if (!add_block(builder, shapes, &runs[top], (int64_t)(next - top))) {
+    for (name_entry *entry = name_set_from(&builder->kinds, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        cell_kind *kind = (cell_kind *)entry;
+        if (kind->runs.length > 0 && !merge_kind(builder, shapes, kind)) {
             return false;
         }
     }
@@ -176,10 +194,9 @@ static bool add_collider(compound_builder *builder, const part_group *group, con
 }
 
 bool builder_finish(compound_builder *builder, const cJSON *json, const cld_collider *base) {
-    if (builder->runs.length > 0 && !merge_cells(builder)) {
+    if (builder->kinds.count > 0 && !merge_cells(builder)) {
         return false;
     }
-    buffer_free(&builder->runs);
     for (name_entry *entry = name_set_from(&builder->groups, ""); entry != NULL;
          entry = name_set_next(entry)) {
         if (!add_collider(builder, (part_group *)entry, json, *base)) {
@@ -194,5 +211,8 @@ void builder_free(compound_builder *builder) {
          entry = name_set_next(entry)) {
         buffer_free(&((part_group *)entry)->parts);
     }
-    buffer_free(&builder->runs);
+    for (name_entry *entry = name_set_from(&builder->kinds, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        buffer_free(&((cell_kind *)entry)->runs);
+    }
 }

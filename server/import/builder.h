@@ -22,7 +22,6 @@ typedef struct compound_builder {
     level_role main_role; /* of the collider that has no suffix */
     bool reports;         /* each collider gets a line in the report */
     name_set groups, kinds;
-    buffer runs;
 } compound_builder;
 
 /* Finds or adds the group whose collider is NAME + `suffix`. NULL on failure, as for all these. */
@@ -32,11 +31,10 @@ part_group *builder_named_group(compound_builder *builder, const char *suffix, l
 part_group *builder_group(compound_builder *builder, level_role role, const char *class_name);
 
 /* The kind of the cells in `group` that have the label, data and one-way side of `like`. */
-const cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_part like);
+cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_part like);
 
-/* Cells may come in any order and repeat, but row by row takes the least memory. */
-bool builder_add_cell(compound_builder *builder, const cell_kind *kind, int64_t column,
-                      int64_t row);
+/* Cells may come in any order and repeat, but row by row is the fastest. */
+bool builder_add_cell(compound_builder *builder, cell_kind *kind, int64_t column, int64_t row);
 
 /* Adds a collider for each group, with the name, pose, tags and data of `base`. */
 bool builder_finish(compound_builder *builder, const cJSON *json, const cld_collider *base);

@@ -13,7 +13,7 @@ typedef struct cell_class {
     name_entry entry; /* the number, as text */
     int64_t number;
     size_t rule;
-    const cell_kind *kind; /* NULL if it is skipped */
+    cell_kind *kind; /* NULL if it is skipped */
 } cell_class;
 
 typedef struct grid_builder grid_builder;

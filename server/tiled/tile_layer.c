@@ -15,7 +15,7 @@ typedef struct tile_part {
     const char *class_name;
     /* What the layer being built does with it. */
     part_group *group;
-    const cell_kind *kind; /* if it is a cell that merges */
+    cell_kind *kind; /* if it is a cell that merges */
 } tile_part;
 
 /* The parts of a tile with one combination of flips. Layers share the geometry. */
