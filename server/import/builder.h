@@ -4,7 +4,7 @@
 #define SERVER_IMPORT_BUILDER_H
 
 #include "server/import/affine.h"
-#include "server/import/rules.h"
+#include "server/roles/rules.h"
 
 typedef struct part_group {
     name_entry entry; /* the suffix of the collider's name */

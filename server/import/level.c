@@ -7,12 +7,12 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "server/geojson/geojson.h"
 #include "server/import/collider_file.h"
 #include "server/import/document.h"
 #include "server/import/file.h"
-#include "server/import/geojson.h"
-#include "server/import/rules.h"
 #include "server/ldtk/project.h"
+#include "server/roles/rules.h"
 #include "server/tiled/map.h"
 
 /* What a file in a folder is, going by its extension. */

@@ -1,6 +1,6 @@
 /* The space outside the shell is treated as one more hole, so both flaws are a penetration between
  * two rings. Candidate pairs come from sweep and prune along x. */
-#include "server/import/holes.h"
+#include "server/geojson/holes.h"
 
 #include <collide/query.h>
 #include <stdlib.h>

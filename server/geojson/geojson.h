@@ -1,6 +1,6 @@
 /* GeoJSON (RFC 7946), with positions taken as plain x and y. */
-#ifndef SERVER_IMPORT_GEOJSON_H
-#define SERVER_IMPORT_GEOJSON_H
+#ifndef SERVER_GEOJSON_GEOJSON_H
+#define SERVER_GEOJSON_GEOJSON_H
 
 #include "server/import/context.h"
 

@@ -1,4 +1,4 @@
-#include "server/import/traits.h"
+#include "server/roles/traits.h"
 
 #include <fnmatch.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* What becomes solid, a sensor, a marker or nothing: by default, and by selectors. */
 #include "core/base/vec.h"
-#include "server/import/names.h"
 #include "server/import/report.h"
+#include "server/roles/names.h"
 #include "tests/tiled/maps.h"
 
 /* Gid 1 is plain, 2 solid, 3 and 4 the same lava, 5 water, 6 one-way, 7 not solid, and 8 has a

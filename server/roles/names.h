@@ -1,6 +1,6 @@
 /* What the name of a layer or of an IntGrid value says about collision. */
-#ifndef SERVER_IMPORT_NAMES_H
-#define SERVER_IMPORT_NAMES_H
+#ifndef SERVER_ROLES_NAMES_H
+#define SERVER_ROLES_NAMES_H
 
 #include <stdbool.h>
 

@@ -1,11 +1,11 @@
-#include "server/import/geojson.h"
+#include "server/geojson/geojson.h"
 
 #include <math.h>
 
 #include "server/base/number.h"
 #include "server/base/text.h"
-#include "server/import/holes.h"
-#include "server/import/rules.h"
+#include "server/geojson/holes.h"
+#include "server/roles/rules.h"
 
 /* About two seconds' worth for a file. The holes that are left go unchecked. */
 #define HOLE_CHECK_STEPS 200000000

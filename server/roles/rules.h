@@ -1,9 +1,9 @@
 /* The one place that decides whether a thing in a level is solid, a sensor, a marker or skipped.
  * It also counts its decisions, for the report of --check. */
-#ifndef SERVER_IMPORT_RULES_H
-#define SERVER_IMPORT_RULES_H
+#ifndef SERVER_ROLES_RULES_H
+#define SERVER_ROLES_RULES_H
 
-#include "server/import/traits.h"
+#include "server/roles/traits.h"
 
 typedef enum item_kind {
     ITEM_TILE,              /* in a tile layer, with no collision shapes */

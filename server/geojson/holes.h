@@ -1,6 +1,6 @@
 /* Checks the holes of a GeoJSON polygon, which must lie inside its shell and apart. */
-#ifndef SERVER_IMPORT_HOLES_H
-#define SERVER_IMPORT_HOLES_H
+#ifndef SERVER_GEOJSON_HOLES_H
+#define SERVER_GEOJSON_HOLES_H
 
 #include <collide/shape.h>
 

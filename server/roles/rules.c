@@ -1,4 +1,4 @@
-#include "server/import/rules.h"
+#include "server/roles/rules.h"
 
 static const struct {
     level_role role;

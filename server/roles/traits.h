@@ -1,9 +1,9 @@
 /* What a file's properties and names, and the command line's selectors, say about one thing. */
-#ifndef SERVER_IMPORT_TRAITS_H
-#define SERVER_IMPORT_TRAITS_H
+#ifndef SERVER_ROLES_TRAITS_H
+#define SERVER_ROLES_TRAITS_H
 
 #include "server/import/context.h"
-#include "server/import/names.h"
+#include "server/roles/names.h"
 
 typedef struct level_traits {
     size_t selector;         /* 1 + the index of the last selector that matches, or 0 */

@@ -1,4 +1,4 @@
-#include "server/import/names.h"
+#include "server/roles/names.h"
 
 #include <ctype.h>
 #include <string.h>

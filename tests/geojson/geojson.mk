@@ -1,0 +1,1 @@
+NEEDS_geojson = $(call helpers,import)

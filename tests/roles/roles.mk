@@ -1,0 +1,1 @@
+NEEDS_roles = $(call helpers,import)
