@@ -156,9 +156,12 @@ static void print_example(const collide_value *operation, const collide_value *e
     }
     FOR_EACH (slot, in_order ? collide_get(operation, "positional") : NULL) {
         const collide_value *value = collide_get(example, collide_string(slot));
-        if (value != NULL) {
+        bool names = text_is(table_field(operation, collide_string(slot)), "type", "names");
+        /* Names in order are a word each. */
+        for (const collide_value *word = names ? collide_first(value) : value; word != NULL;
+             word = names ? collide_next(word) : NULL) {
             putchar(' ');
-            print_word(value);
+            print_word(word);
         }
     }
     FOR_EACH (member, example) {

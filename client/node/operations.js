@@ -14,6 +14,7 @@ const METHODS = {
   raycast: "raycast",
   sweep: "sweep",
   nearest: "nearest",
+  visible: "visible",
   pairs: "pairs",
   hullOf: "hull-of",
   put: "put",

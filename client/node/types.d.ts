@@ -42,6 +42,8 @@ export interface Operations {
   sweep(fields: SweepFields): Promise<Impacts>;
   /** What is nearest to a point? */
   nearest(fields: NearestFields): Promise<Neighbours>;
+  /** Who can see whom? */
+  visible(fields: VisibleFields): Promise<Sightings>;
   /** Which colliders touch each other? */
   pairs(fields?: PairsFields): Promise<Pairs>;
   /** The convex hull, bounding box and smallest enclosing circle. */
@@ -315,6 +317,37 @@ export interface NearestFields {
   ignore?: Names;
   /** give each hit its part's data, else its collider's */
   data?: boolean;
+  /** a past tick to ask about; may be fractional */
+  at?: number;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
+export interface VisibleFields {
+  /** the colliders that look, each from its eye */
+  viewers?: Names;
+  /** tags of what can be seen */
+  targets: Names;
+  /** viewers with no body, by name */
+  points?: ByName<Point>;
+  /** tags of what blocks sight: by default every solid that is no target */
+  blockers?: Names;
+  /** how far a viewer sees */
+  within?: number;
+  /** a collider sees only this many radians either side of its angle */
+  spread?: number;
+  /** a target also counts if a line of sight passes this near it */
+  margin?: number;
+  /** a viewer also looks from eight points this far from its eye */
+  peek?: number;
+  /** also give the fraction of each seen target's angle that is open */
+  exposure?: boolean;
+  /** where a collider looks from, in its own frame */
+  eye?: Point;
+  /** tags of what is neither seen nor blocks */
+  without?: Names;
+  /** names of what is neither seen nor blocks */
+  ignore?: Names;
   /** a past tick to ask about; may be fractional */
   at?: number;
   /** the world, in place of the client's own */
@@ -713,6 +746,16 @@ export interface Neighbours extends Done {
   hits: Neighbour[];
   /** there are more than limit */
   truncated?: boolean;
+}
+
+/** Who can see whom. */
+export interface Sightings extends Done {
+  /** by viewer: the targets that it sees, in byte order */
+  sees: Record<string, string[]>;
+  /** by viewer and target: the open fraction, from 0 to 1 */
+  exposure?: Record<string, Record<string, number>>;
+  /** tags that choose what blocks, but that no collider has */
+  unknown_tags?: string[];
 }
 
 /** The colliders that touch each other. */

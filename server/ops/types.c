@@ -132,6 +132,11 @@ const named_type OP_TYPES[] = {
         {"hits", "list<Neighbour>", ANSWER, "nearest first"},
         TRUNCATED)),
 
+    OBJECT("Sightings", "Who can see whom.", MEMBERS(
+        {"sees", "map<list<string>>", REQUIRED, "by viewer: the targets that it sees, in byte order"},
+        {"exposure", "map<map<number>>", OPTIONAL, "by viewer and target: the open fraction, from 0 to 1"},
+        UNKNOWN_TAGS)),
+
     OBJECT("Pairs", "The colliders that touch each other.", MEMBERS(
         {"pairs", "list<pair<string>>", ANSWER, "each [a,b] with a before b, sorted"},
         TRUNCATED)),

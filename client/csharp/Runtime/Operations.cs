@@ -343,6 +343,53 @@ namespace Collided
             return Enqueue(w, "nearest", world != null, new NeighboursReply());
         }
 
+        /// <summary>Who can see whom?</summary>
+        /// <param name="targets">tags of what can be seen</param>
+        /// <param name="viewers">the colliders that look, each from its eye</param>
+        /// <param name="points">viewers with no body, by name</param>
+        /// <param name="blockers">
+        /// tags of what blocks sight: by default every solid that is no target
+        /// </param>
+        /// <param name="within">how far a viewer sees</param>
+        /// <param name="spread">
+        /// a collider sees only this many radians either side of its angle
+        /// </param>
+        /// <param name="margin">a target also counts if a line of sight passes this near it</param>
+        /// <param name="peek">a viewer also looks from eight points this far from its eye</param>
+        /// <param name="exposure">
+        /// also give the fraction of each seen target's angle that is open
+        /// </param>
+        /// <param name="eye">where a collider looks from, in its own frame</param>
+        /// <param name="without">tags of what is neither seen nor blocks</param>
+        /// <param name="ignore">names of what is neither seen nor blocks</param>
+        /// <param name="at">a past tick to ask about; may be fractional</param>
+        /// <param name="world">the world, in place of the client's own</param>
+        public Pending<SightingsReply> Visible(
+            IEnumerable<string> targets, IEnumerable<string> viewers = null,
+            IEnumerable<KeyValuePair<string, Vec>> points = null,
+            IEnumerable<string> blockers = null, double? within = null, double? spread = null,
+            double? margin = null, double? peek = null, bool? exposure = null, Vec? eye = null,
+            IEnumerable<string> without = null, IEnumerable<string> ignore = null,
+            double? at = null, string world = null)
+        {
+            JsonWriter w = Begin("visible");
+            w.Key("targets").List(targets, (o, x) => o.Write(x));
+            if (viewers != null) w.Key("viewers").List(viewers, (o, x) => o.Write(x));
+            if (points != null) w.Key("points").Map(points, (o, x) => o.Write(x));
+            if (blockers != null) w.Key("blockers").List(blockers, (o, x) => o.Write(x));
+            if (within != null) w.Key("within").Write(within.Value);
+            if (spread != null) w.Key("spread").Write(spread.Value);
+            if (margin != null) w.Key("margin").Write(margin.Value);
+            if (peek != null) w.Key("peek").Write(peek.Value);
+            if (exposure != null) w.Key("exposure").Write(exposure.Value);
+            if (eye != null) w.Key("eye").Write(eye.Value);
+            if (without != null) w.Key("without").List(without, (o, x) => o.Write(x));
+            if (ignore != null) w.Key("ignore").List(ignore, (o, x) => o.Write(x));
+            if (at != null) w.Key("at").Write(at.Value);
+            if (world != null) w.Key("world").Write(world);
+            return Enqueue(w, "visible", world != null, new SightingsReply());
+        }
+
         /// <summary>Which colliders touch each other?</summary>
         /// <param name="limit">the most items to give: 1000 by default, 100000 at most</param>
         /// <param name="tags">only colliders with any of these tags</param>

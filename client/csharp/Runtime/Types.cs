@@ -538,6 +538,28 @@ namespace Collided
         }
     }
 
+    /// <summary>Who can see whom.</summary>
+    public class SightingsReply : Reply
+    {
+        /// <summary>by viewer: the targets that it sees, in byte order</summary>
+        public Dictionary<string, List<string>> Sees;
+        /// <summary>by viewer and target: the open fraction, from 0 to 1</summary>
+        public Dictionary<string, Dictionary<string, double>> Exposure;
+        /// <summary>tags that choose what blocks, but that no collider has</summary>
+        public List<string> UnknownTags;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "sees": Sees = r.Map(x => x.List(y => y.String())); break;
+                case "exposure": Exposure = r.Map(x => x.Map(y => y.Number())); break;
+                case "unknown_tags": UnknownTags = r.List(x => x.String()); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
     /// <summary>The colliders that touch each other.</summary>
     public class PairsReply : Reply
     {

@@ -118,6 +118,18 @@ class Operations(Submitter):
         return request("nearest", locals())
 
     @operation
+    def visible(
+        self, viewers: t.Names | None = None, *, targets: t.Names,
+        points: Mapping[str, t.Point] | None = None, blockers: t.Names | None = None,
+        within: float | None = None, spread: float | None = None, margin: float | None = None,
+        peek: float | None = None, exposure: bool | None = None, eye: t.Point | None = None,
+        without: t.Names | None = None, ignore: t.Names | None = None, at: float | None = None,
+        world: str | None = None,
+    ) -> Request[t.Sightings]:
+        """Who can see whom?"""
+        return request("visible", locals())
+
+    @operation
     def pairs(
         self, *, limit: int | None = None, tags: t.Names | None = None,
         without: t.Names | None = None, ignore: t.Names | None = None, at: float | None = None,

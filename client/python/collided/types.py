@@ -158,6 +158,17 @@ class Hits(_Hits, total=False):
     truncated: bool
 
 
+class _Sightings(Done):
+    sees: dict[str, list[str]]
+
+
+class Sightings(_Sightings, total=False):
+    """Who can see whom."""
+
+    exposure: dict[str, dict[str, float]]
+    unknown_tags: list[str]
+
+
 class _Pairs(Done):
     pairs: list[list[str]]
 

@@ -11,6 +11,7 @@
 #include <collide/slide.h>
 #include <collide/tick.h>
 #include <collide/trash.h>
+#include <collide/visibility.h>
 #include <collide/world.h>
 
 #endif

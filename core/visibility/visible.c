@@ -1,0 +1,255 @@
+/* cld_visible: finds the targets once, and then each viewer's field of view. */
+#include "core/visibility/field_of_view.h"
+
+#include "core/query/collector.h"
+#include "core/query/eye.h"
+
+#include <collide/visibility.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PEEK_POINTS = 8,
+    PEEK_CLEARANCE = 8, /* in skins: a peek point exactly on a thin wall would see both sides */
+    SORT_STEPS = 8,
+};
+
+typedef struct viewer {
+    uint32_t id; /* CLD__NO_ID for a point */
+    cld_vec eye;
+    cld__arc directions;
+} viewer;
+
+typedef struct visibility_job {
+    const cld_visibility *query;
+    cld_work *work;
+    cld__time_slice slice;
+    cld__filter target_filter, blocker_filter;
+    viewer *viewers;
+    cld__target *targets; /* in byte order of name */
+    size_t target_count, target_capacity;
+    /* For one viewer: the indexes of the targets in range that it has not seen yet, and for each
+     * target a sighting, whose name is NULL until it is seen. */
+    uint32_t *unseen;
+    size_t unseen_count;
+    cld_sighting *sightings;
+    cld__fov fov;
+} visibility_job;
+
+cld_visibility cld_visibility_make(const cld_viewer *viewers, size_t viewer_count,
+                                   cld_names targets) {
+    return (cld_visibility){.viewers = viewers,
+                            .viewer_count = viewer_count,
+                            .targets = targets,
+                            .within = INFINITY,
+                            .spread = INFINITY};
+}
+
+static bool query_is_valid(const cld_visibility *query) {
+    return query->targets.count > 0 && query->within >= 0 && query->spread >= 0 &&
+           cld__length_valid(query->margin) && cld__length_valid(query->peek) &&
+           (query->eye == NULL || vec_in_range(*query->eye));
+}
+
+static cld__arc cone_directions(cld_vec facing, double spread) {
+    if (spread >= M_PI) {
+        return (cld__arc){0, FULL_TURN};
+    }
+    /* A cone of no width is a ray, and one just short of a full turn must not become one. */
+    cld_vec rotation = cld__rotation(clamp(spread, 64 * DBL_EPSILON, M_PI - 64 * DBL_EPSILON));
+    return (cld__arc){pseudo_angle(vec_inv_rotate(facing, rotation)),
+                      pseudo_angle(vec_rotate(facing, rotation))};
+}
+
+static cld_status locate_viewer(const visibility_job *job, const cld_viewer *given, viewer *found) {
+    *found = (viewer){CLD__NO_ID, vec_flush(given->point), {0, FULL_TURN}};
+    if (given->name == NULL) {
+        return vec_in_range(given->point) ? CLD_OK : CLD_INVALID;
+    }
+    cld__candidate candidate;
+    if (!cld__slice_find(&job->slice, given->name, &candidate)) {
+        return CLD_NOT_FOUND;
+    }
+    cld_body body = cld__slice_body(&job->slice, &candidate);
+    found->id = candidate.id;
+    found->directions = cone_directions(body.turn, job->query->spread);
+    return cld__eye(&body, job->query->eye, job->work, &found->eye);
+}
+
+static cld_status add_target(void *user, const cld__candidate *candidate) {
+    visibility_job *job = user;
+    bool wanted = false;
+    CLD_TRY(cld__filter_test(&job->target_filter, cld__candidate_def(candidate), &wanted));
+    if (!wanted) {
+        return CLD_OK;
+    }
+    cld__target *targets =
+        cld__reserve(cld__scratch(job->work), job->targets, &job->target_capacity,
+                     job->target_count + 1, sizeof *targets);
+    if (targets == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    job->targets = targets;
+    cld_body body = cld__slice_body(&job->slice, candidate);
+    targets[job->target_count++] =
+        (cld__target){cld__candidate_name(candidate), candidate->id, body, cld_body_bounds(&body)};
+    return cld__spend(job->work, SORT_STEPS + 2 * cld__halvings(job->target_count));
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const cld__target *)a)->name, ((const cld__target *)b)->name);
+}
+
+/* How far from an eye a target can be, and count. No posed coordinate comes near the limit. */
+static double reach_of(const cld_visibility *query) {
+    return min_d(query->within, 64 * CLD_MAX_NUMBER) + query->margin + query->peek;
+}
+
+static cld_status find_viewers_and_targets(visibility_job *job) {
+    cld_bounds eyes = bounds_none();
+    for (size_t i = 0; i < job->query->viewer_count; i++) {
+        CLD_TRY(locate_viewer(job, &job->query->viewers[i], &job->viewers[i]));
+        eyes = bounds_join(eyes, bounds_at(job->viewers[i].eye));
+    }
+    cld__bvh_query_input region =
+        cld__aabb_query(bounds_cover(eyes, reach_of(job->query)), cld__slice_origin(&job->slice));
+    CLD_TRY(cld__slice_query(&job->slice, CLD__SOLIDS, &region, job->work, add_target, job));
+    if (job->target_count > 1) {
+        qsort(job->targets, job->target_count, sizeof *job->targets, compare_names);
+    }
+    return CLD_OK;
+}
+
+/* Moves what can be seen from one point out of the unseen list. */
+static cld_status look_from(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
+    const cld_visibility *query = job->query;
+    cld__fov *fov = &job->fov;
+    CLD_TRY(cld__spend(job->work, 2 * job->unseen_count));
+    cld__fov_begin(fov, eye);
+    for (size_t i = 0; i < job->unseen_count; i++) {
+        cld__fov_include(fov, bounds_grow(job->targets[job->unseen[i]].bounds, query->margin));
+    }
+    CLD_TRY(cld__fov_build(fov, who->directions, query->within + query->margin));
+    size_t kept = 0;
+    for (size_t i = 0; i < job->unseen_count; i++) {
+        const cld__target *target = &job->targets[job->unseen[i]];
+        cld_sighting *sighting = &job->sightings[job->unseen[i]];
+        bool seen = false;
+        CLD_TRY(cld__fov_sees(fov, target, &seen, measure ? &sighting->exposure : NULL));
+        if (!seen && query->margin > 0) {
+            CLD_TRY(cld__fov_passes_near(fov, target, query->margin, query->within, &seen));
+        }
+        sighting->name = seen ? target->name : NULL;
+        job->unseen[kept] = job->unseen[i];
+        kept += !seen;
+    }
+    job->unseen_count = kept;
+    return CLD_OK;
+}
+
+static cld_status peek_around(visibility_job *job, const viewer *who) {
+    double skin = tolerance_for(vec_norm1(who->eye) + job->query->peek, 0, 0).skin;
+    for (int i = 0; i < PEEK_POINTS && job->query->peek > 0 && job->unseen_count > 0; i++) {
+        cld_vec direction = cld__rotation(i * 2 * M_PI / PEEK_POINTS);
+        cld__path step = {.from = who->eye,
+                          .to = vec_mul_add(who->eye, direction, job->query->peek),
+                          .radius = PEEK_CLEARANCE * skin};
+        bool blocked = false;
+        CLD_TRY(cld__path_blocked(&job->fov.blockers, &step, &blocked));
+        if (!blocked) {
+            CLD_TRY(look_from(job, who, step.to, false));
+        }
+    }
+    return CLD_OK;
+}
+
+/* Leaves what the viewer sees at the start of the sightings. */
+static cld_status look(visibility_job *job, const viewer *who, size_t *count) {
+    cld_bounds range = bounds_cover(bounds_at(who->eye), reach_of(job->query));
+    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
+    job->unseen_count = 0;
+    for (size_t i = 0; i < job->target_count; i++) {
+        job->sightings[i] = (cld_sighting){0};
+        job->unseen[job->unseen_count] = (uint32_t)i;
+        job->unseen_count +=
+            job->targets[i].id != who->id && bounds_overlap(job->targets[i].bounds, range);
+    }
+    job->fov.blockers.exempt[0] = who->id;
+    if (job->unseen_count > 0) {
+        CLD_TRY(look_from(job, who, who->eye, job->query->exposure));
+        CLD_TRY(peek_around(job, who));
+    }
+    *count = 0;
+    for (size_t i = 0; i < job->target_count; i++) {
+        job->sightings[*count] = job->sightings[i];
+        *count += job->sightings[i].name != NULL;
+    }
+    return CLD_OK;
+}
+
+static cld_status visit_viewers(visibility_job *job, cld_sighting_visitor *visit, void *user) {
+    size_t room = job->target_count + 1;
+    size_t size = room * (sizeof *job->sightings + sizeof *job->unseen);
+    job->sightings = cld__allocate(cld__scratch(job->work), size);
+    if (job->sightings == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    job->unseen = (uint32_t *)(job->sightings + room);
+    job->fov.polygon.work = job->work;
+    job->fov.blockers = (cld__blockers){.slice = &job->slice,
+                                        .filter = &job->blocker_filter,
+                                        .exempt = {CLD__NO_ID, CLD__NO_ID},
+                                        .work = job->work};
+    cld_status status = CLD_OK;
+    for (size_t i = 0, count = 0; status == CLD_OK && i < job->query->viewer_count; i++) {
+        status = look(job, &job->viewers[i], &count);
+        status = status == CLD_OK ? visit(user, i, job->sightings, count) : status;
+    }
+    cld__fov_free(&job->fov);
+    cld__free(cld__scratch(job->work), job->sightings, size);
+    return status;
+}
+
+/* `not_blocking` has room for the tags of `without` and `targets`. */
+static cld_status open_filters(visibility_job *job, const char **not_blocking) {
+    const cld_visibility *query = job->query;
+    size_t count = 0;
+    for (size_t i = 0; i < query->without.count; i++) {
+        not_blocking[count++] = query->without.items[i];
+    }
+    for (size_t i = 0; query->blockers.count == 0 && i < query->targets.count; i++) {
+        not_blocking[count++] = query->targets.items[i];
+    }
+    CLD_TRY(cld__filter_open(&job->target_filter,
+                             &(cld_filter){query->targets, query->without, query->ignore},
+                             job->work));
+    return cld__filter_open(&job->blocker_filter,
+                            &(cld_filter){query->blockers, {not_blocking, count}, query->ignore},
+                            job->work);
+}
+
+cld_status cld_visible(const cld_view *view, const cld_visibility *query, cld_work *work,
+                       cld_sighting_visitor *visit, void *user) {
+    CLD_TRY(query_is_valid(query) ? cld__spend(work, 4 * query->viewer_count) : CLD_INVALID);
+    visibility_job job = {.query = query, .work = work};
+    if (!cld__slice_of(view, &job.slice)) {
+        return CLD_OUT_OF_HISTORY;
+    }
+    if (query->viewer_count == 0) {
+        return CLD_OK;
+    }
+    size_t size = query->viewer_count * sizeof *job.viewers +
+                  (query->without.count + query->targets.count) * sizeof(const char *);
+    job.viewers = cld__allocate(cld__scratch(work), size);
+    if (job.viewers == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    cld_status status = open_filters(&job, (const char **)(job.viewers + query->viewer_count));
+    status = status == CLD_OK ? find_viewers_and_targets(&job) : status;
+    status = status == CLD_OK ? visit_viewers(&job, visit, user) : status;
+    cld__free(cld__scratch(work), job.targets, job.target_capacity * sizeof *job.targets);
+    cld__filter_close(&job.blocker_filter);
+    cld__filter_close(&job.target_filter);
+    cld__free(cld__scratch(work), job.viewers, size);
+    return status;
+}

@@ -1,0 +1,1 @@
+NEEDS_visibility = $(call helpers,geometry)
