@@ -89,32 +89,44 @@ static cld_vec *sort_points(cld_vec *points, cld_vec *spare, size_t count) {
     return points;
 }
 
-/* One half of Andrew's monotone chain, without its last vertex. */
-static size_t half_hull(const cld_vec *sorted, size_t count, bool backwards, cld_vec *chain) {
+/* One half of Andrew's monotone chain, without its last vertex. Along a line, each orientation test
+ * may need exact arithmetic, which is charged. */
+static cld_status half_hull(const cld_vec *sorted, size_t count, bool backwards, cld_work *work,
+                            cld_vec *chain, size_t *chain_count) {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
         cld_vec point = sorted[backwards ? count - 1 - i : i];
-        while (size >= 2 && cld__orient(chain[size - 2], chain[size - 1], point) <= 0) {
-            size--;
+        for (; size >= 2; size--) {
+            CLD_TRY(
+                cld__spend(work, cld__orient_steps(chain[size - 2], chain[size - 1], point) / 2));
+            if (cld__orient(chain[size - 2], chain[size - 1], point) > 0) {
+                break;
+            }
         }
         chain[size++] = point;
     }
-    return size - 1;
+    *chain_count = size - 1;
+    return CLD_OK;
 }
 
 /* `room` holds twice `count`. */
-static size_t monotone_chain(const cld_vec *points, size_t count, cld_vec *room, cld_vec *hull) {
+static cld_status monotone_chain(const cld_vec *points, size_t count, cld_vec *room, cld_work *work,
+                                 cld_vec *hull, size_t *hull_count) {
     memcpy(room, points, count * sizeof *room);
     const cld_vec *sorted = sort_points(room, room + count, count);
     if (vec_equal(sorted[0], sorted[count - 1])) {
         hull[0] = sorted[0];
-        return 1;
+        *hull_count = 1;
+        return CLD_OK;
     }
     cld_vec *upper = sorted == room ? room + count : room;
-    size_t lower_count = half_hull(sorted, count, false, hull);
-    size_t upper_count = half_hull(sorted, count, true, upper);
+    size_t lower_count = 0;
+    size_t upper_count = 0;
+    CLD_TRY(half_hull(sorted, count, false, work, hull, &lower_count));
+    CLD_TRY(half_hull(sorted, count, true, work, upper, &upper_count));
     memcpy(hull + lower_count, upper, upper_count * sizeof *hull);
-    return lower_count + upper_count;
+    *hull_count = lower_count + upper_count;
+    return CLD_OK;
 }
 
 /* Succeeds when the points are a strictly convex ring already. */
@@ -146,7 +158,8 @@ size_t cld__small_hull(const cld_vec *points, size_t count, cld_vec *hull) {
     }
     assert(count <= MAX_PIECE_POINTS);
     cld_vec room[2 * MAX_PIECE_POINTS];
-    return monotone_chain(points, count, room, hull);
+    (void)monotone_chain(points, count, room, NULL, hull, &count); /* no budget, so no failure */
+    return count;
 }
 
 cld_status cld__sorted_hull(const cld_vec *points, size_t count, cld_work *work, cld_vec *hull,
@@ -159,9 +172,9 @@ cld_status cld__sorted_hull(const cld_vec *points, size_t count, cld_work *work,
     if (room == NULL) {
         return CLD_NO_MEMORY;
     }
-    *hull_count = monotone_chain(hull, kept, room, hull);
+    cld_status status = monotone_chain(hull, kept, room, work, hull, hull_count);
     cld__free(cld__scratch(work), room, size);
-    return CLD_OK;
+    return status;
 }
 
 bool cld__hull_surrounds(const cld_vec *hull, size_t count, cld_vec point) {

@@ -127,6 +127,7 @@ static cld_status prepare(ticking *job) {
     CLD_TRY(last != NULL ? examine_changes(job, &last->snapshot)
                          : cld__sense_all(&job->snapshot, job->work, job->report));
     CLD_TRY(cld__report_seal(job->report, job->work));
+    CLD_TRY(cld__report_offer(job->tick, job->report));
     return cld__history_reserve(&job->world->history, job->world->allocator);
 }
 
@@ -142,8 +143,7 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     if (status != CLD_OK) {
         cld__snapshot_release(&job.snapshot, NULL);
         cld__swept_proxies_release(&job.swept, NULL);
-        report->event_count = 0;
-        report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
+        cld__report_fail(tick, report, status);
         return status;
     }
     if (tick->reset) {

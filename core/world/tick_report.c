@@ -131,3 +131,26 @@ cld_status cld__report_seal(cld_tick_report *report, cld_work *work) {
     }
     return CLD_OK;
 }
+
+/* The commonest in an evenly spaced sample of the events. */
+static const char *busiest_sensor(const cld_tick_report *report) {
+    enum { SAMPLES = 32 };
+    const char *busiest = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const char *sensor = report->events[i * report->event_count / SAMPLES].sensor;
+        size_t count = 0;
+        for (size_t j = i; j < SAMPLES; j++) {
+            count += strcmp(report->events[j * report->event_count / SAMPLES].sensor, sensor) == 0;
+        }
+        busiest = count > most ? sensor : busiest;
+        most = count > most ? count : most;
+    }
+    return busiest;
+}
+
+void cld__report_fail(const cld_tick *tick, cld_tick_report *report, cld_status status) {
+    report->busiest_sensor = report->event_count > tick->pose_count ? busiest_sensor(report) : NULL;
+    report->event_count = 0;
+    report->missing_count *= status == CLD_NOT_FOUND || status == CLD_INVALID;
+}

@@ -15,4 +15,11 @@ cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work, con
 /* Sorts the events and copies every name, since the tick may free the colliders. */
 cld_status cld__report_seal(cld_tick_report *report, cld_work *work);
 
+static inline cld_status cld__report_offer(const cld_tick *tick, const cld_tick_report *report) {
+    return tick->approve != NULL ? tick->approve(tick->user, report) : CLD_OK;
+}
+
+/* Leaves in the report only what explains the tick's failure. */
+void cld__report_fail(const cld_tick *tick, cld_tick_report *report, cld_status status);
+
 #endif

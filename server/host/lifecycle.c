@@ -6,6 +6,7 @@
 #include "server/base/log.h"
 #include "server/host/locks.h"
 #include "server/host/matches.h"
+#include "server/host/overrides.h"
 #include "server/host/persist.h"
 
 /* The delays before an expiry is tried again: when a worker has the world or the journal, and when
@@ -29,17 +30,21 @@ const loop_lock *lifecycle_blocker(registry *host, const char *name, bool durabl
     return durable && host->journal.held ? &host->journal : NULL;
 }
 
-static void write_journal(task *work) {
+static void run_task(task *work) {
     lifecycle_task *self = (lifecycle_task *)work;
     cld_work budget = {.steps = self->world->host->config->max_work};
     self->ok = self->creates ? persist_create(self->world, &self->plan, &budget, &self->err)
-                             : persist_drop(self->world, &self->err);
+                             : !self->world->durable || persist_drop(self->world, &self->err);
+    if (self->ok && !self->creates) {
+        overrides_clear(self->world);
+    }
 }
 
-static void on_journal_written(task *work) {
+static void on_task_done(task *work) {
     lifecycle_task *self = (lifecycle_task *)work;
     hosted_world *world = self->world;
     registry *host = world->host;
+    bool durable = world->durable;
     world_unlock(world);
     if (self->creates != self->ok) {
         registry_remove(world);
@@ -47,7 +52,9 @@ static void on_journal_written(task *work) {
         world->unmounted = false;
         registry_renew(world);
     }
-    journal_unlock(host);
+    if (durable) {
+        journal_unlock(host);
+    }
     lifecycle_waiter *waiter = self->waiter;
     if (waiter != NULL) {
         lifecycle_withdraw(waiter);
@@ -56,7 +63,8 @@ static void on_journal_written(task *work) {
     free(self);
 }
 
-/* Journals the creation of the world by `plan`, or with NULL its end. */
+/* Journals the creation of the world by `plan`. With NULL, journals its end and frees its
+ * overrides. */
 static bool start_task(hosted_world *world, const world_plan *plan, lifecycle_waiter *waiter,
                        error_info *err) {
     lifecycle_task *self = malloc(sizeof *self);
@@ -64,16 +72,17 @@ static bool start_task(hosted_world *world, const world_plan *plan, lifecycle_wa
         free(self);
         return FAIL_MEMORY(err);
     }
-    *self = (lifecycle_task){
-        .work = {.run = write_journal, .done = on_journal_written, .lane = LANE_CHANGES},
-        .world = world,
-        .plan = plan != NULL ? *plan : (world_plan){0},
-        .creates = plan != NULL,
-        .waiter = waiter};
+    *self = (lifecycle_task){.work = {.run = run_task, .done = on_task_done, .lane = LANE_CHANGES},
+                             .world = world,
+                             .plan = plan != NULL ? *plan : (world_plan){0},
+                             .creates = plan != NULL,
+                             .waiter = waiter};
     if (waiter != NULL) {
         waiter->pending = self;
     }
-    journal_lock(world->host);
+    if (world->durable) {
+        journal_lock(world->host);
+    }
     tasks_submit(&world->host->tasks, &self->work);
     return true;
 }
@@ -167,7 +176,7 @@ bool change_create_world(registry *host, const world_plan *plan, lifecycle_waite
 }
 
 bool change_drop_world(hosted_world *world, lifecycle_waiter *waiter, error_info *err) {
-    if (world->durable) {
+    if (world->durable || world->overrides.count > 0) {
         return start_task(world, NULL, waiter, err);
     }
     registry_remove(world);

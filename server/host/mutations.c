@@ -236,6 +236,10 @@ typedef struct slide_job {
 /* The poses aren't known until the movers have moved, so a failed write undoes the slide. */
 static cld_status journal_slide(void *user) {
     slide_job *job = user;
+    cld_status status = job->batch->commit != NULL ? job->batch->commit(job->batch->user) : CLD_OK;
+    if (status != CLD_OK) {
+        return status;
+    }
     for (size_t i = 0; i < job->batch->count; i++) {
         job->poses[i].pose = job->batch->results[i].pose;
     }
@@ -253,13 +257,15 @@ bool change_slide(hosted_world *world, cld_slide_batch batch, const cld_slide_op
     for (size_t i = 0; i < batch.count; i++) {
         job.poses[i] = (cld_placement){.name = batch.moves[i].name};
     }
-    batch.commit =
-        (world->durable || world->recording != NULL) && batch.count > 0 ? journal_slide : NULL;
-    batch.user = &job;
+    cld_slide_batch journaled = batch;
+    if ((world->durable || world->recording != NULL) && batch.count > 0) {
+        journaled.commit = journal_slide;
+        journaled.user = &job;
+    }
     cld_tick placements = {.poses = job.poses, .pose_count = batch.count};
     size_t reserved = 0;
     cld_status status = reserve_placements(world, &placements, work, &reserved);
-    status = status == CLD_OK ? cld_world_slide(world->live, &batch, options, work) : status;
+    status = status == CLD_OK ? cld_world_slide(world->live, &journaled, options, work) : status;
     finish_placements(world, &placements, reserved, status == CLD_OK);
     if (status == CLD_OK) {
         note_moves(world, job.poses, batch.count);

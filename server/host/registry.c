@@ -100,6 +100,9 @@ hosted_world *registry_add_unmounted(registry *host, const char *name, error_inf
 void registry_remove(hosted_world *world) {
     name_set_remove(&world->host->worlds, &world->entry);
     world->host->removals++;
+    if (world->files.world != NULL) {
+        LIST_REMOVE(world, file_links);
+    }
     if (world->expiry != NULL) {
         handle_discard((uv_handle_t *)world->expiry);
     }

@@ -23,6 +23,7 @@ typedef struct registry {
     lazy_free freer;
     uint64_t seed[2];
     name_set worlds;
+    LIST_HEAD(file_worlds, hosted_world) with_files; /* those that have a `files.world` */
     uint64_t removals; /* a cached hosted_world pointer is valid while this is unchanged */
     store *state;      /* or NULL */
     loop_lock journal; /* see locks.h */
@@ -50,7 +51,8 @@ typedef struct hosted_world {
     quota *memory;
     loop_lock lock; /* see locks.h */
     struct hosted_world *before_lock;
-    level files;        /* its level files as last loaded; `files.world` may be NULL */
+    level files; /* its level files as last loaded; `files.world` may be NULL */
+    LIST_ENTRY(hosted_world) file_links;
     cld_world *base;    /* what its base held when it was copied, for `revert`; or NULL */
     world_image *image; /* how the store keeps its base; or NULL */
     size_t level_size;  /* the bytes of `files` */

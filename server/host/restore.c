@@ -48,9 +48,9 @@ static quota *quota_of(const restorer *self) {
 static cld_world *find_similar(const restorer *self, const cld_world *content) {
     world_matcher matcher = world_matcher_make(content);
     cld_world *best = NULL;
-    for (hosted_world *world = registry_first(self->host, ""); world != NULL;
-         world = registry_next(world)) {
-        if (world->files.world != NULL && world_matcher_offer(&matcher, world->files.world)) {
+    hosted_world *world = NULL;
+    LIST_FOREACH(world, &self->host->with_files, file_links) {
+        if (world_matcher_offer(&matcher, world->files.world)) {
             best = world->files.world;
         }
     }

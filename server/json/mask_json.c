@@ -120,23 +120,38 @@ bool mask_read(const collider_reader *reader, const shape_object *object, cld_sh
            (reader->file == NULL || reader->file->admit_rows(reader->file->user, &def->grid));
 }
 
+static bool is_solid(const cld_grid *grid, size_t cell) {
+    return (grid->bits[cell / 8] >> cell % 8 & 1) != 0;
+}
+
+/* The row's length without the empty cells at its end, which are skipped 64 at a time. */
+static size_t trimmed_length(const cld_grid *grid, size_t row) {
+    static const uint8_t EMPTY[8] = {0};
+    size_t start = row * grid->columns;
+    size_t end = start + grid->columns;
+    while (end > start && !is_solid(grid, end - 1)) {
+        bool skips = end % 8 == 0 && end - start >= 64 &&
+                     memcmp(&grid->bits[end / 8 - sizeof EMPTY], EMPTY, sizeof EMPTY) == 0;
+        end -= skips ? 64 : 1;
+    }
+    return end - start;
+}
+
 void mask_write_rows(buffer *out, const cld_grid *grid, bool trimmed) {
     buffer_add_byte(out, '[');
-    for (size_t row = 0, cell = 0; row < grid->rows; row++) {
+    for (size_t row = 0; row < grid->rows; row++) {
+        size_t length = trimmed && row > 0 ? trimmed_length(grid, row) : grid->columns;
         json_next(out);
-        char *at = buffer_reserve(out, grid->columns + 2);
+        char *at = buffer_reserve(out, length + 2);
         if (at == NULL) {
             return;
         }
         *at++ = '"';
-        for (size_t column = 0; column < grid->columns; column++, cell++) {
-            *at++ = ".#"[grid->bits[cell / 8] >> cell % 8 & 1];
+        for (size_t column = 0; column < length; column++) {
+            *at++ = ".#"[is_solid(grid, row * grid->columns + column)];
         }
-        while (trimmed && row > 0 && at[-1] == '.') {
-            at--;
-        }
-        *at++ = '"';
-        out->length = (size_t)(at - out->bytes);
+        *at = '"';
+        out->length += length + 2;
     }
     buffer_add_byte(out, ']');
 }

@@ -220,7 +220,9 @@ static bool send_replies(connection *client) {
         log_error("closing a connection: there is no memory for its reply");
         return false;
     }
-    if (write_buffer_unsent(output) > 0 && !client->blocked && client->phase != PHASE_HELD) {
+    bool held = client->phase == PHASE_HELD ||
+                (client->session != NULL && session_is_unsynced(client->session));
+    if (write_buffer_unsent(output) > 0 && !client->blocked && !held) {
         if (!write_buffer_send(output, client->socket)) {
             return false;
         }

@@ -1,7 +1,7 @@
 /* What the daemon says of itself: ping, help and stats. */
-#include "server/host/locks.h"
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
+#include "server/rpc/world_scan.h"
 
 enum { PROTOCOL_VERSION = 1 };
 
@@ -59,16 +59,9 @@ static void write_requests(buffer *out, const op_index *ops, const counters *cou
     buffer_add_byte(out, '}');
 }
 
-static void write_holdings(buffer *out, registry *host) {
-    uint64_t worlds = 0;
-    uint64_t colliders = 0;
-    for (hosted_world *world = registry_first(host, ""); world != NULL;
-         world = registry_next(world)) {
-        worlds++;
-        colliders += cld_world_count(world_readable(world)->live);
-    }
-    put_count(out, "worlds", worlds);
-    put_count(out, "colliders", colliders);
+static void write_holdings(buffer *out, const registry *host, const world_scan *scan) {
+    put_count(out, "worlds", scan->worlds);
+    put_count(out, "colliders", scan->colliders);
     json_open(out, "memory", '{');
     put_count(out, "used", atomic_load(&host->pool.used));
     if (host->pool.limit != SIZE_MAX) {
@@ -104,14 +97,19 @@ bool op_stats(request *call) {
     service *daemon = call->client->daemon;
     const counters *counts = &daemon->counts;
     buffer *out = call->out;
-    json_put_string(out, "version", CLD_VERSION);
+    world_scan scan;
+    bool scanned = request_scan_worlds(call, SIZE_MAX, NULL, &scan);
+    if (!scanned || request_is_paused(call)) {
+        return scanned;
+    }
+    buffer_add_text(out, ",\"version\":\"" CLD_VERSION "\""); /* `out` may have been drained */
     put_count(out, "uptime_seconds", (uv_now(daemon->host.loop) - counts->started) / 1000);
     json_open(out, "connections", '{');
     put_count(out, "open", counts->open_connections);
     put_count(out, "total", counts->connections);
     put_count(out, "refused", counts->refused_connections);
     buffer_add_byte(out, '}');
-    write_holdings(out, &daemon->host);
+    write_holdings(out, &daemon->host, &scan);
     write_requests(out, &daemon->ops, counts);
     json_open(out, "jobs", '{');
     put_count(out, "open", counts->open_jobs);

@@ -126,18 +126,43 @@ static void write_result(request *call, const cld_move *move, const cld_slide_re
     buffer_add_text(out, "]}");
 }
 
+typedef struct slide_reply {
+    request *call;
+    cld_slide_batch batch;
+} slide_reply;
+
+static cld_status write_results(void *user) {
+    const slide_reply *reply = user;
+    buffer *out = reply->call->out;
+    json_open(out, "moves", '{');
+    for (size_t i = 0; i < reply->batch.count && out->state == BUFFER_OK; i++) {
+        write_result(reply->call, &reply->batch.moves[i], &reply->batch.results[i]);
+    }
+    buffer_add_byte(out, '}');
+    return request_reply_status(reply->call);
+}
+
 bool op_slide(request *call) {
     cld_slide_options options;
-    cld_slide_batch batch;
-    if (!read_options(call, &options) || !read_moves(call, &batch) ||
-        !change_slide(call->world, batch, &options, call->values.memory, &call->work, &call->err)) {
+    slide_reply reply = {call};
+    cld_slide_batch *batch = &reply.batch;
+    if (!read_options(call, &options) || !read_moves(call, batch) ||
+        !reply_put_unknown_tags(call, options.filter.tags)) {
         return false;
     }
-    json_open(call->out, "moves", '{');
-    for (size_t i = 0; i < batch.count; i++) {
-        write_result(call, &batch.moves[i], &batch.results[i]);
+    /* A reply that may be too large is written before the commit. One move without data is far
+     * within the limit, and is spared the cost of being undoable. */
+    if (batch->count > 1 || flag_of(call, FIELD_DATA)) {
+        batch->commit = write_results;
+        batch->user = &reply;
     }
-    buffer_add_byte(call->out, '}');
-    reply_put_unknown_tags(call, options.filter.tags);
+    if (!change_slide(call->world, *batch, &options, call->values.memory, &call->work,
+                      &call->err)) {
+        (void)buffer_check(call->out, &call->err); /* the cause, if the reply didn't fit */
+        return false;
+    }
+    if (batch->commit == NULL) {
+        (void)write_results(&reply); /* without memory for it, the connection is closed */
+    }
     return true;
 }

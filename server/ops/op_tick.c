@@ -59,14 +59,24 @@ static bool refuse_tick(request *call, cld_status status, const cld_tick_report 
         return FAIL(&call->err, ERROR_BAD_REQUEST, "\"poses\" has \"%s\" twice; keep one",
                     report->missing[0]);
     }
-    return succeeded(status, &call->err);
+    bool fits = buffer_check(call->out, &call->err);
+    if (status == CLD_TOO_COSTLY && report->busiest_sensor != NULL) {
+        return FAIL(&call->err, fits ? ERROR_TOO_COSTLY : ERROR_TOO_LARGE,
+                    "sensor \"%s\" raises too many events for one tick; give it \"senses\", the "
+                    "tags of the colliders that it should notice",
+                    report->busiest_sensor);
+    }
+    return fits && succeeded(status, &call->err);
 }
 
-static void write_report(buffer *out, const cld_tick_report *report, bool with_missing) {
+/* The reply is written before the world changes, so that one too large changes nothing. */
+static cld_status write_report(void *user, const cld_tick_report *report) {
     static const char *const EVENT_NAMES[] = {
         [CLD_ENTER] = "enter", [CLD_EXIT] = "exit", [CLD_CROSS] = "cross"};
+    request *call = user;
+    buffer *out = call->out;
     json_open(out, "events", '[');
-    for (size_t i = 0; i < report->event_count; i++) {
+    for (size_t i = 0; i < report->event_count && out->state == BUFFER_OK; i++) {
         json_next(out);
         buffer_add_byte(out, '{');
         json_put_string(out, "event", EVENT_NAMES[report->events[i].type]);
@@ -75,26 +85,26 @@ static void write_report(buffer *out, const cld_tick_report *report, bool with_m
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
-    if (with_missing) {
+    if (flag_of(call, FIELD_SKIP_MISSING)) {
         json_key(out, "missing");
         json_write_names(out, (cld_names){report->missing, report->missing_count});
     }
+    return request_reply_status(call);
 }
 
 bool op_tick(request *call) {
     cld_tick tick = {.number = (int64_t)call->args[FIELD_TICK].number,
                      .teleports = names_of(call, FIELD_TELEPORTS),
                      .skip_missing = flag_of(call, FIELD_SKIP_MISSING),
-                     .reset = flag_of(call, FIELD_RESET)};
+                     .reset = flag_of(call, FIELD_RESET),
+                     .approve = write_report,
+                     .user = call};
     if (has(call, FIELD_POSES) && !read_poses(call, &tick)) {
         return false;
     }
     cld_tick_report report;
     cld_status status = change_tick(call->world, tick, &call->work, &report);
     bool ticked = status == CLD_OK || refuse_tick(call, status, &report);
-    if (ticked) {
-        write_report(call->out, &report, tick.skip_missing);
-    }
     cld_tick_report_free(&report);
     return ticked;
 }

@@ -46,8 +46,10 @@ bool op_validate_hit(request *call) {
         return status == CLD_OUT_OF_HISTORY ? refuse_out_of_history(call)
                                             : succeeded(status, &call->err);
     }
-    call->client->daemon->counts.verdicts[verdict.reason]++;
     write_verdict(call->out, &verdict);
-    reply_put_unknown_tags(call, shot.filter.tags);
+    if (!reply_put_unknown_tags(call, shot.filter.tags)) {
+        return false;
+    }
+    call->client->daemon->counts.verdicts[verdict.reason]++;
     return true;
 }

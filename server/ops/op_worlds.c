@@ -7,12 +7,14 @@
 #include "server/ops/handlers.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
+#include "server/rpc/world_scan.h"
 
 enum { TICK_RATE_WINDOW_MS = 1000 };
 
 static void on_stored(lifecycle_waiter *waiter, const error_info *failure) {
     session *client = (session *)((char *)waiter - offsetof(session, lifecycle));
-    client->unsynced |= failure == NULL && client->daemon->host.config->fsync_always;
+    client->unsynced |=
+        failure == NULL && client->writes_journal && client->daemon->host.config->fsync_always;
     session_finish_deferred(client, "", failure);
 }
 
@@ -33,6 +35,7 @@ static bool defer_if_pending(const request *call) {
 }
 
 static bool may_begin(request *call, const char *name, bool durable) {
+    call->journaled = durable;
     const loop_lock *blocker = lifecycle_blocker(registry_of(call), name, durable);
     if (blocker != NULL) {
         return request_wait(call, blocker);
@@ -114,11 +117,13 @@ static void write_usage(buffer *out, hosted_world *world) {
     json_put_number(out, "memory", (double)(quota_charged(world->memory) + world->level_size));
 }
 
-static void write_world(buffer *out, hosted_world *world, bool detail) {
+static void write_world(request *call, hosted_world *world, bool is_first) {
+    buffer *out = call->out;
+    bool detail = flag_of(call, FIELD_DETAIL);
     const cld_world *content = world_readable(world)->live;
     int64_t oldest = 0;
     int64_t newest = 0;
-    buffer_add_byte(out, '{');
+    buffer_add_text(out, is_first ? "{" : ",{");
     json_put_string(out, "name", world->name);
     json_put_number(out, "colliders", (double)cld_world_count(content));
     bool ticked = match_ticks(world_readable(world), &oldest, &newest);
@@ -139,16 +144,15 @@ static void write_world(buffer *out, hosted_world *world, bool detail) {
 }
 
 bool op_worlds(request *call) {
-    const char *after = text_of(call, FIELD_AFTER);
-    hosted_world *world = registry_first(registry_of(call), after != NULL ? after : "");
-    json_open(call->out, "worlds", '[');
-    for (size_t room = (size_t)number_or(call, FIELD_LIMIT, MAX_LIMIT); world != NULL && room > 0;
-         room--) {
-        json_next(call->out);
-        write_world(call->out, world, flag_of(call, FIELD_DETAIL));
-        world = registry_next(world);
+    if (!request_is_paused(call)) {
+        json_open(call->out, "worlds", '[');
     }
-    buffer_add_byte(call->out, ']');
-    reply_put_flag(call->out, "truncated", world != NULL);
-    return true;
+    world_scan scan;
+    size_t limit = (size_t)number_or(call, FIELD_LIMIT, MAX_LIMIT);
+    bool scanned = request_scan_worlds(call, limit, write_world, &scan);
+    if (!request_is_paused(call)) {
+        buffer_add_byte(call->out, ']');
+        reply_put_flag(call->out, "truncated", scan.truncated);
+    }
+    return scanned;
 }

@@ -130,6 +130,9 @@ static void commit(loaded_level *loaded) {
     loaded->handover = NULL;
     loaded->world_is_new = false;
     level old = world->files;
+    if (old.world == NULL) {
+        LIST_INSERT_HEAD(&world->host->with_files, world, file_links);
+    }
     world->files = loaded->files;
     loaded->files = old;
     world->unmounted = false;
@@ -152,9 +155,9 @@ static void unlock_level(loaded_level *loaded) {
 
 /* Emptying such a world would leave new matches with no walls. */
 static void release_orphans(const level_set *set) {
-    for (hosted_world *world = registry_first(set->host, ""); world != NULL;
-         world = registry_next(world)) {
-        if (world->files.world != NULL && name_set_find(&set->levels, world->name) == NULL) {
+    hosted_world *world = NULL;
+    LIST_FOREACH(world, &set->host->with_files, file_links) {
+        if (name_set_find(&set->levels, world->name) == NULL) {
             log_warning("the file of world \"%s\" is gone; it is served as it was until it is "
                         "dropped",
                         world->name);

@@ -31,10 +31,9 @@ static loaded_level *add_entry(name_set *levels, const char *name) {
 
 /* Failure is harmless: a world without a copy is reloaded whole. */
 void levels_remember(level_set *set) {
-    for (hosted_world *world = registry_first(set->host, ""); world != NULL;
-         world = registry_next(world)) {
-        loaded_level *old =
-            world->files.world != NULL ? add_entry(&set->previous, world->name) : NULL;
+    hosted_world *world = NULL;
+    LIST_FOREACH(world, &set->host->with_files, file_links) {
+        loaded_level *old = add_entry(&set->previous, world->name);
         if (old == NULL) {
             continue;
         }

@@ -1,11 +1,14 @@
 #include "server/rpc/dispatch.h"
 
+#include <stdlib.h>
+
 #include "server/host/locks.h"
 #include "server/rpc/execute.h"
 #include "server/rpc/job.h"
 #include "server/rpc/match_requests.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
+#include "server/rpc/world_scan.h"
 
 enum {
     /* A request's budget on the loop, about a millisecond; and a tenth of that, for when others
@@ -81,11 +84,10 @@ static bool enter_world(request *call) {
     return call->op->handles_at || request_rewind(call);
 }
 
-/* For a handler that failed on the loop, with `steps` of work. */
-static outcome classify_failure(request *call, bool movable, int64_t steps) {
+static outcome classify_failure(request *call, bool movable) {
     registry *host = registry_of(call);
-    if (movable && (call->err.code == ERROR_TOO_LARGE ||
-                    (call->work.steps < 0 && steps < host->config->max_work))) {
+    if ((movable && call->err.code == ERROR_TOO_LARGE) ||
+        (call->provisional && call->work.steps < 0)) {
         return OUTCOME_OVER_BUDGET;
     }
     if (request_awaits_freeing(call)) {
@@ -105,20 +107,22 @@ static outcome attempt(request *call, int64_t budget, int64_t *spent) {
         return call->awaited != NULL ? OUTCOME_BLOCKED : OUTCOME_FAILED;
     }
     bool movable = operation_needs_world(call->op) && !call->op->on_loop;
-    if (movable && (budget == 0 || (call->journaled && store_is_slow(host->state)))) {
+    if (movable && (budget == 0 || (call->journaled && store_may_block(host->state)))) {
         return OUTCOME_NEEDS_WORKER;
     }
-    int64_t steps = movable && budget < host->config->max_work ? budget : host->config->max_work;
+    call->provisional = movable && budget < host->config->max_work;
+    int64_t steps = call->provisional ? budget : host->config->max_work;
     call->work = (cld_work){.steps = steps};
     bool ok = request_execute(call, movable ? (size_t)budget * BYTES_PER_STEP : MAX_REPLY);
     *spent += call->work.steps > 0 ? steps - call->work.steps : steps;
-    return ok ? OUTCOME_OK : classify_failure(call, movable, steps);
+    return ok ? OUTCOME_OK : classify_failure(call, movable);
 }
 
 static void note_finished(request *call, bool ok) {
     session *client = call->client;
     client->waits_for_freeing = 0;
-    client->unsynced |= ok && call->journaled && client->daemon->host.config->fsync_always;
+    client->unsynced |= ok && call->journaled && client->cancel_wait == NULL &&
+                        client->daemon->host.config->fsync_always;
 }
 
 static dispatch_result suspend(session *client, const loop_lock *lock) {
@@ -126,30 +130,24 @@ static dispatch_result suspend(session *client, const loop_lock *lock) {
     return DISPATCH_SUSPENDED;
 }
 
-/* Serves a request that request_parse has seen, and found `valid` or not. */
-static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t *spent) {
+/* For a request that could not finish on the loop. DISPATCH_DONE means that it has failed. */
+static dispatch_result postpone(request *call, outcome result, int64_t budget) {
+    if (result == OUTCOME_OVER_BUDGET && budget < LOOP_STEPS) {
+        return DISPATCH_YIELDED;
+    }
+    if (result == OUTCOME_BLOCKED) {
+        return suspend(call->client, call->awaited);
+    }
+    return job_run(call) ? DISPATCH_SUSPENDED : DISPATCH_DONE;
+}
+
+static void end_reply(request *call, bool ok, size_t start, size_t body_start) {
     session *client = call->client;
-    buffer *out = call->out = client->out;
-    size_t start = out->length;
-    reply_begin(out, call->id);
-    size_t body_start = out->length;
-    if (out->state != BUFFER_OK) {
-        buffer_rewind(out, start);
-        return DISPATCH_BROKEN;
-    }
-    outcome result = valid ? attempt(call, budget, spent) : OUTCOME_FAILED;
-    *spent += (int64_t)((out->length - start) / BYTES_PER_STEP);
-    if (result > OUTCOME_FAILED) {
-        bool yields = result == OUTCOME_OVER_BUDGET && budget < LOOP_STEPS;
-        if (yields || result == OUTCOME_BLOCKED || job_run(call)) {
-            buffer_rewind(out, start);
-            return yields                      ? DISPATCH_YIELDED
-                   : result == OUTCOME_BLOCKED ? suspend(client, call->awaited)
-                                               : DISPATCH_SUSPENDED;
-        }
-    }
-    note_finished(call, result == OUTCOME_OK);
-    if (result != OUTCOME_OK) {
+    buffer *out = call->out;
+    note_finished(call, ok);
+    if (!ok) {
+        free(client->paused_scan);
+        client->paused_scan = NULL;
         request_write_failure(call, body_start);
     } else if (client->cancel_wait != NULL) {
         buffer_add(&client->deferred_reply, out->bytes + start, body_start - start);
@@ -160,11 +158,41 @@ static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t 
             request_note_shot(call, (byte_span){out->bytes + body_start, out->length - body_start});
         }
     }
-    if (out->state != BUFFER_OK) {
-        buffer_rewind(out, start);
-        return DISPATCH_BROKEN;
+}
+
+static dispatch_result withdraw_reply(buffer *out, size_t start, dispatch_result result) {
+    buffer_rewind(out, start);
+    return result;
+}
+
+/* Serves a request that request_parse has seen, and found `valid` or not. */
+static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t *spent) {
+    buffer *out = call->out = call->client->out;
+    size_t start = out->length;
+    bool continues = request_is_paused(call);
+    if (!continues) {
+        reply_begin(out, call->id);
     }
-    return DISPATCH_DONE;
+    size_t body_start = out->length;
+    if (out->state != BUFFER_OK) {
+        return withdraw_reply(out, start, DISPATCH_BROKEN);
+    }
+    outcome result = valid ? attempt(call, budget, spent) : OUTCOME_FAILED;
+    *spent += (int64_t)((out->length - start) / BYTES_PER_STEP);
+    call->client->writes_journal = valid && call->journaled;
+    if (result == OUTCOME_OK && request_is_paused(call)) {
+        return DISPATCH_YIELDED;
+    }
+    if (result != OUTCOME_OK && continues) {
+        return withdraw_reply(out, start, DISPATCH_BROKEN); /* "ok" may have been sent */
+    }
+    dispatch_result later =
+        result > OUTCOME_FAILED ? postpone(call, result, budget) : DISPATCH_DONE;
+    if (later != DISPATCH_DONE) {
+        return withdraw_reply(out, start, later);
+    }
+    end_reply(call, result == OUTCOME_OK, start, body_start);
+    return out->state == BUFFER_OK ? DISPATCH_DONE : withdraw_reply(out, start, DISPATCH_BROKEN);
 }
 
 /* How many requests this one's timing stands for. Fibonacci hashing picks the samples, since every
@@ -196,6 +224,7 @@ static dispatch_result serve_counted(request *call, bool valid, bool pipelined, 
 
 static dispatch_result dispatch_long_line(session *client, request_line line, int64_t *spent) {
     const loop_lock *awaited = NULL;
+    client->writes_journal = false;
     if (job_parse(client, line, &awaited)) {
         *spent += LOOP_STEPS; /* for the copy */
         return DISPATCH_SUSPENDED;

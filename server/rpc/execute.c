@@ -2,6 +2,7 @@
 
 #include "server/rpc/nul_escape.h"
 #include "server/rpc/reply.h"
+#include "server/rpc/world_scan.h"
 
 static bool check_access(request *call) {
     access_level access = call->client->access;
@@ -56,10 +57,11 @@ bool request_execute(request *call, size_t max_reply) {
     if (buffer_reserve(out, SHORT_REPLY) == NULL) {
         return FAIL_MEMORY(&call->err);
     }
-    buffer_add_text(out, REPLY_OK);
-    bool writes = operation_writes(call->op);
-    out->limit = writes ? 0 : out->length + max_reply;
-    bool ran = call->op->run(call) && (writes || buffer_check(out, &call->err));
+    if (!request_is_paused(call)) {
+        buffer_add_text(out, REPLY_OK);
+    }
+    out->limit = out->length + max_reply;
+    bool ran = call->op->run(call) && (operation_writes(call->op) || buffer_check(out, &call->err));
     out->limit = 0;
     while (call->held_count > 0) {
         cld_shape_release(call->held[--call->held_count]);

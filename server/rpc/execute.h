@@ -14,6 +14,7 @@ static inline void request_init(request *call, session *client, arena *memory) {
     memset(call->presence, ARGUMENT_ABSENT, sizeof call->presence);
     call->values = (value_reader){.memory = memory, .err = &call->err, .code = ERROR_BAD_REQUEST};
     call->held_count = 0;
+    call->provisional = false;
     call->report_tick_range = false;
 }
 
@@ -21,8 +22,9 @@ static inline void request_init(request *call, session *client, arena *memory) {
  * if there is one, and `entry` if the client may use the operation, also on failure. */
 bool request_parse(request *call, request_line line, const cJSON *json);
 
-/* Runs the handler, which adds "ok" and the reply's members to `out`. A query's may take
- * `max_reply` bytes. A mutation can't be rolled back for its reply, so only `work` limits that. */
+/* Runs the handler, which adds "ok" and up to `max_reply` bytes of members to `out`. A mutation
+ * with more to say than SHORT_REPLY checks that itself, with request_reply_status, before it
+ * commits. */
 bool request_execute(request *call, size_t max_reply);
 
 /* Replaces what `out` holds from `body_start` on with the request's error. Call it on the loop. */

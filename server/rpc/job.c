@@ -141,6 +141,7 @@ static bool execute(job *self) {
     request *call = &self->call;
     buffer_rewind(&self->reply, 0);
     self->steps_left = self->daemon->host.config->max_work;
+    call->provisional = false;
     call->work = (cld_work){.refill = refill};
     return self->cancelled ? succeeded(CLD_TOO_COSTLY, &call->err)
                            : request_execute(call, MAX_REPLY);

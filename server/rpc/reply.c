@@ -68,11 +68,14 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_byte(out, '}');
 }
 
-void reply_put_unknown_tags(request *call, cld_names tags) {
+bool reply_put_unknown_tags(request *call, cld_names tags) {
     bool any = false;
     for (size_t i = 0; i < tags.count; i++) {
         bool known = true;
         if (cld_world_has_tag(call->world->live, tags.items[i], &call->work, &known) != CLD_OK) {
+            if (call->provisional) {
+                return succeeded(CLD_TOO_COSTLY, &call->err);
+            }
             break;
         }
         if (!known) {
@@ -87,6 +90,7 @@ void reply_put_unknown_tags(request *call, cld_names tags) {
     if (any) {
         buffer_add_byte(call->out, ']');
     }
+    return true;
 }
 
 cld_names reply_reason_names(void) {

@@ -49,8 +49,8 @@ static inline void reply_put_flag(buffer *out, const char *key, bool flag) {
 }
 
 /* Adds "unknown_tags": those of `tags` that no collider has. It is advice, so it is cut short if
- * the work budget runs out. */
-void reply_put_unknown_tags(request *call, cld_names tags);
+ * the work budget runs out. But a provisional run then fails, so call it before any effect. */
+bool reply_put_unknown_tags(request *call, cld_names tags);
 
 /* A tick's number, or null if there is none. */
 static inline void reply_put_tick(buffer *out, const char *key, bool exists, double tick) {

@@ -1,5 +1,7 @@
 #include "server/rpc/request.h"
 
+#include "server/rpc/reply.h"
+
 static bool refuse_unknown(request *call, const op_entry *entry, const cJSON *member) {
     const char *keys[FIELD_COUNT];
     size_t count = 0;
@@ -68,4 +70,11 @@ bool request_awaits_freeing(request *call) {
     return call->err.code == ERROR_OUT_OF_MEMORY && operation_writes(call->op) &&
            registry_of(call)->freer.busy.held &&
            call->client->waits_for_freeing++ < LAZY_FREE_BATCHES;
+}
+
+cld_status request_reply_status(request *call) {
+    (void)buffer_reserve(call->out, sizeof REPLY_END); /* a failure is sticky */
+    return buffer_check(call->out, &call->err)    ? CLD_OK
+           : call->out->state == BUFFER_NO_MEMORY ? CLD_NO_MEMORY
+                                                  : CLD_TOO_COSTLY;
 }

@@ -24,6 +24,7 @@ typedef struct request {
     const cJSON *id;          /* or NULL */
     const loop_lock *awaited; /* see request_wait */
     bool journaled;           /* it may commit to the store */
+    bool provisional;         /* if it fails for lack of `work`, it is run again with more */
     hosted_world *world;      /* for operations on a world */
     cld_view view;            /* that world, rewound to `at` */
     cld_work work;
@@ -82,6 +83,10 @@ static inline bool request_wait(request *call, const loop_lock *lock) {
 /* For a request that failed: whether it is a mutation that found no memory while some is being
  * freed, and should be run again after that. */
 bool request_awaits_freeing(request *call);
+
+/* For the commit hook of a mutation that has written its reply: CLD_OK if all of it fitted, with
+ * room for its end. Otherwise buffer_check gives the error. */
+cld_status request_reply_status(request *call);
 
 /* Fails unless exactly one of the two was given. */
 static inline bool request_has_either(request *call, field one, field other) {

@@ -43,9 +43,11 @@ struct session {
     uv_timer_t *auth_timer;
     access_level auth_outcome;
 
-    /* The next line has been seen, and is to be run again when one of these ends. */
+    /* The next line has been seen, and is to be run again once these allow. */
     struct job *job;
     lock_waiter blocked;
+    struct world_scan *paused_scan; /* or NULL */
+    bool writes_journal;            /* the pending request does; see follow_dispatch */
     int waits_for_freeing;
     uint64_t last_job_ns; /* its CPU time */
 

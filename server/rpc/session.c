@@ -51,6 +51,7 @@ void session_close(session *client) {
     client->daemon->counts.open_connections--;
     buffer_free(&client->deferred_reply);
     free(client->world_name);
+    free(client->paused_scan);
     waiters_remove(&client->blocked);
     if (client->job == NULL || !job_cancel(client)) {
         free(client);
@@ -167,14 +168,17 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
     return parsed > 0 ? parsed : 1;
 }
 
+/* While a request waits for the disk, earlier replies are held too. A peer that has sent its
+ * changes and closed would answer them with a reset, and so lose the rest. */
 static session_next follow_dispatch(const session *client, dispatch_result result,
                                     session_turn *turn) {
+    session_next waiting = client->writes_journal ? SESSION_HELD : SESSION_PENDING;
     if (result == DISPATCH_SUSPENDED || result == DISPATCH_YIELDED) {
-        return result == DISPATCH_YIELDED ? SESSION_YIELD : SESSION_PENDING;
+        return result == DISPATCH_YIELDED ? SESSION_YIELD : waiting;
     }
     turn->lines_run++;
     return result == DISPATCH_BROKEN     ? SESSION_CLOSE
-           : client->cancel_wait != NULL ? SESSION_PENDING
+           : client->cancel_wait != NULL ? waiting
                                          : SESSION_READY;
 }
 
@@ -220,8 +224,13 @@ session_next session_run(session *client, const request_line *lines, size_t coun
     return next;
 }
 
+bool session_is_unsynced(const session *client) {
+    return client->unsynced;
+}
+
 bool session_end_turn(session *client) {
-    if (!client->unsynced) {
+    /* A change that a worker writes shares the sync of those before it. */
+    if (!client->unsynced || (client->writes_journal && client->job != NULL)) {
         return false;
     }
     client->unsynced = false;

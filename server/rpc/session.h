@@ -18,7 +18,7 @@ enum { SESSION_BATCH = 16 };
 typedef enum session_next {
     SESSION_READY,   /* send the replies, and run more lines at will */
     SESSION_PENDING, /* send the replies, but run nothing until woken */
-    SESSION_YIELD,   /* the next line needs a time slice without `cheap_only` */
+    SESSION_YIELD,   /* the next line needs another time slice, without `cheap_only` */
     SESSION_HELD,    /* neither send nor run anything until woken */
     SESSION_CLOSE,   /* send the replies, then close */
 } session_next;
@@ -53,6 +53,9 @@ session_next session_run(session *client, const request_line *lines, size_t coun
 /* Call before sending replies, also after being woken. True means SESSION_HELD: they must wait for
  * an fsync. */
 bool session_end_turn(session *client);
+
+/* Whether its replies must not be sent yet, since a sync is still to be started. */
+bool session_is_unsynced(const session *client);
 
 /* For when the peer stops sending. If a worker is running its query, adds the first bytes of the
  * reply to `out` and returns true: sending them shows whether the peer still listens. */

@@ -23,11 +23,14 @@ enum {
     /* A larger commit buffer is freed after use. */
     KEPT_BUFFER_SIZE = 64 * 1024,
     /* A write is slow if it takes this long, and this much more for each byte. */
-    SLOW_WRITE_NS = 4000000,
+    SLOW_WRITE_NS = 2000000,
     SLOW_WRITE_NS_PER_BYTE = 4,
     /* The disk then counts as slow for this many times as long, which bounds the share of its time
      * that the loop can spend in slow writes. */
     SLOW_HOLD_FACTOR = 100,
+    /* A quick write vouches for the disk this long. So only the later writes of a burst are made on
+     * the loop, where they cost far less than a handover to a worker. */
+    QUICK_FOR_NS = 10000000,
     SLOW_SYNC_NS = 50000000, /* writes often block behind a sync that has taken this long */
 };
 
@@ -61,8 +64,7 @@ struct store {
     uint64_t next_compaction_ms; /* the loop's time before which none starts */
     int write_error, sync_error; /* errno of the last of each, or 0 */
     bool sync_wanted, closing;
-    bool last_write_was_slow;
-    uint64_t slow_until_ns, sync_started_ns;
+    uint64_t quick_until_ns, slow_until_ns, sync_started_ns;
     /* While it is lent, the loop uses only these, and puts off what its threads report. */
     bool lent, synced_while_lent, compacted_while_lent;
     uint64_t commits_when_lent;
@@ -182,7 +184,7 @@ static void finish_rotation(store *state) {
 }
 
 static void rotate(store *state) {
-    bool off_loop = state->hooks.paused != NULL && store_is_slow(state);
+    bool off_loop = state->hooks.paused != NULL && store_may_block(state);
     state->sync = (sync_job){.active = state->files.active, .rotates = off_loop};
     if (off_loop) {
         state->hooks.paused(state->hooks.user, true);
@@ -338,7 +340,6 @@ store *store_open(const char *folder, uv_loop_t *loop, const store_hooks *hooks,
     prepare_sync(state, true);
     run_sync(state);
     finish_sync(state);
-    state->last_write_was_slow = uv_hrtime() - state->sync_started_ns > SLOW_SYNC_NS;
     if (wants_compaction(&state->files)) {
         sync_soon(state);
     }
@@ -351,16 +352,16 @@ void store_add(store *state, const record *change) {
 
 static void note_write_time(store *state, uint64_t start) {
     uint64_t end = uv_hrtime();
-    state->last_write_was_slow =
-        end - start > SLOW_WRITE_NS + state->added.length * SLOW_WRITE_NS_PER_BYTE;
-    if (state->last_write_was_slow) {
+    if (end - start > SLOW_WRITE_NS + state->added.length * SLOW_WRITE_NS_PER_BYTE) {
         state->slow_until_ns = end + (end - start) * SLOW_HOLD_FACTOR;
+    } else {
+        state->quick_until_ns = end + QUICK_FOR_NS;
     }
 }
 
-bool store_is_slow(const store *state) {
+bool store_may_block(const store *state) {
     uint64_t now = uv_hrtime();
-    return state->last_write_was_slow || now < state->slow_until_ns ||
+    return now > state->quick_until_ns || now < state->slow_until_ns ||
            (state->syncer.busy && now - state->sync_started_ns > SLOW_SYNC_NS);
 }
 

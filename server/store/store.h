@@ -36,8 +36,8 @@ bool store_commit(store *state, error_info *err);
 /* Undoes the last commit, whose change could not be applied. Only within the same loop callback. */
 void store_retract(store *state);
 
-/* Whether a commit is likely to block: a recent write was slow, or a sync is taking long. */
-bool store_is_slow(const store *state);
+/* False only if the disk has just taken a write quickly, and none was slow lately. */
+bool store_may_block(const store *state);
 
 /* Between these two calls, one other thread may add, commit and retract, and the loop may not.
  * Syncs and compactions wait meanwhile, so store_reclaim can call the hooks. */

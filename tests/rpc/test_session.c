@@ -33,9 +33,20 @@ START_TEST(a_slow_start_does_not_count_as_idle_time) {
 }
 END_TEST
 
+/* Runs the line to its end, also if a worker writes it, and lets no sync start meanwhile. */
 static session_next run_one(local_service *self, const char *line) {
-    session_turn turn = {.steps = INT32_MAX, .max_output = SIZE_MAX};
-    return session_run(self->client, &(request_line){line, strlen(line)}, 1, &turn);
+    for (;;) {
+        session_turn turn = {.steps = INT32_MAX, .max_output = SIZE_MAX};
+        session_next next =
+            session_run(self->client, &(request_line){line, strlen(line)}, 1, &turn);
+        if (turn.lines_run == 1) {
+            return next;
+        }
+        ck_assert(next == SESSION_HELD && !session_end_turn(self->client));
+        for (self->waiting = true; self->waiting;) {
+            uv_run(&self->loop, UV_RUN_ONCE);
+        }
+    }
 }
 
 START_TEST(a_turn_s_changes_share_one_sync) {

@@ -93,8 +93,11 @@ static bool names_call(const char *words, const char *call, const char *groups) 
 }
 
 static bool is_allowed(const char *call, const char *unit, const char *groups) {
-    return names_call(line_after(unit, "\nSystemCallFilter="), call, groups) &&
-           !names_call(line_after(unit, "\nSystemCallFilter=~"), call, groups);
+    const char *denial = strstr(unit, "\nSystemCallFilter=~");
+    ck_assert_ptr_nonnull(denial);
+    return names_call(line_after(denial + 1, "\nSystemCallFilter="), call, groups) ||
+           (names_call(line_after(unit, "\nSystemCallFilter="), call, groups) &&
+            !names_call(line_after(unit, "\nSystemCallFilter=~"), call, groups));
 }
 
 static void exercise(test_daemon *tracer, pid_t traced) {

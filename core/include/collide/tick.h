@@ -10,6 +10,8 @@ typedef struct cld_placement {
     bool keep_angle; /* ignore `pose.angle` */
 } cld_placement;
 
+struct cld_tick_report;
+
 typedef struct cld_tick {
     int64_t number; /* above the last, and below 2^53 in size */
     const cld_placement *poses;
@@ -18,6 +20,10 @@ typedef struct cld_tick {
     bool skip_missing;   /* skip names that don't exist, instead of CLD_NOT_FOUND */
     bool reset;          /* first clear the clock, the history and sensors' contents */
     cld_trash *trash;    /* takes the history that a reset or a gap discards; may be NULL */
+    /* Optional. Called with the finished report before the world changes. Any status other than
+     * CLD_OK abandons the tick, and is returned. */
+    cld_status (*approve)(void *user, const struct cld_tick_report *report);
+    void *user;
 } cld_tick;
 
 typedef enum cld_event_type { CLD_ENTER, CLD_EXIT, CLD_CROSS } cld_event_type;
@@ -39,6 +45,9 @@ typedef struct cld_tick_report {
     size_t event_capacity, missing_capacity; /* private */
     char *text;                              /* private */
     size_t text_size;                        /* private */
+    /* After a failure with more events than poses so far: the sensor that raised about the most.
+     * Otherwise NULL. Valid until the world changes or the report is freed. */
+    const char *busiest_sensor;
 } cld_tick_report;
 
 /* Applies the poses, all or none, and records the world, with every change since the last tick. */
