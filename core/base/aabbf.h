@@ -32,6 +32,10 @@ static inline bool cld__aabbf_equal(cld__aabbf a, cld__aabbf b) {
            (a.max_y == b.max_y);
 }
 
+static inline double cld__aabbf_area(cld__aabbf box) {
+    return ((double)box.max_x - box.min_x) * ((double)box.max_y - box.min_y);
+}
+
 static inline cld__aabbf cld__aabbf_union(cld__aabbf a, cld__aabbf b) {
     return (cld__aabbf){
         a.min_x < b.min_x ? a.min_x : b.min_x, a.min_y < b.min_y ? a.min_y : b.min_y,

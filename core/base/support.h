@@ -2,6 +2,7 @@
 #ifndef CORE_BASE_SUPPORT_H
 #define CORE_BASE_SUPPORT_H
 
+#include <assert.h>
 #include <collide/base.h>
 #include <math.h>
 #include <string.h>
@@ -13,6 +14,14 @@
         if (tried != CLD_OK) {                                                                     \
             return tried;                                                                          \
         }                                                                                          \
+    } while (0)
+
+/* Makes a call that its caller has ensured will succeed. */
+#define CLD_CANNOT_FAIL(call)                                                                      \
+    do {                                                                                           \
+        cld_status ensured = (call);                                                               \
+        assert(ensured == CLD_OK);                                                                 \
+        (void)ensured;                                                                             \
     } while (0)
 
 /* Uninitialised memory, or NULL. `size` is above 0. */

@@ -47,6 +47,11 @@ static inline uint32_t meeting_region(const node *at, cld__aabbf box) {
     return met;
 }
 
+static cld_status visit_batch(const cld__visitor *visitor, const uint32_t *ids, size_t count) {
+    visitor->prefetch(visitor->user, ids, count);
+    return visitor->visit(visitor->user, ids, count);
+}
+
 static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work *work,
                               const cld__visitor *visitor) {
     const node *pending[MAX_PENDING];
@@ -70,11 +75,11 @@ static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work 
             ids[id_count++] = at->ids[__builtin_ctz(met)];
         }
         if (id_count > CLD__QUERY_BATCH - WIDTH) {
-            CLD_TRY(visitor->visit(visitor->user, ids, id_count));
+            CLD_TRY(visit_batch(visitor, ids, id_count));
             id_count = 0;
         }
     }
-    return id_count > 0 ? visitor->visit(visitor->user, ids, id_count) : CLD_OK;
+    return id_count > 0 ? visit_batch(visitor, ids, id_count) : CLD_OK;
 }
 
 /* Each of these writes how far off every entry is, and gives those within the probe's limit. */
@@ -203,7 +208,7 @@ static inline void open_node(const node *at, const cld__bvh_query_input *query,
     float likely = query->kind == CLD__QUERY_CAST || query->limit < INFINITY
                        ? INFINITY
                        : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
-    const cld__slot *slots[WIDTH];
+    uint32_t ids[WIDTH];
     uint32_t fetched = 0;
     for (; met != 0; met &= met - 1) {
         uint32_t index = (uint32_t)__builtin_ctz(met);
@@ -212,12 +217,11 @@ static inline void open_node(const node *at, const cld__bvh_query_input *query,
         if (eager && at->height > 0) {
             fetch_child(at, index);
         } else if (eager) {
-            slots[fetched++] =
-                cld__slot_fetch(visitor->slots, visitor->later, at->ids[index] & CLD__ID_MASK);
+            ids[fetched++] = at->ids[index];
         }
     }
-    for (uint32_t i = 0; i < fetched; i++) {
-        cld__slot_fetch_parts(slots[i]);
+    if (fetched > 0) {
+        visitor->prefetch(visitor->user, ids, fetched);
     }
 }
 

@@ -3,16 +3,15 @@
 #define CORE_BROADPHASE_BVH_QUERY_H
 
 #include "core/broadphase/bvh.h"
-#include "core/storage/slots.h"
 #include <collide/query.h>
 
-/* The most ids that a visitor is given at once, so that it can fetch their places side by side. */
+/* The most ids that a visitor is given at once. */
 enum { CLD__QUERY_BATCH = 48 };
 
 typedef struct cld__visitor {
+    void (*prefetch)(void *user, const uint32_t *ids, size_t count); /* likely to be visited soon */
     cld_status (*visit)(void *user, const uint32_t *ids, size_t count);
     void *user;
-    const cld__slots *slots, *later; /* that it will read, for prefetching; `later` may be NULL */
 } cld__visitor;
 
 typedef enum cld__query_kind {
@@ -45,7 +44,7 @@ void cld__query_limit(cld__bvh_query_input *query, double limit);
 
 /* The trees to search as one. */
 typedef struct cld__roots {
-    const cld__bvh_node *nodes[2 * CLD__LAYERS];
+    const cld__bvh_node *nodes[8];
     size_t count;
 } cld__roots;
 

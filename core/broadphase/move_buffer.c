@@ -38,7 +38,7 @@ cld_status cld__move_buffer_add(cld__cow_node **link, cld__bvh trees[CLD__LAYERS
     cld__move_buffer *move_buffer = (cld__move_buffer *)*link;
     uint32_t index = move_buffer->leaf.count++;
     cld__node_set_box(&move_buffer->leaf, index, to);
-    move_buffer->leaf.ids[index] = id | CLD__WAITING;
+    move_buffer->leaf.ids[index] = id | CLD__BUFFERED;
     move_buffer->entered[index] = from;
     move_buffer->layers[index] = layer;
     return CLD_OK;

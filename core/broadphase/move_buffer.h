@@ -8,7 +8,7 @@
 #include "core/storage/slots.h"
 
 typedef struct cld__move_buffer {
-    cld__bvh_node leaf;                 /* the new boxes, with ids that are marked CLD__WAITING */
+    cld__bvh_node leaf;                 /* the new boxes, with ids that are marked CLD__BUFFERED */
     cld__aabbf entered[CLD__BVH_WIDTH]; /* the boxes that the tree still has */
     uint8_t layers[CLD__BVH_WIDTH];
 } cld__move_buffer;
@@ -16,7 +16,7 @@ typedef struct cld__move_buffer {
 /* The buffer is NULL until its first move. */
 static inline bool cld__move_buffer_has(const cld__cow_node *move_buffer, uint32_t id) {
     return move_buffer != NULL && cld__leaf_matches(&((const cld__move_buffer *)move_buffer)->leaf,
-                                                    id | CLD__WAITING) != 0;
+                                                    id | CLD__BUFFERED) != 0;
 }
 
 /* Defers a move within one tree. The entry must not be in the buffer already. */

@@ -17,7 +17,7 @@ typedef struct trial {
     cld_verdict *verdict;
     cld__time_slice slice;
     cld__blockers blockers;
-    const cld__slot *shooter; /* as it is now */
+    cld_body shooter; /* as it is now */
     const char *target_name;
     cld_body target;
     cld__world_cast cast;
@@ -66,7 +66,7 @@ static cld_status check_origin(const trial *job, bool *sound) {
     if (job->shot.reach == INFINITY) {
         return CLD_OK;
     }
-    cld_body shooter = cld__slot_body(job->shooter);
+    cld_body shooter = job->shooter;
     CLD_TRY(cld_point_in(&shooter, job->shot.from, job->shot.reach, job->work, sound));
     if (*sound) {
         cld_bounds bounds;
@@ -222,30 +222,25 @@ static cld_status fire(trial *job) {
     return status;
 }
 
-/* Most bodies have the id now that they had then, and that spares a second look-up. */
-static bool find_then(const trial *job, const char *name, uint32_t id_now, cld__candidate *found) {
-    const cld__slot *then = cld__slot_or_free(&job->slice.snapshot->slots, id_now);
-    if (!cld__same_body(then, cld__slot_or_free(&job->world->present.slots, id_now))) {
-        return cld__slice_find(&job->slice, name, found);
-    }
-    *found = cld__slice_at(&job->slice, id_now, then);
-    return true;
+/* Most bodies have the id now that they had then, and that spares a second lookup. */
+static bool find_then(const trial *job, const char *name, const cld__candidate *now,
+                      cld__candidate *found) {
+    return (now != NULL && cld__slice_follow(&job->slice, now, found)) ||
+           cld__slice_find(&job->slice, name, found);
 }
 
 /* Finds the shooter and the target, or gives the verdict its reason. */
 static bool identify(trial *job) {
     const cld_shot *shot = &job->shot;
-    const cld__snapshot *present = &job->world->present;
-    const char *names[] = {shot->target, shot->shooter};
-    uint32_t ids[] = {CLD__NO_ID, CLD__NO_ID};
     cld__slice_prefetch(&job->slice);
-    cld__name_table_find_many(&present->table, &present->slots, names,
-                              shot->shooter != NULL ? 2 : 1, ids);
-    cld__candidate target, shooter;
-    bool there = find_then(job, shot->target, ids[0], &target);
-    job->verdict->gone =
-        there && !cld__continuous(target.slot, cld__slot_at(&present->slots, target.id));
-    if (shot->shooter != NULL && ids[1] == CLD__NO_ID) {
+    cld__time_slice now = cld__slice_now(job->world);
+    cld__candidate target, shooter, target_now, shooter_now;
+    bool has_target = cld__slice_find(&now, shot->target, &target_now);
+    bool has_shooter = cld__slice_find(&now, shot->shooter, &shooter_now);
+    bool there = find_then(job, shot->target, has_target ? &target_now : NULL, &target);
+    job->verdict->gone = there && !(has_target && target.id == target_now.id &&
+                                    cld__candidate_continues(&target, &target_now));
+    if (shot->shooter != NULL && !has_shooter) {
         job->verdict->reason = CLD_NO_SHOOTER;
         return false;
     }
@@ -253,11 +248,15 @@ static bool identify(trial *job) {
         job->verdict->reason = CLD_NO_TARGET;
         return false;
     }
-    job->shooter = cld__slot_or_free(&present->slots, ids[1]);
     job->blockers.exempt[0] = target.id;
-    job->blockers.exempt[1] =
-        find_then(job, shot->shooter, ids[1], &shooter) ? shooter.id : CLD__NO_ID;
-    job->target_name = cld__slot_name(target.slot);
+    job->blockers.exempt[1] = CLD__NO_ID;
+    if (has_shooter) {
+        job->shooter = cld__slice_body(&now, &shooter_now);
+        if (find_then(job, shot->shooter, &shooter_now, &shooter)) {
+            job->blockers.exempt[1] = shooter.id;
+        }
+    }
+    job->target_name = cld__candidate_name(&target);
     job->target = cld__slice_body(&job->slice, &target);
     return true;
 }

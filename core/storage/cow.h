@@ -59,6 +59,19 @@ static inline void cld__cow_release(cld__cow_node *block) {
     cld__cow_discard(block, NULL);
 }
 
+static inline void cld__cow_retain_all(cld__cow_node *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        cld__cow_retain(blocks[i]);
+    }
+}
+
+static inline void cld__cow_discard_all(cld__cow_node *const *blocks, size_t count,
+                                        cld_trash *trash) {
+    for (size_t i = 0; i < count; i++) {
+        cld__cow_discard(blocks[i], trash);
+    }
+}
+
 /* Makes the linked node writable, by copying it if it is shared. The node that holds the link must
  * be writable already. "Owned" elsewhere means this. */
 static inline cld_status cld__cow_own(cld__cow_node **link, cld_allocator *allocator) {

@@ -64,10 +64,10 @@ static inline uint32_t next_match(const bucket *list, uint32_t hash, uint32_t st
 }
 
 static const cld__slot *search(bucket *list, uint32_t hash, const cld__slots *slots,
-                               const cld__slots *later, const char *name, uint32_t *id) {
+                               const char *name, uint32_t *id) {
     for (uint32_t i = next_match(list, hash, 0); i < list->count;
          i = next_match(list, hash, i + 1)) {
-        const cld__slot *slot = cld__slot_fetch(slots, later, *id_in(list, i));
+        const cld__slot *slot = cld__slot_fetch(slots, *id_in(list, i));
         __builtin_prefetch(cld__page_of(slot, *id_in(list, i)));
         cld__slot_fetch_parts(slot);
         if (strcmp(cld__slot_name(slot), name) == 0) {
@@ -80,7 +80,7 @@ static const cld__slot *search(bucket *list, uint32_t hash, const cld__slots *sl
 }
 
 const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__slots *slots,
-                                      const cld__slots *later, const char *name, uint32_t *id) {
+                                      const char *name, uint32_t *id) {
     if (table->count == 0) {
         *id = CLD__NO_ID;
         return NULL;
@@ -88,7 +88,7 @@ const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__s
     uint32_t hash = hash_of(table, name);
     bucket *list = (bucket *)*link_for(table, hash);
     cld__prefetch(list, BUCKET_SPAN);
-    return search(list, hash, slots, later, name, id);
+    return search(list, hash, slots, name, id);
 }
 
 /* One lookup of a batch. Each of its loads depends on the last, so the batch advances in stages. */
@@ -120,7 +120,7 @@ static void fetch_slots(const cld__slots *slots, size_t count, lookup *batch) {
     for (size_t i = 0; i < count; i++) {
         batch[i].slot = NULL;
         if (batch[i].id != CLD__NO_ID) {
-            batch[i].slot = cld__slot_fetch(slots, NULL, batch[i].id);
+            batch[i].slot = cld__slot_fetch(slots, batch[i].id);
             __builtin_prefetch(cld__page_of(batch[i].slot, batch[i].id));
         }
     }
@@ -159,7 +159,7 @@ void cld__name_table_find_many(const cld__name_table *table, const cld__slots *s
     for (size_t i = 0; i < count; i++) {
         ids[i] = batch[i].id;
         if (batch[i].slot != NULL && strcmp(cld__slot_name(batch[i].slot), names[i]) != 0) {
-            search(batch[i].list, batch[i].hash, slots, NULL, names[i], &ids[i]);
+            search(batch[i].list, batch[i].hash, slots, names[i], &ids[i]);
         }
     }
 }

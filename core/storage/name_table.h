@@ -16,7 +16,7 @@ typedef struct cld__name_table {
 
 /* The slot of that name, or NULL. */
 const cld__slot *cld__name_table_find(const cld__name_table *table, const cld__slots *slots,
-                                      const cld__slots *later, const char *name, uint32_t *id);
+                                      const char *name, uint32_t *id);
 
 /* A batched lookup, with CLD__NO_ID for a missing name. It prefetches the shapes too. */
 void cld__name_table_find_many(const cld__name_table *table, const cld__slots *slots,

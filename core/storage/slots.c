@@ -2,14 +2,6 @@
 
 _Static_assert(sizeof(cld__slot) == CLD__SLOT_SIZE, "CLD__PAGE's layout");
 
-enum { PAGE_STEPS = 4 };
-
-static const cld__slot NEVER_USED;
-
-const cld__slot *cld__slot_or_free(const cld__slots *slots, uint32_t id) {
-    return id < slots->count ? cld__slot_at(slots, id) : &NEVER_USED;
-}
-
 cld_status cld__slot_own(cld__slots *slots, uint32_t id, cld_allocator *allocator,
                          cld__slot **slot) {
     cld__cow_node **link = NULL;
@@ -46,37 +38,4 @@ void cld__slot_vacate(cld__slots *slots, uint32_t id, cld__slot *slot) {
     *slot = (cld__slot){.generation = slot->generation, .next_free = slots->first_free};
     slots->first_free = id + 1;
     slots->free_count++;
-}
-
-typedef struct comparison {
-    cld__changes *changes;
-    cld_work *work;
-} comparison;
-
-static cld_status compare_pages(void *user, uint32_t index, const cld__cow_node *earlier,
-                                const cld__cow_node *later) {
-    comparison *job = user;
-    cld__changes *changes = job->changes;
-    CLD_TRY(cld__spend(job->work, PAGE_STEPS));
-    cld__change *items = cld__reserve(cld__scratch(job->work), changes->items, &changes->capacity,
-                                      changes->count + CLD__PAGE_LINKS, sizeof *items);
-    if (items == NULL) {
-        return CLD_NO_MEMORY;
-    }
-    changes->items = items;
-    for (uint32_t i = 0; i < CLD__PAGE_LINKS; i++) {
-        const cld__slot *was =
-            earlier != NULL ? &((const cld__page *)earlier)->slots[i] : &NEVER_USED;
-        const cld__slot *is = &((const cld__page *)later)->slots[i];
-        if (cld__slot_changed(was, is)) {
-            items[changes->count++] = (cld__change){index * CLD__PAGE_LINKS + i, was, is};
-        }
-    }
-    return CLD_OK;
-}
-
-cld_status cld__slots_compare(const cld__slots *earlier, const cld__slots *later, cld_work *work,
-                              cld__changes *changes) {
-    comparison job = {changes, work};
-    return cld__cow_array_compare(&earlier->pages, &later->pages, compare_pages, &job);
 }

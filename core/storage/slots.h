@@ -1,5 +1,5 @@
-/* Where each collider is. Every index names a collider by its id, a position in this array, so a
- * move changes one place and an old copy of the array is the past. */
+/* The persistent array of colliders. Every index refers to a collider by its id, which is its
+ * position in this array. */
 #ifndef CORE_STORAGE_SLOTS_H
 #define CORE_STORAGE_SLOTS_H
 
@@ -9,36 +9,39 @@
 
 #define CLD__NO_ID UINT32_MAX
 
-/* An index entry that stands in for a collider's usual one has a mark above its id. */
-#define CLD__WAITING (1U << 31) /* in the backlog */
-#define CLD__SWEPT (1U << 30)   /* among a tick's strays */
+/* A collider can have entries in several BVHs, of which one is current. The two bits above the id
+ * say which kind an entry is; they are 0 in the catalog's own trees. */
+#define CLD__SWEPT (1U << 30)    /* its path from one tick to the next */
+#define CLD__BUFFERED (2U << 30) /* in the move buffer */
+#define CLD__MOVER (3U << 30)    /* in the movers' BVH */
 #define CLD__ID_MASK (CLD__SWEPT - 1)
 
-/* Which spatial index holds a collider. Solids have two, so that those that move can keep out of
- * the one that is shared with a level and with the past. */
+/* Which of the catalog's BVHs holds a collider. Solids have two, so that a match's own colliders
+ * stay out of the tree that it shares with its level. */
 enum { CLD__SENSOR_LAYER = 2, CLD__LAYERS = 3 };
-
-/* The bytes of a shape that are worth prefetching: for a query, and for its bounds alone. */
-enum { CLD__SHAPE_SPAN = 176, CLD__SHAPE_HEAD = 64 };
 
 typedef struct cld__slot {
     cld__cow_node *def;     /* a cld__collider_def; NULL while the id is free */
-    const cld_shape *shape; /* the record's, here so that both can be fetched at once */
-    cld_pose pose;
-    cld_vec turn;
+    const cld_shape *shape; /* the definition's, repeated so that both are prefetched at once */
     union {
-        cld__aabbf box; /* as entered in the index, or in its backlog */
+        cld_pose pose;        /* unless it is a mover */
+        uint32_t mover_index; /* of its pose, if it is: see world/movers.h */
+    };
+    cld_vec rotation; /* cosine and sine; not kept for a mover that `rotates` */
+    union {
+        cld__aabbf box;    /* its fat AABB in the BVH or the move buffer, unless it is a mover */
+        cld__aabbf extent; /* a mover's AABB, relative to its position */
         uint32_t next_free;
     };
     uint32_t generation;     /* counts the bodies that have had this id */
-    uint16_t teleport_count; /* counts teleports, at most one a tick, so it can't come round in a
-                                history */
+    uint16_t teleport_count; /* rises at most once per tick, so it can't wrap within a history */
     uint8_t fit;
     uint8_t layer : 2;
     uint8_t compound : 1;
     uint8_t marker : 1; /* it shares the solids' BVHs, so that toggling it moves nothing */
-    uint8_t
-        left_fat_aabb : 1; /* on the way here from the tick before, it left the box it had then */
+    uint8_t mover : 1;
+    uint8_t rotates : 1;      /* a move has changed its angle */
+    uint8_t swept_parity : 1; /* flips at a tick if the path there needs a CLD__SWEPT entry */
 } cld__slot;
 
 typedef struct cld__page {
@@ -50,8 +53,8 @@ typedef struct cld__slots {
     cld__cow_array pages;
     uint32_t count; /* of ids ever used */
     uint32_t free_count;
-    /* One more than an id, or 0: the head of the list of free ids, and where in that list those
-     * that came with a base begin. */
+    /* Each is an id plus one, or 0: the head of the free list, and where in that list the ids
+     * inherited from a base begin. */
     uint32_t first_free, first_inherited;
 } cld__slots;
 
@@ -61,20 +64,22 @@ static inline const cld__slot *cld__slot_at(const cld__slots *slots, uint32_t id
     return &page->slots[id % CLD__PAGE_LINKS];
 }
 
-/* Its header says whether the place is shared, which a change must know. */
+/* As cld__slot_at, but an id that was never used gives a free slot. */
+static inline const cld__slot *cld__slot_or_free(const cld__slots *slots, uint32_t id) {
+    static const cld__slot never_used = {.def = NULL};
+    return id < slots->count ? cld__slot_at(slots, id) : &never_used;
+}
+
+/* For prefetching the page's reference count, which a write must read. */
 static inline const cld__page *cld__page_of(const cld__slot *slot, uint32_t id) {
     return (const cld__page *)((const char *)(slot - id % CLD__PAGE_LINKS) -
                                offsetof(cld__page, slots));
 }
 
-/* As cld__slot_at, and starts to fetch it, with the id's place in `later` unless that is NULL. */
-static inline const cld__slot *cld__slot_fetch(const cld__slots *slots, const cld__slots *later,
-                                               uint32_t id) {
+/* As cld__slot_at, and prefetches the slot. */
+static inline const cld__slot *cld__slot_fetch(const cld__slots *slots, uint32_t id) {
     const cld__slot *slot = cld__slot_at(slots, id);
     cld__prefetch(slot, sizeof *slot);
-    if (later != NULL) {
-        cld__prefetch(cld__slot_at(later, id), sizeof *slot);
-    }
     return slot;
 }
 
@@ -86,20 +91,21 @@ static inline const char *cld__slot_name(const cld__slot *slot) {
     return cld__slot_def(slot)->name;
 }
 
-/* Starts to fetch the name and the shape. Comparing names reads a whole vector of each. */
+/* Prefetches the name, of which strcmp reads a whole vector, and a small polygon's shape. */
 static inline void cld__slot_fetch_parts(const cld__slot *slot) {
-    enum { NAME_SPAN = 32 };
+    enum { NAME_SPAN = 32, SHAPE_SPAN = 176 };
     cld__prefetch(cld__slot_name(slot), NAME_SPAN);
-    cld__prefetch(slot->shape, CLD__SHAPE_SPAN);
+    cld__prefetch(slot->shape, SHAPE_SPAN);
 }
 
 static inline bool cld__slot_is_sensor(const cld__slot *slot) {
     return slot->layer == CLD__SENSOR_LAYER;
 }
 
-static inline cld_body cld__slot_body(const cld__slot *slot) {
-    return (cld_body){
-        .shape = slot->shape, .pose = slot->pose, .turn = slot->turn, .fit = slot->fit};
+/* The body at a pose that has the collider's current angle. */
+static inline cld_body cld__slot_body(const cld__slot *slot, const cld_pose *pose) {
+    return slot->mover && slot->rotates ? cld_body_make(slot->shape, *pose, slot->fit)
+                                        : (cld_body){slot->shape, *pose, slot->rotation, slot->fit};
 }
 
 /* Of one id at two times: whether both are the same live body. */
@@ -112,49 +118,14 @@ static inline bool cld__continuous(const cld__slot *earlier, const cld__slot *la
     return cld__same_body(earlier, later) && earlier->teleport_count == later->teleport_count;
 }
 
-static inline bool cld__same_pose(cld_pose a, cld_pose b) {
-    return a.x == b.x && a.y == b.y && a.angle == b.angle;
-}
-
-/* Whether the body travelled from one place to the other, through the poses between. */
-static inline bool cld__travelled(const cld__slot *earlier, const cld__slot *later) {
-    return cld__continuous(earlier, later) && !cld__same_pose(earlier->pose, later->pose);
-}
-
-/* Whether the id's two places differ in anything that a query could notice. */
-static inline bool cld__slot_changed(const cld__slot *earlier, const cld__slot *later) {
-    if (earlier->def == NULL || later->def == NULL) {
-        return earlier->def != later->def;
-    }
-    return earlier->def != later->def || !cld__continuous(earlier, later) ||
-           !cld__same_pose(earlier->pose, later->pose);
-}
-
-/* As cld__slot_at, but an id that was never used gives a free place. */
-const cld__slot *cld__slot_or_free(const cld__slots *slots, uint32_t id);
-
-/* The place, ready to be changed. It stays where it is until the array is next shared. */
+/* Makes the slot writable. The pointer is valid until the array is next shared. */
 cld_status cld__slot_own(cld__slots *slots, uint32_t id, cld_allocator *allocator,
                          cld__slot **slot);
 
-/* A free id, with its place owned and a new `generation`. */
+/* Allocates an id, with its slot owned and a new `generation`. */
 cld_status cld__slot_claim(cld__slots *slots, cld_allocator *allocator, uint32_t *id,
                            cld__slot **slot);
-/* Frees an owned place, and releases its record. */
+/* Frees an owned slot, and releases its definition. */
 void cld__slot_vacate(cld__slots *slots, uint32_t id, cld__slot *slot);
-
-typedef struct cld__change {
-    uint32_t id;
-    const cld__slot *earlier, *later;
-} cld__change;
-
-typedef struct cld__changes {
-    cld__change *items; /* in the work's scratch memory */
-    size_t count, capacity;
-} cld__changes;
-
-/* Adds the ids in `later`'s pages whose place has changed. Pages that are shared cost nothing. */
-cld_status cld__slots_compare(const cld__slots *earlier, const cld__slots *later, cld_work *work,
-                              cld__changes *changes);
 
 #endif

@@ -14,7 +14,7 @@ typedef struct view_diff {
 } view_diff;
 
 static bool collider_at(const cld__time_slice *slice, uint32_t id, cld_collider *collider) {
-    const cld__slot *slot = cld__slot_or_free(&slice->snapshot->slots, id);
+    const cld__slot *slot = cld__slot_or_free(&slice->state.catalog->slots, id);
     if (slot->def != NULL) {
         cld__candidate found = cld__slice_at(slice, id, slot);
         *collider = cld__slice_collider(slice, &found);
@@ -74,10 +74,10 @@ static cld_status compare_ids(view_diff *diff, const cld__changes *changes) {
 static cld_status list_changes(const view_diff *diff, cld__changes *changes) {
     const cld__time_slice *slices[] = {&diff->before, &diff->after};
     for (size_t i = 0; i < 2; i++) {
-        const cld__slots *slots = &slices[i]->snapshot->slots;
-        CLD_TRY(cld__slots_compare(&slices[1 - i]->snapshot->slots, slots, diff->work, changes));
-        if (slices[i]->later != NULL) {
-            CLD_TRY(cld__slots_compare(slots, &slices[i]->later->slots, diff->work, changes));
+        cld__state state = slices[i]->state;
+        CLD_TRY(cld__compare_states(slices[1 - i]->state, state, diff->work, changes));
+        if (slices[i]->later.catalog != NULL) {
+            CLD_TRY(cld__compare_states(state, slices[i]->later, diff->work, changes));
         }
     }
     return cld__spend(diff->work, changes->count * ID_STEPS);
@@ -94,6 +94,6 @@ cld_status cld_view_diff(const cld_view *before, const cld_view *after, cld_work
     if (status == CLD_OK && changes.count > 0) {
         status = compare_ids(&diff, &changes);
     }
-    cld__free(cld__scratch(work), changes.items, changes.capacity * sizeof *changes.items);
+    cld__changes_free(&changes, work);
     return status;
 }

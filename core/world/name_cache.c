@@ -7,9 +7,9 @@ static uint32_t address_of(const char *name) {
     return (uint32_t)(uintptr_t)name;
 }
 
-void cld__name_cache_take(cld__name_cache *name_cache, const cld__snapshot *snapshot,
+void cld__name_cache_take(cld__name_cache *name_cache, const cld__catalog *catalog,
                           const char *const *names, size_t count) {
-    cld__name_table_guess_many(&snapshot->table, &snapshot->slots, names, count,
+    cld__name_table_guess_many(&catalog->table, &catalog->slots, names, count,
                                name_cache != NULL ? name_cache->ids : NULL);
     if (name_cache != NULL) {
         for (size_t i = 0; i < count; i++) {
@@ -31,14 +31,13 @@ static uint32_t guess(const cld__name_cache *name_cache, const char *name) {
 }
 
 const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
-                                      const cld__snapshot *snapshot, const char *name,
-                                      uint32_t *id) {
+                                      const cld__catalog *catalog, const char *name, uint32_t *id) {
     *id = name_cache != NULL ? guess(name_cache, name) : CLD__NO_ID;
-    if (*id < snapshot->slots.count) {
-        const cld__slot *slot = cld__slot_at(&snapshot->slots, *id);
+    if (*id < catalog->slots.count) {
+        const cld__slot *slot = cld__slot_at(&catalog->slots, *id);
         if (slot->def != NULL && strcmp(cld__slot_name(slot), name) == 0) {
             return slot;
         }
     }
-    return cld__snapshot_find(snapshot, name, id);
+    return cld__catalog_find(catalog, name, id);
 }

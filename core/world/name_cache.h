@@ -12,12 +12,11 @@ typedef struct cld__name_cache {
 } cld__name_cache;
 
 /* Prefetches at most CLD__BATCH names, and caches their ids unless `name_cache` is NULL. */
-void cld__name_cache_take(cld__name_cache *name_cache, const cld__snapshot *snapshot,
+void cld__name_cache_take(cld__name_cache *name_cache, const cld__catalog *catalog,
                           const char *const *names, size_t count);
 
 /* As cld__snapshot_find. `name_cache` may be NULL or stale. */
 const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
-                                      const cld__snapshot *snapshot, const char *name,
-                                      uint32_t *id);
+                                      const cld__catalog *catalog, const char *name, uint32_t *id);
 
 #endif

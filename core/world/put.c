@@ -89,7 +89,7 @@ static cld_vec choose_origin(const cld_collider *colliders, size_t count) {
 }
 
 typedef struct batch {
-    cld__snapshot *snapshot;
+    cld__catalog *catalog;
     cld_allocator *allocator;
     cld_work *work;
     cld__sort_item *ranks;
@@ -98,7 +98,7 @@ typedef struct batch {
 } batch;
 
 static cld_status insert_entry(const batch *job, const cld__entry *entry) {
-    return cld__bvh_insert(&job->snapshot->trees[entry->layer], entry->box, entry->id,
+    return cld__bvh_insert(&job->catalog->trees[entry->layer], entry->box, entry->id,
                            job->allocator);
 }
 
@@ -107,7 +107,7 @@ static cld_status insert_in_key_order(const batch *job, size_t count) {
     size_t ranked = 0;
     for (size_t i = 0; i < count; i++) {
         const cld__entry *entry = &job->entries[(i + count / 2) % count];
-        const cld__bvh *tree = &job->snapshot->trees[entry->layer];
+        const cld__bvh *tree = &job->catalog->trees[entry->layer];
         if (tree->root == NULL) {
             CLD_TRY(insert_entry(job, entry));
         } else {
@@ -117,7 +117,7 @@ static cld_status insert_in_key_order(const batch *job, size_t count) {
     }
     CLD_TRY(cld__sort(job->ranks, ranked, NULL, job->work));
     /* In a tree that is already large, they are scattered as single insertions are. */
-    cld__bvh *solids = &job->snapshot->trees[job->snapshot->active];
+    cld__bvh *solids = &job->catalog->trees[job->catalog->active];
     solids->in_order = solids->count < ranked;
     for (size_t i = 0; i < ranked; i++) {
         __builtin_prefetch(job->ranks[i + AHEAD < ranked ? i + AHEAD : i].item);
@@ -137,8 +137,7 @@ static cld_status put_in_order(const batch *job) {
             __builtin_prefetch(collider_in(job->ranks[i + AHEAD / 2])->name);
         }
         cld__entry *entry = &job->entries[added];
-        CLD_TRY(
-            cld__snapshot_put(job->snapshot, collider_in(job->ranks[i]), job->allocator, entry));
+        CLD_TRY(cld__catalog_put(job->catalog, collider_in(job->ranks[i]), job->allocator, entry));
         added += entry->id != CLD__NO_ID;
     }
     return insert_in_key_order(job, added);
@@ -149,9 +148,9 @@ static cld_status put_in_copy(cld_world *world, const cld_collider *colliders,
                               cld__sort_item *ranks, size_t count, cld_work *work) {
     cld__snapshot changed = cld__snapshot_share(&world->present);
     if (count >= LEVEL_SIZE && cld_world_count(world) == 0 && !cld__has_ticked(world)) {
-        changed.origin = choose_origin(colliders, count);
+        changed.catalog.origin = choose_origin(colliders, count);
     }
-    batch job = {&changed,
+    batch job = {&changed.catalog,
                  world->allocator,
                  work,
                  ranks,
@@ -167,10 +166,10 @@ static cld_status put_in_copy(cld_world *world, const cld_collider *colliders,
     return status;
 }
 
-static bool all_new(const cld__snapshot *snapshot, const cld_collider *colliders, size_t count) {
+static bool all_new(const cld__catalog *catalog, const cld_collider *colliders, size_t count) {
     uint32_t id = 0;
     size_t fresh = 0;
-    while (fresh < count && cld__snapshot_find(snapshot, colliders[fresh].name, &id) == NULL) {
+    while (fresh < count && cld__catalog_find(catalog, colliders[fresh].name, &id) == NULL) {
         fresh++;
     }
     return fresh == count;
@@ -180,14 +179,14 @@ static bool all_new(const cld__snapshot *snapshot, const cld_collider *colliders
  * fragment the heap. New names need no copy, since deleting what was just added cannot fail. */
 static cld_status add_in_place(cld_world *world, const cld__sort_item *ranks, size_t count,
                                cld_work *work) {
-    cld__snapshot *snapshot = &world->present;
-    CLD_TRY(cld__spend(work, count * cld__bvh_steps(&snapshot->trees[snapshot->active])));
+    cld__catalog *catalog = &world->present.catalog;
+    CLD_TRY(cld__spend(work, count * cld__bvh_steps(&catalog->trees[catalog->active])));
     for (size_t added = 0; added < count; added++) {
         cld_status status =
-            cld__snapshot_put(snapshot, collider_in(ranks[added]), world->allocator, NULL);
+            cld__catalog_put(catalog, collider_in(ranks[added]), world->allocator, NULL);
         if (status != CLD_OK) {
             while (added > 0) {
-                cld_world_delete(world, collider_in(ranks[--added])->name);
+                CLD_CANNOT_FAIL(cld_world_delete(world, collider_in(ranks[--added])->name));
             }
             return status;
         }
@@ -201,7 +200,7 @@ static cld_status put_batch(cld_world *world, const cld_collider *colliders, siz
     cld_status status = ranks != NULL ? sort_by_name(colliders, count, ranks, work) : CLD_NO_MEMORY;
     if (status == CLD_OK) {
         bool few = count <= cld_world_count(world) / SMALL_BATCH_RATIO;
-        status = few && all_new(&world->present, colliders, count)
+        status = few && all_new(&world->present.catalog, colliders, count)
                      ? add_in_place(world, ranks, count, work)
                      : put_in_copy(world, colliders, ranks, count, work);
     }
@@ -217,6 +216,6 @@ cld_status cld_world_put(cld_world *world, const cld_collider *colliders, size_t
     if (count > 1) {
         return put_batch(world, colliders, count, work);
     }
-    return count == 1 ? cld__snapshot_put(&world->present, colliders, world->allocator, NULL)
+    return count == 1 ? cld__catalog_put(&world->present.catalog, colliders, world->allocator, NULL)
                       : CLD_OK;
 }

@@ -9,13 +9,14 @@ struct cld_handover {
 
 static bool apply_change(void *user, const cld_collider *before, const cld_collider *after) {
     cld_handover *handover = user;
+    cld__catalog *catalog = &handover->present.catalog;
     cld_allocator *allocator = handover->world->allocator;
     if (after != NULL) {
-        handover->status = cld__snapshot_put(&handover->present, after, allocator, NULL);
+        handover->status = cld__catalog_put(catalog, after, allocator, NULL);
     } else {
         uint32_t id = CLD__NO_ID;
-        cld__snapshot_find(&handover->present, before->name, &id);
-        handover->status = cld__snapshot_delete(&handover->present, id, allocator);
+        cld__catalog_find(catalog, before->name, &id);
+        handover->status = cld__catalog_delete(catalog, id, allocator);
     }
     return handover->status == CLD_OK;
 }

@@ -24,22 +24,30 @@ cld_status cld_world_at(const cld_world *world, double at, cld_view *view) {
 
 cld__time_slice cld__slice_now(const cld_world *world) {
     double tick = (double)world->history.newest;
-    return (cld__time_slice){
-        .start = tick, .end = tick, .snapshot = &world->present, .index = world->history.count};
+    return (cld__time_slice){.start = tick,
+                             .end = tick,
+                             .state = cld__state_of(&world->present),
+                             .mover_trees = world->present.movers.trees,
+                             .index = world->history.count};
 }
 
 /* Without `step`, a time that falls on a tick gives that tick alone, which is cheaper to search. */
-static cld__time_slice slice_in(const cld__history *history, uint32_t index, double at, bool step) {
+static cld__time_slice slice_in(const cld_world *world, uint32_t index, double at, bool step) {
+    const cld__history *history = &world->history;
     const cld__history_entry *entry = cld__history_at(history, index);
     double tick = (double)entry->tick;
-    cld__time_slice slice = {
-        .start = tick, .end = tick, .snapshot = &entry->snapshot, .index = index};
+    cld__time_slice slice = {.start = tick,
+                             .end = tick,
+                             .state = cld__entry_state(entry),
+                             .mover_trees = index < history->ended ? entry->mover_trees
+                                                                   : world->present.movers.trees,
+                             .index = index};
     if (index + 1 < history->count && (step || at > tick)) {
         const cld__history_entry *next = cld__history_at(history, index + 1);
         slice.end = (double)next->tick;
         slice.fraction = (at - tick) / (double)(next->tick - entry->tick);
-        slice.later = &next->snapshot;
-        slice.swept = &entry->swept;
+        slice.later = cld__entry_state(next);
+        slice.swept_trees = entry->swept_trees;
     }
     return slice;
 }
@@ -48,7 +56,7 @@ static bool rewind_to(const cld_world *world, double at, bool step, cld__time_sl
     if (!in_history(world, at)) {
         return false;
     }
-    *slice = slice_in(&world->history, cld__history_find(&world->history, at), at, step);
+    *slice = slice_in(world, cld__history_find(&world->history, at), at, step);
     return true;
 }
 
@@ -70,39 +78,30 @@ bool cld__slice_next_step(const cld_world *world, cld__time_slice *slice) {
         return false;
     }
     double tick = (double)cld__history_at(&world->history, index)->tick;
-    *slice = slice_in(&world->history, index, tick, true);
+    *slice = slice_in(world, index, tick, true);
     return true;
 }
 
-static const cld__slots *later_slots(const cld__time_slice *slice) {
-    return slice->later != NULL ? &slice->later->slots : NULL;
-}
-
 static void add_root(cld__roots *roots, const cld__cow_node *root) {
-    if (root != NULL) {
-        roots->nodes[roots->count++] = (const cld__bvh_node *)root;
-    }
+    roots->nodes[roots->count] = (const cld__bvh_node *)root;
+    roots->count += root != NULL;
 }
 
 static void list_roots(const cld__time_slice *slice, cld__kinds kinds, cld__roots *roots) {
-    const cld__snapshot *snapshot = slice->snapshot;
+    const cld__catalog *catalog = slice->state.catalog;
+    cld__cow_node *const *swept = slice->swept_trees;
     roots->count = 0;
     if ((kinds & CLD__SOLIDS) != 0) {
-        add_root(roots, snapshot->trees[0].root);
-        add_root(roots, snapshot->trees[1].root);
-        add_root(roots, snapshot->move_buffer);
-        add_root(roots, slice->swept != NULL ? slice->swept->trees[0].root : NULL);
+        add_root(roots, catalog->trees[0].root);
+        add_root(roots, catalog->trees[1].root);
+        add_root(roots, catalog->move_buffer);
+        add_root(roots, slice->mover_trees[CLD__SOLID_TREE]);
+        add_root(roots, swept != NULL ? swept[CLD__SOLID_TREE] : NULL);
     }
     if ((kinds & CLD__SENSORS) != 0) {
-        add_root(roots, snapshot->trees[CLD__SENSOR_LAYER].root);
-        add_root(roots, slice->swept != NULL ? slice->swept->trees[1].root : NULL);
-    }
-}
-
-static void prefetch_slots(const cld__time_slice *slice) {
-    cld__prefetch(slice->snapshot->slots.pages.root, sizeof(cld__cow_array_node));
-    if (slice->later != NULL) {
-        cld__prefetch(slice->later->slots.pages.root, sizeof(cld__cow_array_node));
+        add_root(roots, catalog->trees[CLD__SENSOR_LAYER].root);
+        add_root(roots, slice->mover_trees[CLD__SENSOR_TREE]);
+        add_root(roots, swept != NULL ? swept[CLD__SENSOR_TREE] : NULL);
     }
 }
 
@@ -112,20 +111,12 @@ void cld__slice_prefetch(const cld__time_slice *slice) {
     for (size_t i = 0; i < roots.count; i++) {
         cld__prefetch(roots.nodes[i], sizeof(cld__bvh_branch));
     }
-    prefetch_slots(slice);
 }
 
 bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found) {
-    if (name == NULL) {
-        return false;
-    }
-    const cld__snapshot *snapshot = slice->snapshot;
-    if (slice->later != NULL) {
-        prefetch_slots(slice);
-    }
     uint32_t id = 0;
     const cld__slot *slot =
-        cld__name_table_find(&snapshot->table, &snapshot->slots, later_slots(slice), name, &id);
+        name != NULL ? cld__catalog_find(slice->state.catalog, name, &id) : NULL;
     if (slot != NULL) {
         *found = cld__slice_at(slice, id, slot);
     }
@@ -134,7 +125,7 @@ bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candid
 
 bool cld__slice_follow(const cld__time_slice *slice, const cld__candidate *known,
                        cld__candidate *found) {
-    const cld__slot *slot = cld__slot_or_free(&slice->snapshot->slots, known->id);
+    const cld__slot *slot = cld__slot_or_free(&slice->state.catalog->slots, known->id);
     if (!cld__same_body(known->slot, slot)) {
         return false;
     }
@@ -143,75 +134,99 @@ bool cld__slice_follow(const cld__time_slice *slice, const cld__candidate *known
 }
 
 void cld__slice_seek(const cld__time_slice *slice, const char *from, cld__cursor *cursor) {
-    cld__name_index_seek(&slice->snapshot->order, &slice->snapshot->slots, from, cursor);
+    const cld__catalog *catalog = slice->state.catalog;
+    cld__name_index_seek(&catalog->order, &catalog->slots, from, cursor);
 }
 
 bool cld__slice_next(const cld__time_slice *slice, cld__cursor *cursor, cld__candidate *found) {
     uint32_t id = cld__cursor_next(cursor);
     if (id != CLD__NO_ID) {
-        *found = cld__slice_at(slice, id, cld__slot_at(&slice->snapshot->slots, id));
+        *found = cld__slice_at(slice, id, cld__slot_at(&slice->state.catalog->slots, id));
     }
     return id != CLD__NO_ID;
 }
 
 cld__motion cld__candidate_motion(const cld__candidate *found) {
-    return (cld__motion){cld__slot_body(found->slot), found->toward->pose};
+    return (cld__motion){cld__slot_body(found->slot, found->pose), *found->toward};
+}
+
+static cld_pose pose_of(const cld__time_slice *slice, const cld__candidate *found) {
+    return cld__candidate_moves(found)
+               ? cld__pose_between(*found->pose, *found->toward, slice->fraction)
+               : *found->pose;
 }
 
 cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
-    cld__motion motion = cld__candidate_motion(found);
-    return cld__candidate_moves(found) ? cld__motion_at(&motion, slice->fraction) : motion.start;
+    const cld__slot *slot = found->slot;
+    cld_pose pose = pose_of(slice, found);
+    return pose.angle == found->pose->angle ? cld__slot_body(slot, &pose)
+                                            : cld_body_make(slot->shape, pose, slot->fit);
 }
 
 cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found) {
-    cld_collider collider = cld__slot_collider(found->slot);
-    if (cld__candidate_moves(found)) {
-        collider.pose = cld__pose_between(collider.pose, found->toward->pose, slice->fraction);
-    }
-    return collider;
+    return cld__slot_collider(found->slot, pose_of(slice, found));
 }
 
 bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
                          cld__aabbf *box) {
-    (void)slice;
     *box = found->slot->box;
-    return !cld__left_fat_aabb(found);
+    if (found->slot->mover) {
+        cld_vec origin = cld__slice_origin(slice);
+        cld_bounds path = bounds_between((cld_vec){found->pose->x, found->pose->y},
+                                         (cld_vec){found->toward->x, found->toward->y});
+        *box = cld__mover_aabb(found->slot, cld__aabbf_around(path, origin), origin);
+    }
+    return !found->swept;
 }
 
-typedef struct walker {
+typedef struct slice_search {
     const cld__time_slice *slice;
     cld_work *work;
     cld__candidate_visitor *visit;
     void *user;
     bool markers; /* are visited too */
-} walker;
+} slice_search;
 
-/* A collider may have entries in a tree, in the backlog and among the strays. The last counts. */
+/* A collider may have entries of several kinds, and exactly one is current. */
 static bool is_current(const cld__time_slice *slice, const cld__candidate *found, uint32_t entry) {
-    if (cld__left_fat_aabb(found)) {
-        return (entry & CLD__SWEPT) != 0;
+    uint32_t kind = entry & ~CLD__ID_MASK;
+    if (found->swept || found->slot->mover) {
+        return kind == (found->swept ? CLD__SWEPT : CLD__MOVER);
     }
-    return !cld__move_buffer_has(slice->snapshot->move_buffer, found->id) ||
-           (entry & CLD__WAITING) != 0;
+    bool buffered = cld__move_buffer_has(slice->state.catalog->move_buffer, found->id);
+    return kind == (buffered ? CLD__BUFFERED : 0);
 }
 
-/* Goes over the batch once for each load that needs the one before, so that the misses overlap. */
-static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
-    const walker *walk = user;
-    const cld__time_slice *slice = walk->slice;
-    CLD_TRY(cld__spend(walk->work, count * FOUND_STEPS));
+/* Each load depends on the one before, so the batch advances in stages and its misses overlap. */
+static void prefetch_entries(void *user, const uint32_t *entries, size_t count) {
+    const cld__time_slice *slice = ((const slice_search *)user)->slice;
     const cld__slot *slots[CLD__QUERY_BATCH];
     for (size_t i = 0; i < count; i++) {
-        slots[i] =
-            cld__slot_fetch(&slice->snapshot->slots, later_slots(slice), ids[i] & CLD__ID_MASK);
+        slots[i] = cld__slot_fetch(&slice->state.catalog->slots, entries[i] & CLD__ID_MASK);
     }
     for (size_t i = 0; i < count; i++) {
-        cld__slot_fetch_parts(slots[i]);
+        if (slots[i]->def != NULL) {
+            cld__slot_fetch_parts(slots[i]);
+        }
+        if (slots[i]->mover) {
+            cld__prefetch(cld__pose_in(slice->state.poses, slots[i]), sizeof(cld_pose));
+        }
+        if (slots[i]->mover && slice->later.catalog != NULL) {
+            cld__prefetch(cld__pose_in(slice->later.poses, slots[i]), sizeof(cld_pose));
+        }
     }
+}
+
+static cld_status visit_entries(void *user, const uint32_t *entries, size_t count) {
+    const slice_search *search = user;
+    const cld__time_slice *slice = search->slice;
+    CLD_TRY(cld__spend(search->work, count * FOUND_STEPS));
     for (size_t i = 0; i < count; i++) {
-        cld__candidate found = cld__slice_at(slice, ids[i] & CLD__ID_MASK, slots[i]);
-        if ((walk->markers || !slots[i]->marker) && is_current(slice, &found, ids[i])) {
-            CLD_TRY(walk->visit(walk->user, &found));
+        uint32_t id = entries[i] & CLD__ID_MASK;
+        cld__candidate found =
+            cld__slice_at(slice, id, cld__slot_at(&slice->state.catalog->slots, id));
+        if ((search->markers || !found.slot->marker) && is_current(slice, &found, entries[i])) {
+            CLD_TRY(search->visit(search->user, &found));
         }
     }
     return CLD_OK;
@@ -220,10 +235,10 @@ static cld_status visit_ids(void *user, const uint32_t *ids, size_t count) {
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             const cld__bvh_query_input *query, cld_work *work,
                             cld__candidate_visitor *visit, void *user) {
-    walker walk = {slice, work, visit, user,
-                   (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
-    cld__visitor visitor = {visit_ids, &walk, &slice->snapshot->slots, later_slots(slice)};
+    slice_search search = {slice, work, visit, user,
+                           (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
     cld__roots roots;
     list_roots(slice, kinds, &roots);
-    return cld__bvh_query(&roots, query, work, &visitor);
+    return cld__bvh_query(&roots, query, work,
+                          &(cld__visitor){prefetch_entries, visit_entries, &search});
 }

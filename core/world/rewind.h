@@ -14,10 +14,10 @@ typedef struct cld__time_slice {
     double fraction;   /* of the step; may be set to anything from 0 to 1 */
 
     /* Private. */
-    const cld__snapshot *snapshot; /* which colliders exist, and their shapes */
-    const cld__snapshot *later;    /* at the end of the step, or NULL */
-    const cld__swept_proxies *swept;
-    uint32_t index; /* in the history */
+    cld__state state; /* which colliders exist, their shapes and their poses at the start */
+    cld__state later; /* at the end of the step; its catalog is NULL if there is no step */
+    cld__cow_node *const *mover_trees, *const *swept_trees; /* the second is NULL without a step */
+    uint32_t index;                                         /* in the history */
 } cld__time_slice;
 
 /* A collider in a slice. It is valid only with that slice, until the world changes. */
@@ -26,7 +26,9 @@ typedef struct cld__candidate {
 
     /* Private. */
     const cld__slot *slot;
-    const cld__slot *toward; /* at the end of the step; `slot` if it doesn't move */
+    const cld_pose *pose;
+    const cld_pose *toward; /* at the end of the step; `pose` if it doesn't move */
+    bool swept;             /* its path is in the step's swept BVH, and may leave its own AABB */
 } cld__candidate;
 
 /* False for a view outside the history. */
@@ -41,7 +43,7 @@ bool cld__slice_next_step(const cld_world *world, cld__time_slice *slice);
 
 /* What the broad phase's boxes are relative to. It is the same throughout a history. */
 static inline cld_vec cld__slice_origin(const cld__time_slice *slice) {
-    return slice->snapshot->origin;
+    return slice->state.catalog->origin;
 }
 
 /* Prefetches the roots that a search for solids will read. */
@@ -100,7 +102,7 @@ static inline bool cld__candidate_is_compound(const cld__candidate *found) {
 
 /* Whether it travels during its slice's step. */
 static inline bool cld__candidate_moves(const cld__candidate *found) {
-    return found->toward != found->slot;
+    return found->toward != found->pose;
 }
 
 /* Of one id in two slices: whether it is the same body, and was not teleported in between. */
@@ -111,7 +113,8 @@ static inline bool cld__candidate_continues(const cld__candidate *a, const cld__
 /* Of one id in two slices: a constant-time test that it neither moved nor changed from one to the
  * other. It may be false for a collider that didn't. */
 static inline bool cld__candidate_stood_still(const cld__candidate *a, const cld__candidate *b) {
-    return a->slot == b->slot && !cld__candidate_moves(a) && !cld__candidate_moves(b);
+    return a->slot == b->slot && a->pose == b->pose && !cld__candidate_moves(a) &&
+           !cld__candidate_moves(b);
 }
 
 /* At the slice's fraction. A body that has turned costs a sine and a cosine, so keep the result. */
@@ -127,14 +130,19 @@ bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *fou
 
 /* ---- Within core/world ---- */
 
+/* `slot` is the id's in the slice's catalog. */
 static inline cld__candidate cld__slice_at(const cld__time_slice *slice, uint32_t id,
                                            const cld__slot *slot) {
-    const cld__slot *later = slice->later != NULL ? cld__slot_at(&slice->later->slots, id) : slot;
-    return (cld__candidate){id, slot, later != slot && cld__travelled(slot, later) ? later : slot};
-}
-
-static inline bool cld__left_fat_aabb(const cld__candidate *found) {
-    return found->toward != found->slot && found->toward->left_fat_aabb;
+    const cld_pose *pose = cld__pose_in(slice->state.poses, slot);
+    const cld__catalog *later = slice->later.catalog;
+    if (later == NULL || (later == slice->state.catalog && !slot->mover)) {
+        return (cld__candidate){id, slot, pose, pose, false};
+    }
+    const cld__slot *next = later == slice->state.catalog ? slot : cld__slot_at(&later->slots, id);
+    cld__change change = {id, {slot, pose}, {next, cld__pose_in(slice->later.poses, next)}};
+    return cld__travelled(&change) ? (cld__candidate){id, slot, pose, change.later.pose,
+                                                      slot->swept_parity != next->swept_parity}
+                                   : (cld__candidate){id, slot, pose, pose, false};
 }
 
 #endif

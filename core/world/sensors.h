@@ -1,5 +1,5 @@
-/* Sensors keep no lists of what they hold. Their events are worked out from the two states either
- * side of a tick, around the colliders that changed. */
+/* Sensor events. A sensor keeps no list of its contents: events are derived from the states before
+ * and after a tick, by broad-phase queries around the colliders that changed. */
 #ifndef CORE_WORLD_SENSORS_H
 #define CORE_WORLD_SENSORS_H
 
@@ -7,10 +7,10 @@
 #include <collide/tick.h>
 
 /* At a first tick: everything that is in a sensor enters it. */
-cld_status cld__sense_all(const cld__snapshot *snapshot, cld_work *work, cld_tick_report *report);
+cld_status cld__sense_all(const cld__time_slice *now, cld_work *work, cld_tick_report *report);
 
-/* `interval` is the time from the tick before to this one, and `changes` are what changed in it. */
-cld_status cld__sense_changes(const cld__time_slice *interval, const cld__changes *changes,
+/* `step` runs from the last tick to this one, which is `now`. */
+cld_status cld__sense_changes(const cld__time_slice *step, const cld__time_slice *now,
                               cld_work *work, cld_tick_report *report);
 
 #endif

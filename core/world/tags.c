@@ -18,7 +18,7 @@ static bool slot_has_tag(const cld__slot *slot, const char *tag) {
 }
 
 cld_status cld_world_has_tag(cld_world *world, const char *tag, cld_work *work, bool *has) {
-    const cld__slots *slots = &world->present.slots;
+    const cld__slots *slots = &world->present.catalog.slots;
     uint32_t *hints = world->tag_hints;
     *has = true;
     for (size_t i = 0; i < CLD__TAG_HINTS; i++) {

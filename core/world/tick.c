@@ -1,24 +1,31 @@
-/* A tick changes a copy of the present, which replaces it only once nothing more can fail. */
-#include "core/world/interpolate.h"
+/* A tick: applies poses, indexes the paths since the last tick, raises sensor events and records
+ * history. It changes the present in place, and rolls it back after a failure. */
+#include "core/broadphase/packed_bvh.h"
 #include "core/world/sensors.h"
-#include "core/world/tick_names.h"
 #include "core/world/tick_report.h"
 #include "core/world/world.h"
 
-enum { TICK_STEPS = 40, NAME_STEPS = 25, CHANGE_STEPS = 4 };
+enum { TICK_STEPS = 40, POSE_STEPS = 4, PATH_STEPS = 14 };
 
-/* Every tick is then a double too. */
+/* Every tick is then exact as a double. */
 static const int64_t TICK_LIMIT = (int64_t)1 << 53;
 
-typedef struct ticking {
+typedef struct tick_job {
     cld_world *world;
     const cld_tick *tick;
     cld_work *work;
     cld_tick_report *report;
-    cld__snapshot snapshot;
-    cld__swept_proxies swept;
+    cld__catalog *catalog; /* the present's, as are the movers */
+    cld__movers *movers;
+    /* A usual tick changes only the movers' poses, and so saves only those. One that changes more
+     * first takes a checkpoint. The movers' AABBs may stay enlarged, which no query can observe. */
+    cld__movers saved; /* holds a reference to its poses alone */
+    cld__snapshot checkpoint;
+    bool has_checkpoint;
+    bool rebuild; /* this tick starts a new epoch of the movers */
     cld__changes changes;
-} ticking;
+    cld__cow_node *swept_trees[CLD__TREE_KINDS];
+} tick_job;
 
 bool cld_world_ticks(const cld_world *world, int64_t *oldest, int64_t *newest) {
     if (!cld__has_ticked(world)) {
@@ -29,106 +36,241 @@ bool cld_world_ticks(const cld_world *world, int64_t *oldest, int64_t *newest) {
     return true;
 }
 
-static cld_status apply_poses(ticking *job, const uint32_t *ids) {
-    for (size_t i = 0; i < job->tick->pose_count; i++) {
-        if (ids[i] != CLD__NO_ID) {
-            cld_pose pose = job->tick->poses[i].pose;
-            if (job->tick->poses[i].keep_angle) {
-                pose.angle = cld__slot_at(&job->snapshot.slots, ids[i])->pose.angle;
-            }
-            CLD_TRY(
-                cld__snapshot_move(&job->snapshot, ids[i], pose, job->work, job->world->allocator));
-        }
+static void take_checkpoint(tick_job *job) {
+    if (!job->has_checkpoint) {
+        job->checkpoint = cld__snapshot_share(&job->world->present);
+        job->has_checkpoint = true;
+    }
+}
+
+static cld_status own_slot(tick_job *job, uint32_t id, cld__slot **slot) {
+    take_checkpoint(job);
+    return cld__slot_own(&job->catalog->slots, id, job->world->allocator, slot);
+}
+
+static cld_status flip_swept_parity(tick_job *job, uint32_t id) {
+    cld__slot *slot = NULL;
+    CLD_TRY(own_slot(job, id, &slot));
+    slot->swept_parity ^= 1U;
+    return CLD_OK;
+}
+
+/* ---- Poses and teleports ---- */
+
+/* Before a rebuild, a collider goes straight to the mover store, with no move in its old BVH. */
+static cld_status apply_slow_pose(tick_job *job, const cld_placement *placement, uint32_t id) {
+    cld_allocator *allocator = job->world->allocator;
+    cld__instance current = cld__state_at(cld__state_of(&job->world->present), id);
+    cld_pose from = *current.pose, to = cld__placement_pose(placement, &from);
+    if (job->rebuild && cld__can_be_mover(job->catalog, current.slot, to.angle != from.angle)) {
+        CLD_TRY(cld__movers_adopt(job->movers, job->catalog, id, to, job->work, allocator));
+        return flip_swept_parity(job, id);
+    }
+    return cld__catalog_move(job->catalog, id, from, to, job->work, allocator);
+}
+
+static cld_status apply_poses(tick_job *job, uint32_t *ids) {
+    const cld_tick *tick = job->tick;
+    size_t left = 0, adoptable = 0;
+    CLD_TRY(cld__movers_place(job->movers, job->catalog, tick->poses, ids, tick->pose_count,
+                              job->world->allocator, &left));
+    if (left == 0) {
+        return CLD_OK;
+    }
+    take_checkpoint(job);
+    for (size_t i = 0; i < tick->pose_count; i++) {
+        adoptable +=
+            ids[i] != CLD__NO_ID &&
+            cld__can_be_mover(job->catalog, cld__slot_at(&job->catalog->slots, ids[i]), false);
+    }
+    job->rebuild = cld__movers_need_rebuild(job->movers, job->catalog, adoptable);
+    for (size_t i = 0; i < tick->pose_count; i++) {
+        CLD_TRY(ids[i] != CLD__NO_ID ? apply_slow_pose(job, &tick->poses[i], ids[i]) : CLD_OK);
     }
     return CLD_OK;
 }
 
-static cld_status apply_teleports(ticking *job, const uint32_t *ids) {
+/* A name may come twice, and counts once. */
+static cld_status apply_teleports(tick_job *job, const uint32_t *ids) {
     for (size_t i = 0; i < job->tick->teleports.count; i++) {
         if (ids[i] != CLD__NO_ID) {
             cld__slot *slot = NULL;
-            CLD_TRY(cld__slot_own(&job->snapshot.slots, ids[i], job->world->allocator, &slot));
-            slot->teleport_count =
-                (uint16_t)(cld__slot_at(&job->world->present.slots, ids[i])->teleport_count + 1);
+            CLD_TRY(own_slot(job, ids[i], &slot));
+            const cld__slot *before = cld__slot_at(&job->checkpoint.catalog.slots, ids[i]);
+            slot->teleport_count = (uint16_t)(before->teleport_count + 1);
         }
     }
     return CLD_OK;
 }
 
-static cld_status apply(ticking *job) {
+static cld_status apply(tick_job *job) {
     const cld_tick *tick = job->tick;
     size_t count = tick->pose_count + tick->teleports.count;
-    CLD_TRY(cld__spend(job->work, TICK_STEPS + count * NAME_STEPS));
+    CLD_TRY(cld__spend(job->work, TICK_STEPS + count * POSE_STEPS));
     if (count == 0) {
         return CLD_OK;
     }
     uint32_t *ids = cld__allocate(cld__scratch(job->work), count * sizeof *ids);
-    cld_status status = ids != NULL ? cld__resolve_tick_names(&job->snapshot, &job->world->id_cache,
-                                                              tick, job->work, ids, job->report)
-                                    : CLD_NO_MEMORY;
+    if (ids == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    cld_status status = cld__resolve_tick_names(job->world, tick, job->work, ids, job->report);
     status = status == CLD_OK ? apply_poses(job, ids) : status;
     status = status == CLD_OK ? apply_teleports(job, ids + tick->pose_count) : status;
-    if (status == CLD_OK && tick->pose_count > 0) {
-        cld__id_cache_remember(&job->world->id_cache, ids, tick->pose_count, job->world->allocator);
-    }
     cld__free(cld__scratch(job->work), ids, count * sizeof *ids);
     return status;
 }
 
-/* Marks whether a body that travelled left its earlier box, and if it did, gives it another. */
-static cld_status follow(ticking *job, cld__change change) {
-    const cld__slot *from = change.earlier, *to = change.later;
-    /* Without a turn, a box that holds both ends holds the way between them. */
-    bool left_fat_aabb = from->pose.angle != to->pose.angle || from->def != to->def ||
-                         !cld__aabbf_equal(from->box, to->box);
-    if (left_fat_aabb) {
-        cld__aabbf box =
-            cld__aabbf_around(cld__swept_bounds(&(cld__motion){cld__slot_body(from), to->pose}),
-                              job->snapshot.origin);
-        left_fat_aabb = !cld__aabbf_holds(from->box, box);
-        if (left_fat_aabb) {
-            cld__bvh *swept = &job->swept.trees[cld__slot_is_sensor(from)];
-            CLD_TRY(cld__spend(job->work, cld__bvh_steps(swept)));
-            CLD_TRY(cld__bvh_insert(swept, box, change.id | CLD__SWEPT, job->world->allocator));
-        }
+/* ---- Paths since the last tick ---- */
+
+/* Adds an entry for the path of a collider that travelled, unless its earlier AABB holds it. */
+static cld_status index_path(tick_job *job, const cld__change *change, cld__packed_entry *entries,
+                             size_t *count) {
+    const cld__slot *from = change->earlier.slot, *to = change->later.slot;
+    if (to->mover && to->swept_parity == from->swept_parity) {
+        return CLD_OK;
     }
-    if (left_fat_aabb != to->left_fat_aabb) {
-        cld__slot *slot = NULL;
-        CLD_TRY(cld__slot_own(&job->snapshot.slots, change.id, job->world->allocator, &slot));
-        slot->left_fat_aabb = left_fat_aabb;
+    CLD_TRY(cld__spend(job->work, PATH_STEPS));
+    cld__motion motion = {cld__slot_body(from, change->earlier.pose), *change->later.pose};
+    cld__aabbf box = cld__aabbf_around(cld__swept_bounds(&motion), job->catalog->origin);
+    if (!to->mover && !from->mover && cld__aabbf_holds(from->box, box)) {
+        return CLD_OK;
     }
-    return CLD_OK;
+    entries[(*count)++] = (cld__packed_entry){.box = box, .id = change->id | CLD__SWEPT};
+    return to->mover ? CLD_OK : flip_swept_parity(job, change->id);
 }
 
-static cld_status examine_changes(ticking *job, const cld__snapshot *earlier) {
-    CLD_TRY(cld__slots_compare(&earlier->slots, &job->snapshot.slots, job->work, &job->changes));
-    CLD_TRY(cld__spend(job->work, job->changes.count * CHANGE_STEPS));
+static cld_status build_swept_tree(tick_job *job, bool sensors, cld__packed_entry *entries) {
+    size_t count = 0;
+    for (size_t i = 0; i < job->changes.count; i++) {
+        const cld__change *change = &job->changes.items[i];
+        if (cld__slot_is_sensor(change->earlier.slot) == sensors && cld__travelled(change)) {
+            CLD_TRY(index_path(job, change, entries, &count));
+        }
+    }
+    return cld__bvh_pack(entries, count, cld__scratch(job->work), job->world->allocator,
+                         &job->swept_trees[sensors]);
+}
+
+static cld_status index_paths(tick_job *job) {
+    if (job->changes.count == 0) {
+        return CLD_OK;
+    }
+    size_t size = job->changes.count * sizeof(cld__packed_entry);
+    cld__packed_entry *entries = cld__allocate(cld__scratch(job->work), size);
+    cld_status status = entries != NULL ? build_swept_tree(job, false, entries) : CLD_NO_MEMORY;
+    status = status == CLD_OK ? build_swept_tree(job, true, entries) : status;
+    cld__free(cld__scratch(job->work), entries, size);
+    return status;
+}
+
+/* ---- The movers' epoch ---- */
+
+/* Keeps only the changes of colliders that travelled in the catalog, and could be movers. */
+static void select_adoptable(tick_job *job) {
+    size_t kept = 0;
     for (size_t i = 0; i < job->changes.count; i++) {
         cld__change change = job->changes.items[i];
-        if (cld__travelled(change.earlier, change.later)) {
-            CLD_TRY(follow(job, change));
+        if (!change.later.slot->mover && cld__travelled(&change) &&
+            cld__can_be_mover(job->catalog, change.later.slot, false)) {
+            job->changes.items[kept++] = change;
         }
     }
-    cld__time_slice interval = {.snapshot = earlier, .later = &job->snapshot, .swept = &job->swept};
-    return cld__sense_changes(&interval, &job->changes, job->work, job->report);
+    job->changes.count = kept;
 }
 
-static cld_status prepare(ticking *job) {
-    const cld__history_entry *last =
-        job->tick->reset ? NULL : cld__history_newest(&job->world->history);
+static cld_status maintain_movers(tick_job *job) {
+    cld__movers *movers = job->movers;
+    cld__catalog *catalog = job->catalog;
+    select_adoptable(job);
+    job->rebuild = job->rebuild || cld__movers_need_rebuild(movers, catalog, job->changes.count);
+    if (!job->rebuild) {
+        movers->slow_moves += job->changes.count;
+        movers->moves = 0;
+        return CLD_OK;
+    }
+    take_checkpoint(job);
+    for (size_t i = 0; i < job->changes.count; i++) {
+        uint32_t id = job->changes.items[i].id;
+        CLD_TRY(cld__movers_adopt(movers, catalog, id, cld__slot_at(&catalog->slots, id)->pose,
+                                  job->work, job->world->allocator));
+    }
+    return cld__movers_rebuild(movers, catalog, job->work, job->world->allocator);
+}
+
+/* ---- The whole ---- */
+
+/* The movers' BVHs that hold their paths since the last tick. */
+static cld__cow_node *const *last_epoch(const tick_job *job) {
+    return job->rebuild ? job->checkpoint.movers.trees : job->movers->trees;
+}
+
+static cld_status raise_events(tick_job *job, const cld__history_entry *last) {
+    cld__time_slice now = cld__slice_now(job->world);
+    if (last == NULL) {
+        return cld__sense_all(&now, job->work, job->report);
+    }
+    cld__time_slice step = {.state = cld__entry_state(last),
+                            .later = now.state,
+                            .mover_trees = last_epoch(job),
+                            .swept_trees = job->swept_trees};
+    return cld__sense_changes(&step, &now, job->work, job->report);
+}
+
+/* All that can fail. */
+static cld_status prepare(tick_job *job, cld__history_entry *entry) {
+    cld_world *world = job->world;
+    const cld__history_entry *last = job->tick->reset ? NULL : cld__history_newest(&world->history);
     if (last != NULL && job->tick->number <= last->tick) {
         return CLD_STALE_TICK;
     }
     if (last == NULL) {
-        cld__snapshot_settle(&job->snapshot);
+        take_checkpoint(job);
+        cld__catalog_settle(job->catalog);
     }
     CLD_TRY(apply(job));
-    cld__history_prefetch(&job->world->history);
-    CLD_TRY(last != NULL ? examine_changes(job, &last->snapshot)
-                         : cld__sense_all(&job->snapshot, job->work, job->report));
+    if (last != NULL) {
+        CLD_TRY(cld__compare_slots(cld__entry_state(last), cld__state_of(&world->present),
+                                   job->work, &job->changes));
+        CLD_TRY(index_paths(job));
+    }
+    CLD_TRY(maintain_movers(job));
+    CLD_TRY(raise_events(job, last));
     CLD_TRY(cld__report_seal(job->report, job->work));
     CLD_TRY(cld__report_offer(job->tick, job->report));
-    return cld__history_reserve(&job->world->history, job->world->allocator);
+    return cld__history_prepare(&world->history, job->tick->number, &world->present,
+                                world->allocator, entry);
+}
+
+static void commit(tick_job *job, cld__history_entry entry) {
+    cld__history *history = &job->world->history;
+    cld_trash *trash = job->tick->trash;
+    if (job->tick->reset) {
+        cld__history_clear(history, trash);
+    }
+    cld__history_entry *last = cld__history_newest(history);
+    if (last != NULL) {
+        memcpy(last->swept_trees, job->swept_trees, sizeof last->swept_trees);
+    }
+    if (job->rebuild) {
+        cld__history_end_epoch(history, last_epoch(job));
+    }
+    if (job->has_checkpoint) {
+        cld__snapshot_release(&job->checkpoint, NULL);
+    }
+    cld__cow_release(job->saved.poses.root);
+    cld__history_record(history, entry, trash);
+}
+
+static void roll_back(tick_job *job) {
+    if (job->has_checkpoint) {
+        cld__snapshot_replace(&job->world->present, job->checkpoint);
+    }
+    cld__cow_release(job->movers->poses.root);
+    job->movers->poses = job->saved.poses;
+    job->movers->moves = job->saved.moves;
+    job->movers->slow_moves = job->saved.slow_moves;
+    cld__cow_discard_all(job->swept_trees, CLD__TREE_KINDS, NULL);
 }
 
 cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work,
@@ -137,19 +279,18 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     if (tick->number <= -TICK_LIMIT || tick->number >= TICK_LIMIT) {
         return CLD_INVALID;
     }
-    ticking job = {world, tick, work, report, cld__snapshot_share(&world->present), {{{0}}}, {0}};
-    cld_status status = prepare(&job);
-    cld__free(cld__scratch(work), job.changes.items, job.changes.capacity * sizeof(cld__change));
-    if (status != CLD_OK) {
-        cld__snapshot_release(&job.snapshot, NULL);
-        cld__swept_proxies_release(&job.swept, NULL);
+    cld__snapshot *present = &world->present;
+    tick_job job = {world,          tick, work, report, &present->catalog, &present->movers,
+                    present->movers};
+    cld__cow_retain(job.saved.poses.root);
+    cld__history_entry entry;
+    cld_status status = prepare(&job, &entry);
+    cld__changes_free(&job.changes, work);
+    if (status == CLD_OK) {
+        commit(&job, entry);
+    } else {
+        roll_back(&job);
         cld__report_fail(tick, report, status);
-        return status;
     }
-    if (tick->reset) {
-        cld__history_clear(&world->history, tick->trash);
-    }
-    cld__snapshot_replace(&world->present, job.snapshot);
-    cld__history_record(&world->history, tick->number, &world->present, job.swept, tick->trash);
-    return CLD_OK;
+    return status;
 }

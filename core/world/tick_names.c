@@ -1,7 +1,10 @@
 #include "core/world/tick_names.h"
 
 #include "core/world/tick_report.h"
+#include "core/world/world.h"
 #include <string.h>
+
+enum { LOOKUP_STEPS = 20 };
 
 static cld_status refuse(cld_tick_report *report, const char *name) {
     report->missing_count = 0;
@@ -14,8 +17,9 @@ static const char *name_at(const cld_tick *tick, size_t index) {
                                     : tick->teleports.items[index - tick->pose_count];
 }
 
-static cld_status find_names(const cld__snapshot *snapshot, const cld_tick *tick, size_t start,
-                             size_t end, uint32_t *ids, cld_tick_report *report) {
+static cld_status find_names(const cld__catalog *catalog, const cld_tick *tick, size_t start,
+                             size_t end, uint32_t *ids, cld_work *work, cld_tick_report *report) {
+    CLD_TRY(cld__spend(work, (end - start) * LOOKUP_STEPS));
     for (; start < end; start += CLD__BATCH) {
         size_t count = end - start < CLD__BATCH ? end - start : CLD__BATCH;
         const char *names[CLD__BATCH];
@@ -23,7 +27,7 @@ static cld_status find_names(const cld__snapshot *snapshot, const cld_tick *tick
             names[i] = name_at(tick, start + i);
             CLD_TRY(names[i] != NULL ? CLD_OK : refuse(report, NULL));
         }
-        cld__name_table_find_many(&snapshot->table, &snapshot->slots, names, count, &ids[start]);
+        cld__name_table_find_many(&catalog->table, &catalog->slots, names, count, &ids[start]);
         for (size_t i = 0; i < count; i++) {
             CLD_TRY(ids[start + i] != CLD__NO_ID ? CLD_OK : cld__report_missing(report, names[i]));
         }
@@ -31,7 +35,8 @@ static cld_status find_names(const cld__snapshot *snapshot, const cld_tick *tick
     return CLD_OK;
 }
 
-/* The index of an id that came before too, or `count`. `slots` is an empty hash set. */
+/* The index of the first id that repeats an earlier one, or `count`. `slots` is an empty hash set.
+ */
 static size_t first_repeat(const uint32_t *ids, size_t count, uint32_t *slots, size_t slot_count,
                            uint64_t key) {
     for (size_t i = 0; i < count; i++) {
@@ -46,7 +51,7 @@ static size_t first_repeat(const uint32_t *ids, size_t count, uint32_t *slots, s
     return count;
 }
 
-static cld_status check_repeats(const cld__snapshot *snapshot, const cld_tick *tick,
+static cld_status check_repeats(const cld__catalog *catalog, const cld_tick *tick,
                                 const uint32_t *ids, cld_work *work, cld_tick_report *report) {
     size_t slot_count = 2;
     while (slot_count < 4 * tick->pose_count) {
@@ -57,13 +62,14 @@ static cld_status check_repeats(const cld__snapshot *snapshot, const cld_tick *t
         return CLD_NO_MEMORY;
     }
     memset(slots, 0xff, slot_count * sizeof *slots);
-    size_t repeat = first_repeat(ids, tick->pose_count, slots, slot_count, snapshot->table.seed[0]);
+    size_t repeat = first_repeat(ids, tick->pose_count, slots, slot_count, catalog->table.seed[0]);
     cld__free(cld__scratch(work), slots, slot_count * sizeof *slots);
     return repeat < tick->pose_count ? refuse(report, tick->poses[repeat].name) : CLD_OK;
 }
 
-void cld__id_cache_remember(cld__id_cache *id_cache, const uint32_t *ids, size_t count,
-                            cld_allocator *allocator) {
+/* The cache is only a hint, so without memory it is left as it was. */
+static void remember(cld__id_cache *id_cache, const uint32_t *ids, size_t count,
+                     cld_allocator *allocator) {
     uint32_t *kept =
         cld__reserve(allocator, id_cache->ids, &id_cache->capacity, count, sizeof *ids);
     if (kept != NULL) {
@@ -76,66 +82,67 @@ void cld__id_cache_free(cld__id_cache *id_cache, cld_allocator *allocator) {
     cld__free(allocator, id_cache->ids, id_cache->capacity * sizeof *id_cache->ids);
 }
 
-static bool guesses_hold(const cld__snapshot *snapshot, const uint32_t *ids,
-                         const cld_placement *poses, size_t count) {
+/* How many of a batch of poses, from the first, have the guessed ids. */
+static size_t check_guesses(const cld__catalog *catalog, const uint32_t *ids,
+                            const cld_placement *poses, size_t count) {
     const cld__slot *slots[CLD__BATCH];
     for (size_t i = 0; i < count; i++) {
-        slots[i] = cld__slot_or_free(&snapshot->slots, ids[i]);
+        slots[i] = cld__slot_or_free(&catalog->slots, ids[i]);
         cld__prefetch(slots[i], sizeof(cld__slot));
+        __builtin_prefetch(poses[i].name);
     }
     for (size_t i = 0; i < count; i++) {
-        if (slots[i]->def == NULL || poses[i].name == NULL) {
-            return false;
-        }
-        cld__prefetch(slots[i]->def, sizeof(cld__collider_def));
-        cld__prefetch(slots[i]->shape, CLD__SHAPE_HEAD);
+        __builtin_prefetch(slots[i]->def != NULL ? cld__slot_name(slots[i]) : NULL);
     }
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(cld__slot_name(slots[i]), poses[i].name) != 0) {
-            return false;
-        }
+    size_t right = 0;
+    while (right < count && slots[right]->def != NULL && poses[right].name != NULL &&
+           strcmp(cld__slot_name(slots[right]), poses[right].name) == 0) {
+        right++;
     }
-    return true;
+    return right;
 }
 
-static bool same_as_last(const cld__snapshot *snapshot, const cld__id_cache *last,
-                         const cld_tick *tick) {
-    bool same = last->count == tick->pose_count;
-    for (size_t start = 0; same && start < last->count; start += CLD__BATCH) {
-        size_t count = last->count - start < CLD__BATCH ? last->count - start : CLD__BATCH;
-        same = guesses_hold(snapshot, last->ids + start, tick->poses + start, count);
+/* The length of the prefix that the tick's names share with the last tick's. */
+static size_t common_prefix(const cld__catalog *catalog, const cld__id_cache *last,
+                            const cld_tick *tick) {
+    size_t most = last->count < tick->pose_count ? last->count : tick->pose_count, length = 0;
+    for (size_t right = CLD__BATCH; right == CLD__BATCH && length < most; length += right) {
+        size_t count = most - length < CLD__BATCH ? most - length : CLD__BATCH;
+        right = check_guesses(catalog, last->ids + length, tick->poses + length, count);
     }
-    return same;
+    return length;
 }
 
-static cld_status find_poses(const cld__snapshot *snapshot, const cld__id_cache *last,
-                             const cld_tick *tick, cld_work *work, uint32_t *ids,
+static cld_status find_poses(cld_world *world, const cld_tick *tick, cld_work *work, uint32_t *ids,
                              cld_tick_report *report) {
-    if (same_as_last(snapshot, last, tick)) {
-        for (size_t i = 0; i < last->count; i++) {
-            ids[i] = last->ids[i];
-        }
+    const cld__catalog *catalog = &world->present.catalog;
+    size_t known = common_prefix(catalog, &world->id_cache, tick);
+    if (known > 0) {
+        memcpy(ids, world->id_cache.ids, known * sizeof *ids);
+    }
+    if (known == tick->pose_count) {
         return CLD_OK;
     }
     const char *repeated = NULL;
-    CLD_TRY(find_names(snapshot, tick, 0, tick->pose_count, ids, report));
+    CLD_TRY(find_names(catalog, tick, known, tick->pose_count, ids, work, report));
     CLD_TRY(cld__report_sort_missing(report, work, &repeated));
-    return repeated != NULL ? refuse(report, repeated)
-                            : check_repeats(snapshot, tick, ids, work, report);
+    CLD_TRY(repeated != NULL ? refuse(report, repeated)
+                             : check_repeats(catalog, tick, ids, work, report));
+    remember(&world->id_cache, ids, tick->pose_count, world->allocator);
+    return CLD_OK;
 }
 
-cld_status cld__resolve_tick_names(const cld__snapshot *snapshot, const cld__id_cache *last,
-                                   const cld_tick *tick, cld_work *work, uint32_t *ids,
-                                   cld_tick_report *report) {
+cld_status cld__resolve_tick_names(cld_world *world, const cld_tick *tick, cld_work *work,
+                                   uint32_t *ids, cld_tick_report *report) {
     for (size_t i = 0; i < tick->pose_count; i++) {
         cld_pose pose = tick->poses[i].pose;
         pose.angle = tick->poses[i].keep_angle ? 0 : pose.angle;
         CLD_TRY(cld__pose_valid(pose) ? CLD_OK : refuse(report, tick->poses[i].name));
     }
     const char *repeated = NULL;
-    CLD_TRY(find_poses(snapshot, last, tick, work, ids, report));
-    CLD_TRY(find_names(snapshot, tick, tick->pose_count, tick->pose_count + tick->teleports.count,
-                       ids, report));
+    CLD_TRY(find_poses(world, tick, work, ids, report));
+    CLD_TRY(find_names(&world->present.catalog, tick, tick->pose_count,
+                       tick->pose_count + tick->teleports.count, ids, work, report));
     CLD_TRY(cld__report_sort_missing(report, work, &repeated));
     return report->missing_count == 0 || tick->skip_missing ? CLD_OK : CLD_NOT_FOUND;
 }

@@ -18,9 +18,9 @@ bool cld_view_body(const cld_view *view, const char *name, cld_body *body) {
     if (!view->past && name != NULL) {
         uint32_t id = 0;
         const cld__slot *slot =
-            cld__name_cache_find(view->world->name_cache, &view->world->present, name, &id);
+            cld__name_cache_find(view->world->name_cache, &view->world->present.catalog, name, &id);
         if (slot != NULL) {
-            *body = cld__slot_body(slot);
+            *body = cld__slot_body(slot, cld__pose_in(&view->world->present.movers.poses, slot));
         }
         return slot != NULL;
     }

@@ -9,13 +9,13 @@ cld_status cld_world_create(const cld_world_options *options, cld_world **world)
     if (made == NULL) {
         return CLD_NO_MEMORY;
     }
-    *made = (cld_world){.present.table.seed = {options->seed[0], options->seed[1]},
+    *made = (cld_world){.present.catalog.table.seed = {options->seed[0], options->seed[1]},
                         .history.window = options->history,
                         .allocator = options->allocator};
-    /* The base's table is shared, and so its key is too. */
+    /* The base's name table is shared, and so is its hash key. */
     if (options->base != NULL && cld_world_count(options->base) > 0) {
         made->present = cld__snapshot_share(&options->base->present);
-        cld__snapshot_settle(&made->present);
+        cld__catalog_settle(&made->present.catalog);
     }
     *world = made;
     return CLD_OK;
@@ -53,18 +53,27 @@ void cld_world_discard(cld_world *world, cld_trash *trash) {
 }
 
 size_t cld_world_count(const cld_world *world) {
-    return world->present.table.count;
+    return world->present.catalog.table.count;
 }
 
 cld_status cld_world_move(cld_world *world, const char *name, cld_pose pose) {
     if (name == NULL || !cld__pose_valid(pose)) {
         return CLD_INVALID;
     }
+    cld__catalog *catalog = &world->present.catalog;
+    cld__movers *movers = &world->present.movers;
     uint32_t id = 0;
-    if (cld__name_cache_find(world->name_cache, &world->present, name, &id) == NULL) {
+    const cld__slot *slot = cld__name_cache_find(world->name_cache, catalog, name, &id);
+    if (slot == NULL) {
         return CLD_NOT_FOUND;
     }
-    return cld__snapshot_move(&world->present, id, pose, NULL, world->allocator);
+    cld_pose from = *cld__pose_in(&movers->poses, slot), to = cld__pose_flushed(pose);
+    size_t left = !cld__same_pose(from, to);
+    if (slot->mover) {
+        CLD_TRY(cld__movers_place(movers, catalog, &(cld_placement){.pose = to}, &id, 1,
+                                  world->allocator, &left));
+    }
+    return left > 0 ? cld__catalog_move(catalog, id, from, to, NULL, world->allocator) : CLD_OK;
 }
 
 cld_status cld_world_delete(cld_world *world, const char *name) {
@@ -72,10 +81,10 @@ cld_status cld_world_delete(cld_world *world, const char *name) {
         return CLD_INVALID;
     }
     uint32_t id = 0;
-    if (cld__name_cache_find(world->name_cache, &world->present, name, &id) == NULL) {
+    if (cld__name_cache_find(world->name_cache, &world->present.catalog, name, &id) == NULL) {
         return CLD_NOT_FOUND;
     }
-    return cld__snapshot_delete(&world->present, id, world->allocator);
+    return cld__catalog_delete(&world->present.catalog, id, world->allocator);
 }
 
 void cld_world_prefetch(cld_world *world, cld_names names) {
@@ -87,6 +96,7 @@ void cld_world_prefetch(cld_world *world, cld_names names) {
     }
     for (size_t start = 0; start < names.count; start += CLD__BATCH) {
         size_t count = names.count - start < CLD__BATCH ? names.count - start : CLD__BATCH;
-        cld__name_cache_take(world->name_cache, &world->present, names.items + start, count);
+        cld__name_cache_take(world->name_cache, &world->present.catalog, names.items + start,
+                             count);
     }
 }

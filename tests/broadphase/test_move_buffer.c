@@ -37,7 +37,8 @@ static void empty(rows *scene) {
 }
 
 static uint32_t waiting_in(const cld_world *world) {
-    const cld__move_buffer *move_buffer = (const cld__move_buffer *)world->present.move_buffer;
+    const cld__move_buffer *move_buffer =
+        (const cld__move_buffer *)world->present.catalog.move_buffer;
     return move_buffer != NULL ? move_buffer->leaf.count : 0;
 }
 
@@ -115,16 +116,14 @@ START_TEST(waiting_moves_survive_copies_deletes_and_failures) {
 }
 END_TEST
 
-START_TEST(the_past_is_right_while_moves_wait_in_it) {
+START_TEST(the_past_is_right_when_a_few_of_many_movers_jump) {
     static rows scene;
     fill(&scene);
-    /* Once most have moved after the first tick, the tree of what moves is a large one too. */
     tick(scene.world, (cld_tick){.number = 0});
     for (size_t row = 0; row < DISCS; row++) {
         starve(&scene, row, scene.x[row] < ROW ? COLUMNS : scene.x[row] - ROW, false);
     }
     tick(scene.world, (cld_tick){.number = 1});
-    size_t waiting = 0;
     for (int64_t number = 2; number < 40; number++) {
         double before[RESTLESS];
         memcpy(before, scene.x, sizeof before);
@@ -135,14 +134,12 @@ START_TEST(the_past_is_right_while_moves_wait_in_it) {
                    false);
         }
         tick(scene.world, (cld_tick){.number = number});
-        waiting += waiting_in(scene.world);
         for (size_t row = 0; row < RESTLESS; row++) {
             expect_at(view_at(scene.world, (double)number - 1), row, before[row]);
             expect_at(view_at(scene.world, (double)number - 0.5), row,
                       (before[row] + scene.x[row]) / 2);
         }
     }
-    ck_assert_uint_gt(waiting, 40);
     expect_all(scene.world, scene.x);
     empty(&scene);
 }
@@ -150,5 +147,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, waiting_moves_survive_copies_deletes_and_failures);
-    tcase_add_test(tests, the_past_is_right_while_moves_wait_in_it);
+    tcase_add_test(tests, the_past_is_right_when_a_few_of_many_movers_jump);
 }

@@ -73,6 +73,12 @@ static cld_pose random_pose(stage *set) {
 }
 
 static cld_pose next_pose(stage *set, cld_pose pose) {
+    if (set->steady && !one_in(set, 100)) {
+        pose.x += rng_real(&set->random, -0.2, 0.6);
+        pose.y += rng_real(&set->random, -0.4, 0.4);
+        pose.angle += pose.angle != 0 ? rng_real(&set->random, -1, 1) : 0;
+        return pose;
+    }
     if (one_in(set, 6)) {
         return random_pose(set);
     }
@@ -198,16 +204,17 @@ static cld_status tick_once(twin *pair, cld_work *work) {
     request.reset = one_in(set, 40);
     next.tick += request.reset ? -20 : one_in(set, 5) ? rng_int(&set->random, 2, 15) : 1;
     request.number = next.tick;
-    int odds = one_in(set, 4) ? 1 : 10;
+    int odds = set->steady || one_in(set, 4) ? 1 : 10;
     for (size_t i = 0; i < set->name_count; i++) {
         cld_pose *pose = &next.items[i].collider.pose;
-        if (one_in(set, odds)) {
+        bool resting = set->steady && i % 8 == 0 && next.tick % 128 > 16;
+        if (one_in(set, odds) && !resting) {
             cld_placement placement = {set->names[i].text, next_pose(set, *pose), one_in(set, 4)};
             poses[request.pose_count++] = placement;
             *pose = (cld_pose){placement.pose.x, placement.pose.y,
                                placement.keep_angle ? pose->angle : placement.pose.angle};
         }
-        if (one_in(set, 20)) {
+        if (one_in(set, set->steady ? 400 : 20)) {
             teleports[request.teleports.count++] = set->names[i].text;
             next.items[i].jumps++;
         }
@@ -254,6 +261,9 @@ static cld_status hand_over(twin *pair) {
 }
 
 cld_status twin_change(twin *pair, cld_work *work) {
+    if (pair->stage->steady && one_in(pair->stage, 2)) {
+        return tick_once(pair, work);
+    }
     int choice = rng_int(&pair->stage->random, 0, 39);
     if (choice < 12) {
         return put_some(pair, work);

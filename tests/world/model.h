@@ -17,6 +17,8 @@ typedef struct stage {
     cld_vec center;
     double spread;
     unsigned lives;
+    bool steady; /* as in a game: most changes are ticks, in which most colliders take a small step
+                  */
 } stage;
 
 typedef struct item {

@@ -1,4 +1,5 @@
 /* Worlds against brute force, under random changes, copies and failures. */
+#include "core/world/world.h"
 #include "tests/world/audit.h"
 #include "tests/world/oracle.h"
 
@@ -120,7 +121,34 @@ START_TEST(a_call_that_fails_changes_nothing) {
 }
 END_TEST
 
+/* Small steps keep colliders in the mover store, across epochs and through failures. */
+START_TEST(steady_movers_equal_brute_force) {
+    static run all;
+    begin_run(&all, seed_for(_i));
+    all.set.steady = true;
+    size_t with_movers = 0, with_ended_epochs = 0;
+    for (int step = 0; step < STEPS; step++) {
+        size_t index = choose_twin(&all);
+        twin *pair = all.twins[index];
+        if (step % (all.set.name_count < MODEL_NAMES ? 3 : 20) == 0) {
+            starve(pair, all.owners[index], twin_change, (shortage)(step / 3 % SHORTAGES));
+            audit_world(pair->world);
+        }
+        MUST(twin_change(pair, NULL));
+        for (int i = 0; i < QUERIES; i++) {
+            MUST(check_query(pair, NULL));
+        }
+        const cld__catalog *catalog = &pair->world->present.catalog;
+        with_movers += catalog->mover_count > catalog->stale_movers;
+        with_ended_epochs += pair->world->history.ended > 0;
+    }
+    ck_assert(with_movers > STEPS / 4 && with_ended_epochs > 0);
+    end_run(&all);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, queries_equal_brute_force, 0, SEEDS);
     tcase_add_loop_test(tests, a_call_that_fails_changes_nothing, 0, 4);
+    tcase_add_loop_test(tests, steady_movers_equal_brute_force, 0, 5);
 }
