@@ -2,24 +2,34 @@
 // One attempt to reach the daemon. Requests wait in it until the handshake is accepted.
 
 const net = require("node:net");
+const { StringDecoder } = require("node:string_decoder");
 const tls = require("node:tls");
 const { CollidedError, ConnectionLost, decode, parseAddress } = require("./wire");
 
 /** @typedef {(outcome: import("./index").Reply | CollidedError) => void} Callback */
 
+const READ_SIZE = 65536;
+
 /**
  * @param {string} address
  * @param {tls.ConnectionOptions | undefined} secure
+ * @param {(text: string) => void} receive
  * @returns {net.Socket}
  */
-function openSocket(address, secure) {
-  const endpoint = parseAddress(address);
+function openSocket(address, secure, receive) {
+  // Reading into one buffer costs less than a stream's "data" events.
+  const [buffer, decoder] = [Buffer.allocUnsafe(READ_SIZE), new StringDecoder()];
+  const callback = (/** @type {number} */ count) => {
+    receive(decoder.write(buffer.subarray(0, count)));
+    return true;
+  };
+  const endpoint = { ...parseAddress(address), onread: { buffer, callback } };
   if (!secure || !("port" in endpoint)) {
     return net.connect(endpoint);
   }
   // Node sends no server name (SNI) unless told, and an IP address is not allowed as one.
-  const { host = "", port } = endpoint;
-  return tls.connect({ servername: net.isIP(host) ? undefined : host, ...secure, host, port });
+  const { host = "" } = endpoint;
+  return tls.connect({ servername: net.isIP(host) ? undefined : host, ...secure, ...endpoint });
 }
 
 class Connection {
@@ -59,7 +69,7 @@ class Connection {
       this.#flush();
       opened(this.failure);
     });
-    this.#socket = openSocket(address, secure).setNoDelay().setEncoding("utf8");
+    this.#socket = openSocket(address, secure, (text) => this.#receive(text)).setNoDelay();
     this.#socket.once(secure ? "secureConnect" : "connect", () => {
       this.#connected = true;
       if (handshake) {
@@ -69,7 +79,6 @@ class Connection {
       }
       this.#restartTimer();
     });
-    this.#socket.on("data", (text) => this.#receive(String(text)));
     this.#socket.on("error", (error) => this.#failAsLost(error.message || Object(error).code));
     this.#socket.on("end", () => this.#failAsLost("closed by the other end"));
     this.#timer = timeout === Infinity ? undefined : setTimeout(() => this.#onTimer(), timeout);
