@@ -213,7 +213,7 @@ cld_status cld__fov_sees(cld__fov *fov, const cld__target *target, bool *seen, d
 static cld_status window_is_near(const cld__fov *fov, const cld_vec window[2],
                                  const cld__target *target, double margin, bool *near) {
     cld_vec ends[2] = {vec_add(fov->eye, window[0]), vec_add(fov->eye, window[1])};
-    if (!bounds_overlap(bounds_between(ends[0], ends[1]), bounds_grow(target->bounds, margin))) {
+    if (!bounds_overlap(bounds_between(ends[0], ends[1]), target->bounds)) {
         return CLD_OK;
     }
     cld_gap gap;
@@ -234,12 +234,11 @@ static cld_status window_is_near(const cld__fov *fov, const cld_vec window[2],
 cld_status cld__fov_passes_near(const cld__fov *fov, const cld__target *target, double margin,
                                 double range, bool *near) {
     *near = false;
-    cld_bounds aabb = bounds_grow(target->bounds, margin);
-    if (is_culled(fov, aabb)) {
+    if (is_culled(fov, target->bounds)) {
         return CLD_OK;
     }
     const cld__visibility_polygon *polygon = &fov->polygon;
-    polar_bounds polar = polar_bounds_of(fov->eye, aabb);
+    polar_bounds polar = polar_bounds_of(fov->eye, target->bounds);
     range = min_d(range, sqrt(polar.far_squared));
     for (const cld__arc *part = polar.parts; part < polar.parts + polar.count; part++) {
         size_t span = cld__polygon_span_at(polygon, part->from);

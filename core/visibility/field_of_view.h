@@ -12,7 +12,7 @@ typedef struct cld__target {
     const char *name;
     uint32_t id;
     cld_body body;
-    cld_bounds bounds;
+    cld_bounds bounds; /* grown by the query's margin */
 } cld__target;
 
 /* Starts as zeroes but for `blockers` and the polygon's `work`. */
@@ -38,7 +38,7 @@ void cld__fov_free(cld__fov *fov);
 cld_status cld__fov_sees(cld__fov *fov, const cld__target *target, bool *seen, double *exposure);
 
 /* For a target that is not seen: whether a line of sight of at most `range` passes within `margin`
- * of it, with no blocker in the gap. Its AABB must have been included with that margin. */
+ * of it, with no blocker in the gap. */
 cld_status cld__fov_passes_near(const cld__fov *fov, const cld__target *target, double margin,
                                 double range, bool *near);
 

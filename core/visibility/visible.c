@@ -3,6 +3,7 @@
 
 #include "core/query/collector.h"
 #include "core/query/eye.h"
+#include "core/visibility/occlusion.h"
 
 #include <collide/visibility.h>
 #include <stdlib.h>
@@ -28,11 +29,8 @@ typedef struct visibility_job {
     viewer *viewers;
     cld__target *targets; /* in byte order of name */
     size_t target_count, target_capacity;
-    /* For one viewer: the indexes of the targets in range that it has not seen yet, and for each
-     * target a sighting, whose name is NULL until it is seen. */
-    uint32_t *unseen;
-    size_t unseen_count;
-    cld_sighting *sightings;
+    cld_sighting *sightings; /* one viewer's, for each target: its name is NULL until it is seen */
+    cld__occludee *candidates;
     cld__fov fov;
 } visibility_job;
 
@@ -91,8 +89,9 @@ static cld_status add_target(void *user, const cld__candidate *candidate) {
     }
     job->targets = targets;
     cld_body body = cld__slice_body(&job->slice, candidate);
+    cld_bounds bounds = bounds_grow(cld_body_bounds(&body), job->query->margin);
     targets[job->target_count++] =
-        (cld__target){cld__candidate_name(candidate), candidate->id, body, cld_body_bounds(&body)};
+        (cld__target){cld__candidate_name(candidate), candidate->id, body, bounds};
     return cld__spend(job->work, SORT_STEPS + 2 * cld__halvings(job->target_count));
 }
 
@@ -120,36 +119,52 @@ static cld_status find_viewers_and_targets(visibility_job *job) {
     return CLD_OK;
 }
 
-/* Moves what can be seen from one point out of the unseen list. */
+/* Lists the targets in range of a point that the viewer has yet to see, and may see from there. */
+static cld_status list_candidates(visibility_job *job, const viewer *who, cld_vec eye,
+                                  size_t *count) {
+    cld_bounds range = bounds_cover(bounds_at(eye), reach_of(job->query));
+    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
+    *count = 0;
+    for (uint32_t i = 0; i < job->target_count; i++) {
+        const cld__target *target = &job->targets[i];
+        job->candidates[*count] = (cld__occludee){vec_sub(bounds_center(target->bounds), eye),
+                                                  bounds_half(target->bounds), target->id, i};
+        *count += job->sightings[i].name == NULL && target->id != who->id &&
+                  bounds_overlap(target->bounds, range);
+    }
+    return cld__cull_occluded(&job->fov.blockers, eye, job->candidates, count);
+}
+
 static cld_status look_from(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
     const cld_visibility *query = job->query;
     cld__fov *fov = &job->fov;
-    CLD_TRY(cld__spend(job->work, 2 * job->unseen_count));
+    size_t count = 0;
+    CLD_TRY(list_candidates(job, who, eye, &count));
+    if (count == 0) {
+        return CLD_OK;
+    }
+    CLD_TRY(cld__spend(job->work, 2 * count));
     cld__fov_begin(fov, eye);
-    for (size_t i = 0; i < job->unseen_count; i++) {
-        cld__fov_include(fov, bounds_grow(job->targets[job->unseen[i]].bounds, query->margin));
+    for (size_t i = 0; i < count; i++) {
+        cld__fov_include(fov, job->targets[job->candidates[i].index].bounds);
     }
     CLD_TRY(cld__fov_build(fov, who->directions, query->within + query->margin));
-    size_t kept = 0;
-    for (size_t i = 0; i < job->unseen_count; i++) {
-        const cld__target *target = &job->targets[job->unseen[i]];
-        cld_sighting *sighting = &job->sightings[job->unseen[i]];
+    for (size_t i = 0; i < count; i++) {
+        const cld__target *target = &job->targets[job->candidates[i].index];
+        cld_sighting *sighting = &job->sightings[job->candidates[i].index];
         bool seen = false;
         CLD_TRY(cld__fov_sees(fov, target, &seen, measure ? &sighting->exposure : NULL));
         if (!seen && query->margin > 0) {
             CLD_TRY(cld__fov_passes_near(fov, target, query->margin, query->within, &seen));
         }
         sighting->name = seen ? target->name : NULL;
-        job->unseen[kept] = job->unseen[i];
-        kept += !seen;
     }
-    job->unseen_count = kept;
     return CLD_OK;
 }
 
 static cld_status peek_around(visibility_job *job, const viewer *who) {
     double skin = tolerance_for(vec_norm1(who->eye) + job->query->peek, 0, 0).skin;
-    for (int i = 0; i < PEEK_POINTS && job->query->peek > 0 && job->unseen_count > 0; i++) {
+    for (int i = 0; i < PEEK_POINTS && job->query->peek > 0; i++) {
         cld_vec direction = cld__rotation(i * 2 * M_PI / PEEK_POINTS);
         cld__path step = {.from = who->eye,
                           .to = vec_mul_add(who->eye, direction, job->query->peek),
@@ -165,20 +180,10 @@ static cld_status peek_around(visibility_job *job, const viewer *who) {
 
 /* Leaves what the viewer sees at the start of the sightings. */
 static cld_status look(visibility_job *job, const viewer *who, size_t *count) {
-    cld_bounds range = bounds_cover(bounds_at(who->eye), reach_of(job->query));
-    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
-    job->unseen_count = 0;
-    for (size_t i = 0; i < job->target_count; i++) {
-        job->sightings[i] = (cld_sighting){0};
-        job->unseen[job->unseen_count] = (uint32_t)i;
-        job->unseen_count +=
-            job->targets[i].id != who->id && bounds_overlap(job->targets[i].bounds, range);
-    }
+    memset(job->sightings, 0, job->target_count * sizeof *job->sightings);
     job->fov.blockers.exempt[0] = who->id;
-    if (job->unseen_count > 0) {
-        CLD_TRY(look_from(job, who, who->eye, job->query->exposure));
-        CLD_TRY(peek_around(job, who));
-    }
+    CLD_TRY(look_from(job, who, who->eye, job->query->exposure));
+    CLD_TRY(peek_around(job, who));
     *count = 0;
     for (size_t i = 0; i < job->target_count; i++) {
         job->sightings[*count] = job->sightings[i];
@@ -189,12 +194,12 @@ static cld_status look(visibility_job *job, const viewer *who, size_t *count) {
 
 static cld_status visit_viewers(visibility_job *job, cld_sighting_visitor *visit, void *user) {
     size_t room = job->target_count + 1;
-    size_t size = room * (sizeof *job->sightings + sizeof *job->unseen);
+    size_t size = room * (sizeof *job->sightings + sizeof *job->candidates);
     job->sightings = cld__allocate(cld__scratch(job->work), size);
     if (job->sightings == NULL) {
         return CLD_NO_MEMORY;
     }
-    job->unseen = (uint32_t *)(job->sightings + room);
+    job->candidates = (cld__occludee *)(job->sightings + room);
     job->fov.polygon.work = job->work;
     job->fov.blockers = (cld__blockers){.slice = &job->slice,
                                         .filter = &job->blocker_filter,

@@ -1,0 +1,128 @@
+#include "core/visibility/occlusion.h"
+
+#include "core/geometry/outline.h"
+
+/* Ends a broad-phase query that has its answer. */
+#define FINISHED CLD_NOT_FOUND
+
+enum {
+    SHADOW_CLEARANCE = 4, /* in skins */
+    FREE_MISSES = 4, /* rays that hide nothing, before an open scene is left to the exact test */
+    TESTS_A_STEP = 8,
+};
+
+/* What lies behind a segment, as three half-planes: dot(normal, x) > offset. */
+typedef struct shadow {
+    cld_vec normals[3];
+    double offsets[3];
+    double slack;
+} shadow;
+
+typedef struct culling {
+    cld__shape_query ray;
+    const cld__blockers *blockers;
+    cld_vec eye;
+    cld__occludee *list;
+    size_t count, next; /* the ray is aimed at list[next] */
+    uint32_t owner;
+} culling;
+
+/* The widest segment inside the piece, as seen from the eye, running counter-clockwise. */
+static void silhouette(const cld__convex_piece *piece, cld_vec eye, cld_vec ends[2]) {
+    ends[0] = ends[1] = vec_sub(piece->points[0], eye);
+    if (piece->count == 1) {
+        cld_vec aside = vec_scale(vec_left(vec_unit(ends[0])), piece->radius);
+        ends[0] = vec_sub(ends[0], aside);
+        ends[1] = vec_add(ends[1], aside);
+    }
+    for (size_t i = 1; i < piece->count; i++) {
+        cld_vec point = vec_sub(piece->points[i], eye);
+        ends[0] = vec_cross(ends[0], point) < 0 ? point : ends[0];
+        ends[1] = vec_cross(ends[1], point) > 0 ? point : ends[1];
+    }
+}
+
+/* False if the eye is too near the silhouette's line to be on one side of it. */
+static bool cast_shadow(const cld__convex_piece *piece, cld_vec eye, shadow *cast) {
+    cld_vec ends[2];
+    silhouette(piece, eye, ends);
+    double size = vec_norm1(ends[0]) + vec_norm1(ends[1]);
+    double magnitude = piece_magnitude(piece) + vec_norm1(eye);
+    double slack = SHADOW_CLEARANCE * tolerance_for(magnitude, 0, size).skin;
+    double area = vec_cross(ends[0], ends[1]), least = slack * size;
+    *cast = (shadow){{vec_left(ends[0]), vec_right(ends[1]), vec_right(vec_sub(ends[1], ends[0]))},
+                     {least, least, area + least},
+                     slack};
+    return area > least;
+}
+
+static inline bool is_in_shadow(const shadow *cast, const cld__occludee *box) {
+    /* The rounding of a normal counts for more the farther away the box is. */
+    double slack = cast->slack * (vec_norm1(box->center) + vec_norm1(box->half));
+    bool inside = true;
+    for (int i = 0; i < 3; i++) {
+        cld_vec normal = cast->normals[i];
+        double nearest = vec_dot(normal, box->center) -
+                         (fabs(normal.x) * box->half.x + fabs(normal.y) * box->half.y);
+        inside &= nearest > cast->offsets[i] + slack;
+    }
+    return inside;
+}
+
+static cld_status try_piece(cld__shape_query *ray, const cld__convex_piece *piece) {
+    culling *job = (culling *)ray;
+    shadow cast;
+    if (!cast_shadow(piece, job->eye, &cast) || !is_in_shadow(&cast, &job->list[job->next])) {
+        return CLD_OK;
+    }
+    size_t tested = job->count - job->next;
+    job->count = job->next;
+    for (size_t i = job->next; i < job->next + tested; i++) {
+        cld__occludee box = job->list[i];
+        job->list[job->count] = box;
+        job->count += (box.id == job->owner) | !is_in_shadow(&cast, &box);
+    }
+    ray->done = true;
+    return cld__spend(ray->work, 1 + tested / TESTS_A_STEP);
+}
+
+static cld_status try_blocker(void *user, const cld__candidate *found) {
+    culling *job = user;
+    bool can = false;
+    CLD_TRY(cld__can_block(job->blockers, found, &can));
+    if (!can || found->id == job->list[job->next].id) {
+        return CLD_OK;
+    }
+    cld_body body = cld__slice_body(job->blockers->slice, found);
+    cld__fitted fitted;
+    job->owner = found->id;
+    CLD_TRY(cld__fit(&body, job->ray.work, &fitted));
+    CLD_TRY(cld__query_shape(&job->ray, &fitted.posed));
+    return job->ray.done ? FINISHED : CLD_OK;
+}
+
+cld_status cld__cull_occluded(const cld__blockers *blockers, cld_vec eye, cld__occludee *list,
+                              size_t *count) {
+    culling job = {.ray = {.box = bounds_at(eye),
+                           .moving = true,
+                           .limit = 1,
+                           .work = blockers->work,
+                           .on_piece = try_piece},
+                   .blockers = blockers,
+                   .eye = eye,
+                   .list = list,
+                   .count = *count};
+    /* `next` counts the misses, and each target culled pays for one more. */
+    while (job.next < job.count && job.next < FREE_MISSES + *count - job.count) {
+        job.ray.by = list[job.next].center;
+        job.ray.done = false;
+        cld__bvh_query_input query =
+            cld__cast_query(job.ray.box, job.ray.by, cld__slice_origin(blockers->slice));
+        cld_status status = cld__slice_query(blockers->slice, CLD__SOLIDS, &query, blockers->work,
+                                             try_blocker, &job);
+        CLD_TRY(status == FINISHED ? CLD_OK : status);
+        job.next += !job.ray.done;
+    }
+    *count = job.count;
+    return CLD_OK;
+}
