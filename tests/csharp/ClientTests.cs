@@ -281,11 +281,12 @@ sealed class ClientTests : Fixture
         await client.FlushAsync();
         True(calls.All(call => call.Result.Area > 0));
 
-        Fails("connect-failed", Own(new Client(address, token, tls: true)).Ping());
+        var byAuthority = Own(new Client(address, token, tls: true));
+        True(Fails("connect-failed", byAuthority.Ping()).Message.Contains("ChainErrors"));
         byte[] other = certificate.RawData;
         other[other.Length - 1] ^= 1;
-        var mistrustful = new Client(address, pinnedCertificate: new X509Certificate2(other));
-        Fails("connect-failed", Own(mistrustful).Ping());
+        var byOther = Own(new Client(address, pinnedCertificate: new X509Certificate2(other)));
+        True(Fails("connect-failed", byOther.Ping()).Message.Contains("not the pinned one"));
     }
 
     public void BadArguments()

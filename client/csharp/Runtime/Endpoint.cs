@@ -5,6 +5,7 @@ using System.Linq;
 using System.Net;
 using System.Net.Security;
 using System.Net.Sockets;
+using System.Security.Authentication;
 using System.Security.Cryptography.X509Certificates;
 using System.Text.RegularExpressions;
 using System.Threading.Tasks;
@@ -48,9 +49,18 @@ namespace Collided
             Socket socket = await Connect(own).ConfigureAwait(false);
             var stream = new NetworkStream(socket);
             if (!tls) return stream;
-            var secure = new SslStream(stream, false, IsTrusted);
+            string problem = null;
+            var secure = new SslStream(stream, false,
+                (sender, shown, chain, errors) => (problem = Check(shown, errors)) == null);
             own(secure);
-            await secure.AuthenticateAsClientAsync(host).ConfigureAwait(false);
+            try
+            {
+                await secure.AuthenticateAsClientAsync(host).ConfigureAwait(false);
+            }
+            catch (AuthenticationException) when (problem != null)
+            {
+                throw new AuthenticationException($"its certificate is not trusted: {problem}");
+            }
             return secure;
         }
 
@@ -83,11 +93,12 @@ namespace Collided
             return found.Select(each => (EndPoint)new IPEndPoint(each, port)).ToArray();
         }
 
-        bool IsTrusted(
-            object sender, X509Certificate certificate, X509Chain chain, SslPolicyErrors errors)
+        /// <summary>Why the certificate is not trusted, or null.</summary>
+        string Check(X509Certificate certificate, SslPolicyErrors errors)
         {
-            if (pinned == null) return errors == SslPolicyErrors.None;
-            return certificate != null && certificate.GetRawCertData().SequenceEqual(pinned);
+            if (pinned == null) return errors == SslPolicyErrors.None ? null : errors.ToString();
+            bool same = certificate != null && certificate.GetRawCertData().SequenceEqual(pinned);
+            return same ? null : "it is not the pinned one";
         }
     }
 }
