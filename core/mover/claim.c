@@ -6,6 +6,19 @@
 /* A round corner is followed in tangents of this fraction of its radius. */
 #define ARC_STEP 0.25
 
+/* How far an obstacle's flat side with this normal goes on from `point`; 0 if it has none. */
+static double flat_length_left(const cld__minkowski *shape, cld_vec normal, cld_vec point,
+                               bool forward) {
+    double left = 0;
+    for (size_t i = 0; i < shape->count; i++) {
+        if (vec_dot(shape->faces[i].normal, normal) > SAME_NORMAL) {
+            double along = face_along(shape, i, point);
+            left = max_d(left, forward ? shape->faces[i].length - along : along);
+        }
+    }
+    return left;
+}
+
 /* How far the deflected move can go before its surface ends, or INFINITY. */
 static double distance_to_corner(const cld__space *space, const cld__deflection *deflection) {
     cld_vec normal = surface_normal(deflection->surface);
@@ -15,11 +28,8 @@ static double distance_to_corner(const cld__space *space, const cld__deflection 
     for (const cld__obstacle *obstacle = space->obstacles; obstacle != NULL;
          obstacle = obstacle->next) {
         for (size_t i = 0; obstacle_touches(obstacle) && i < obstacle->normal_count; i++) {
-            const cld__face *face = &obstacle->shape.faces[obstacle->faces[i]];
-            double along = face_along(&obstacle->shape, obstacle->faces[i], space->point);
-            bool flat = vec_dot(face->normal, normal) > 1 - 1e-12;
-            double left = flat ? max_d(forward ? face->length - along : along, 0) : 0;
-            left += ARC_STEP * obstacle->shape.radius;
+            double left = flat_length_left(&obstacle->shape, normal, space->point, forward) +
+                          ARC_STEP * obstacle->shape.radius;
             if (vec_dot(obstacle->normals[i], normal) > 1 - 1e-6 && left > obstacle->tolerance) {
                 farthest = max_d(farthest, left);
             }

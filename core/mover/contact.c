@@ -1,21 +1,8 @@
 /* What the mover touches: the ground under it, and the contacts to report. */
 #include "core/mover/mover.h"
 
-/* Normals whose dot product is above this belong to one surface. */
-#define SAME_NORMAL (1 - 1e-8)
 /* A surface faces up if its normal's upward part is more than rounding. */
 #define FACES_UP 1e-9
-
-/* How far the mover reaches from its position along a unit direction. */
-static double mover_extent(const cld__space *space, cld_vec direction) {
-    double extent = -INFINITY;
-    for (const cld__mover_piece *piece = space->pieces; piece != NULL; piece = piece->next) {
-        for (size_t i = 0; i < piece->count; i++) {
-            extent = max_d(extent, vec_dot(piece->hull[i], direction) + piece->radius);
-        }
-    }
-    return extent;
-}
 
 /* Whether the contact is at the end of an edge of the blocker that is ground, and on no steep one.
  */
@@ -48,7 +35,7 @@ cld__footing cld__footing_on(const cld__mover *mover, cld__surface surface) {
     const cld__space *space = &mover->space;
     cld_vec contact = cld__obstacle_contact(surface.obstacle, space->point, surface.which);
     double height = vec_dot(vec_sub(contact, space->point), mover->up) +
-                    mover_extent(space, vec_negate(mover->up));
+                    cld__mover_extent(space, vec_negate(mover->up));
     /* The step before this one may touch the mover as high up as any ground can. */
     double highest_ground = surface.obstacle->shape.radius * (1 - mover->ground_cosine);
     bool in_reach = height <= mover->step + highest_ground + space->slop;

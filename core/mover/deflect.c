@@ -2,19 +2,15 @@
  * best one that no other surface blocks is taken. */
 #include "core/mover/mover.h"
 
-/* A move that is this close to head-on stops, rather than creeping by its rounding error. */
-#define HEAD_ON 0x1p-40
-
 static cld_vec project_along(cld_vec by, cld_vec tangent) {
-    double along = vec_dot(by, tangent);
-    return fabs(along) > HEAD_ON * vec_norm1(by) ? vec_scale(tangent, along) : ORIGIN;
+    return vec_scale(tangent, component_along(by, tangent));
 }
 
 static cld_vec move_along(const cld__mover *mover, cld_vec by, cld_vec normal,
                           cld__footing footing) {
     cld_vec up = mover->up, right = vec_right(up), tangent = vec_right(normal);
     cld_vec sideways = project_along(by, right);
-    double level = vec_dot(normal, up), rise = vec_dot(by, up);
+    double level = vec_dot(normal, up), rise = component_along(by, up);
     if (footing == FOOTING_GROUND) {
         return vec_scale(tangent, vec_dot(sideways, right) / level);
     }
@@ -36,7 +32,7 @@ static cld__deflection propose(const cld__mover *mover, cld_vec by, cld__surface
         return (cld__deflection){true, project_along(by, vec_right(normal)), surface, FOOTING_NONE};
     }
     cld__footing footing = cld__footing_on(mover, surface);
-    footing = footing == FOOTING_LEDGE && vec_dot(by, mover->up) > 0 ? FOOTING_NONE : footing;
+    footing = footing == FOOTING_LEDGE && mover_rises(mover, by) ? FOOTING_NONE : footing;
     return (cld__deflection){true, move_along(mover, by, normal, footing), surface, footing};
 }
 

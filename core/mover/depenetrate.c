@@ -228,6 +228,7 @@ static cld_status search_radius(push_search *search, double depth) {
     return CLD_OK;
 }
 
+/* Replaces a push along the normal of ground with one straight up, if that is free too. */
 static cld_status straighten(push_search *search, const cld__push_rules *rules) {
     cld_vec by = vec_sub(search->best, search->from);
     double rise = vec_dot(by, rules->up);
@@ -235,11 +236,18 @@ static cld_status straighten(push_search *search, const cld__push_rules *rules) 
         vec_cross(by, rules->up) == 0) {
         return CLD_OK;
     }
-    double height = vec_dot(by, by) / rise;
-    push_search upward = {search->space, search->from, rules->up,
-                          min_d(2 * height, rules->max_distance)};
+    double height = min_d(2 * vec_dot(by, by) / rise, rules->max_distance);
+    push_search upward = {search->space, search->from, rules->up, height};
     CLD_TRY(prepare(&upward));
-    CLD_TRY(try_point(&upward, vec_mul_add(search->from, rules->up, height)));
+    cld_vec above = vec_mul_add(search->from, rules->up, height);
+    for (const cld__obstacle *obstacle = search->space->obstacles; obstacle != NULL;
+         obstacle = obstacle->next) {
+        if (obstacle->distance < -obstacle->tolerance) {
+            cld__entry_point top =
+                cld__obstacle_raycast(obstacle, above, vec_scale(rules->up, -height));
+            CLD_TRY(top.t < INFINITY ? try_point(&upward, top.point) : CLD_OK);
+        }
+    }
     search->best = upward.found ? upward.best : search->best;
     return CLD_OK;
 }

@@ -32,6 +32,16 @@ static inline bool mover_has_up(const cld__mover *mover) {
     return !vec_equal(mover->up, ORIGIN);
 }
 
+/* The part of a move along a unit axis, or 0 if rounding explains it. */
+static inline double component_along(cld_vec by, cld_vec axis) {
+    double along = vec_dot(by, axis);
+    return fabs(along) > 0x1p-40 * vec_norm1(by) ? along : 0;
+}
+
+static inline bool mover_rises(const cld__mover *mover, cld_vec by) {
+    return component_along(by, mover->up) > 0;
+}
+
 /* contact.c. These read the obstacles as last probed. */
 
 typedef enum cld__footing {

@@ -14,10 +14,9 @@ double cld__obstacle_extent(const cld__obstacle *obstacle, cld_vec direction) {
 
 /* The fan covers the blocker's sloped edges too, so that a one-way ramp holds a mover that is below
  * its top, and a round mover doesn't fall through where a ramp meets a platform. */
-void cld__obstacle_set_one_way(cld__obstacle *obstacle, cld_vec side, double leeway) {
+void cld__obstacle_set_one_way(cld__obstacle *obstacle, cld_vec side) {
     obstacle->one_way = true;
-    obstacle->side = obstacle->fan[0] = obstacle->fan[1] = side;
-    obstacle->leeway = leeway;
+    obstacle->side = obstacle->fan[0] = obstacle->fan[1] = obstacle->fan[2] = side;
     for (size_t i = 0; i < obstacle->shape.count; i++) {
         const cld__face *face = &obstacle->shape.faces[i];
         if (face->length_on_a > 0 && vec_dot(face->normal, side) > ONE_WAY_COSINE) {
@@ -27,46 +26,59 @@ void cld__obstacle_set_one_way(cld__obstacle *obstacle, cld_vec side, double lee
     }
 }
 
-static bool is_beyond(const cld__obstacle *obstacle, cld_vec point, cld_vec direction) {
-    return vec_dot(point, direction) >=
-           cld__obstacle_extent(obstacle, direction) - obstacle->leeway;
+static bool faces_solid_side(const cld__obstacle *obstacle) {
+    return vec_dot(obstacle->normals[0], obstacle->side) > ONE_WAY_COSINE ||
+           vec_dot(obstacle->normals[obstacle->normal_count - 1], obstacle->side) > ONE_WAY_COSINE;
 }
 
 static bool is_on_solid_side(const cld__obstacle *obstacle, cld_vec point) {
-    cld_vec normal = obstacle->normals[0], last = obstacle->normals[obstacle->normal_count - 1];
-    if (obstacle_touches(obstacle) && vec_dot(normal, obstacle->side) <= ONE_WAY_COSINE &&
-        vec_dot(last, obstacle->side) <= ONE_WAY_COSINE) {
+    cld_vec normal = obstacle->normals[0];
+    if (fabs(obstacle->distance) <= obstacle->tolerance && !faces_solid_side(obstacle)) {
         return false;
     }
-    bool in_fan =
-        vec_cross(obstacle->fan[0], normal) > 0 && vec_cross(normal, obstacle->fan[1]) > 0;
-    return is_beyond(obstacle, point, obstacle->side) ||
-           is_beyond(obstacle, point, obstacle->fan[0]) ||
-           is_beyond(obstacle, point, obstacle->fan[1]) ||
-           (in_fan && obstacle->distance >= -obstacle->leeway);
+    double most_leeway = -INFINITY;
+    for (size_t i = 0; i < FAN_SIZE; i++) {
+        if (vec_dot(point, obstacle->fan[i]) >=
+            cld__obstacle_extent(obstacle, obstacle->fan[i]) - obstacle->leeway[i]) {
+            return true;
+        }
+        most_leeway = max_d(most_leeway, obstacle->leeway[i]);
+    }
+    return vec_cross(obstacle->fan[0], normal) > 0 && vec_cross(normal, obstacle->fan[1]) > 0 &&
+           obstacle->distance >= -most_leeway;
 }
 
-/* Finds the two faces that the point is farthest outside. */
-static void probe_faces(cld__obstacle *obstacle, cld_vec point) {
-    double first = -INFINITY, second = -INFINITY;
-    size_t *faces = obstacle->faces;
-    faces[0] = faces[1] = 0;
-    for (size_t i = 0; i < obstacle->shape.count; i++) {
-        double offset = face_offset(&obstacle->shape, i, point);
-        if (offset > first) {
-            second = first;
-            faces[1] = faces[0];
-            first = offset;
-            faces[0] = i;
-        } else if (offset > second) {
-            second = offset;
-            faces[1] = i;
+/* The face that the point is farthest outside, of those whose normal differs from `other`. */
+static size_t farthest_face(const cld__minkowski *shape, cld_vec point, cld_vec other,
+                            double *offset) {
+    size_t face = 0;
+    *offset = -INFINITY;
+    for (size_t i = 0; i < shape->count; i++) {
+        double outside = face_offset(shape, i, point);
+        if (outside > *offset && vec_dot(shape->faces[i].normal, other) <= SAME_NORMAL) {
+            *offset = outside;
+            face = i;
         }
     }
-    obstacle->distance = first;
-    obstacle->normal_count = second >= -obstacle->tolerance ? 2 : 1;
-    obstacle->normals[0] = obstacle->shape.faces[faces[0]].normal;
-    obstacle->normals[1] = obstacle->shape.faces[faces[1]].normal;
+    return face;
+}
+
+static void probe_surface(cld__obstacle *obstacle, cld_vec point) {
+    const cld__minkowski *shape = &obstacle->shape;
+    obstacle->faces[0] = farthest_face(shape, point, ORIGIN, &obstacle->distance);
+    obstacle->normals[0] = shape->faces[obstacle->faces[0]].normal;
+    obstacle->normal_count = 1;
+    if (obstacle_is_round(obstacle)) {
+        cld__closest_feature closest = cld__find_closest_feature(shape, point);
+        obstacle->distance = closest.distance;
+        obstacle->normals[0] = closest.normal;
+        return;
+    }
+    /* Rounding splits a side into two nearly parallel faces, which are no vertex. */
+    double second = 0;
+    obstacle->faces[1] = farthest_face(shape, point, obstacle->normals[0], &second);
+    obstacle->normals[1] = shape->faces[obstacle->faces[1]].normal;
+    obstacle->normal_count += second >= -obstacle->tolerance;
 }
 
 void cld__obstacle_probe(cld__obstacle *obstacle, cld_vec point) {
@@ -75,13 +87,7 @@ void cld__obstacle_probe(cld__obstacle *obstacle, cld_vec point) {
         obstacle->distance = INFINITY;
         return;
     }
-    probe_faces(obstacle, point);
-    if (obstacle_is_round(obstacle)) {
-        cld__closest_feature closest = cld__find_closest_feature(&obstacle->shape, point);
-        obstacle->distance = closest.distance;
-        obstacle->normal_count = 1;
-        obstacle->normals[0] = closest.normal;
-    }
+    probe_surface(obstacle, point);
     if (obstacle->one_way && !is_on_solid_side(obstacle, point)) {
         obstacle->solid = false;
         obstacle->distance = INFINITY;
@@ -123,11 +129,17 @@ static double enter_polygon(const cld__minkowski *shape, cld_vec from, cld_vec b
     return enter < leave ? max_d(enter, 0) : INFINITY;
 }
 
-/* The point of the path at `t`, moved onto the face to remove the rounding of `t`. */
+/* The point of the path at `t`, moved onto the face to remove the rounding of `t`. A vertical
+ * path gives the same point from any height, so a mover that lands again and again doesn't jitter.
+ */
 static cld__entry_point enter_face(const cld__minkowski *shape, size_t face, double radius,
                                    cld_vec from, cld_vec by, double t) {
     cld_vec normal = shape->faces[face].normal;
     cld_vec on_face = vec_mul_add(shape->vertices[face], normal, radius);
+    if (by.x == 0) {
+        double y = on_face.y - normal.x * (from.x - on_face.x) / normal.y;
+        return (cld__entry_point){t, {from.x, y}};
+    }
     return (cld__entry_point){t, project_on_line(vec_mul_add(from, by, t), on_face, normal)};
 }
 
@@ -193,22 +205,25 @@ bool cld__obstacle_allows(const cld__obstacle *obstacle, cld_vec point, cld_vec 
            !cld__obstacle_pierced(obstacle, point, by, obstacle->tolerance);
 }
 
+/* At a vertex either face counts: a mover on a floor meets a ramp just where its slope begins. */
+static bool is_on_solid_face(const cld__obstacle *obstacle, cld_vec point) {
+    cld__obstacle probed = *obstacle;
+    probe_surface(&probed, point);
+    return faces_solid_side(&probed);
+}
+
 cld__entry_point cld__obstacle_raycast(const cld__obstacle *obstacle, cld_vec from, cld_vec by) {
     const cld__minkowski *shape = &obstacle->shape;
     if (!cld__obstacle_pierced(obstacle, from, by, obstacle->tolerance)) {
         return NO_ENTRY;
     }
     cld__entry_point entry;
-    cld_vec normal;
     if (obstacle_is_round(obstacle)) {
         entry = enter_round(shape, shape->radius, from, by);
-        normal = obstacle->one_way ? cld__find_closest_feature(shape, entry.point).normal : ORIGIN;
     } else {
         size_t face = 0;
         double t = enter_polygon(shape, from, by, 0, &face);
         entry = t < INFINITY ? enter_face(shape, face, 0, from, by, t) : NO_ENTRY;
-        normal = shape->faces[face].normal;
     }
-    return !obstacle->one_way || vec_dot(normal, obstacle->side) > ONE_WAY_COSINE ? entry
-                                                                                  : NO_ENTRY;
+    return !obstacle->one_way || is_on_solid_face(obstacle, entry.point) ? entry : NO_ENTRY;
 }

@@ -6,8 +6,12 @@
 
 #include "core/narrowphase/minkowski.h"
 
+/* Normals whose dot product is above this belong to one surface. */
+#define SAME_NORMAL (1 - 1e-8)
 /* A one-way surface is solid where its normal is within 60 degrees of the solid side. */
 #define ONE_WAY_COSINE 0.499
+
+enum { FAN_SIZE = 3 };
 
 typedef struct cld__obstacle {
     struct cld__obstacle *next;
@@ -18,9 +22,12 @@ typedef struct cld__obstacle {
     const cld_part *part;
 
     bool one_way;
-    cld_vec side;   /* the unit direction that the solid side faces */
-    cld_vec fan[2]; /* the most clockwise and counter-clockwise normals of that side */
-    double leeway;  /* how far a mover may have sunk, and still be on that side */
+    cld_vec side; /* the unit direction that the solid side faces */
+    /* The most clockwise and counter-clockwise normals of that side, and the side itself. */
+    cld_vec fan[FAN_SIZE];
+    /* How far this piece of the mover may have sunk along each, with all of the mover still on the
+     * solid side. It is negative for a piece that has others below it. */
+    double leeway[FAN_SIZE];
 
     /* Set by cld__obstacle_probe. */
     bool solid;          /* false for a one-way obstacle that lets the mover through */
@@ -46,8 +53,8 @@ static inline cld_vec project_on_line(cld_vec point, cld_vec on_line, cld_vec no
     return (cld_vec){normal.y == 0 ? on_line.x : point.x, normal.x == 0 ? on_line.y : point.y};
 }
 
-/* Makes it one-way. `side` is a unit vector. */
-void cld__obstacle_set_one_way(cld__obstacle *obstacle, cld_vec side, double leeway);
+/* Makes it one-way. `side` is a unit vector. The caller then sets `leeway`. */
+void cld__obstacle_set_one_way(cld__obstacle *obstacle, cld_vec side);
 
 /* Finds how a mover at `point` stands to the obstacle. */
 void cld__obstacle_probe(cld__obstacle *obstacle, cld_vec point);

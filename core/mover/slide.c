@@ -80,13 +80,31 @@ static cld_status find_ride(const slide_setup *setup, cld__mover *mover, const c
         return CLD_OK;
     }
     cld_body was = cld__slice_body(&setup->last_tick, &before), is = cld__slice_body(&now, &after);
-    *by = (cld_vec){is.pose.x - was.pose.x, is.pose.y - was.pose.y};
-    if (is.pose.angle != was.pose.angle) {
-        cld_vec arm =
-            vec_sub(cld__describe_contact(mover, ground).point, (cld_vec){was.pose.x, was.pose.y});
-        *by = vec_add(*by, vec_sub(vec_rotate(vec_inv_rotate(arm, was.turn), is.turn), arm));
-    }
+    *by = cld__displacement(&was, &is, cld__describe_contact(mover, ground).point);
     *carrier = vec_equal(*by, ORIGIN) ? NULL : cld__candidate_name(&after);
+    return CLD_OK;
+}
+
+/* A mover that has moved since the last tick, and stands on its carrier as that is now, took the
+ * ride in an earlier slide. */
+static cld_status check_ridden(const slide_setup *setup, cld__mover *mover, const char *carrier,
+                               bool *ridden) {
+    cld__space *space = &mover->space;
+    cld__candidate before, after;
+    *ridden = false;
+    if (space->self == NULL || !cld__slice_find(&space->slice, space->self, &after) ||
+        !cld__slice_follow(&setup->last_tick, &after, &before)) {
+        return CLD_OK;
+    }
+    cld_pose was = cld__slice_body(&setup->last_tick, &before).pose;
+    cld_pose is = cld__slice_body(&space->slice, &after).pose;
+    if (vec_length((cld_vec){is.x - was.x, is.y - was.y}) > space->slop) {
+        CLD_TRY(cld__space_probe(space, mover->position, 0));
+        cld__surface ground = cld__find_ground(mover, space->slop);
+        *ridden = ground.obstacle != NULL && ground.obstacle->distance >= -2 * space->slop &&
+                  strcmp(ground.obstacle->name, carrier) == 0;
+        cld__space_forget(space);
+    }
     return CLD_OK;
 }
 
@@ -96,8 +114,10 @@ static cld_status ride(const slide_setup *setup, cld__mover *mover, bool *carrie
     cld_vec by = ORIGIN;
     const char *carrier = NULL;
     CLD_TRY(find_ride(setup, mover, &carrier, &by));
+    bool ridden = false;
+    CLD_TRY(carrier != NULL ? check_ridden(setup, mover, carrier, &ridden) : CLD_OK);
     space->last_tick = &setup->last_tick;
-    *carried = carrier != NULL;
+    *carried = carrier != NULL && !ridden;
     if (*carried) {
         space->carrier = carrier;
         CLD_TRY(push_out(setup, mover));
@@ -137,7 +157,7 @@ static cld_status run_phases(const slide_setup *setup, cld__mover *mover, const 
                         : cld__walk(mover, by, snap, grounded));
     if (mover_has_up(mover)) {
         /* Rounding must not lift a mover off the ground, but one that falls must truly land. */
-        bool stayed = move->claim || (grounded && vec_dot(by, mover->up) <= 0);
+        bool stayed = move->claim || (grounded && !mover_rises(mover, by));
         CLD_TRY(cld__space_probe(space, mover->position, 0));
         cld__surface ground = cld__find_ground(mover, stayed ? space->slop : 0);
         if (ground.obstacle != NULL) {

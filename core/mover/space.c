@@ -76,6 +76,7 @@ static cld_status add_mover_piece(cld__shape_query *query, const cld__convex_pie
         added->center = vec_mul_add(added->center, added->hull[i], 1 / (double)added->count);
     }
     space->pieces = added;
+    space->piece_count++;
     space->bounds = bounds_join(space->bounds, piece->bounds);
     return cld__spend(space->work, piece->count);
 }
@@ -106,6 +107,22 @@ static cld_status add_shape(cld__shape_query *query, const cld__posed_shape *pos
     return cld__query_pieces(query, posed);
 }
 
+static double piece_extent(const cld__mover_piece *piece, cld_vec direction) {
+    double extent = -INFINITY;
+    for (size_t i = 0; i < piece->count; i++) {
+        extent = max_d(extent, vec_dot(piece->hull[i], direction));
+    }
+    return extent + piece->radius;
+}
+
+double cld__mover_extent(const cld__space *space, cld_vec direction) {
+    double extent = -INFINITY;
+    for (const cld__mover_piece *piece = space->pieces; piece != NULL; piece = piece->next) {
+        extent = max_d(extent, piece_extent(piece, direction));
+    }
+    return extent;
+}
+
 static void measure_mover(cld__space *space, cld_vec position) {
     cld_vec center = bounds_center(space->bounds), half = bounds_half(space->bounds);
     space->size = 2 * max_d(half.x, half.y);
@@ -131,6 +148,7 @@ cld_status cld__space_open(cld__space *space, const cld_body *mover, cld_work *w
     space->end = space->first_block + sizeof space->first_block;
     space->blocks = NULL;
     space->pieces = NULL;
+    space->piece_count = 0;
     space->own_interiors = NULL;
     space->bounds = bounds_none();
     space->reach = bounds_at(ORIGIN);
@@ -207,15 +225,37 @@ static cld__obstacle *add_obstacle(const gathering *job, const blocker_piece *bl
     return added;
 }
 
-/* How far the blocker has moved towards its solid side since the last tick. */
+cld_vec cld__displacement(const cld_body *from, const cld_body *to, cld_vec point) {
+    cld_vec by = {to->pose.x - from->pose.x, to->pose.y - from->pose.y};
+    if (to->pose.angle == from->pose.angle) {
+        return by;
+    }
+    cld_vec arm = vec_sub(point, (cld_vec){from->pose.x, from->pose.y});
+    return vec_add(by, vec_sub(vec_rotate(vec_inv_rotate(arm, from->turn), to->turn), arm));
+}
+
+/* The most that the blocker has moved towards its solid side since the last tick, in the region. */
 static double rise_since_tick(const gathering *job, cld_vec side) {
     const cld__time_slice *last_tick = job->space->last_tick;
     cld__candidate then;
     if (last_tick == NULL || !cld__slice_follow(last_tick, job->blocker, &then)) {
         return 0;
     }
-    cld_pose was = cld__slice_body(last_tick, &then).pose, is = job->body.pose;
-    return max_d(vec_dot(side, (cld_vec){is.x - was.x, is.y - was.y}), 0);
+    cld_body was = cld__slice_body(last_tick, &then);
+    cld_vec fall = cld__displacement(&job->body, &was, bounds_center(job->query.box));
+    double tilt = vec_length(vec_sub(job->body.turn, was.turn));
+    return max_d(-vec_dot(side, fall), 0) + 2 * tilt * vec_length(bounds_half(job->query.box));
+}
+
+static void make_one_way(const gathering *job, cld__obstacle *obstacle,
+                         const cld__mover_piece *piece, cld_vec side) {
+    const cld__space *space = job->space;
+    cld__obstacle_set_one_way(obstacle, side);
+    double leeway = space->slop + 8 * obstacle->tolerance + rise_since_tick(job, side);
+    for (size_t i = 0; i < FAN_SIZE; i++) {
+        cld_vec down = vec_negate(obstacle->fan[i]);
+        obstacle->leeway[i] = leeway + piece_extent(piece, down) - cld__mover_extent(space, down);
+    }
 }
 
 /* Of a one-way polygon's edges, only those that face its solid side hold a mover. */
@@ -255,8 +295,8 @@ static cld_status add_blocker_piece(cld__shape_query *query, const cld__convex_p
             return CLD_NO_MEMORY;
         }
         if (one_way) {
-            double leeway = space->slop + 4 * blocker.skin + rise_since_tick(job, side);
-            cld__obstacle_set_one_way(added, side, leeway);
+            CLD_TRY(cld__spend(space->work, space->piece_count));
+            make_one_way(job, added, mover, side);
         }
     }
     return CLD_OK;

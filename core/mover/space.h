@@ -44,6 +44,7 @@ typedef struct cld__space {
     const cld__time_slice *last_tick;
 
     cld__mover_piece *pieces;
+    size_t piece_count;
     cld__interior *own_interiors;
     cld_bounds bounds; /* of the mover at the origin */
     double size, diameter;
@@ -72,6 +73,9 @@ static inline void cld__space_forget(cld__space *space) {
     space->cached = bounds_none();
 }
 
+/* How far the mover reaches from its position along a unit direction. */
+double cld__mover_extent(const cld__space *space, cld_vec direction);
+
 /* Probes every obstacle at `point`, having cached all those within `radius` of it. */
 cld_status cld__space_probe(cld__space *space, cld_vec point, double radius);
 
@@ -84,6 +88,9 @@ bool cld__space_exposes(const cld__space *space, const cld__obstacle *obstacle, 
 
 /* Moves `*point` by `by`, or until it would enter an obstacle. `*t` is the fraction travelled. */
 cld_status cld__space_cast(cld__space *space, cld_vec *point, cld_vec by, double *t);
+
+/* How far a point that is fixed to a body moves as the body goes from one pose to another. */
+cld_vec cld__displacement(const cld_body *from, const cld_body *to, cld_vec point);
 
 /* Whether the mover, at `point`, has a piece deep inside that interior of a blocker. */
 cld_status cld__space_is_inside(const cld__space *space, const cld__interior *interior,

@@ -1,0 +1,1 @@
+NEEDS_mover = $(call helpers,world)

@@ -1,0 +1,160 @@
+/* Single rules of the mover in small scenes, and what happens when a slide can't finish. */
+#include "tests/world/scene.h"
+
+static const cld_slide_options TOP_DOWN = {0}, SIDE_VIEW = {.up = {0, 1}};
+
+static cld_slide_result slide(cld_world *world, double x, double y, cld_slide_options options) {
+    cld_move move = {"p", {x, y}};
+    cld_slide_result result;
+    MUST(cld_world_slide(world, &(cld_slide_batch){&move, &result, 1}, &options, NULL));
+    return result;
+}
+
+#define ENDS_AT(result, want_x, want_y)                                                            \
+    do {                                                                                           \
+        cld_pose end = (result).pose;                                                              \
+        REQUIRE(hypot(end.x - (want_x), end.y - (want_y)) < 1e-7, "at %.9f, %.9f", end.x, end.y);  \
+    } while (0)
+
+START_TEST(a_push_never_crosses_a_wall_that_was_clear) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "crate", rect(4, 20), 0, -10);
+    put(world, "fence", segment((cld_vec){0, -50}, (cld_vec){0, 50}), -0.1, 0);
+    put(world, "p", box(1, 1), 0.5, 0);
+    cld_slide_result result = slide(world, 0, 0, TOP_DOWN);
+    ck_assert(result.stuck);
+    ENDS_AT(result, 0.5, 0);
+    ENDS_AT(slide(world, 0, 0, (cld_slide_options){.max_push = 5}), 4.5, 0);
+    cld_world_destroy(world);
+}
+END_TEST
+
+/* With no thickness of its own, a point could follow a seam or cross a polyline at its joint. */
+START_TEST(a_point_passes_no_seam) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    for (size_t i = 0; i < 100; i++) {
+        put(world, numbered("tile-", i).text, rect(0.1, -0.1), (double)i * 0.1, 0);
+    }
+    for (int i = 1; i < 100; i++) {
+        put(world, "p", circle(0), i * 0.1, 1);
+        ENDS_AT(slide(world, 0, -5, TOP_DOWN), i * 0.1, 0);
+        ENDS_AT(slide(world, 0.05, -5, SIDE_VIEW), i * 0.1 + 0.05, 0);
+    }
+    cld_world_destroy(world);
+}
+END_TEST
+
+START_TEST(max_slope_decides_what_is_ground) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "slope", segment((cld_vec){-10, -20}, (cld_vec){10, 20}), 0, 0);
+    put(world, "p", box(1, 1), -0.5, 0.5);
+    cld_slide_result result = slide(world, 1, -1, SIDE_VIEW);
+    ck_assert(result.ground.name == NULL);
+    ENDS_AT(result, -0.9, -0.3);
+    result = slide(world, 1, -1, (cld_slide_options){.up = {0, 1}, .max_slope = atan(2)});
+    ck_assert_str_eq(result.ground.name, "slope");
+    ENDS_AT(result, 0.1, 1.7);
+    cld_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_rounded_box_enters_a_gap_that_it_just_fits) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "left", rect(-5, 5), 0, 0);
+    put(world, "right", rect(5, 5), 1.0 / 3, 0);
+    put(world, "p", rect(1.0 / 3, -0.3), 0.0005, 0);
+    ENDS_AT(slide(world, 0, 1, TOP_DOWN), 0, 1 - 0.0005);
+    put(world, "p", rect(1.0 / 3, -0.3), 0.01, 0);
+    ENDS_AT(slide(world, 0, 1, TOP_DOWN), 0.01, 0);
+    cld_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_lift_takes_its_rider_no_farther_than_a_wall) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "lift", rect(10, -1), 0, 0);
+    put(world, "wall", rect(1, 9), 4, 0.5);
+    put(world, "p", rect(1, 2), 2, 0);
+    tick(world, (cld_tick){.number = 1});
+    MUST(cld_world_move(world, "lift", (cld_pose){2.5, 0.25, 0}));
+    cld_slide_result result = slide(world, 0, -1, (cld_slide_options){.up = {0, 1}, .carry = true});
+    ENDS_AT(result, 3, 0.25);
+    ck_assert_str_eq(result.ground.name, "lift");
+    cld_world_destroy(world);
+}
+END_TEST
+
+/* A second slide in one tick must not take the ride again. */
+START_TEST(a_ride_is_taken_once_a_tick) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    cld_slide_options carry = {.up = {0, 1}, .carry = true};
+    put(world, "belt", rect(10, -1), 0, 0);
+    put(world, "p", rect(1, 2), 2, 0);
+    tick(world, (cld_tick){.number = 1});
+    MUST(cld_world_move(world, "belt", (cld_pose){1, 0, 0}));
+    ENDS_AT(slide(world, 0.5, -1, carry), 3.5, 0);
+    ENDS_AT(slide(world, 0.5, -1, carry), 4, 0);
+    cld_world_destroy(world);
+}
+END_TEST
+
+/* Enough obstacles around the second mover that its cache must allocate. */
+static cld_world *crowded_world(test_allocator *memory) {
+    cld_world *world = new_world(NULL, 2, memory);
+    for (size_t i = 0; i < 200; i++) {
+        put(world, numbered("pebble-", i).text, box(0.01, 0.01), (double)i * 0.01, 0);
+    }
+    put(world, "a", circle(1), -9, 0);
+    put(world, "b", box(2, 2), 1, 0.9);
+    tick(world, (cld_tick){.number = 1});
+    return world;
+}
+
+/* Whether the batch ran. If it didn't, the status was `failure` and nobody moved. */
+static bool slides_all_or_none(cld_world *world, cld_work *work, cld_status failure) {
+    cld_move moves[] = {{"a", {1, 0}}, {"b", {0.1, -1}}};
+    cld_slide_result results[2];
+    cld_status status =
+        cld_world_slide(world, &(cld_slide_batch){moves, results, 2}, &SIDE_VIEW, work);
+    ck_assert(status == CLD_OK || status == failure);
+    ck_assert(pose_of(cld_world_now(world), "a").x == (status == CLD_OK ? -8 : -9));
+    ck_assert(pose_of(cld_world_now(world), "b").x == (status == CLD_OK ? 1.1 : 1));
+    return status == CLD_OK;
+}
+
+START_TEST(a_batch_that_runs_out_of_steps_moves_nothing) {
+    cld_world *world = crowded_world(NULL);
+    int64_t budget = 1;
+    while (!slides_all_or_none(world, &(cld_work){.steps = budget}, CLD_TOO_COSTLY)) {
+        budget += 1 + budget / 8;
+    }
+    ck_assert_int_gt(budget, 2000);
+    cld_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_batch_that_runs_out_of_memory_moves_nothing) {
+    test_allocator memory = test_allocator_make();
+    size_t granted = 0;
+    for (bool ran = false; !ran; granted++) {
+        cld_world *world = crowded_world(&memory);
+        memory.fail_from = memory.requests + granted + 1;
+        ran = slides_all_or_none(world, &(cld_work){INT64_MAX, &memory.allocator}, CLD_NO_MEMORY);
+        memory.fail_from = 0;
+        cld_world_destroy(world);
+        ck_assert_uint_eq(memory.live_blocks, 0);
+    }
+    ck_assert_uint_gt(granted, 2);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_push_never_crosses_a_wall_that_was_clear);
+    tcase_add_test(tests, a_point_passes_no_seam);
+    tcase_add_test(tests, max_slope_decides_what_is_ground);
+    tcase_add_test(tests, a_rounded_box_enters_a_gap_that_it_just_fits);
+    tcase_add_test(tests, a_lift_takes_its_rider_no_farther_than_a_wall);
+    tcase_add_test(tests, a_ride_is_taken_once_a_tick);
+    tcase_add_test(tests, a_batch_that_runs_out_of_steps_moves_nothing);
+    tcase_add_test(tests, a_batch_that_runs_out_of_memory_moves_nothing);
+}
