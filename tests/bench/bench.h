@@ -31,6 +31,7 @@ void bench_clients(const options *run);
 void bench_pairs(const options *run);
 void bench_index(const options *run);
 void bench_casts(const options *run);
+void bench_slide(const options *run);
 void bench_ticks(const options *run);
 void bench_polygon(const options *run);
 void bench_hull(const options *run);

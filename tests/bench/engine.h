@@ -38,6 +38,9 @@ typedef struct engine {
 
 extern const engine core_engine, box2d_engine, chipmunk_engine;
 
+/* Puts caves as one compound of merged rectangles, as the daemon makes of a Tiled layer. */
+void put_tile_layer(cld_world *world, size_t side);
+
 static inline double identity_of(size_t index) {
     rng mixer = {index};
     return (double)(rng_bits(&mixer) >> 40);

@@ -35,8 +35,7 @@ static cld_status add_block(void *user, cld_block block) {
     return CLD_OK;
 }
 
-/* One compound of merged rectangles, as the daemon makes of a Tiled layer. */
-static void put_tile_layer(cld_world *world, size_t side) {
+void put_tile_layer(cld_world *world, size_t side) {
     uint8_t *bits = allocate(side * side / 8 + 1, 1);
     for (size_t i = 0; i < side * side; i++) {
         bits[i / 8] |= (uint8_t)(cave_is_solid((int)(i % side), (int)(i / side)) << i % 8);

@@ -28,6 +28,7 @@ static const part parts[] = {
     {"pairs", bench_pairs},
     {"index", bench_index},
     {"casts", bench_casts},
+    {"slide", bench_slide},
     {"ticks", bench_ticks},
     {"past", bench_past},
     {"growth", bench_growth},
