@@ -47,11 +47,6 @@ static inline uint32_t meeting_region(const node *at, cld__aabbf box) {
     return met;
 }
 
-static cld_status visit_batch(const cld__visitor *visitor, const uint32_t *ids, size_t count) {
-    visitor->prefetch(visitor->user, ids, count);
-    return visitor->visit(visitor->user, ids, count);
-}
-
 static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work *work,
                               const cld__visitor *visitor) {
     const node *pending[MAX_PENDING];
@@ -75,11 +70,11 @@ static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work 
             ids[id_count++] = at->ids[__builtin_ctz(met)];
         }
         if (id_count > CLD__QUERY_BATCH - WIDTH) {
-            CLD_TRY(visit_batch(visitor, ids, id_count));
+            CLD_TRY(visitor->visit(visitor->user, ids, id_count));
             id_count = 0;
         }
     }
-    return id_count > 0 ? visit_batch(visitor, ids, id_count) : CLD_OK;
+    return id_count > 0 ? visitor->visit(visitor->user, ids, id_count) : CLD_OK;
 }
 
 /* Each of these writes how far off every entry is, and gives those within the probe's limit. */

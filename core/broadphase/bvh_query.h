@@ -42,6 +42,16 @@ cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld
  * it during the walk. */
 void cld__query_limit(cld__bvh_query_input *query, double limit);
 
+/* False if the box is certainly outside an AABB query, or beyond the limit of a nearest query. */
+static inline bool cld__query_may_reach(const cld__bvh_query_input *query, cld__aabbf box) {
+    float left = box.min_x - query->box.max_x, right = query->box.min_x - box.max_x;
+    float below = box.min_y - query->box.max_y, above = query->box.min_y - box.max_y;
+    float x = left > right ? left : right, y = below > above ? below : above;
+    x = x > 0 ? x : 0;
+    y = y > 0 ? y : 0;
+    return query->kind == CLD__QUERY_CAST || x * x + y * y <= query->limit;
+}
+
 /* The trees to search as one. */
 typedef struct cld__roots {
     const cld__bvh_node *nodes[8];

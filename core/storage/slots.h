@@ -70,6 +70,25 @@ static inline const cld__slot *cld__slot_or_free(const cld__slots *slots, uint32
     return id < slots->count ? cld__slot_at(slots, id) : &never_used;
 }
 
+/* Looks up many ids, and skips the radix tree while they stay in one page. */
+typedef struct cld__slot_reader {
+    const cld__slots *slots;
+    const cld__slot *page;
+    uint32_t page_number;
+} cld__slot_reader;
+
+static inline cld__slot_reader cld__slot_reader_of(const cld__slots *slots) {
+    return (cld__slot_reader){slots, NULL, UINT32_MAX};
+}
+
+static inline const cld__slot *cld__slot_read(cld__slot_reader *reader, uint32_t id) {
+    if (id / CLD__PAGE_LINKS != reader->page_number) {
+        reader->page_number = id / CLD__PAGE_LINKS;
+        reader->page = cld__slot_at(reader->slots, id - id % CLD__PAGE_LINKS);
+    }
+    return &reader->page[id % CLD__PAGE_LINKS];
+}
+
 /* For prefetching the page's reference count, which a write must read. */
 static inline const cld__page *cld__page_of(const cld__slot *slot, uint32_t id) {
     return (const cld__page *)((const char *)(slot - id % CLD__PAGE_LINKS) -

@@ -14,12 +14,12 @@ static const double SPARE_ALLOWANCES = 16;
  * this many allowances. */
 static const double MAX_OVERGROWTH = 3, MAX_GROWTH_A_MOVE = 64;
 /* An enlarged region leads by this many moves like the last, but by at most the body's size. */
-static const double LEAD_MOVES = 4;
+static const double LEAD_MOVES = 12;
 /* A mover that rotates gets the AABB of all its angles, unless that is over this many times its
  * size. */
 static const double MAX_PIVOT_RADIUS = 3;
-/* Relative to the coordinates, more than the padding of cld__bounds_of at any position. */
-static const double POSITION_ERROR = 0x1p-44;
+/* Relative to the origin's coordinates, more than the padding of cld__bounds_of there. */
+static const double ORIGIN_ERROR = 0x1p-44;
 
 enum {
     /* Rebuilding costs a mover about an eighth of what a move in the catalog costs. */
@@ -42,14 +42,6 @@ static cld__mover_proxy *own_proxy(cld__movers *movers, uint32_t index, cld_allo
     return cld__vector_own(&movers->proxies, index, sizeof(cld__mover_proxy), allocator);
 }
 
-cld__aabbf cld__mover_aabb(const cld__slot *slot, cld__aabbf region, cld_vec origin) {
-    cld__aabbf extent = slot->extent;
-    cld_bounds sum = {{(double)region.min_x + extent.min_x, (double)region.min_y + extent.min_y},
-                      {(double)region.max_x + extent.max_x, (double)region.max_y + extent.max_y}};
-    double pad = POSITION_ERROR * (bounds_magnitude(sum) + vec_norm1(origin));
-    return cld__aabbf_around(bounds_grow(sum, pad), ORIGIN);
-}
-
 static double growth_limit(const cld__catalog *catalog) {
     return catalog->mover_count + SPARE_ALLOWANCES;
 }
@@ -58,7 +50,7 @@ static double growth_limit(const cld__catalog *catalog) {
 
 static bool in_region(cld__aabbf region, cld_pose pose, cld_vec origin) {
     double x = pose.x - origin.x, y = pose.y - origin.y;
-    return (x > region.min_x) & (x < region.max_x) & (y > region.min_y) & (y < region.max_y);
+    return x > region.min_x && x < region.max_x && y > region.min_y && y < region.max_y;
 }
 
 static cld__aabbf region_ahead(const cld__slot *slot, cld_pose from, cld_pose to, cld_vec origin) {
@@ -86,7 +78,7 @@ static cld_status enlarge(cld__movers *movers, const cld__catalog *catalog, cons
                 movers->growth + growth <= MAX_OVERGROWTH * growth_limit(catalog);
     if (*enlarged) {
         CLD_TRY(cld__bvh_enlarge(&movers->trees[cld__slot_is_sensor(slot)], proxy->path,
-                                 cld__mover_aabb(slot, region, catalog->origin), allocator));
+                                 cld__mover_aabb(slot, region), allocator));
         proxy->region = region;
         movers->growth += growth;
     }
@@ -96,31 +88,31 @@ static cld_status enlarge(cld__movers *movers, const cld__catalog *catalog, cons
 /* The pages of both vectors that were last made writable. Consecutive placements tend to have
  * consecutive mover indexes. */
 typedef struct open_page {
-    uint32_t number;
+    uint32_t first; /* the mover index at which they start */
     cld_pose *poses;
     cld__mover_proxy *proxies;
 } open_page;
 
-static cld_status open_page_of(cld__movers *movers, uint32_t index, cld_allocator *allocator,
+static cld_status open_page_at(cld__movers *movers, uint32_t first, cld_allocator *allocator,
                                open_page *page) {
-    uint32_t first = index - index % CLD__VECTOR_PAGE;
-    *page = (open_page){index / CLD__VECTOR_PAGE, own_pose(movers, first, allocator),
-                        own_proxy(movers, first, allocator)};
+    *page =
+        (open_page){first, own_pose(movers, first, allocator), own_proxy(movers, first, allocator)};
     return page->poses != NULL && page->proxies != NULL ? CLD_OK : CLD_NO_MEMORY;
 }
 
+/* The general case. */
 static cld_status place(cld__movers *movers, const cld__catalog *catalog, const cld__slot *slot,
                         const cld_placement *placement, cld_allocator *allocator, open_page *page,
                         bool *placed) {
-    uint32_t offset = slot->mover_index % CLD__VECTOR_PAGE;
-    bool is_open = slot->mover && slot->mover_index / CLD__VECTOR_PAGE == page->number;
-    cld_pose from = is_open ? page->poses[offset] : *cld__pose_in(&movers->poses, slot);
-    cld_pose to = cld__placement_pose(placement, &from);
+    cld_pose from = *cld__pose_in(&movers->poses, slot), to = cld__placement_pose(placement, &from);
     *placed = cld__same_pose(from, to);
     if (*placed || !slot->mover || (!slot->rotates && to.angle != from.angle)) {
         return CLD_OK;
     }
-    CLD_TRY(is_open ? CLD_OK : open_page_of(movers, slot->mover_index, allocator, page));
+    uint32_t offset = slot->mover_index % CLD__VECTOR_PAGE;
+    if (slot->mover_index - offset != page->first) {
+        CLD_TRY(open_page_at(movers, slot->mover_index - offset, allocator, page));
+    }
     cld__mover_proxy *proxy = &page->proxies[offset];
     *placed = in_region(proxy->region, to, catalog->origin);
     CLD_TRY(*placed ? CLD_OK : enlarge(movers, catalog, slot, proxy, from, to, allocator, placed));
@@ -132,17 +124,43 @@ static cld_status place(cld__movers *movers, const cld__catalog *catalog, const 
     return CLD_OK;
 }
 
+/* The usual case, which is worth having without calls: a mover in the open page stays in its
+ * region.
+ */
+static bool place_in_region(const open_page *page, const cld__slot *slot,
+                            const cld_placement *placement, cld_vec origin) {
+    uint32_t offset = slot->mover_index - page->first;
+    if (!slot->mover || offset >= CLD__VECTOR_PAGE) {
+        return false;
+    }
+    cld_pose *pose = &page->poses[offset], to = cld__placement_pose(placement, pose);
+    if (!in_region(page->proxies[offset].region, to, origin) || cld__same_pose(*pose, to) ||
+        (!slot->rotates && to.angle != pose->angle)) {
+        return false;
+    }
+    *pose = to;
+    page->proxies[offset].idle = 0;
+    return true;
+}
+
 cld_status cld__movers_place(cld__movers *movers, const cld__catalog *catalog,
                              const cld_placement *placements, uint32_t *ids, size_t count,
                              cld_allocator *allocator, size_t *left) {
-    open_page page = {.number = UINT32_MAX};
+    open_page page = {.first = CLD__ID_MASK};
+    cld__slot_reader slots = cld__slot_reader_of(&catalog->slots);
     *left = 0;
     for (size_t i = 0; i < count; i++) {
-        bool placed = true;
-        if (ids[i] != CLD__NO_ID) {
-            CLD_TRY(place(movers, catalog, cld__slot_at(&catalog->slots, ids[i]), &placements[i],
-                          allocator, &page, &placed));
+        if (ids[i] == CLD__NO_ID) {
+            continue;
         }
+        const cld__slot *slot = cld__slot_read(&slots, ids[i]);
+        if (place_in_region(&page, slot, &placements[i], catalog->origin)) {
+            movers->moves++;
+            ids[i] = CLD__NO_ID;
+            continue;
+        }
+        bool placed = false;
+        CLD_TRY(place(movers, catalog, slot, &placements[i], allocator, &page, &placed));
         ids[i] = placed ? CLD__NO_ID : ids[i];
         *left += !placed;
     }
@@ -169,12 +187,14 @@ bool cld__can_be_mover(const cld__catalog *catalog, const cld__slot *slot, bool 
     return vec_length(circle.center) + circle.radius <= MAX_PIVOT_RADIUS * circle.radius;
 }
 
-static cld_bounds extent_of(const cld__slot *slot, double angle) {
-    if (!slot->rotates) {
-        return cld__bounds_of(&(cld_body){slot->shape, {0, 0, angle}, slot->rotation, slot->fit});
-    }
+static cld__aabbf extent_of(const cld__slot *slot, double angle, cld_vec origin) {
     cld_circle circle = local_circle(slot);
-    return bounds_grow(bounds_at(ORIGIN), vec_length(circle.center) + circle.radius);
+    cld_bounds bounds =
+        slot->rotates
+            ? bounds_grow(bounds_at(ORIGIN), vec_length(circle.center) + circle.radius)
+            : cld__bounds_of(&(cld_body){slot->shape, {0, 0, angle}, slot->rotation, slot->fit});
+    double pad = CLD__MOVER_PADDING * bounds_magnitude(bounds) + ORIGIN_ERROR * vec_norm1(origin);
+    return cld__aabbf_around(bounds_grow(bounds, pad), ORIGIN);
 }
 
 bool cld__movers_need_rebuild(const cld__movers *movers, const cld__catalog *catalog,
@@ -215,7 +235,7 @@ cld_status cld__movers_adopt(cld__movers *movers, cld__catalog *catalog, uint32_
         CLD_TRY(cld__catalog_unindex(catalog, id, work, allocator));
     }
     slot->rotates |= pose.angle != cld__pose_in(&movers->poses, slot)->angle;
-    slot->extent = cld__aabbf_around(extent_of(slot, pose.angle), ORIGIN);
+    slot->extent = extent_of(slot, pose.angle, catalog->origin);
     uint32_t index = slot->mover ? slot->mover_index : catalog->mover_count++;
     return store(movers, catalog, index, id, pose, 0, allocator);
 }
@@ -267,9 +287,8 @@ static cld_status build_tree(cld__movers *movers, const cld__catalog *catalog, b
             proxy->region =
                 cld__aabbf_around(bounds_at((cld_vec){pose->x, pose->y}), catalog->origin);
             proxy->idle++;
-            entries[count++] =
-                (cld__packed_entry){.box = cld__mover_aabb(slot, proxy->region, catalog->origin),
-                                    .id = id | CLD__MOVER};
+            entries[count++] = (cld__packed_entry){.box = cld__mover_aabb(slot, proxy->region),
+                                                   .id = id | CLD__MOVER};
         }
     }
     CLD_TRY(cld__bvh_pack(entries, count, cld__scratch(work), allocator, &movers->trees[sensors]));

@@ -48,8 +48,20 @@ static inline const cld__slot *cld__mover_slot(const cld__catalog *catalog, uint
     return slot->mover && slot->mover_index == index ? slot : NULL;
 }
 
-/* The AABB of a mover whose position is anywhere in `region`. Both are relative to the origin. */
-cld__aabbf cld__mover_aabb(const cld__slot *slot, cld__aabbf region, cld_vec origin);
+/* A mover's AABB is padded by this fraction of its position's coordinates, and its extent by this
+ * fraction of its own. That is twice the float roundings in their sum, together with the margin
+ * that cld__aabbf_around would leave. */
+#define CLD__MOVER_PADDING 0x1p-21F
+
+/* The AABB of a mover whose position is anywhere in `region`, which may be rounded to the nearest
+ * floats. Both are relative to the origin. */
+static inline cld__aabbf cld__mover_aabb(const cld__slot *slot, cld__aabbf region) {
+    float pad = CLD__MOVER_PADDING * (fabsf(region.min_x) + fabsf(region.min_y) +
+                                      fabsf(region.max_x) + fabsf(region.max_y));
+    cld__aabbf extent = slot->extent;
+    return (cld__aabbf){region.min_x + extent.min_x - pad, region.min_y + extent.min_y - pad,
+                        region.max_x + extent.max_x + pad, region.max_y + extent.max_y + pad};
+}
 
 /* The flushed pose that a placement gives a collider which is now at `current`. */
 static inline cld_pose cld__placement_pose(const cld_placement *placement,

@@ -105,15 +105,37 @@ static void list_roots(const cld__time_slice *slice, cld__kinds kinds, cld__root
     }
 }
 
+/* Each tick has its own, so those of the past are seldom in the cache. */
+static void prefetch_pose_roots(const cld__time_slice *slice) {
+    if (slice->later.catalog != NULL) {
+        cld__prefetch(slice->state.poses->root, CLD__CACHE_LINE);
+        cld__prefetch(slice->later.poses->root, CLD__CACHE_LINE);
+    }
+}
+
 void cld__slice_prefetch(const cld__time_slice *slice) {
     cld__roots roots;
     list_roots(slice, CLD__SOLIDS, &roots);
     for (size_t i = 0; i < roots.count; i++) {
         cld__prefetch(roots.nodes[i], sizeof(cld__bvh_branch));
     }
+    prefetch_pose_roots(slice);
+}
+
+void cld__candidate_find_end(const cld__time_slice *slice, cld__candidate *found) {
+    const cld__catalog *later = slice->later.catalog;
+    const cld__slot *slot = found->slot;
+    const cld__slot *next =
+        later == slice->state.catalog ? slot : cld__slot_at(&later->slots, found->id);
+    const cld_pose *end = cld__pose_in(slice->later.poses, next);
+    if (cld__continuous(slot, next) && !cld__same_pose(*found->pose, *end)) {
+        found->toward = end;
+        found->swept = slot->swept_parity != next->swept_parity;
+    }
 }
 
 bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found) {
+    prefetch_pose_roots(slice);
     uint32_t id = 0;
     const cld__slot *slot =
         name != NULL ? cld__catalog_find(slice->state.catalog, name, &id) : NULL;
@@ -150,57 +172,49 @@ cld__motion cld__candidate_motion(const cld__candidate *found) {
     return (cld__motion){cld__slot_body(found->slot, found->pose), *found->toward};
 }
 
-static cld_pose pose_of(const cld__time_slice *slice, const cld__candidate *found) {
-    return cld__candidate_moves(found)
-               ? cld__pose_between(*found->pose, *found->toward, slice->fraction)
-               : *found->pose;
-}
-
-cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
+cld_body cld__moving_body(const cld__time_slice *slice, const cld__candidate *found) {
     const cld__slot *slot = found->slot;
-    cld_pose pose = pose_of(slice, found);
+    cld_pose pose = cld__pose_between(*found->pose, *found->toward, slice->fraction);
     return pose.angle == found->pose->angle ? cld__slot_body(slot, &pose)
                                             : cld_body_make(slot->shape, pose, slot->fit);
 }
 
 cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found) {
-    return cld__slot_collider(found->slot, pose_of(slice, found));
-}
-
-bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
-                         cld__aabbf *box) {
-    *box = found->slot->box;
-    if (found->slot->mover) {
-        cld_vec origin = cld__slice_origin(slice);
-        cld_bounds path = bounds_between((cld_vec){found->pose->x, found->pose->y},
-                                         (cld_vec){found->toward->x, found->toward->y});
-        *box = cld__mover_aabb(found->slot, cld__aabbf_around(path, origin), origin);
-    }
-    return !found->swept;
+    return cld__slot_collider(found->slot,
+                              cld__candidate_moves(found)
+                                  ? cld__pose_between(*found->pose, *found->toward, slice->fraction)
+                                  : *found->pose);
 }
 
 typedef struct slice_search {
     const cld__time_slice *slice;
+    const cld__bvh_query_input *query;
     cld_work *work;
     cld__candidate_visitor *visit;
     void *user;
     bool markers; /* are visited too */
 } slice_search;
 
-/* A collider may have entries of several kinds, and exactly one is current. */
-static bool is_current(const cld__time_slice *slice, const cld__candidate *found, uint32_t entry) {
+/* A collider may have entries of several kinds, and exactly one is current. A mover's holds its
+ * path through a whole epoch, so the query is tested again against its AABB in this step. */
+static bool should_visit(const slice_search *search, const cld__candidate *found, uint32_t entry) {
     uint32_t kind = entry & ~CLD__ID_MASK;
-    if (found->swept || found->slot->mover) {
-        return kind == (found->swept ? CLD__SWEPT : CLD__MOVER);
+    if (found->swept) {
+        return kind == CLD__SWEPT;
     }
-    bool buffered = cld__move_buffer_has(slice->state.catalog->move_buffer, found->id);
+    if (found->slot->mover) {
+        cld__aabbf box;
+        cld__candidate_aabb(search->slice, found, &box);
+        return kind == CLD__MOVER && cld__query_may_reach(search->query, box);
+    }
+    bool buffered = cld__move_buffer_has(search->slice->state.catalog->move_buffer, found->id);
     return kind == (buffered ? CLD__BUFFERED : 0);
 }
 
-/* Each load depends on the one before, so the batch advances in stages and its misses overlap. */
-static void prefetch_entries(void *user, const uint32_t *entries, size_t count) {
-    const cld__time_slice *slice = ((const slice_search *)user)->slice;
-    const cld__slot *slots[CLD__QUERY_BATCH];
+/* A slot points to what else a visit reads, so the batch advances in stages and its misses overlap.
+ */
+static inline void fetch_slots(const cld__time_slice *slice, const uint32_t *entries, size_t count,
+                               const cld__slot **slots) {
     for (size_t i = 0; i < count; i++) {
         slots[i] = cld__slot_fetch(&slice->state.catalog->slots, entries[i] & CLD__ID_MASK);
     }
@@ -210,22 +224,27 @@ static void prefetch_entries(void *user, const uint32_t *entries, size_t count) 
         }
         if (slots[i]->mover) {
             cld__prefetch(cld__pose_in(slice->state.poses, slots[i]), sizeof(cld_pose));
-        }
-        if (slots[i]->mover && slice->later.catalog != NULL) {
-            cld__prefetch(cld__pose_in(slice->later.poses, slots[i]), sizeof(cld_pose));
+            if (slice->later.catalog != NULL) {
+                cld__prefetch(cld__pose_in(slice->later.poses, slots[i]), sizeof(cld_pose));
+            }
         }
     }
+}
+
+static void prefetch_entries(void *user, const uint32_t *entries, size_t count) {
+    const cld__slot *slots[CLD__QUERY_BATCH];
+    fetch_slots(((const slice_search *)user)->slice, entries, count, slots);
 }
 
 static cld_status visit_entries(void *user, const uint32_t *entries, size_t count) {
     const slice_search *search = user;
     const cld__time_slice *slice = search->slice;
     CLD_TRY(cld__spend(search->work, count * FOUND_STEPS));
+    const cld__slot *slots[CLD__QUERY_BATCH];
+    fetch_slots(slice, entries, count, slots);
     for (size_t i = 0; i < count; i++) {
-        uint32_t id = entries[i] & CLD__ID_MASK;
-        cld__candidate found =
-            cld__slice_at(slice, id, cld__slot_at(&slice->state.catalog->slots, id));
-        if ((search->markers || !found.slot->marker) && is_current(slice, &found, entries[i])) {
+        cld__candidate found = cld__slice_at(slice, entries[i] & CLD__ID_MASK, slots[i]);
+        if ((search->markers || !slots[i]->marker) && should_visit(search, &found, entries[i])) {
             CLD_TRY(search->visit(search->user, &found));
         }
     }
@@ -235,8 +254,9 @@ static cld_status visit_entries(void *user, const uint32_t *entries, size_t coun
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             const cld__bvh_query_input *query, cld_work *work,
                             cld__candidate_visitor *visit, void *user) {
-    slice_search search = {slice, work, visit, user,
-                           (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
+    slice_search search = {slice, query,
+                           work,  visit,
+                           user,  (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
     cld__roots roots;
     list_roots(slice, kinds, &roots);
     return cld__bvh_query(&roots, query, work,

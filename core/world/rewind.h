@@ -117,32 +117,49 @@ static inline bool cld__candidate_stood_still(const cld__candidate *a, const cld
            !cld__candidate_moves(b);
 }
 
-/* At the slice's fraction. A body that has turned costs a sine and a cosine, so keep the result. */
-cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
+/* At the slice's fraction. A body that rotates costs a sine and a cosine, so keep the result. */
+cld_body cld__moving_body(const cld__time_slice *slice, const cld__candidate *found);
+static inline cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
+    return cld__candidate_moves(found) ? cld__moving_body(slice, found)
+                                       : cld__slot_body(found->slot, found->pose);
+}
+
 cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found);
 
 /* Its path through the whole of its slice's step. */
 cld__motion cld__candidate_motion(const cld__candidate *found);
 
 /* A box, relative to the origin, that holds it throughout the step. False if none is at hand. */
-bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
-                         cld__aabbf *box);
+static inline bool cld__candidate_aabb(const cld__time_slice *slice, const cld__candidate *found,
+                                       cld__aabbf *box) {
+    *box = found->slot->box;
+    if (found->slot->mover) {
+        const cld_pose *from = found->pose, *to = found->toward;
+        cld_vec origin = cld__slice_origin(slice);
+        *box =
+            cld__mover_aabb(found->slot, (cld__aabbf){(float)(min_d(from->x, to->x) - origin.x),
+                                                      (float)(min_d(from->y, to->y) - origin.y),
+                                                      (float)(max_d(from->x, to->x) - origin.x),
+                                                      (float)(max_d(from->y, to->y) - origin.y)});
+    }
+    return !found->swept;
+}
 
 /* ---- Within core/world ---- */
+
+/* Finds where the collider is at the end of the slice's step. */
+void cld__candidate_find_end(const cld__time_slice *slice, cld__candidate *found);
 
 /* `slot` is the id's in the slice's catalog. */
 static inline cld__candidate cld__slice_at(const cld__time_slice *slice, uint32_t id,
                                            const cld__slot *slot) {
     const cld_pose *pose = cld__pose_in(slice->state.poses, slot);
+    cld__candidate found = {id, slot, pose, pose, false};
     const cld__catalog *later = slice->later.catalog;
-    if (later == NULL || (later == slice->state.catalog && !slot->mover)) {
-        return (cld__candidate){id, slot, pose, pose, false};
+    if (later != NULL && (slot->mover || later != slice->state.catalog)) {
+        cld__candidate_find_end(slice, &found);
     }
-    const cld__slot *next = later == slice->state.catalog ? slot : cld__slot_at(&later->slots, id);
-    cld__change change = {id, {slot, pose}, {next, cld__pose_in(slice->later.poses, next)}};
-    return cld__travelled(&change) ? (cld__candidate){id, slot, pose, change.later.pose,
-                                                      slot->swept_parity != next->swept_parity}
-                                   : (cld__candidate){id, slot, pose, pose, false};
+    return found;
 }
 
 #endif

@@ -86,17 +86,17 @@ void cld__id_cache_free(cld__id_cache *id_cache, cld_allocator *allocator) {
 static size_t check_guesses(const cld__catalog *catalog, const uint32_t *ids,
                             const cld_placement *poses, size_t count) {
     const cld__slot *slots[CLD__BATCH];
-    for (size_t i = 0; i < count; i++) {
-        slots[i] = cld__slot_or_free(&catalog->slots, ids[i]);
-        cld__prefetch(slots[i], sizeof(cld__slot));
-        __builtin_prefetch(poses[i].name);
+    cld__slot_reader reader = cld__slot_reader_of(&catalog->slots);
+    size_t used = 0, live = 0, right = 0;
+    for (; used < count && ids[used] < catalog->slots.count; used++) {
+        slots[used] = cld__slot_read(&reader, ids[used]);
+        __builtin_prefetch(&slots[used]->generation); /* the end, for applying the pose */
+        __builtin_prefetch(poses[used].name);
     }
-    for (size_t i = 0; i < count; i++) {
-        __builtin_prefetch(slots[i]->def != NULL ? cld__slot_name(slots[i]) : NULL);
+    for (; live < used && slots[live]->def != NULL && poses[live].name != NULL; live++) {
+        __builtin_prefetch(cld__slot_name(slots[live]));
     }
-    size_t right = 0;
-    while (right < count && slots[right]->def != NULL && poses[right].name != NULL &&
-           strcmp(cld__slot_name(slots[right]), poses[right].name) == 0) {
+    while (right < live && strcmp(cld__slot_name(slots[right]), poses[right].name) == 0) {
         right++;
     }
     return right;

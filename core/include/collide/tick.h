@@ -20,8 +20,8 @@ typedef struct cld_tick {
     bool skip_missing;   /* skip names that don't exist, instead of CLD_NOT_FOUND */
     bool reset;          /* first clear the clock, the history and sensors' contents */
     cld_trash *trash;    /* takes the history that a reset or a gap discards; may be NULL */
-    /* Optional. Called with the finished report before the world changes. Any status other than
-     * CLD_OK abandons the tick, and is returned. */
+    /* Optional. Called with the finished report before the tick is committed, and must not use the
+     * world. Any status other than CLD_OK abandons the tick, and is returned. */
     cld_status (*approve)(void *user, const struct cld_tick_report *report);
     void *user;
 } cld_tick;
