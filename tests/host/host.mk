@@ -1,1 +1,2 @@
 NEEDS_host = $(BUILD)/collided
+LINK_host = $(call wrap,pwrite)

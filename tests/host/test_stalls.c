@@ -1,43 +1,19 @@
 /* The host's own work is bounded too: it is charged to a request, or left to a worker.
  * The service runs in this process, so its loop turns only when a test says. */
-#include "tests/support/local.h"
-#include "tests/support/scratch.h"
-#include "tests/support/suite.h"
-#include "tests/support/talk.h"
+#include "tests/host/rig.h"
 
 enum { LARGE = 50000, FEW = 1000 };
 
 #define CREATE_BIG "{\"op\":\"world-create\",\"world\":\"big\"}"
 #define DROP_BIG "{\"op\":\"world-drop\",\"world\":\"big\"}"
 
-/* An object whose members, c0 and on, each have that value. */
-static const char *members(int count, const char *value) {
-    buffer text = {0};
-    for (int i = 0; i < count; i++) {
-        buffer_printf(&text, "%c\"c%d\":%s", i > 0 ? ',' : '{', i, value);
-    }
-    const char *whole = scratch_text("%s}", buffer_text(&text));
-    buffer_free(&text);
-    return whole;
-}
-
 static const char *put_circles(local_service *daemon, const char *world, int count) {
     return local_ask(daemon, scratch_text("{\"op\":\"put\",\"world\":\"%s\",\"colliders\":%s}",
                                           world, members(count, "{\"radius\":1}")));
 }
 
-static const char *write_level(int count) {
-    return scratch_write("level.json",
-                         scratch_text("{\"colliders\":%s}", members(count, "{\"radius\":1}")));
-}
-
-static long memory_used(local_service *daemon) {
-    return number_after(local_ask(daemon, "{\"op\":\"stats\"}"), "\"used\":");
-}
-
-static void open_service(local_service *daemon, const settings *config) {
-    error_info err;
-    ck_assert_msg(local_open(daemon, config, &err), "%s", err.message);
+static void use_circles(settings *config, int count) {
+    use_level(config, members(count, "{'radius':1}"));
 }
 
 static void fill_and_drop(local_service *daemon, int count) {
@@ -77,8 +53,8 @@ START_TEST(many_small_worlds_share_one_allowance) {
     int handed_over = 0;
     for (int i = 0; i < LARGE / FEW; i++) {
         fill_and_drop(&daemon, FEW / 4);
-        ck_assert(i > 0 || memory_used(&daemon) == empty);
         handed_over += finish_background_work(&daemon);
+        ck_assert(i > 0 || handed_over == 0);
     }
     ck_assert(handed_over > 0 && handed_over < LARGE / FEW / 2);
     ck_assert_int_eq(memory_used(&daemon), empty);
@@ -102,7 +78,6 @@ START_TEST(a_history_that_is_reset_is_freed_by_a_worker) {
             REPLY_OK);
     }
     long full = memory_used(&daemon);
-    finish_background_work(&daemon);
     assert_has(local_ask(&daemon, "{\"op\":\"tick\",\"world\":\"big\",\"tick\":0,\"reset\":true}"),
                REPLY_OK);
     ck_assert(finish_background_work(&daemon));
@@ -140,15 +115,14 @@ static void count_call(void *calls) {
 
 START_TEST(nor_is_a_reload) {
     settings config = settings_default();
-    config.sources = &(world_source){DEFAULT_WORLD, write_level(LARGE)};
-    config.source_count = 1;
+    use_circles(&config, LARGE);
     local_service daemon;
     open_service(&daemon, &config);
     config.max_memory = tight_limit(&daemon);
-    write_level(1);
+    use_circles(&config, 1);
     open_service(&daemon, &config);
     fill_and_drop(&daemon, LARGE);
-    write_level(LARGE);
+    use_circles(&config, LARGE);
 
     int calls = 0;
     service_reload(daemon.daemon, count_call, &calls);
@@ -168,8 +142,7 @@ static const char *move_all(local_service *daemon, const char *world) {
 /* A copy has no files, and so keeps no overrides. */
 START_TEST(a_tick_pays_for_the_edits_that_it_keeps) {
     settings config = settings_default();
-    config.sources = &(world_source){DEFAULT_WORLD, write_level(FEW)};
-    config.source_count = 1;
+    use_circles(&config, FEW);
     config.max_work = (int64_t)FEW * 100;
     local_service daemon;
     open_service(&daemon, &config);
@@ -200,6 +173,82 @@ START_TEST(keys_and_data_are_paid_for) {
 }
 END_TEST
 
+static void put_sensors(local_service *daemon, const char *more) {
+    for (int i = 1; i <= 3; i++) {
+        DO(daemon, "{'op':'put','name':'zone%d','collider':{'radius':1e4,'sensor':true%s}}", i,
+           more);
+    }
+}
+
+START_TEST(a_tick_with_too_many_events_names_the_sensor_and_the_remedy) {
+    settings config = settings_default();
+    config.max_work /= 10;
+    use_level(&config, boxes(0, 10000, 1));
+    local_service daemon;
+    open_service(&daemon, &config);
+    DO(&daemon, "{'op':'put','name':'a','collider':{'radius':1,'sensor':true}}");
+    put_sensors(&daemon, "");
+    const char *reply = ASK(&daemon, "{'op':'tick','tick':1}");
+    assert_has(reply, REPLY_CODE("too-costly"));
+    assert_has(reply, "sensor \\\"zone");
+    assert_has(reply, "\\\"senses\\\"");
+    put_sensors(&daemon, ",'senses':['player']");
+    DO(&daemon, "{'op':'tick','tick':1}");
+    local_close(&daemon);
+}
+END_TEST
+
+/* Every event has two names of 500 bytes, once they are escaped. */
+START_TEST(a_tick_whose_reply_is_past_the_limit_changes_nothing) {
+    settings config = settings_default();
+    config.max_work *= 10;
+    local_service daemon;
+    open_service(&daemon, &config);
+    char slashes[501] = "";
+    memset(slashes, '\\', sizeof slashes - 1);
+    for (int i = 0; i < 540; i++) {
+        DO(&daemon, "{'op':'put','name':'%s%d','collider':{'radius':1,'sensor':%s}}", slashes, i,
+           i % 2 == 0 ? "true" : "false");
+    }
+    const char *reply = ASK(&daemon, "{'op':'tick','tick':1}");
+    assert_has(reply, REPLY_CODE("too-large"));
+    assert_has(reply, "senses");
+    assert_has(ASK(&daemon, "{'op':'worlds'}"), "\"tick\":null");
+    local_close(&daemon);
+}
+END_TEST
+
+START_TEST(nor_does_a_slide) {
+    settings config = settings_default();
+    local_service daemon;
+    open_service(&daemon, &config);
+    DO(&daemon, "{'op':'put','colliders':%s}", boxes(0, 70, 1));
+    DO(&daemon, "{'op':'put','name':'wall','collider':{'y':5,'width':999,'height':1,'data':'%*s'}}",
+       (int)MIB, "");
+    assert_has(ASK(&daemon, "{'op':'slide','data':true,'moves':%s}", members(70, "[0,9]")),
+               REPLY_CODE("too-large"));
+    assert_has(ASK(&daemon, "{'op':'get','name':'c0'}"), "\"y\":0,");
+    local_close(&daemon);
+}
+END_TEST
+
+/* Off the line y = x by less than rounding, each orientation test needs exact arithmetic. */
+START_TEST(a_hull_pays_for_exact_arithmetic) {
+    settings config = settings_default();
+    config.max_work = 400000;
+    local_service daemon;
+    open_service(&daemon, &config);
+    buffer points = {0};
+    for (int i = 0; i < 20000; i++) {
+        buffer_printf(&points, ",[%d.7,%d]", i, _i * i);
+    }
+    assert_has(ASK(&daemon, "{'op':'hull-of','points':[%s]}", buffer_text(&points) + 1),
+               _i == 0 ? REPLY_OK : REPLY_CODE("too-costly"));
+    buffer_free(&points);
+    local_close(&daemon);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_dropped_world_is_freed_by_a_worker);
     tcase_add_test(tests, many_small_worlds_share_one_allowance);
@@ -207,5 +256,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_change_is_refused_for_memory_that_is_waiting_to_be_freed);
     tcase_add_test(tests, nor_is_a_reload);
     tcase_add_test(tests, a_tick_pays_for_the_edits_that_it_keeps);
+    tcase_add_test(tests, a_tick_with_too_many_events_names_the_sensor_and_the_remedy);
+    tcase_add_test(tests, a_tick_whose_reply_is_past_the_limit_changes_nothing);
+    tcase_add_test(tests, nor_does_a_slide);
+    tcase_add_loop_test(tests, a_hull_pays_for_exact_arithmetic, 0, 2);
     tcase_add_loop_test(tests, keys_and_data_are_paid_for, 0, 3);
 }
