@@ -9,6 +9,8 @@ SANITIZE := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit
 TEST_SOURCES := $(wildcard tests/*/test_*.c)
 test_name = $(subst /test_,/,$(1:tests/%.c=%))
 CHOSEN_TESTS := $(filter $(or $(addsuffix %,$(ONLY)),%),$(call test_name,$(TEST_SOURCES)))
+# Sanitizers replace the allocator whose behaviour this suite tests.
+CHOSEN_TESTS := $(filter-out $(if $(findstring -fsanitize,$(VARIANT)),soak/resident),$(CHOSEN_TESTS))
 helpers = $(call objects,$(filter-out $(TEST_SOURCES),$(wildcard tests/$(1)/*.c)))
 
 .PHONY: test suites

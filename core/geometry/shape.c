@@ -80,10 +80,6 @@ static bool has_given_points(cld_shape_type type) {
     return type == CLD_CAPSULE || type == CLD_POLYLINE || type == CLD_POLYGON || type == CLD_HULL;
 }
 
-static size_t shape_size(size_t count) {
-    return sizeof(cld_shape) + count * sizeof(cld_vec);
-}
-
 static cld_shape *allocate_shape(cld_shape_type type, size_t count, cld_allocator *allocator) {
     cld_shape *shape = cld__allocate(allocator, shape_size(count));
     if (shape != NULL) {

@@ -61,6 +61,10 @@ struct cld_shape {
     cld_vec points[];
 };
 
+static inline size_t shape_size(size_t count) {
+    return sizeof(cld_shape) + count * sizeof(cld_vec);
+}
+
 static inline const cld__shape_ext *shape_ext(const cld_shape *shape) {
     return shape->has_ext ? shape->ext : NULL;
 }
@@ -112,5 +116,14 @@ cld_status cld__shape_ext_build(cld_shape *shape, const cld_shape_def *def, cld_
 /* The same for cld__ring_create, but builds only the BVH. */
 cld_status cld__shape_ext_index(cld_shape *shape, cld_work *work);
 void cld__shape_ext_free(cld_shape *shape);
+
+typedef struct cld__allocation {
+    void *start; /* or NULL */
+    size_t size;
+} cld__allocation;
+
+/* The extension and the arrays that it owns, all from the shape's allocator. */
+enum { CLD__EXT_BLOCKS = 9 };
+void cld__shape_ext_blocks(const cld_shape *shape, cld__allocation blocks[CLD__EXT_BLOCKS]);
 
 #endif

@@ -148,8 +148,3 @@ cld_status cld__shape_bvh_build(cld__shape_bvh *bvh, size_t count, bool sort,
     fill_boxes(bvh, bounds, source);
     return CLD_OK;
 }
-
-void cld__shape_bvh_free(cld__shape_bvh *bvh, cld_allocator *allocator) {
-    cld__free(allocator, bvh->order, bvh->count * sizeof *bvh->order);
-    cld__free(allocator, bvh->boxes, bvh->starts[bvh->levels] * sizeof *bvh->boxes);
-}

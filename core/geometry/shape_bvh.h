@@ -35,11 +35,10 @@ typedef struct cld__shape_bvh_node {
 typedef cld_bounds cld__item_bounds(const void *source, size_t item);
 
 /* With `sort`, items are put in Hilbert order. Without, consecutive items should be neighbours
- * already. `bvh` starts zeroed, and needs cld__shape_bvh_free even after a failure. */
+ * already. `bvh` starts zeroed, and its shape frees its arrays, even after a failure. */
 cld_status cld__shape_bvh_build(cld__shape_bvh *bvh, size_t count, bool sort,
                                 cld__item_bounds *bounds, const void *source,
                                 cld_allocator *allocator, cld_work *work);
-void cld__shape_bvh_free(cld__shape_bvh *bvh, cld_allocator *allocator);
 
 /* The AABB of any node, in the shape's local space. */
 cld_bounds cld__shape_bvh_bounds(const cld__shape_bvh *bvh, cld__shape_bvh_node node);

@@ -263,21 +263,34 @@ cld_status cld__shape_ext_index(cld_shape *shape, cld_work *work) {
     return index_edges(shape, work);
 }
 
+void cld__shape_ext_blocks(const cld_shape *shape, cld__allocation blocks[CLD__EXT_BLOCKS]) {
+    cld__shape_ext *ext = shape->ext;
+    const cld__shape_bvh *bvh = &ext->bvh;
+    const cld__allocation all[CLD__EXT_BLOCKS] = {
+        {bvh->order, bvh->count * sizeof *bvh->order},
+        {bvh->boxes, bvh->starts[bvh->levels] * sizeof *bvh->boxes},
+        {ext->ring_sizes, ext->ring_count * sizeof *ext->ring_sizes},
+        {ext->next, shape->count * sizeof *ext->next},
+        {(void *)ext->grid.bits, grid_bytes(&ext->grid)},
+        {ext->blocks, ext->block_capacity * sizeof *ext->blocks},
+        {ext->parts, parts_size(ext->part_count, ext->rotations != NULL)},
+        {ext->text, ext->text_size},
+        {ext, sizeof *ext},
+    };
+    memcpy(blocks, all, sizeof all);
+}
+
 void cld__shape_ext_free(cld_shape *shape) {
     cld__shape_ext *ext = shape->ext;
-    cld_allocator *allocator = shape->allocator;
     if (ext->hull != shape) {
         cld_shape_release(ext->hull);
     }
     for (size_t i = 0; i < ext->part_count; i++) {
         cld_shape_release(ext->parts[i].shape);
     }
-    cld__shape_bvh_free(&ext->bvh, allocator);
-    cld__free(allocator, ext->ring_sizes, ext->ring_count * sizeof *ext->ring_sizes);
-    cld__free(allocator, ext->next, shape->count * sizeof *ext->next);
-    cld__free(allocator, (void *)ext->grid.bits, grid_bytes(&ext->grid));
-    cld__free(allocator, ext->blocks, ext->block_capacity * sizeof *ext->blocks);
-    cld__free(allocator, ext->parts, parts_size(ext->part_count, ext->rotations != NULL));
-    cld__free(allocator, ext->text, ext->text_size);
-    cld__free(allocator, ext, sizeof *ext);
+    cld__allocation blocks[CLD__EXT_BLOCKS];
+    cld__shape_ext_blocks(shape, blocks);
+    for (size_t i = 0; i < CLD__EXT_BLOCKS; i++) {
+        cld__free(shape->allocator, blocks[i].start, blocks[i].size);
+    }
 }

@@ -48,15 +48,20 @@ void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size)
     return block;
 }
 
-static cld_shape *shape_in(const cld__cow_node *def) {
-    return *(cld_shape *const *)(def + 1);
+size_t cld__cow_children(cld__cow_node *block, cld__cow_node *children[CLD__WIDE_LINKS]) {
+    links list = links_of(block);
+    for (size_t i = 0; i < list.count; i++) {
+        children[i] = link_at(list, i);
+    }
+    return list.count;
 }
 
 /* Charges the trash for freeing the node now, or queues it there and returns true. */
 static bool postponed(cld__cow_node *block, cld_trash *trash) {
     if (trash->steps > 0) {
-        size_t parts =
-            block->kind == CLD__COLLIDER_DEF ? cld_shape_describe(shape_in(block)).part_count : 0;
+        size_t parts = block->kind == CLD__COLLIDER_DEF
+                           ? cld_shape_describe(cld__cow_shape(block)).part_count
+                           : 0;
         trash->steps -= (int64_t)(1 + parts) * FREE_STEPS;
         return false;
     }
@@ -75,7 +80,7 @@ void cld__cow_destroy(cld__cow_node *block, cld_trash *trash) {
         return;
     }
     if (block->kind == CLD__COLLIDER_DEF) {
-        cld_shape_release(shape_in(block));
+        cld_shape_release(cld__cow_shape(block));
     }
     links list = links_of(block);
     prefetch_links(list);

@@ -39,6 +39,14 @@ void *cld__cow_create(cld_allocator *allocator, cld__cow_kind kind, size_t size)
 void cld__cow_destroy(cld__cow_node *block, cld_trash *trash);
 cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator);
 
+/* Copies the node's links, any of which may be NULL, and returns their number. */
+size_t cld__cow_children(cld__cow_node *block, cld__cow_node *children[CLD__WIDE_LINKS]);
+
+/* Of a CLD__COLLIDER_DEF. */
+static inline cld_shape *cld__cow_shape(const cld__cow_node *def) {
+    return *(cld_shape *const *)(def + 1);
+}
+
 static inline size_t cld__cow_size(const cld__cow_node *block) {
     return (size_t)block->words * sizeof(uint64_t);
 }

@@ -57,6 +57,15 @@ void overrides_note_move(hosted_world *world, const char *name, cld_pose pose) {
     }
 }
 
+size_t overrides_bytes(const hosted_world *world) {
+    size_t bytes = 0;
+    for (name_entry *entry = name_set_from(&world->overrides, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        bytes += quota_footprint(override_size(entry->name));
+    }
+    return bytes;
+}
+
 void overrides_clear(hosted_world *world) {
     while (world->overrides.count > 0) {
         forget(world, (override *)name_set_from(&world->overrides, ""));

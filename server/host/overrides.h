@@ -33,6 +33,9 @@ void overrides_note(hosted_world *world, const char *name, override_kind kind);
 /* An OVERRIDE_PUT stays one when its collider moves. */
 void overrides_note_move(hosted_world *world, const char *name, cld_pose pose);
 
+/* What they are counted as in the world's quota. */
+size_t overrides_bytes(const hosted_world *world);
+
 void overrides_clear(hosted_world *world);
 
 #endif

@@ -60,6 +60,7 @@ typedef struct hosted_world {
     bool keeps_overrides;
     name_set overrides;
     bool permanent, read_only, durable;
+    _Atomic bool was_copied; /* see recount.h */
     /* Not served: it only holds stored changes to a world whose level files are missing. */
     bool unmounted;
     uint64_t ttl, last_used; /* in milliseconds of loop time; a `ttl` of 0 never expires */

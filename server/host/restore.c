@@ -104,6 +104,7 @@ static bool finish_world(restorer *self, error_info *err) {
     cld_status status = self->puts > 0 ? share_memory(self) : CLD_OK;
     if (self->world != NULL) {
         account_admit(&self->world->memory->own);
+        self->world->was_copied = true; /* a later one may share its memory */
     }
     self->world = NULL;
     self->image = NULL;

@@ -63,6 +63,9 @@ bool op_world_create(request *call) {
     if (base != NULL && plan.base == NULL) {
         return refuse_world(call, base);
     }
+    if (source != NULL) {
+        source->was_copied = true;
+    }
     return may_begin(call, plan.name, plan.durable) &&
            change_create_world(registry_of(call), &plan, waiter_of(call), &call->err) &&
            defer_if_pending(call);

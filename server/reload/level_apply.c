@@ -4,6 +4,7 @@
 #include "server/base/log.h"
 #include "server/host/locks.h"
 #include "server/host/overrides.h"
+#include "server/host/recount.h"
 #include "server/reload/level_set.h"
 
 static cld_status apply_override(const hosted_world *world, const override *change,
@@ -58,6 +59,7 @@ static cld_status rebuild_level(loaded_level *loaded) {
 
 static cld_status merge(loaded_level *loaded) {
     QUOTA_SCOPE(loaded->world->memory, QUOTA_NO_POOL);
+    (void)world_recount(loaded->world);
     bool diffed = loaded->before != NULL;
     cld_status status = diffed ? rebuild_level(loaded) : CLD_OK;
     if (status == CLD_OK) {

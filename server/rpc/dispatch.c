@@ -90,6 +90,9 @@ static outcome classify_failure(request *call, bool movable) {
         (call->provisional && call->work.steps < 0)) {
         return OUTCOME_OVER_BUDGET;
     }
+    if (request_may_be_overcharged(call)) {
+        return OUTCOME_NEEDS_WORKER;
+    }
     if (request_awaits_freeing(call)) {
         call->awaited = &host->freer.busy;
     }

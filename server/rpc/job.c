@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "server/host/locks.h"
+#include "server/host/recount.h"
 #include "server/rpc/execute.h"
 #include "server/rpc/match_requests.h"
 #include "server/rpc/reply.h"
@@ -150,7 +151,8 @@ static bool execute(job *self) {
 static void run(task *work) {
     job *self = (job *)work;
     uint64_t start = thread_cpu_ns();
-    self->ok = execute(self);
+    self->ok = execute(self) || (request_may_be_overcharged(&self->call) &&
+                                 world_recount(self->call.world) && execute(self));
     if (self->ok) {
         buffer_add_text(&self->reply, REPLY_END);
     }

@@ -1,5 +1,6 @@
 #include "server/rpc/request.h"
 
+#include "server/host/recount.h"
 #include "server/rpc/reply.h"
 
 static bool refuse_unknown(request *call, const op_entry *entry, const cJSON *member) {
@@ -70,6 +71,11 @@ bool request_awaits_freeing(request *call) {
     return call->err.code == ERROR_OUT_OF_MEMORY && operation_writes(call->op) &&
            registry_of(call)->freer.busy.held &&
            call->client->waits_for_freeing++ < LAZY_FREE_BATCHES;
+}
+
+bool request_may_be_overcharged(const request *call) {
+    return call->err.code == ERROR_OUT_OF_MEMORY && call->op->scope == SCOPE_CHANGES_WORLD &&
+           world_may_be_overcharged(call->world);
 }
 
 cld_status request_reply_status(request *call) {

@@ -84,6 +84,9 @@ static inline bool request_wait(request *call, const loop_lock *lock) {
  * freed, and should be run again after that. */
 bool request_awaits_freeing(request *call);
 
+/* For a request that failed: whether it is a mutation that world_recount may find memory for. */
+bool request_may_be_overcharged(const request *call);
+
 /* For the commit hook of a mutation that has written its reply: CLD_OK if all of it fitted, with
  * room for its end. Otherwise buffer_check gives the error. */
 cld_status request_reply_status(request *call);

@@ -36,7 +36,7 @@ const char *members(int count, const char *value) {
 const char *boxes(int first, int count, double width) {
     buffer text = {0};
     for (int i = first; i < first + count; i++) {
-        buffer_printf(&text, "%c'c%d':{'x':%d,'y':%d,'width':%.9g,'height':1}",
+        buffer_printf(&text, "%c'c%d':{'x':%d,'y':%d,'width':%.9g,'height':1,'tags':['box']}",
                       i > first ? ',' : '{', i, i % 200 * 3, i / 200 * 3, width);
     }
     return end_object(&text);

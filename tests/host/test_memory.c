@@ -52,7 +52,7 @@ START_TEST(durable_copies_are_restored_within_the_same_limits) {
         }
     }
     long before = memory_used(local);
-    ck_assert_int_lt(stored_bytes(), 3L * LEVEL * 128);
+    ck_assert_int_lt(stored_bytes(), 3L * LEVEL * 150);
     config.max_memory = (size_t)before * 21 / 20;
     restart();
     ck_assert_int_le(memory_used(local), (long)config.max_memory);

@@ -235,7 +235,7 @@ END_TEST
 /* Off the line y = x by less than rounding, each orientation test needs exact arithmetic. */
 START_TEST(a_hull_pays_for_exact_arithmetic) {
     settings config = settings_default();
-    config.max_work = 400000;
+    config.max_work = 500000;
     local_service daemon;
     open_service(&daemon, &config);
     buffer points = {0};

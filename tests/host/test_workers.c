@@ -98,9 +98,11 @@ static const char *costly_request(int which) {
         "'op':'pairs'",
         "'op':'overlap','shape':{'radius':1e4},'limit':100000",
         "'op':'nearest','point':[0,0],'limit':100000",
-        "'op':'sweep','shape':{'width':900,'height':1,'y':-5},'by':[0,400],'all':true",
+        "'op':'sweep','shape':{'width':900,'height':1,'y':-5},'by':[0,400],'all':true,'limit':"
+        "100000",
         "'op':'render'",
-        quoted("'op':'put','colliders':%s", boxes(500, 1900, 2)),
+        "'op':'visible','points':{'eye':[300.5,151.5]},'targets':['box'],'exposure':true",
+        quoted("'op':'put','colliders':%s", boxes(500, 1500, 2)),
         quoted("'op':'put','colliders':%s", boxes(500, 5000, 2)),
         quoted("'op':'tick','tick':1,'poses':%s", members(5000, "[1,2]")),
         quoted("'op':'slide','moves':%s", members(2000, "[5,0]")),
@@ -158,7 +160,7 @@ START_TEST(a_large_change_is_all_or_none_and_later_ones_wait_for_it) {
         _i < 2
             ? quoted(
                   "{'op':'put','colliders':{'c0':{'x':7,'radius':1},%.*s,'c9999':{'radius':%d}}}",
-                  (int)strlen(boxes(1, 1900, 2)) - 2, boxes(1, 1900, 2) + 1, fails ? -1 : 1)
+                  (int)strlen(boxes(1, 1500, 2)) - 2, boxes(1, 1500, 2) + 1, fails ? -1 : 1)
             : quoted("{'op':'tick','tick':1,'teleports':['%s'],'poses':%s}",
                      fails ? "nobody" : "c1", members(5000, "[7,0]"));
     peer writer;
@@ -190,7 +192,7 @@ START_TEST(a_full_queue_says_busy_and_cheap_requests_go_on) {
     ck_assert_int_eq(jobs("open"), 2);
     DO(local, "{'op':'tick','tick':1}");
     /* Queries don't take the places of changes. */
-    DO(local, "{'op':'put','colliders':%s}", boxes(0, 1900, 2));
+    DO(local, "{'op':'put','colliders':%s}", boxes(0, 1500, 2));
     assert_has(finish(&readers[0]), REPLY_OK);
     assert_has(finish(&readers[1]), REPLY_OK);
     DO(local, "{'op':'pairs'}");

@@ -1,9 +1,10 @@
 # make soak      runs the mixed load for SOAK_SECONDS on the release build; memory must stay flat
-# make test      runs it briefly under the address sanitizer, and again under the thread sanitizer
+# make test      runs it briefly under the address sanitizer, and again under the thread sanitizer,
+#                and checks without either that freed memory goes back to the system
 
 SOAK_SECONDS ?= 120
 NEEDS_soak = $(BUILD)/collided
-EXTRA_TESTS += test-threads
+EXTRA_TESTS += test-threads suite/soak/resident
 
 .PHONY: soak test-threads
 

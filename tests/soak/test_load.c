@@ -1,5 +1,6 @@
 /* A mixed load in rounds, each of which leaves the daemon as it found it: matches come and go with
- * their connections, while one match runs throughout, files are reloaded and the journal grows. */
+ * their connections, while one match runs throughout, files are reloaded and the journal grows.
+ * Some requests of every kind are padded to long lines, which sends them to the workers. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +17,8 @@ enum {
     PLAYERS = 16,
     TICKS = 20, /* in each round */
     BRIEF_ROUNDS = 12,
+    LONG_LINE = 101000,
+    PADDED_EVERY = 23, /* requests; a prime, so that each kind has its turn */
     /* The growth that still counts as flat: the heap fragments a little. */
     SLACK_PERCENT = 5,
     SLACK_BYTES = 512 << 10,
@@ -31,13 +34,14 @@ typedef struct load {
     test_daemon server;
     match lasting;
     rng random;
-    const char *levels[2];
+    const char *levels[2], *oversized_put;
     int round;
 } load;
 
 /* Ends a request that has been written to `requests`. */
 static void queue(match *game) {
-    buffer_add_text(&game->requests, "}\n");
+    static int queued;
+    buffer_printf(&game->requests, "}%*s\n", ++queued % PADDED_EVERY == 0 ? LONG_LINE : 0, "");
     game->pending++;
 }
 
@@ -91,12 +95,14 @@ static void queue_tick(match *game, rng *random) {
     QUEUE(game, "\"validate-hit\",\"target\":\"p%d\",\"from\":[0,0],\"to\":[99,99],\"at\":%g",
           victim, game->tick > 1 ? game->tick - 0.5 : 1);
     QUEUE(game, "\"overlap\",\"shape\":\"zone\"");
+    QUEUE(game, "\"slide\",\"moves\":{\"p0\":[1,1],\"p1\":[-1,0]}");
+    QUEUE(game, "\"visible\",\"viewers\":[\"p0\"],\"targets\":[\"player\"]");
 }
 
 static match open_match(load *state, int number) {
     match game = {.client = peer_connect(state->server.port)};
-    QUEUE(&game, "\"world-create\",\"world\":\"%d-%d\",\"base\":\"default\",\"durable\":%s",
-          state->round, number, number == 0 ? "true" : "false");
+    QUEUE(&game, "\"world-create\",\"world\":\"%d-%d\",\"base\":\"default\",\"%s\":%s",
+          state->round, number, number == 0 ? "durable" : "record", number <= 1 ? "true" : "false");
     QUEUE(&game, "\"use\",\"world\":\"%d-%d\"", state->round, number);
     queue_players(&game);
     for (int i = 0; i < TICKS; i++) {
@@ -114,6 +120,35 @@ static void misbehave(const load *state) {
     peer_close(&rude);
 }
 
+static void say_long(test_peer *client, const char *line) {
+    peer_send_text(client, line);
+    static char padding[LONG_LINE];
+    peer_send(client, memset(padding, ' ', sizeof padding), sizeof padding);
+    peer_send_text(client, "\n");
+}
+
+/* A dashboard reads the matches while they tick and are dropped, and then vanishes. The change is
+ * too large for the world's limit, so the world is recounted while its copies change. */
+static void watch(const load *state) {
+    static const char *const OPS[] = {"render", "pairs", "changes", "verdicts"};
+    test_peer viewer = peer_connect(state->server.port);
+    for (int i = 0; i < 2 * MATCHES; i++) {
+        char line[100];
+        ck_assert_int_gt(snprintf(line, sizeof line, "{\"op\":\"%s\",\"world\":\"%d-%d\"}",
+                                  OPS[(i + state->round) % 4], state->round, i / 2),
+                         0);
+        say_long(&viewer, line);
+        const char *reply = peer_read(&viewer);
+        assert_has(reply, strstr(reply, REPLY_OK) != NULL ? REPLY_OK : "unknown-world");
+        assert_ok(&viewer,
+                  i % 2 == 0 ? JSON({"op" : "worlds", "detail" : true}) : JSON({"op" : "stats"}));
+    }
+    assert_error(&viewer, state->oversized_put, "out-of-memory");
+    say_long(&viewer, state->round % 2 == 0 ? JSON({"op" : "render"})
+                                            : JSON({"op" : "move", "name" : "wall5", "x" : 1}));
+    peer_close(&viewer);
+}
+
 static void run_round(load *state) {
     scratch_write("level.json", state->levels[++state->round % 2]);
     ck_assert_int_eq(kill(state->server.pid, SIGHUP), 0);
@@ -128,6 +163,7 @@ static void run_round(load *state) {
     }
     QUEUE(&state->lasting, "\"reload\"");
     send_queued(&state->lasting);
+    watch(state);
     for (int i = 0; i < MATCHES; i++) {
         expect_replies(&games[i]);
         peer_close(&games[i].client);
@@ -162,8 +198,12 @@ static void soak(load *state, long seconds) {
 
 START_TEST(reloads_under_a_mixed_load) {
     load state = {.random = {1}, .levels = {level_text(0), level_text(1)}};
-    state.server = daemon_start(
-        ARGS(scratch_write("level.json", state.levels[0]), "--state", scratch_path("state")));
+    state.server = daemon_start(ARGS(scratch_write("level.json", state.levels[0]), "--state",
+                                     scratch_path("state"), "--record", scratch_path("recordings"),
+                                     "--max-world-memory", "2M"));
+    state.oversized_put = scratch_text(
+        "{\"op\":\"put\",\"name\":\"big\",\"collider\":{\"radius\":1,\"data\":\"%*s\"}}", 2 << 20,
+        "");
     state.lasting.client = peer_connect(state.server.port);
     queue_players(&state.lasting);
     for (int i = 0; i < BRIEF_ROUNDS; i++) {
@@ -173,6 +213,8 @@ START_TEST(reloads_under_a_mixed_load) {
     if (seconds != NULL) {
         soak(&state, strtol(seconds, NULL, 10));
     }
+    const char *stats = peer_ask(&state.lasting.client, JSON({"op" : "stats"}));
+    ck_assert_int_gt(number_after(strstr(stats, "\"jobs\":"), "\"total\":"), 10L * BRIEF_ROUNDS);
     peer_close(&state.lasting.client);
     daemon_stop(&state.server);
 }

@@ -1,4 +1,4 @@
-/* Freeing large worlds and long histories in instalments. */
+/* Freeing large worlds and long histories in instalments, and listing what they hold. */
 #include "tests/world/audit.h"
 #include "tests/world/scene.h"
 
@@ -92,7 +92,50 @@ START_TEST(a_reset_or_a_gap_leaves_the_history_in_the_trash) {
 }
 END_TEST
 
+static void count_block(void *user, const cld_allocator *allocator, size_t size) {
+    test_allocator *found = user;
+    found->live_blocks += allocator != NULL;
+    found->live_bytes += allocator != NULL ? size : 0;
+}
+
+static void put_compound(cld_world *world, test_allocator *memory) {
+    static const uint8_t BITS[] = {0x55, 0xaa, 0x55, 0xaa, 0x55, 0xaa, 0x55, 0xaa};
+    cld_shape *mask = NULL, *compound = NULL;
+    cld_shape_def def = {
+        .type = CLD_MASK, .grid = {.columns = 7, .rows = 9, .bits = BITS}, .cell = 1};
+    ck_assert_int_eq(cld_shape_create(&def, &memory->allocator, NULL, &mask), CLD_OK);
+    cld_part parts[] = {{mask, {0, 0, 0}, "left"}, {mask, {9, 0, 1}, "right"}};
+    def = (cld_shape_def){.type = CLD_COMPOUND, .parts = parts, .part_count = 2};
+    ck_assert_int_eq(cld_shape_create(&def, &memory->allocator, NULL, &compound), CLD_OK);
+    cld_collider both[] = {{.name = "one", .shape = compound}, {.name = "two", .shape = compound}};
+    ck_assert_int_eq(cld_world_put(world, both, 2, NULL), CLD_OK);
+    cld_shape_release(compound);
+    cld_shape_release(mask);
+}
+
+START_TEST(a_world_s_blocks_are_those_that_outlive_its_copy) {
+    test_allocator memory = test_allocator_make(), copy_memory = test_allocator_make(), found = {0};
+    cld_world *world = new_level(&memory);
+    cld_world *copy = new_world(world, 0, &copy_memory);
+    put_compound(world, &memory);
+    for (size_t round = 0; round < 50; round++) {
+        move_scattered(world, round);
+        tick(world, (cld_tick){.number = (int64_t)round});
+    }
+    ck_assert_int_eq(cld_world_each_allocation(world, NULL, count_block, &found), CLD_OK);
+    ck_assert_uint_lt(found.live_bytes, memory.live_bytes);
+    cld_world_destroy(copy);
+    ck_assert_uint_eq(found.live_bytes, memory.live_bytes);
+    ck_assert_uint_eq(found.live_blocks, memory.live_blocks);
+    ck_assert_int_eq(
+        cld_world_each_allocation(world, &(cld_work){.steps = 1000}, count_block, &found),
+        CLD_TOO_COSTLY);
+    cld_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_world_s_blocks_are_those_that_outlive_its_copy);
     tcase_add_test(tests, a_large_world_is_freed_in_instalments);
     tcase_add_test(tests, what_the_steps_cover_leaves_no_trash);
     tcase_add_loop_test(tests, without_room_for_its_list_the_trash_frees_at_once, 0, 2);

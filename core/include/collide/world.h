@@ -61,6 +61,12 @@ CLD_API void cld_world_discard(cld_world *world, cld_trash *trash);
 
 CLD_API size_t cld_world_count(const cld_world *world);
 
+/* Visits each allocation that the world and its history keep alive, once, whether it is shared or
+ * not. An allocator's other blocks are held only by other worlds or by the caller. */
+typedef void cld_allocation_visitor(void *user, const cld_allocator *allocator, size_t size);
+CLD_API cld_status cld_world_each_allocation(const cld_world *world, cld_work *work,
+                                             cld_allocation_visitor *visit, void *user);
+
 /* Whether any collider has the tag now. A tag that was found lately takes constant time, and any
  * other a pass over the colliders. */
 CLD_API cld_status cld_world_has_tag(cld_world *world, const char *tag, cld_work *work, bool *has);
