@@ -53,7 +53,9 @@ static bool read_viewers(visible_reply *reply) {
         return false;
     }
     size_t count = names.count + (points != NULL ? count_children(points) : 0);
-    call->work.steps -= (int64_t)count * STEPS_PER_VIEWER;
+    if (!afford(&call->work, count * STEPS_PER_VIEWER, &call->err)) {
+        return false;
+    }
     reply->viewers = arena_array(call->values.memory, count + 1, sizeof *reply->viewers);
     if (reply->viewers == NULL) {
         return FAIL_MEMORY(&call->err);
@@ -73,14 +75,15 @@ static bool read_viewers(visible_reply *reply) {
             return false;
         }
     }
-    return succeeded(call->work.steps >= 0 ? CLD_OK : CLD_TOO_COSTLY, &call->err) &&
-           sort_viewers(reply);
+    return sort_viewers(reply);
 }
 
 static cld_status keep_sightings(void *user, size_t index, const cld_sighting *seen, size_t count) {
     visible_reply *reply = user;
     named_viewer *by = &reply->viewers[index];
-    reply->call->work.steps -= (int64_t)count * STEPS_PER_SIGHTING;
+    if (spend_steps(&reply->call->work, count * STEPS_PER_SIGHTING) != CLD_OK) {
+        return CLD_TOO_COSTLY;
+    }
     by->seen = arena_array(reply->call->values.memory, count + 1, sizeof *seen);
     if (by->seen == NULL) {
         return CLD_NO_MEMORY;

@@ -1,6 +1,7 @@
 /* Costly requests leave the event loop. The service runs in this process, so a job that a test has
  * begun stays open until the test turns the loop. */
 #include "server/net/scheduler.h"
+#include "server/ops/op_table.h"
 #include "server/rpc/execute.h"
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
@@ -270,11 +271,33 @@ START_TEST(writes_to_a_slow_disk_leave_the_loop) {
 }
 END_TEST
 
+/* Trailing spaces make a line long, which sends it to a worker however cheap it is. */
+START_TEST(every_example_gets_the_same_reply_from_a_worker) {
+    config.sources = &(world_source){DEFAULT_WORLD, "docs/examples/demo.json"};
+    config.source_count = 1;
+    local_service twin;
+    open_service(local, &config);
+    open_service(&twin, &config);
+    long expected_jobs = 0;
+    for (const operation *op = OP_TABLE.operations; op < OP_TABLE.operations + OP_TABLE.count;
+         op++) {
+        if (operation_needs_world(op) && !op->on_loop) {
+            ck_assert_str_eq(local_ask(local, scratch_text("%s%*s", op->example, SLICE_STEPS, "")),
+                             local_ask(&twin, op->example));
+            ck_assert_int_eq(jobs("total"), ++expected_jobs);
+        }
+    }
+    local_close(&twin);
+    local_close(local);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, prepare, NULL);
     tcase_add_test(tests, a_costly_request_gets_the_same_reply_from_a_worker);
     tcase_add_loop_test(tests, a_long_read_sees_its_world_as_it_was_and_holds_up_nothing, 0, 2);
     tcase_add_loop_test(tests, a_large_change_is_all_or_none_and_later_ones_wait_for_it, 0, 4);
+    tcase_add_test(tests, every_example_gets_the_same_reply_from_a_worker);
     tcase_add_test(tests, a_full_queue_says_busy_and_cheap_requests_go_on);
     tcase_add_loop_test(tests, a_closed_connection_leaves_its_change_whole_or_undone, 0, 4);
     tcase_add_test(tests, many_worlds_are_listed_and_counted_in_slices);
