@@ -9,6 +9,7 @@ const METHODS = {
   slide: "slide",
   tick: "tick",
   validateHit: "validate-hit",
+  shoot: "shoot",
   verdicts: "verdicts",
   overlap: "overlap",
   raycast: "raycast",

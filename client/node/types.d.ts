@@ -32,6 +32,8 @@ export interface Operations {
   tick(fields: TickFields): Promise<Ticked>;
   /** Did this shot hit, in the world as the shooter saw it? */
   validateHit(fields: ValidateHitFields): Promise<Verdict>;
+  /** What does this shot hit, in the world as the shooter saw it? */
+  shoot(fields: ShootFields): Promise<Shots>;
   /** A world's shots with their replies: all of a replay's, or a live match's recent ones. */
   verdicts(fields?: VerdictsFields): Promise<Verdicts>;
   /** What touches a shape or a point? Finds sensors too. */
@@ -188,6 +190,8 @@ export interface ValidateHitFields {
   shooter?: string;
   /** how far from may be from the shooter; needs shooter */
   reach?: number;
+  /** in the shooter's frame; by default the centroid of its largest part */
+  eye?: Point;
   /** how far the contact may be from from */
   range?: number;
   /** how many ticks at may be before the newest */
@@ -196,12 +200,57 @@ export interface ValidateHitFields {
   radius?: number;
   /** a miss by at most this much counts as contact */
   margin?: number;
+  /** tags, one of which the target must have */
+  targets?: Names;
   /** only colliders with any of these tags */
   tags?: Names;
   /** only colliders with none of these tags */
   without?: Names;
   /** names to pass over */
   ignore?: Names;
+  /** neither record nor list this shot */
+  dry_run?: boolean;
+  /** on a replay: judge at the moment when this numbered shot was */
+  verdict?: number;
+  /** on a replay: judge as if this tick were the newest */
+  now?: number;
+  /** the world, in place of the client's own */
+  world?: string;
+}
+
+export interface ShootFields {
+  /** where the shot starts */
+  from: Point;
+  /** where it ends; or give pellets */
+  to?: Point;
+  /** where each of several paths ends, in place of to */
+  pellets?: readonly Point[];
+  /** a past tick to ask about; may be fractional */
+  at?: number;
+  /** the tick at which a projectile that left at at arrives */
+  until?: number;
+  /** how many things it goes through: 0 by default */
+  pierce?: number;
+  /** who fired: never hit, and taken as it is now */
+  shooter?: string;
+  /** how far from may be from the shooter; needs shooter */
+  reach?: number;
+  /** in the shooter's frame; by default the centroid of its largest part */
+  eye?: Point;
+  /** how far the contact may be from from */
+  range?: number;
+  /** how many ticks at may be before the newest */
+  max_rewind?: number;
+  /** the projectile's radius; without it, a ray */
+  radius?: number;
+  /** only colliders with any of these tags */
+  tags?: Names;
+  /** only colliders with none of these tags */
+  without?: Names;
+  /** names to pass over */
+  ignore?: Names;
+  /** give each hit its part's data, else its collider's */
+  data?: boolean;
   /** neither record nor list this shot */
   dry_run?: boolean;
   /** on a replay: judge at the moment when this numbered shot was */
@@ -700,6 +749,8 @@ export interface Hit {
   part?: string;
   /** with data: its part's, else its collider's */
   data?: unknown;
+  /** with at: it has since been deleted or teleported */
+  gone?: boolean;
 }
 
 /** Where a ray or a moving shape meets a collider. */
@@ -838,8 +889,8 @@ export interface Ticked extends Done {
 
 /** Why a shot is valid or not. */
 export type Reason =
-  | "too-old" | "no-shooter" | "no-target" | "bad-origin" | "miss" | "out-of-range" | "blocked"
-  | "hit";
+  | "too-old" | "no-shooter" | "no-target" | "bad-target" | "bad-origin" | "miss" | "out-of-range"
+  | "blocked" | "hit";
 
 /** The judgement of a claimed hit, with its evidence. */
 export interface Verdict extends Done {
@@ -849,14 +900,34 @@ export interface Verdict extends Done {
   reason: Reason | (string & {});
   /** where it hit the target */
   hit?: Impact;
-  /** what stopped it */
+  /** what stopped it, or stands between the eye and from */
   blocker?: Impact;
   /** by how much it missed */
   distance?: number;
   /** the target's, at the time of the shot */
   pose?: Pose;
-  /** the target has since been deleted */
+  /** the target has since been deleted or teleported */
   gone?: boolean;
+  /** tags that choose what blocks, but that no collider has */
+  unknown_tags?: string[];
+}
+
+/** A solid stretch that a shot enters. */
+export interface ShotHit extends Impact {
+  /** where the shot came out, if it went through */
+  exit?: Vector;
+}
+
+/** What a shot hit. */
+export interface Shots extends Done {
+  /** it passed the guards, whether or not it hit anything */
+  valid: boolean;
+  /** if not valid: too-old, no-shooter or bad-origin */
+  reason?: Reason | (string & {});
+  /** what stands between the eye and from */
+  blocker?: Impact;
+  /** if valid: each pellet's hits, nearest first */
+  shots?: ShotHit[][];
   /** tags that choose what blocks, but that no collider has */
   unknown_tags?: string[];
 }

@@ -45,6 +45,29 @@ cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *pat
     return status == FINISHED ? CLD_OK : status;
 }
 
+void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__path_hit *hit) {
+    const char *name = cld__candidate_name(found);
+    double rank = cld__path_rank(hit);
+    if (hit->impact.hit && (first->hit.name == NULL || rank < first->rank ||
+                            (rank == first->rank && strcmp(name, first->hit.name) < 0))) {
+        *first = (cld__blocker){*found, cld__hit_of(name, &hit->impact), rank};
+    }
+}
+
+static cld_status keep_first(void *user, const cld__candidate *found, const cld__path_hit *hit,
+                             double *max_t) {
+    cld__blocker *first = user;
+    cld__keep_first(first, found, hit);
+    *max_t = first->rank;
+    return CLD_OK;
+}
+
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__path *path,
+                              cld__blocker *first) {
+    first->hit.name = NULL;
+    return cld__each_blocker(blockers, path, 1, keep_first, first);
+}
+
 static cld_status stop_at_any(void *user, const cld__candidate *found, const cld__path_hit *hit,
                               double *max_t) {
     (void)found;

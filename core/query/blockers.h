@@ -2,9 +2,8 @@
 #ifndef CORE_QUERY_BLOCKERS_H
 #define CORE_QUERY_BLOCKERS_H
 
-#include "core/query/filter.h"
+#include "core/query/cast.h"
 #include "core/query/path.h"
-#include "core/world/rewind.h"
 
 typedef struct cld__blockers {
     const cld__time_slice *slice;
@@ -30,6 +29,18 @@ typedef cld_status cld__blocker_visitor(void *user, const cld__candidate *found,
 /* Visits the blockers that the path hits up to `max_t`, roughly nearest first. */
 cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *path, double max_t,
                              cld__blocker_visitor *visit, void *user);
+
+typedef struct cld__blocker {
+    cld__candidate found;
+    cld_hit hit; /* its name is NULL if there is no blocker */
+    double rank;
+} cld__blocker;
+
+/* Replaces `first` if the path hits `found` sooner. Ties go by name. */
+void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__path_hit *hit);
+
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__path *path,
+                              cld__blocker *first);
 
 cld_status cld__path_blocked(const cld__blockers *blockers, const cld__path *path, bool *blocked);
 

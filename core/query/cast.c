@@ -55,7 +55,7 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
     CLD_TRY(cld__world_cast_against(&job->cast, &body, max_t, collector->work, &impact));
     if (impact.hit) {
         cld_hit hit = cld__hit_of(cld__candidate_name(found), &impact);
-        CLD_TRY(cld__collector_add(collector, &hit));
+        CLD_TRY(cld__collector_add(collector, found, &hit));
         cld__query_limit(&job->query, collector->full ? cld__collector_cutoff(collector)->t : 1);
     }
     return CLD_OK;
@@ -64,11 +64,11 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
 static cld_status search_along(const cld_search *search, cld__world_cast cast, bool all,
                                cld_hits *hits) {
     cld_search limited = *search;
-    limited.limit = all || search->limit == 0 ? search->limit : 1;
+    limited.limit = all && search->limit > 0 ? search->limit : 1;
     cast_search job;
     job.cast = cast;
     cld_status status = cld__collector_begin(&job.collector, &limited, CLD__BY_T, all, hits);
-    if (status == CLD_OK && job.collector.wanted > 0) {
+    if (status == CLD_OK) {
         job.query = cld__world_cast_query(&cast, &job.collector.slice);
         status = cld__slice_query(&job.collector.slice, CLD__SOLIDS, &job.query, search->work,
                                   try_impact, &job);

@@ -19,6 +19,7 @@ void cld_hits_free(cld_hits *hits) {
 cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
                                 cld__ranking ranking, bool report_truncation, cld_hits *hits) {
     *hits = (cld_hits){.allocator = cld__scratch(search->work)};
+    collector->rewound = search->view.past ? search->view.world : NULL;
     collector->self = search->self;
     collector->work = search->work;
     collector->hits = hits;
@@ -127,7 +128,8 @@ static cld_status sort_hits(const cld__collector *collector) {
     return status;
 }
 
-cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit) {
+cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
+                              const cld_hit *hit) {
     enum { FIRST_CAPACITY = 12 }; /* enough for most searches, and within malloc's fast bins */
     cld_hits *hits = collector->hits;
     CLD_TRY(cld__spend(collector->work, HIT_STEPS));
@@ -141,6 +143,10 @@ cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit) {
         hits->items = items;
     }
     hits->items[hits->count++] = *hit;
+    if (collector->rewound != NULL && found != NULL) {
+        cld__time_slice now = cld__slice_now(collector->rewound);
+        hits->items[hits->count - 1].gone = cld__is_gone(&now, found);
+    }
     if (hits->count / (collector->full ? 2 : 1) == collector->wanted) {
         CLD_TRY(sort_hits(collector));
         hits->count = collector->wanted;

@@ -10,6 +10,7 @@ typedef enum cld__ranking { CLD__BY_NAME, CLD__BY_T, CLD__BY_DISTANCE } cld__ran
 
 typedef struct cld__collector {
     cld__time_slice slice;
+    const cld_world *rewound; /* NULL in a view of the present */
     cld__filter filter;
     const char *self;
     cld_work *work;
@@ -30,12 +31,20 @@ cld_status cld__collector_end(cld__collector *collector, cld_status status);
 cld_status cld__collector_admits(const cld__collector *collector, const cld__candidate *found,
                                  bool *admitted);
 
-/* The hit's name must point into a cld__collider_def. At most 2 * `wanted` hits are held. */
-cld_status cld__collector_add(cld__collector *collector, const cld_hit *hit);
+/* The hit's name must point into a cld__collider_def. At most 2 * `wanted` hits are held. Unless
+ * `found` is NULL, the hit's `gone` is set from it. */
+cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
+                              const cld_hit *hit);
 
 /* The worst hit worth keeping, or NULL until the collector is full. */
 static inline const cld_hit *cld__collector_cutoff(const cld__collector *collector) {
     return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;
+}
+
+/* Whether a collider of the past has since been deleted or teleported. */
+static inline bool cld__is_gone(const cld__time_slice *now, const cld__candidate *then) {
+    cld__candidate found;
+    return !cld__slice_follow(now, then, &found) || !cld__candidate_continues(then, &found);
 }
 
 static inline bool cld__length_valid(double length) {

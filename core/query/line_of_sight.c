@@ -1,7 +1,5 @@
 #include "core/query/line_of_sight.h"
 
-#include <string.h>
-
 /* Ends a walk that has its answer. */
 #define FOUND_ONE CLD_NOT_FOUND
 
@@ -9,25 +7,10 @@ typedef struct line {
     const cld__blockers *blockers;
     const cld__world_cast *cast;
     cld__bvh_query_input query;
-    cld_hit first;
-    bool strict;
     double tolerance; /* the largest of any blocker near the line */
     cld_body *near;
     size_t count, capacity;
 } line;
-
-/* Sight forgives an end that is a hair past a surface, and a shot from there touches nothing. */
-static cld_status ends_just_past(const line *job, const cld_body *body, double tolerance,
-                                 bool *past) {
-    cld_work *work = job->blockers->work;
-    CLD_TRY(cld_point_in(body, job->cast->to, tolerance, work, past));
-    if (*past) {
-        cld_impact back;
-        CLD_TRY(cld_raycast(body, job->cast->to, job->cast->from, 1, work, &back));
-        *past = back.hit && !back.inside;
-    }
-    return CLD_OK;
-}
 
 static cld_status try_sight(void *user, const cld__candidate *found) {
     line *job = user;
@@ -40,9 +23,6 @@ static cld_status try_sight(void *user, const cld__candidate *found) {
     CLD_TRY(cld_blocks_sight(&body, job->cast->from, job->cast->to, job->blockers->work, &blocks));
     double tolerance = cld_sight_tolerance(&body, job->cast->from);
     job->tolerance = max_d(job->tolerance, tolerance);
-    if (!blocks && job->strict) {
-        CLD_TRY(ends_just_past(job, &body, tolerance, &blocks));
-    }
     return blocks ? FOUND_ONE : CLD_OK;
 }
 
@@ -78,13 +58,12 @@ static cld_status try_seams(line *job, bool *blocked) {
     return status;
 }
 
-cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to, bool strict,
+cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
                               bool *blocked) {
     cld__world_cast cast = cld__world_cast_ray(from, to);
     line job = {.blockers = blockers,
                 .cast = &cast,
-                .query = cld__world_cast_query(&cast, blockers->slice),
-                .strict = strict};
+                .query = cld__world_cast_query(&cast, blockers->slice)};
     cld_status status =
         cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work, try_sight, &job);
     *blocked = status == FOUND_ONE;
@@ -92,38 +71,4 @@ cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_v
         return try_seams(&job, blocked);
     }
     return *blocked ? CLD_OK : status;
-}
-
-static cld_status try_blocker(void *user, const cld__candidate *found) {
-    line *job = user;
-    bool can = false;
-    CLD_TRY(cld__can_block(job->blockers, found, &can));
-    if (!can) {
-        return CLD_OK;
-    }
-    cld_body body = cld__slice_body(job->blockers->slice, found);
-    cld_impact impact;
-    CLD_TRY(cld__world_cast_against(job->cast, &body, job->first.t, job->blockers->work, &impact));
-    if (!impact.hit || impact.t > job->first.t) {
-        return CLD_OK;
-    }
-    const char *name = cld__candidate_name(found);
-    if (impact.t < job->first.t || job->first.name == NULL || strcmp(name, job->first.name) < 0) {
-        job->first = cld__hit_of(name, &impact);
-        cld__query_limit(&job->query, impact.t);
-    }
-    return CLD_OK;
-}
-
-cld_status cld__first_blocker(const cld__blockers *blockers, const cld__world_cast *cast,
-                              double max_t, cld_hit *hit) {
-    line job = {.blockers = blockers,
-                .cast = cast,
-                .query = cld__world_cast_query(cast, blockers->slice),
-                .first.t = max_t};
-    cld__query_limit(&job.query, max_t);
-    CLD_TRY(cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work, try_blocker,
-                             &job));
-    *hit = job.first;
-    return CLD_OK;
 }

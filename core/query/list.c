@@ -20,7 +20,7 @@ static cld_status list_names(cld__collector *collector, const char *prefix, cons
         bool admitted = false;
         CLD_TRY(cld__collector_admits(collector, &found, &admitted));
         if (admitted && strcmp(name, after) != 0) {
-            CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = name}));
+            CLD_TRY(cld__collector_add(collector, NULL, &(cld_hit){.name = name}));
         }
     }
     return CLD_OK;
@@ -58,7 +58,8 @@ static cld_status try_partner(void *user, const cld__candidate *found) {
         cld_body body = cld__slice_body(&collector->slice, found);
         CLD_TRY(cld_collide(&first->body, &body, 0, collector->work, &collide));
     }
-    return collide ? cld__collector_add(collector, &(cld_hit){.name = first->name, .other = other})
+    return collide ? cld__collector_add(collector, NULL,
+                                        &(cld_hit){.name = first->name, .other = other})
                    : CLD_OK;
 }
 

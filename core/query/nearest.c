@@ -26,12 +26,13 @@ static cld_status try_nearby(void *user, const cld__candidate *found) {
     }
     if (gap.distance <=
         (collector->full ? cld__collector_cutoff(collector)->distance : job->nearby.within)) {
-        CLD_TRY(cld__collector_add(collector, &(cld_hit){.name = cld__candidate_name(found),
-                                                         .part = gap.part_b,
-                                                         .data = gap.data_b,
-                                                         .distance = gap.distance,
-                                                         .point = gap.on_b,
-                                                         .visible = true}));
+        CLD_TRY(cld__collector_add(collector, found,
+                                   &(cld_hit){.name = cld__candidate_name(found),
+                                              .part = gap.part_b,
+                                              .data = gap.data_b,
+                                              .distance = gap.distance,
+                                              .point = gap.on_b,
+                                              .visible = true}));
         cld__query_limit(&job->query,
                          collector->full ? cld__collector_cutoff(collector)->distance : INFINITY);
     }
@@ -52,8 +53,7 @@ static cld_status test_visibility(const nearest *job, const cld__filter *filter,
         CLD_TRY(cld__spend(collector->work, LOOKUP_STEPS));
         blockers.exempt[1] = id_of(&collector->slice, hit->name);
         bool blocked = false;
-        CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, vec_flush(hit->point), false,
-                                   &blocked));
+        CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, vec_flush(hit->point), &blocked));
         hit->visible = !blocked;
     }
     return CLD_OK;
@@ -84,15 +84,17 @@ static cld_status find_nearest(nearest *job) {
     nearby->point = vec_flush(nearby->point);
     job->query = cld__nearest_query(nearby->point, cone, cld__slice_origin(&collector->slice));
     cld__query_limit(&job->query, nearby->within);
-    return collector->wanted > 0 ? cld__slice_query(&collector->slice, CLD__SOLIDS_AND_MARKERS,
-                                                    &job->query, collector->work, try_nearby, job)
-                                 : CLD_OK;
+    return cld__slice_query(&collector->slice, CLD__SOLIDS_AND_MARKERS, &job->query,
+                            collector->work, try_nearby, job);
 }
 
 cld_status cld_search_nearest(const cld_search *search, const cld_nearby *nearby, cld_hits *hits) {
     nearest job;
     job.nearby = *nearby;
-    cld_status status = cld__collector_begin(&job.collector, search, CLD__BY_DISTANCE, false, hits);
+    cld_search limited = *search;
+    limited.limit = search->limit > 0 ? search->limit : 1;
+    cld_status status =
+        cld__collector_begin(&job.collector, &limited, CLD__BY_DISTANCE, false, hits);
     CLD_TRY(cld__collector_end(&job.collector, status == CLD_OK ? find_nearest(&job) : status));
     return nearby->blockers.count > 0 ? mark_hidden(&job, hits) : CLD_OK;
 }

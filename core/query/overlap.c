@@ -61,7 +61,7 @@ static cld_status try_overlap(void *user, const cld__candidate *found) {
     cld__aabbf box;
     if (!cld__candidate_is_compound(found) && cld__candidate_aabb(&collector->slice, found, &box) &&
         is_inside_inscribed(job, box)) {
-        return cld__collector_add(collector, &hit);
+        return cld__collector_add(collector, found, &hit);
     }
     cld_body body = cld__slice_body(&collector->slice, found);
     bool collide = false;
@@ -72,7 +72,7 @@ static cld_status try_overlap(void *user, const cld__candidate *found) {
         hit.part = part->label;
         hit.data = part->data;
     }
-    return collide ? cld__collector_add(collector, &hit) : CLD_OK;
+    return collide ? cld__collector_add(collector, found, &hit) : CLD_OK;
 }
 
 static cld_status find_overlaps(overlap *job) {

@@ -1,21 +1,32 @@
 #include "core/query/path.h"
 
-#include "core/narrowphase/minkowski.h"
 #include "core/narrowphase/raycast.h"
+
+#include <stdlib.h>
 
 /* The sine of the least angle at which a path leaves a surface. Rounding can make the sides of a
  * crack diverge, but by far less. */
 static const double LEAVING_SINE = 0x1p-20;
 
-/* The widened path meets the corner of the next tile just before the path itself meets a floor. So
- * a graze gives way to a true hit that is up to this many half skins later. */
+/* The `delay` of a graze, and the widest gap within one stretch, in half skins. */
 enum { GRAZE_DELAY = 64 };
+
+/* Where the path is in one convex piece. */
+typedef struct span {
+    cld__path_hit entry;
+    double exit_t;
+    double slack; /* GRAZE_DELAY as a fraction of the path */
+    size_t part;
+} span;
 
 typedef struct path_cast {
     cld__shape_query walk;
     const cld__path *path;
-    cld__path_hit *hit;
-    size_t part;
+    double length;
+    span first;
+    bool keeps_all; /* in `spans` */
+    span *spans;
+    size_t count, capacity;
 } path_cast;
 
 static bool leaves(cld_vec normal, cld_vec direction) {
@@ -78,107 +89,157 @@ static cld_vec closest_on_piece(const cld__convex_piece *piece, cld_vec point) {
     return vec_mul_add(best, vec_unit(vec_sub(point, best)), piece->radius);
 }
 
-static void offer(path_cast *self, const cld__posed_shape *posed, cld__path_hit next,
-                  double width) {
-    cld__path_hit *best = self->hit;
-    cld_vec by = self->walk.by;
-    double delay = GRAZE_DELAY * width / max_d(vec_length(by), DBL_MIN);
-    double lead = best->impact.t - next.impact.t + delay * (best->grazing - next.grazing);
-    double earliest = min_d(best->earliest, next.earliest);
-    if (!best->impact.hit || lead > 0 || (lead == 0 && posed->part < self->part)) {
-        *best = next;
-        best->impact.part = posed->source->label;
-        best->impact.data = posed->source->data;
-        self->part = posed->part;
-        self->walk.limit = min_d(self->walk.limit, next.impact.t + delay);
-    }
-    best->earliest = earliest;
+static bool comes_before(const span *a, const span *b) {
+    double lead = cld__path_rank(&b->entry) - cld__path_rank(&a->entry);
+    return lead > 0 || (lead == 0 && a->part < b->part);
 }
 
-static void start_inside(path_cast *self, const cld__posed_shape *posed, cld_vec point) {
-    offer(self, posed, (cld__path_hit){impact_inside(point, self->walk.by, posed->source)}, 0);
+static cld_status offer(path_cast *self, const cld__posed_shape *posed, span next) {
+    next.entry.impact.part = posed->source->label;
+    next.entry.impact.data = posed->source->data;
+    next.part = posed->part;
+    double earliest = min_d(self->first.entry.earliest, next.entry.earliest);
+    if (comes_before(&next, &self->first)) {
+        self->first = next;
+    }
+    self->first.entry.earliest = earliest;
+    if (!self->keeps_all) {
+        self->walk.limit = min_d(self->walk.limit, cld__path_rank(&next.entry));
+        return CLD_OK;
+    }
+    span *spans = cld__reserve(cld__scratch(self->walk.work), self->spans, &self->capacity,
+                               self->count + 1, sizeof *spans);
+    if (spans == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    self->spans = spans;
+    spans[self->count++] = next;
+    return cld__spend(self->walk.work, 8);
 }
 
 /* For a piece that the path starts in. */
-static cld_status try_start(path_cast *self, const cld__convex_piece *piece, double width) {
+static cld_status enter_at_start(const path_cast *self, const cld__convex_piece *piece,
+                                 double width, cld__path_hit *entry) {
     const cld__path *path = self->path;
-    if (!leaves_piece(piece, &(path_end){path->from, self->walk.by, path->back, 2 * width})) {
-        bool holds_centre = false;
+    bool holds_centre = true;
+    if (path->radius > 0) {
         CLD_TRY(piece_is_within(piece, path->from, width, self->walk.work, &holds_centre));
-        start_inside(self, piece->posed,
-                     holds_centre ? path->from : closest_on_piece(piece, path->from));
     }
+    cld_vec point = holds_centre ? path->from : closest_on_piece(piece, path->from);
+    bool left = holds_centre
+                    ? leaves_piece(piece, &(path_end){point, self->walk.by, path->back, 2 * width})
+                    : leaves(vec_unit(vec_sub(path->from, point)), self->walk.by);
+    *entry = (cld__path_hit){impact_inside(point, self->walk.by, piece->posed->source)};
+    entry->impact.hit = !left;
     return cld__spend(self->walk.work, piece->count * piece->count);
 }
 
-static cld_status is_forgiven(const path_cast *self, const cld__convex_piece *piece, double width,
-                              bool *forgiven) {
+/* The exact cast if it hits. Otherwise the widened one, which is then a graze. */
+static cld__ray_hit cast_ring(const cld__convex_piece *piece, const cld__path *path, double width,
+                              double *earliest, bool *grazes) {
+    cld__ring ring = {piece->points, piece->count, {piece->radius, path->radius, width}};
+    cld__ray_hit widened = cld__raycast_ring(&ring, path->from, path->to);
+    ring.reach.third = 0;
+    cld__ray_hit exact = widened.hit ? cld__raycast_ring(&ring, path->from, path->to) : widened;
+    *grazes = !exact.hit;
+    *earliest = min_d(widened.t, exact.t);
+    return exact.hit ? exact : widened;
+}
+
+static void enter_later(const path_cast *self, const cld__convex_piece *piece, double width,
+                        span *found) {
     const cld__path *path = self->path;
-    *forgiven = false;
-    for (size_t i = 0; i < path->leaving_count && !*forgiven; i++) {
-        *forgiven = is_behind(piece, path->leaving[i], 2 * width);
+    bool grazes = false;
+    cld__ray_hit cast = cast_ring(piece, path, width, &found->entry.earliest, &grazes);
+    found->entry.impact.hit = cast.hit;
+    if (cast.hit) {
+        cld_vec centre = cast.t == 1 ? path->to : vec_mul_add(path->from, self->walk.by, cast.t);
+        found->entry.impact = (cld_impact){
+            true, false, cast.t, vec_mul_add(centre, cast.normal, -path->radius), cast.normal};
+        found->entry.delay = grazes ? found->slack : 0;
     }
-    if (!*forgiven && path->open_end) {
-        CLD_TRY(piece_is_within(piece, path->to, width, self->walk.work, forgiven));
-        *forgiven =
-            *forgiven && leaves_piece(piece, &(path_end){path->to, vec_negate(self->walk.by),
-                                                         ORIGIN, 2 * width});
+}
+
+static cld_status find_exit(const path_cast *self, const cld__convex_piece *piece, double width,
+                            span *found) {
+    const cld__path *path = self->path;
+    bool ends_in = false, grazes = false;
+    CLD_TRY(piece_is_within(piece, path->to, path->radius + width, self->walk.work, &ends_in));
+    cld__path reverse = {path->to, path->from, path->radius};
+    double earliest = 0;
+    found->exit_t = ends_in ? INFINITY
+                            : max_d(1 - cast_ring(piece, &reverse, width, &earliest, &grazes).t,
+                                    found->entry.impact.t);
+    return CLD_OK;
+}
+
+/* An end may be a rounding error deep in a solid, but not past a wall that has no thickness. */
+static cld_status only_arrives(const path_cast *self, const cld__convex_piece *piece, double width,
+                               bool *only) {
+    const cld__path *path = self->path;
+    CLD_TRY(piece_is_within(piece, path->to, width, self->walk.work, only));
+    *only = *only && leaves_piece(piece, &(path_end){path->to, vec_negate(self->walk.by), ORIGIN,
+                                                     2 * width});
+    if (*only && piece->count == 2 && piece->radius == 0 && !posed_has_interior(piece->posed)) {
+        *only = !cld__segments_cross(piece->points[0], piece->points[1], path->from, path->to);
     }
     return CLD_OK;
+}
+
+static bool is_being_left(const cld__path *path, const cld__convex_piece *piece, double width) {
+    for (size_t i = 0; i < path->leaving_count; i++) {
+        if (is_behind(piece, path->leaving[i], 2 * width)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static double half_skin(const cld__path *path, const cld__convex_piece *piece) {
+    return tolerance_for(piece_magnitude(piece), vec_norm1(path->from), 0).skin / 2;
 }
 
 static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
     path_cast *self = (path_cast *)walk;
     const cld__path *path = self->path;
     CLD_TRY(cld__spend(walk->work, 8 + piece->count / 4));
-    double width = tolerance_for(piece_magnitude(piece), vec_norm1(path->from), 0).skin / 2;
-    bool forgiven = false, starts_in = false;
-    CLD_TRY(is_forgiven(self, piece, width, &forgiven));
-    if (forgiven) {
-        return CLD_OK;
-    }
+    double width = half_skin(path, piece);
+    span found = {.slack = min_d(GRAZE_DELAY * width / max_d(self->length, width), 1)};
+    bool starts_in = false, arrives = false;
     CLD_TRY(piece_is_within(piece, path->from, path->radius + width, walk->work, &starts_in));
     if (starts_in) {
-        return try_start(self, piece, width);
+        CLD_TRY(enter_at_start(self, piece, width, &found.entry));
+    } else {
+        enter_later(self, piece, width, &found);
     }
-    cld__ring ring = {piece->points, piece->count, {piece->radius, path->radius, width}};
-    cld__ray_hit widened = cld__raycast_ring(&ring, path->from, path->to);
-    if (!widened.hit) {
+    if (!found.entry.impact.hit || is_being_left(path, piece, width)) {
         return CLD_OK;
     }
-    ring.reach.third = 0;
-    cld__ray_hit exact = cld__raycast_ring(&ring, path->from, path->to);
-    cld__ray_hit cast = exact.hit ? exact : widened;
-    cld_vec centre = cast.t == 1 ? path->to : vec_mul_add(path->from, walk->by, cast.t);
-    cld_impact impact = {true, false, cast.t, vec_mul_add(centre, cast.normal, -path->radius),
-                         cast.normal};
-    offer(self, piece->posed, (cld__path_hit){impact, min_d(widened.t, cast.t), !exact.hit}, width);
-    return CLD_OK;
+    CLD_TRY(path->open_end ? only_arrives(self, piece, width, &arrives) : CLD_OK);
+    CLD_TRY(self->keeps_all ? find_exit(self, piece, width, &found) : CLD_OK);
+    return arrives ? CLD_OK : offer(self, piece->posed, found);
 }
 
-/* No edge is crossed before the limit, so any point up to there tells whether the path is in the
- * interior. The start itself may be on an edge. */
+/* No edge is crossed before the first hit, so any point up to there tells whether the path is in
+ * the interior. The start itself may be on an edge. */
 static cld_status cast_at_shape(cld__shape_query *walk, const cld__posed_shape *posed) {
     path_cast *self = (path_cast *)walk;
     CLD_TRY(cld__query_pieces(walk, posed));
     if (!posed_has_interior(posed)) {
         return CLD_OK;
     }
-    double clear = min_d(min_d(walk->limit, self->hit->earliest), 1);
+    cld_vec from = self->path->from;
+    double clear = min_d(walk->limit, self->first.entry.earliest);
     bool inside = false;
-    CLD_TRY(cld__interior_contains(posed, vec_mul_add(self->path->from, walk->by, clear / 2),
-                                   walk->work, &inside));
-    if (inside) {
-        start_inside(self, posed, self->path->from);
-    }
-    return CLD_OK;
+    CLD_TRY(
+        cld__interior_contains(posed, vec_mul_add(from, walk->by, clear / 2), walk->work, &inside));
+    return inside ? offer(self, posed, (span){{impact_inside(from, walk->by, posed->source)}})
+                  : CLD_OK;
 }
 
-cld_status cld__path_cast(const cld__path *path, const cld_body *body, double max_t, cld_work *work,
-                          cld__path_hit *hit) {
-    hit->impact.hit = false;
-    hit->impact.t = hit->earliest = INFINITY;
-    hit->grazing = false;
+static cld_status run_cast(path_cast *cast, const cld_body *body, double max_t, cld_work *work) {
+    const cld__path *path = cast->path;
+    cast->first.entry = (cld__path_hit){.impact.t = INFINITY, .earliest = INFINITY};
     double padding = cld__path_padding(path);
     if (body->fit <= CLD_FIT_HULL) {
         cld_circle circle = body_circle(body);
@@ -189,18 +250,109 @@ cld_status cld__path_cast(const cld__path *path, const cld_body *body, double ma
     }
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
-    path_cast cast = {.walk = {.box = bounds_grow(bounds_at(path->from), padding),
-                               .moving = true,
-                               .by = vec_sub(path->to, path->from),
-                               .limit = min_d(max_t, 1),
-                               .work = work,
-                               .on_shape = cast_at_shape,
-                               .on_piece = cast_at_piece},
-                      .path = path,
-                      .hit = hit};
-    CLD_TRY(cld__query_shape(&cast.walk, &fitted.posed));
-    hit->impact.hit = hit->earliest <= max_t && hit->impact.hit;
+    cast->walk = (cld__shape_query){.box = bounds_grow(bounds_at(path->from), padding),
+                                    .moving = true,
+                                    .by = vec_sub(path->to, path->from),
+                                    .limit = min_d(max_t, 1),
+                                    .work = work,
+                                    .on_shape = cast_at_shape,
+                                    .on_piece = cast_at_piece};
+    cast->length = vec_length(cast->walk.by);
+    return cld__query_shape(&cast->walk, &fitted.posed);
+}
+
+cld_status cld__path_cast(const cld__path *path, const cld_body *body, double max_t, cld_work *work,
+                          cld__path_hit *hit) {
+    path_cast cast;
+    cast.path = path;
+    cast.keeps_all = false;
+    CLD_TRY(run_cast(&cast, body, max_t, work));
+    *hit = cast.first.entry;
+    hit->impact.hit = hit->impact.hit && hit->earliest <= max_t;
     return CLD_OK;
+}
+
+static int compare_spans(const void *a, const void *b) {
+    return comes_before(b, a) - comes_before(a, b);
+}
+
+/* Spans are joined across a crack, and across the interior between two edges of a polygon. */
+static cld_status join_spans(const path_cast *cast, const cld_body *body,
+                             cld__stretch_visitor *visit, void *user) {
+    const span *spans = cast->spans, *entry = spans;
+    double exit_t = 0;
+    for (size_t i = 0; i < cast->count; i++) {
+        exit_t = max_d(exit_t, spans[i].exit_t);
+        bool last = i + 1 == cast->count;
+        double next = last ? 1 : spans[i + 1].entry.earliest;
+        bool joined = exit_t > 1 || (!last && next <= exit_t + spans[i + 1].slack);
+        if (!joined) {
+            cld_vec middle = vec_mul_add(cast->path->from, cast->walk.by, (exit_t + next) / 2);
+            CLD_TRY(cld_point_in(body, middle, 0, cast->walk.work, &joined));
+        }
+        if (!joined || last) {
+            CLD_TRY(visit(user, &entry->entry, joined ? INFINITY : exit_t));
+            entry = &spans[i + 1];
+        }
+    }
+    return CLD_OK;
+}
+
+cld_status cld__path_stretches(const cld__path *path, const cld_body *body, cld_work *work,
+                               cld__stretch_visitor *visit, void *user) {
+    path_cast cast = {.path = path, .keeps_all = true};
+    cld_status status = run_cast(&cast, body, 1, work);
+    if (status == CLD_OK && cast.count > 0) {
+        qsort(cast.spans, cast.count, sizeof *cast.spans, compare_spans);
+        status = join_spans(&cast, body, visit, user);
+    }
+    cld__free(cld__scratch(work), cast.spans, cast.capacity * sizeof *cast.spans);
+    return status;
+}
+
+typedef struct leaving_search {
+    cld__shape_query walk;
+    cld__path *path;
+} leaving_search;
+
+static double clearance(const cld__path *path, cld__half_plane plane) {
+    return vec_dot(plane.normal, vec_sub(path->from, plane.point));
+}
+
+static cld_status add_tangent(cld__shape_query *walk, const cld__convex_piece *piece) {
+    cld__path *path = ((leaving_search *)walk)->path;
+    double width = half_skin(path, piece);
+    bool holds_centre = false;
+    CLD_TRY(piece_is_within(piece, path->from, width, walk->work, &holds_centre));
+    cld_vec point = closest_on_piece(piece, path->from);
+    cld__half_plane tangent = {point, vec_unit(vec_sub(path->from, point))};
+    if (holds_centre || clearance(path, tangent) > path->radius + width ||
+        !leaves(tangent.normal, vec_sub(path->to, path->from))) {
+        return cld__spend(walk->work, piece->count);
+    }
+    size_t place = path->leaving_count;
+    path->leaving_count += place < CLD__MAX_LEAVING;
+    for (; place > 0 && clearance(path, tangent) < clearance(path, path->leaving[place - 1]);
+         place--) {
+        if (place < CLD__MAX_LEAVING) {
+            path->leaving[place] = path->leaving[place - 1];
+        }
+    }
+    if (place < CLD__MAX_LEAVING) {
+        path->leaving[place] = tangent;
+    }
+    return cld__spend(walk->work, piece->count + CLD__MAX_LEAVING);
+}
+
+cld_status cld__path_add_leaving(cld__path *path, const cld_body *body, cld_work *work) {
+    cld__fitted fitted;
+    CLD_TRY(cld__fit(body, work, &fitted));
+    leaving_search search = {{.box = bounds_at(path->from),
+                              .limit = cld__path_padding(path),
+                              .work = work,
+                              .on_piece = add_tangent},
+                             path};
+    return cld__query_shape(&search.walk, &fitted.posed);
 }
 
 cld_status cld__segment_distance(cld_vec from, cld_vec to, const cld_body *body, cld_work *work,

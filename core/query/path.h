@@ -12,6 +12,8 @@ typedef struct cld__half_plane {
     cld_vec point, normal;
 } cld__half_plane;
 
+enum { CLD__MAX_LEAVING = 8 };
+
 typedef struct cld__path {
     cld_vec from, to;
     double radius;
@@ -20,15 +22,22 @@ typedef struct cld__path {
     cld_vec back;
     bool open_end; /* a surface that it only arrives at doesn't stop it either */
     /* A ball ignores what lies wholly in one of these: the surfaces that it starts in. */
-    const cld__half_plane *leaving;
+    cld__half_plane *leaving; /* with room for CLD__MAX_LEAVING */
     size_t leaving_count;
 } cld__path;
 
 typedef struct cld__path_hit {
     cld_impact impact;
     double earliest; /* when the widened path first touches: a little before `impact.t` */
-    bool grazing;    /* only the widened path touches */
+    /* Where only the widened path touches, a true hit that is up to this much later comes first:
+     * the corner of the next tile is grazed just before a floor is hit. Otherwise 0. */
+    double delay;
 } cld__path_hit;
+
+/* Orders hits along a path. */
+static inline double cld__path_rank(const cld__path_hit *hit) {
+    return hit->impact.t + hit->delay;
+}
 
 /* A bound on how much a path is widened, for the broad phase. */
 static inline double cld__path_padding(const cld__path *path) {
@@ -39,6 +48,24 @@ static inline double cld__path_padding(const cld__path *path) {
 /* The first hit, if its `earliest` is at most `max_t`. */
 cld_status cld__path_cast(const cld__path *path, const cld_body *body, double max_t, cld_work *work,
                           cld__path_hit *hit);
+
+/* Visits each solid stretch of the body along the path, in order. `exit_t` is INFINITY for one that
+ * the path ends in. */
+typedef cld_status cld__stretch_visitor(void *user, const cld__path_hit *entry, double exit_t);
+cld_status cld__path_stretches(const cld__path *path, const cld_body *body, cld_work *work,
+                               cld__stretch_visitor *visit, void *user);
+
+/* Adds the tangents of the body's surfaces that a ball starts in and leaves, keeping the nearest.
+ * Without them a ball that starts in a floor would hit the corner of the next tile. */
+cld_status cld__path_add_leaving(cld__path *path, const cld_body *body, cld_work *work);
+
+/* The ray from the path at `t` to a point beside it, which a radius or a margin reaches. */
+static inline cld__path cld__bridge(const cld__path *path, double t, cld_vec to) {
+    cld_vec by = vec_sub(path->to, path->from);
+    return (cld__path){.from = vec_flush(vec_mul_add(path->from, by, t)),
+                       .to = vec_flush(to),
+                       .back = vec_equal(path->back, ORIGIN) ? by : path->back};
+}
 
 /* As cld_distance, between a segment (a) and a body (b). */
 cld_status cld__segment_distance(cld_vec from, cld_vec to, const cld_body *body, cld_work *work,

@@ -53,7 +53,7 @@ static void write_requests(buffer *out, const op_index *ops, const counters *cou
     }
     buffer_add_byte(out, '}');
     json_open(out, "verdicts", '{');
-    for (cld_reason reason = 0; reason <= CLD_HIT; reason++) {
+    for (cld_reason reason = 0; reason <= CLD_BAD_TARGET; reason++) {
         put_count(out, reply_reason_name(reason), counts->verdicts[reason]);
     }
     buffer_add_byte(out, '}');

@@ -4,6 +4,13 @@
 #include "server/ops/handlers.h"
 
 /* clang-format off */
+#define SHOT_RULES \
+    {FIELD_SHOOTER, OPTIONAL, "who fired: never hit, and taken as it is now"}, \
+    {FIELD_REACH, OPTIONAL, "how far from may be from the shooter; needs shooter"}, \
+    {FIELD_EYE, OPTIONAL, "in the shooter's frame; by default the centroid of its largest part"}, \
+    {FIELD_RANGE, OPTIONAL, "how far the contact may be from from"}, \
+    {FIELD_MAX_REWIND, OPTIONAL, "how many ticks at may be before the newest"}, \
+    {FIELD_RADIUS, OPTIONAL, "the projectile's radius; without it, a ray"}
 #define RECORDED_SHOT \
     {FIELD_DRY_RUN, OPTIONAL, "neither record nor list this shot"}, \
     {FIELD_VERDICT, OPTIONAL, "on a replay: judge at the moment when this numbered shot was"}, \

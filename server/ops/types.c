@@ -107,7 +107,8 @@ const named_type OP_TYPES[] = {
     OBJECT("Hit", "A collider that a search found.", MEMBERS(
         {"name", "string", REQUIRED, "the collider"},
         {"part", "string", OPTIONAL, "the label of its part"},
-        {"data", "json", OPTIONAL, "with data: its part's, else its collider's"})),
+        {"data", "json", OPTIONAL, "with data: its part's, else its collider's"},
+        {"gone", "boolean", OPTIONAL, "with at: it has since been deleted or teleported"})),
 
     OBJECT("Impact", "Where a ray or a moving shape meets a collider.", .base = "Hit", MEMBERS(
         {"t", "number", REQUIRED, "the fraction of the path, from 0 to 1"},
@@ -181,17 +182,27 @@ const named_type OP_TYPES[] = {
     /* Shots */
 
     ENUM("Reason", "Why a shot is valid or not.",
-        "too-old", "no-shooter", "no-target", "bad-origin", "miss", "out-of-range", "blocked",
-        "hit"),
+        "too-old", "no-shooter", "no-target", "bad-target", "bad-origin", "miss", "out-of-range",
+        "blocked", "hit"),
 
     OBJECT("Verdict", "The judgement of a claimed hit, with its evidence.", MEMBERS(
         {"valid", "boolean", ANSWER, "the shot hit its target"},
         {"reason", "Reason", REQUIRED, "the first check that failed, or hit"},
         {"hit", "Impact", OPTIONAL, "where it hit the target"},
-        {"blocker", "Impact", OPTIONAL, "what stopped it"},
+        {"blocker", "Impact", OPTIONAL, "what stopped it, or stands between the eye and from"},
         {"distance", "number", OPTIONAL, "by how much it missed"},
         {"pose", "Pose", OPTIONAL, "the target's, at the time of the shot"},
-        {"gone", "boolean", OPTIONAL, "the target has since been deleted"},
+        {"gone", "boolean", OPTIONAL, "the target has since been deleted or teleported"},
+        UNKNOWN_TAGS)),
+
+    OBJECT("ShotHit", "A solid stretch that a shot enters.", .base = "Impact", MEMBERS(
+        {"exit", "point", OPTIONAL, "where the shot came out, if it went through"})),
+
+    OBJECT("Shots", "What a shot hit.", MEMBERS(
+        {"valid", "boolean", REQUIRED, "it passed the guards, whether or not it hit anything"},
+        {"reason", "Reason", OPTIONAL, "if not valid: too-old, no-shooter or bad-origin"},
+        {"blocker", "Impact", OPTIONAL, "what stands between the eye and from"},
+        {"shots", "list<list<ShotHit>>", OPTIONAL, "if valid: each pellet's hits, nearest first"},
         UNKNOWN_TAGS)),
 
     OBJECT("JudgedShot", "A shot that was judged.", MEMBERS(

@@ -42,7 +42,7 @@ unsigned reply_resolve_data(const request *call, const cld_view *view, cld_hit *
     return HIT_DATA;
 }
 
-void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
+void reply_open_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_text(out, "{\"name\":");
     json_write_string(out, hit->name);
     reply_put_label(out, "part", hit->part);
@@ -65,6 +65,11 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
     if ((details & HIT_DATA) != 0) {
         data_write(out, hit->data);
     }
+    reply_put_flag(out, "gone", hit->gone);
+}
+
+void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {
+    reply_open_hit(out, hit, details);
     buffer_add_byte(out, '}');
 }
 
@@ -95,10 +100,15 @@ bool reply_put_unknown_tags(request *call, cld_names tags) {
 
 cld_names reply_reason_names(void) {
     static const char *const NAMES[] = {
-        [CLD_TOO_OLD] = "too-old",     [CLD_NO_SHOOTER] = "no-shooter",
-        [CLD_NO_TARGET] = "no-target", [CLD_BAD_ORIGIN] = "bad-origin",
-        [CLD_MISS] = "miss",           [CLD_OUT_OF_RANGE] = "out-of-range",
-        [CLD_BLOCKED] = "blocked",     [CLD_HIT] = "hit",
+        [CLD_TOO_OLD] = "too-old",
+        [CLD_NO_SHOOTER] = "no-shooter",
+        [CLD_NO_TARGET] = "no-target",
+        [CLD_BAD_ORIGIN] = "bad-origin",
+        [CLD_MISS] = "miss",
+        [CLD_OUT_OF_RANGE] = "out-of-range",
+        [CLD_BLOCKED] = "blocked",
+        [CLD_HIT] = "hit",
+        [CLD_BAD_TARGET] = "bad-target",
     };
     return NAMES_OF(NAMES);
 }

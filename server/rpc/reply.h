@@ -33,6 +33,8 @@ typedef enum hit_detail {
 unsigned reply_resolve_data(const request *call, const cld_view *view, cld_hit *hit);
 
 void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details);
+/* The same without the closing brace, so that more members can follow. */
+void reply_open_hit(buffer *out, const cld_hit *hit, unsigned details);
 
 /* A member that is left out for NULL. */
 static inline void reply_put_label(buffer *out, const char *key, const char *label) {

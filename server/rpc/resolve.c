@@ -81,8 +81,9 @@ bool refuse_out_of_history(request *call) {
                     call->world->name);
     }
     return FAIL(&call->err, ERROR_OUT_OF_HISTORY,
-                "\"at\" must be from %" PRId64 " to %" PRId64 ", the history of world \"%s\"",
-                oldest, newest, call->world->name);
+                "%s must be from %" PRId64 " to %" PRId64 ", the history of world \"%s\"",
+                has(call, FIELD_UNTIL) ? "\"at\" and \"until\"" : "\"at\"", oldest, newest,
+                call->world->name);
 }
 
 bool request_rewind(request *call) {

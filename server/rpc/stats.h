@@ -24,7 +24,7 @@ typedef struct counters {
     uint64_t open_connections, connections, refused_connections;
     uint64_t errors[ERROR_CODE_COUNT];
     uint64_t open_jobs, jobs, cancelled_jobs;
-    _Atomic uint64_t verdicts[CLD_HIT + 1]; /* workers count these too */
+    _Atomic uint64_t verdicts[CLD_BAD_TARGET + 1]; /* workers count these too */
 } counters;
 
 #endif

@@ -115,7 +115,10 @@ START_TEST(an_origin_must_be_in_reach_and_in_sight) {
     put(world, "me", rect(-1, 2), 1, -1);
     shot.reach = 2;
     shot.from = (cld_vec){3, -1};
-    ck_assert_int_eq(judge(), CLD_BLOCKED); /* it may start on the floor, but then touches it */
+    ck_assert_int_eq(judge(), CLD_HIT); /* it starts on the floor, and leaves it */
+    shot.to.y = -1;
+    ck_assert_int_eq(judge(), CLD_BLOCKED);
+    shot.to.y = 0;
     shot.from.y = 0;
     ck_assert_int_eq(judge(), CLD_HIT);
     put_sheet("wall", 1);
@@ -127,19 +130,22 @@ START_TEST(an_origin_must_be_in_reach_and_in_sight) {
 }
 END_TEST
 
-START_TEST(the_line_to_the_origin_starts_at_the_centre_of_the_true_bounds) {
-    /* Turned by 45 degrees, this wedge spans x from 0 to 4 and y from 0 to 1. */
+START_TEST(the_line_to_the_origin_starts_at_the_eye) {
+    /* Turned by 45 degrees, this wedge has its corners at (0, 0), (4, 0) and (0, 1). */
     const cld_vec wedge[] = {{0, 0}, {4 * M_SQRT1_2, -4 * M_SQRT1_2}, {M_SQRT1_2, M_SQRT1_2}};
     put_collider(world, (cld_collider){.name = "me",
                                        .shape = shape_of((cld_shape_def){
                                            .type = CLD_HULL, .points = wedge, .point_count = 3}),
                                        .pose = {0, 0, M_PI / 4}});
-    shot.from = (cld_vec){3, 0.5};
+    shot.from = (cld_vec){3, 1.0 / 3};
     shot.reach = 1;
-    put(world, "speck", box(0.002, 0.002), 1.99, 0.5);
+    put(world, "speck", box(0.002, 0.002), 1.33, 1.0 / 3);
     ck_assert_int_eq(judge(), CLD_HIT);
-    put(world, "speck", box(0.002, 0.002), 2.01, 0.5);
+    put(world, "speck", box(0.002, 0.002), 1.34, 1.0 / 3);
     ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
+    ck_assert_str_eq(verdict.hit.name, "speck");
+    shot.eye = &(cld_vec){2, -2};
+    ck_assert_int_eq(judge(), CLD_HIT);
 }
 END_TEST
 
@@ -297,7 +303,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_margin_forgives_a_near_miss_but_no_wall, 0, 2);
     tcase_add_test(tests, a_target_that_leans_on_a_thin_wall_is_safe_at_any_angle);
     tcase_add_test(tests, an_origin_must_be_in_reach_and_in_sight);
-    tcase_add_test(tests, the_line_to_the_origin_starts_at_the_centre_of_the_true_bounds);
+    tcase_add_test(tests, the_line_to_the_origin_starts_at_the_eye);
     tcase_add_test(tests, the_shooter_is_never_hit_and_is_taken_as_it_is_now);
     tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);

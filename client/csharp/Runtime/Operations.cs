@@ -148,10 +148,14 @@ namespace Collided
         /// <param name="at">a past tick to ask about; may be fractional</param>
         /// <param name="shooter">who fired: never hit, and taken as it is now</param>
         /// <param name="reach">how far from may be from the shooter; needs shooter</param>
+        /// <param name="eye">
+        /// in the shooter's frame; by default the centroid of its largest part
+        /// </param>
         /// <param name="range">how far the contact may be from from</param>
         /// <param name="maxRewind">how many ticks at may be before the newest</param>
         /// <param name="radius">the projectile's radius; without it, a ray</param>
         /// <param name="margin">a miss by at most this much counts as contact</param>
+        /// <param name="targets">tags, one of which the target must have</param>
         /// <param name="tags">only colliders with any of these tags</param>
         /// <param name="without">only colliders with none of these tags</param>
         /// <param name="ignore">names to pass over</param>
@@ -163,10 +167,11 @@ namespace Collided
         /// <param name="world">the world, in place of the client's own</param>
         public Pending<VerdictReply> ValidateHit(
             string target, Vec from, Vec to, double? at = null, string shooter = null,
-            double? reach = null, double? range = null, double? maxRewind = null,
-            double? radius = null, double? margin = null, IEnumerable<string> tags = null,
-            IEnumerable<string> without = null, IEnumerable<string> ignore = null,
-            bool? dryRun = null, long? verdict = null, long? now = null, string world = null)
+            double? reach = null, Vec? eye = null, double? range = null, double? maxRewind = null,
+            double? radius = null, double? margin = null, IEnumerable<string> targets = null,
+            IEnumerable<string> tags = null, IEnumerable<string> without = null,
+            IEnumerable<string> ignore = null, bool? dryRun = null, long? verdict = null,
+            long? now = null, string world = null)
         {
             JsonWriter w = Begin("validate-hit");
             w.Key("target").Write(target);
@@ -175,10 +180,12 @@ namespace Collided
             if (at != null) w.Key("at").Write(at.Value);
             if (shooter != null) w.Key("shooter").Write(shooter);
             if (reach != null) w.Key("reach").Write(reach.Value);
+            if (eye != null) w.Key("eye").Write(eye.Value);
             if (range != null) w.Key("range").Write(range.Value);
             if (maxRewind != null) w.Key("max_rewind").Write(maxRewind.Value);
             if (radius != null) w.Key("radius").Write(radius.Value);
             if (margin != null) w.Key("margin").Write(margin.Value);
+            if (targets != null) w.Key("targets").List(targets, (o, x) => o.Write(x));
             if (tags != null) w.Key("tags").List(tags, (o, x) => o.Write(x));
             if (without != null) w.Key("without").List(without, (o, x) => o.Write(x));
             if (ignore != null) w.Key("ignore").List(ignore, (o, x) => o.Write(x));
@@ -187,6 +194,63 @@ namespace Collided
             if (now != null) w.Key("now").Write(now.Value);
             if (world != null) w.Key("world").Write(world);
             return Enqueue(w, "validate-hit", world != null, new VerdictReply());
+        }
+
+        /// <summary>What does this shot hit, in the world as the shooter saw it?</summary>
+        /// <param name="from">where the shot starts</param>
+        /// <param name="to">where it ends; or give pellets</param>
+        /// <param name="pellets">where each of several paths ends, in place of to</param>
+        /// <param name="at">a past tick to ask about; may be fractional</param>
+        /// <param name="until">the tick at which a projectile that left at at arrives</param>
+        /// <param name="pierce">how many things it goes through: 0 by default</param>
+        /// <param name="shooter">who fired: never hit, and taken as it is now</param>
+        /// <param name="reach">how far from may be from the shooter; needs shooter</param>
+        /// <param name="eye">
+        /// in the shooter's frame; by default the centroid of its largest part
+        /// </param>
+        /// <param name="range">how far the contact may be from from</param>
+        /// <param name="maxRewind">how many ticks at may be before the newest</param>
+        /// <param name="radius">the projectile's radius; without it, a ray</param>
+        /// <param name="tags">only colliders with any of these tags</param>
+        /// <param name="without">only colliders with none of these tags</param>
+        /// <param name="ignore">names to pass over</param>
+        /// <param name="data">give each hit its part's data, else its collider's</param>
+        /// <param name="dryRun">neither record nor list this shot</param>
+        /// <param name="verdict">
+        /// on a replay: judge at the moment when this numbered shot was
+        /// </param>
+        /// <param name="now">on a replay: judge as if this tick were the newest</param>
+        /// <param name="world">the world, in place of the client's own</param>
+        public Pending<ShotsReply> Shoot(
+            Vec from, Vec? to = null, IEnumerable<Vec> pellets = null, double? at = null,
+            double? until = null, long? pierce = null, string shooter = null, double? reach = null,
+            Vec? eye = null, double? range = null, double? maxRewind = null, double? radius = null,
+            IEnumerable<string> tags = null, IEnumerable<string> without = null,
+            IEnumerable<string> ignore = null, bool? data = null, bool? dryRun = null,
+            long? verdict = null, long? now = null, string world = null)
+        {
+            JsonWriter w = Begin("shoot");
+            w.Key("from").Write(from);
+            if (to != null) w.Key("to").Write(to.Value);
+            if (pellets != null) w.Key("pellets").List(pellets, (o, x) => o.Write(x));
+            if (at != null) w.Key("at").Write(at.Value);
+            if (until != null) w.Key("until").Write(until.Value);
+            if (pierce != null) w.Key("pierce").Write(pierce.Value);
+            if (shooter != null) w.Key("shooter").Write(shooter);
+            if (reach != null) w.Key("reach").Write(reach.Value);
+            if (eye != null) w.Key("eye").Write(eye.Value);
+            if (range != null) w.Key("range").Write(range.Value);
+            if (maxRewind != null) w.Key("max_rewind").Write(maxRewind.Value);
+            if (radius != null) w.Key("radius").Write(radius.Value);
+            if (tags != null) w.Key("tags").List(tags, (o, x) => o.Write(x));
+            if (without != null) w.Key("without").List(without, (o, x) => o.Write(x));
+            if (ignore != null) w.Key("ignore").List(ignore, (o, x) => o.Write(x));
+            if (data != null) w.Key("data").Write(data.Value);
+            if (dryRun != null) w.Key("dry_run").Write(dryRun.Value);
+            if (verdict != null) w.Key("verdict").Write(verdict.Value);
+            if (now != null) w.Key("now").Write(now.Value);
+            if (world != null) w.Key("world").Write(world);
+            return Enqueue(w, "shoot", world != null, new ShotsReply());
         }
 
         /// <summary>

@@ -421,6 +421,8 @@ namespace Collided
         public string Part;
         /// <summary>with data: its part's, else its collider's</summary>
         public object Data;
+        /// <summary>with at: it has since been deleted or teleported</summary>
+        public bool Gone;
 
         internal override void ReadMember(JsonReader r, string key)
         {
@@ -429,6 +431,7 @@ namespace Collided
                 case "name": Name = r.String(); break;
                 case "part": Part = r.String(); break;
                 case "data": Data = r.Any(); break;
+                case "gone": Gone = r.Boolean(); break;
                 default: base.ReadMember(r, key); break;
             }
         }
@@ -748,6 +751,7 @@ namespace Collided
         public const string TooOld = "too-old";
         public const string NoShooter = "no-shooter";
         public const string NoTarget = "no-target";
+        public const string BadTarget = "bad-target";
         public const string BadOrigin = "bad-origin";
         public const string Miss = "miss";
         public const string OutOfRange = "out-of-range";
@@ -764,13 +768,13 @@ namespace Collided
         public string Reason;
         /// <summary>where it hit the target</summary>
         public Impact Hit;
-        /// <summary>what stopped it</summary>
+        /// <summary>what stopped it, or stands between the eye and from</summary>
         public Impact Blocker;
         /// <summary>by how much it missed</summary>
         public double? Distance;
         /// <summary>the target's, at the time of the shot</summary>
         public Pose Pose;
-        /// <summary>the target has since been deleted</summary>
+        /// <summary>the target has since been deleted or teleported</summary>
         public bool Gone;
         /// <summary>tags that choose what blocks, but that no collider has</summary>
         public List<string> UnknownTags;
@@ -786,6 +790,50 @@ namespace Collided
                 case "distance": Distance = r.Number(); break;
                 case "pose": Pose = r.Object(new Pose()); break;
                 case "gone": Gone = r.Boolean(); break;
+                case "unknown_tags": UnknownTags = r.List(x => x.String()); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
+    /// <summary>A solid stretch that a shot enters.</summary>
+    public class ShotHit : Impact
+    {
+        /// <summary>where the shot came out, if it went through</summary>
+        public Vec? Exit;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "exit": Exit = r.Point(); break;
+                default: base.ReadMember(r, key); break;
+            }
+        }
+    }
+
+    /// <summary>What a shot hit.</summary>
+    public class ShotsReply : Reply
+    {
+        /// <summary>it passed the guards, whether or not it hit anything</summary>
+        public bool Valid;
+        /// <summary>if not valid: too-old, no-shooter or bad-origin</summary>
+        public string Reason;
+        /// <summary>what stands between the eye and from</summary>
+        public Impact Blocker;
+        /// <summary>if valid: each pellet's hits, nearest first</summary>
+        public List<List<ShotHit>> Shots;
+        /// <summary>tags that choose what blocks, but that no collider has</summary>
+        public List<string> UnknownTags;
+
+        internal override void ReadMember(JsonReader r, string key)
+        {
+            switch (key)
+            {
+                case "valid": Valid = r.Boolean(); break;
+                case "reason": Reason = r.String(); break;
+                case "blocker": Blocker = r.Object(new Impact()); break;
+                case "shots": Shots = r.List(x => x.List(y => y.Object(new ShotHit()))); break;
                 case "unknown_tags": UnknownTags = r.List(x => x.String()); break;
                 default: base.ReadMember(r, key); break;
             }

@@ -61,14 +61,28 @@ class Operations(Submitter):
     @operation
     def validate_hit(
         self, target: str, from_: t.Point, to: t.Point, *, at: float | None = None,
-        shooter: str | None = None, reach: float | None = None, range: float | None = None,
-        max_rewind: float | None = None, radius: float | None = None, margin: float | None = None,
-        tags: t.Names | None = None, without: t.Names | None = None, ignore: t.Names | None = None,
-        dry_run: bool | None = None, verdict: int | None = None, now: int | None = None,
-        world: str | None = None,
+        shooter: str | None = None, reach: float | None = None, eye: t.Point | None = None,
+        range: float | None = None, max_rewind: float | None = None, radius: float | None = None,
+        margin: float | None = None, targets: t.Names | None = None, tags: t.Names | None = None,
+        without: t.Names | None = None, ignore: t.Names | None = None, dry_run: bool | None = None,
+        verdict: int | None = None, now: int | None = None, world: str | None = None,
     ) -> Request[t.Verdict]:
         """Did this shot hit, in the world as the shooter saw it?"""
         return request("validate-hit", locals())
+
+    @operation
+    def shoot(
+        self, from_: t.Point, to: t.Point | None = None, *,
+        pellets: Sequence[t.Point] | None = None, at: float | None = None,
+        until: float | None = None, pierce: int | None = None, shooter: str | None = None,
+        reach: float | None = None, eye: t.Point | None = None, range: float | None = None,
+        max_rewind: float | None = None, radius: float | None = None, tags: t.Names | None = None,
+        without: t.Names | None = None, ignore: t.Names | None = None, data: bool | None = None,
+        dry_run: bool | None = None, verdict: int | None = None, now: int | None = None,
+        world: str | None = None,
+    ) -> Request[t.Shots]:
+        """What does this shot hit, in the world as the shooter saw it?"""
+        return request("shoot", locals())
 
     @operation
     def verdicts(

@@ -13,7 +13,8 @@ Reply = dict[str, Any]
 Fit = Literal["exact", "hull", "rect", "circle"]
 EventType = Literal["enter", "exit", "cross"]
 Reason = Literal[
-    "too-old", "no-shooter", "no-target", "bad-origin", "miss", "out-of-range", "blocked", "hit",
+    "too-old", "no-shooter", "no-target", "bad-target", "bad-origin", "miss", "out-of-range",
+    "blocked", "hit",
 ]
 AccessLevel = Literal["read", "write"]
 
@@ -58,12 +59,14 @@ class Hit(_Hit, total=False):
 
     part: str
     data: Any
+    gone: bool
     t: float
     point: list[float]
     normal: list[float]
     inside: bool
     distance: float
     visible: bool
+    exit: list[float]
 
 
 class _Moved(TypedDict):
@@ -120,6 +123,19 @@ class Verdict(_Verdict, total=False):
     distance: float
     pose: dict[str, float]
     gone: bool
+    unknown_tags: list[str]
+
+
+class _Shots(Done):
+    valid: bool
+
+
+class Shots(_Shots, total=False):
+    """What a shot hit."""
+
+    reason: Reason | str
+    blocker: Hit
+    shots: list[list[Hit]]
     unknown_tags: list[str]
 
 

@@ -17,7 +17,9 @@ typedef struct cld_search {
     cld_view view;
     cld_filter filter;
     const char *self; /* a name that is never found, or NULL */
-    size_t limit;     /* the most hits to give */
+    /* The most hits to give. Rays, sweeps and the nearest search take 0 as 1; the others then give
+     * only `truncated`. */
+    size_t limit;
     cld_work *work;
 } cld_search;
 
@@ -30,6 +32,7 @@ typedef struct cld_hit {
     cld_vec point, normal;
     bool inside, visible;
     const char *data; /* of the part that was hit, or NULL */
+    bool gone;        /* in a view of the past: it has since been deleted or teleported */
 } cld_hit;
 
 /* Free it with cld_hits_free. A search that fails leaves it empty. */

@@ -134,6 +134,19 @@ const claim_kind claim_kinds[CLAIM_KINDS] = {
     {"between a death and its respawn", "miss", 1, respawn_trail},
 };
 
+/* Players pass through each other here, and no shot gets out through someone who is there now. */
+static bool is_crowded(const game *arena, int shooter) {
+    const player *players = arena->ticks[arena->now];
+    for (int who = 0; who < PLAYERS; who++) {
+        if (who != shooter && !(who < CAMPERS && who / 2 == shooter / 2) &&
+            vec_distance(players[who].position, players[shooter].position) <=
+                MUZZLE + PLAYER_RADIUS) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool claim_find(game *arena, const claim_kind *kind, claim *shot) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         int shooter = (int)game_random(arena, 0, PLAYERS);
@@ -142,8 +155,8 @@ bool claim_find(game *arena, const claim_kind *kind, claim *shot) {
                         .target = (int)game_random(arena, 0, PLAYERS),
                         .from = arena->ticks[arena->now][shooter].position,
                         .at = arena->now - arena->lag[shooter]};
-        /* Players pass through each other here, and no shot gets out from inside someone. */
-        bool in_the_open = game_trace(arena, shot->at, shooter, shot->from, 1).distance > 0;
+        bool in_the_open = !is_crowded(arena, shooter) &&
+                           game_trace(arena, shot->at, shooter, shot->from, 1).distance > 0;
         if (shot->target != shooter && in_the_open && kind->make(arena, shot)) {
             return true;
         }

@@ -1,0 +1,299 @@
+/* A shot whose target is not known: what does each pellet hit? */
+#include "core/query/flight.h"
+#include "core/query/sides.h"
+
+enum { PELLET_STEPS = 8 };
+
+/* A solid stretch along a pellet's path. */
+typedef struct stretch {
+    cld__blocker entry;
+    cld_body body; /* at the time of the entry */
+    double exit_t; /* INFINITY if the path ends in it */
+} stretch;
+
+typedef struct volley {
+    cld__trial trial;
+    const cld_shoot_options *options;
+    cld_shots *shots;
+    cld__sides sides;
+    /* What the muzzle is in or past, now and in the past. A name is NULL for nothing. The
+     * rank of `touched_then` is negative, since it comes before the path. */
+    cld__blocker touched_now, touched_then;
+
+    stretch *stretches; /* of one pellet, nearest first */
+    size_t count, capacity;
+    double max_t; /* nothing later is wanted */
+} volley;
+
+void cld_shots_free(cld_shots *shots) {
+    cld__free(shots->allocator, shots->items, shots->capacity * sizeof *shots->items);
+    *shots = (cld_shots){.reason = CLD_TOO_OLD};
+}
+
+static bool comes_before(const stretch *a, const stretch *b) {
+    return a->entry.rank < b->entry.rank ||
+           (a->entry.rank == b->entry.rank && strcmp(a->entry.hit.name, b->entry.hit.name) < 0);
+}
+
+/* A stretch that the path starts in may go on from one that was cut short by the end of a step. */
+static bool extend_stretch(volley *job, const stretch *next) {
+    for (size_t i = job->count; next->entry.hit.inside && i-- > 0;) {
+        stretch *known = &job->stretches[i];
+        if (known->entry.found.id == next->entry.found.id) {
+            bool joined = known->exit_t >= next->entry.hit.t;
+            known->exit_t = joined ? next->exit_t : known->exit_t;
+            return joined;
+        }
+    }
+    return false;
+}
+
+static cld_status add_stretch(volley *job, const stretch *next) {
+    cld_work *work = job->trial.work;
+    CLD_TRY(cld__spend(work, 2 + job->count / 2));
+    if (extend_stretch(job, next)) {
+        return CLD_OK;
+    }
+    stretch *all = cld__reserve(cld__scratch(work), job->stretches, &job->capacity, job->count + 1,
+                                sizeof *all);
+    if (all == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    job->stretches = all;
+    size_t place = job->count++;
+    for (; place > 0 && comes_before(next, &all[place - 1]); place--) {
+        all[place] = all[place - 1];
+    }
+    all[place] = *next;
+    if (job->count > job->options->pierce) {
+        job->count = job->options->pierce + 1;
+        job->max_t = all[job->count - 1].entry.rank;
+    }
+    return CLD_OK;
+}
+
+static cld_status on_crossing(void *user, const cld__crossing *crossing, double *max_t) {
+    volley *job = user;
+    cld__trial *trial = &job->trial;
+    const cld_impact *impact = &crossing->hit.impact;
+    bool excused = false;
+    cld__candidate then;
+    /* A projectile that is already in flight has nothing to do with where the shooter is. */
+    if ((trial->guarded || !job->options->flies) &&
+        crossing->found.id != job->touched_now.found.id &&
+        cld__slice_follow(&trial->then.slice, &crossing->found, &then)) {
+        CLD_TRY(cld__sides_excuse(&job->sides, &then, &excused));
+    }
+    if (!excused) {
+        CLD_TRY(add_stretch(
+            job, &(stretch){.entry = {crossing->found,
+                                      cld__hit_of(cld__candidate_name(&crossing->found), impact),
+                                      cld__path_rank(&crossing->hit)},
+                            .body = crossing->body,
+                            .exit_t = crossing->exit_t}));
+    }
+    *max_t = job->max_t;
+    return CLD_OK;
+}
+
+/* Replaces the pellet's hits by a blocker of the present. */
+static cld_status stop_at(volley *job, const cld__blocker *blocker) {
+    job->count = 0;
+    return add_stretch(job, &(stretch){.entry = *blocker, .exit_t = INFINITY});
+}
+
+static cld_status check_sides(volley *job) {
+    cld__blocker blocker;
+    if (job->count == 0) {
+        CLD_TRY(cld__sides_first_excused(&job->sides, &job->trial.path, &blocker));
+    } else {
+        const stretch *first = &job->stretches[0];
+        CLD_TRY(cld__sides_check(&job->sides, &first->entry.found, &first->body,
+                                 first->entry.hit.point, &blocker));
+        blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * first->entry.hit.t : 0;
+    }
+    return blocker.hit.name != NULL ? stop_at(job, &blocker) : CLD_OK;
+}
+
+/* A ball that starts in a thin wall, and leaves it, reaches nothing on the far side. */
+static cld_status check_reach_of_ball(volley *job) {
+    const cld__path *path = &job->trial.path;
+    if (path->radius == 0 || job->count == 0 || job->options->flies) {
+        return CLD_OK;
+    }
+    const cld__blocker *first = &job->stretches[0].entry;
+    cld__blockers others = job->trial.then.blockers;
+    others.exempt[1] = first->found.id;
+    cld__path bridge = cld__bridge(path, first->hit.t, first->hit.point);
+    bridge.open_end = true;
+    cld__blocker blocker;
+    bool excused = false;
+    CLD_TRY(cld__first_blocker(&others, &bridge, &blocker));
+    if (blocker.hit.name == NULL) {
+        return CLD_OK;
+    }
+    CLD_TRY(cld__sides_excuse(&job->sides, &blocker.found, &excused));
+    if (!excused) {
+        blocker.hit.t = first->hit.t;
+        job->stretches[0].entry = blocker;
+        job->stretches[0].body = cld__slice_body(others.slice, &blocker.found);
+        job->count = 1;
+        job->stretches[0].exit_t = INFINITY;
+    }
+    return CLD_OK;
+}
+
+static cld_status keep_hits(volley *job, size_t pellet) {
+    const cld__trial *trial = &job->trial;
+    cld_shots *shots = job->shots;
+    cld_vec from = trial->path.from, by = vec_sub(trial->path.to, from);
+    for (size_t i = 0; i < job->count; i++) {
+        const stretch *next = &job->stretches[i];
+        if (next->entry.rank >= 0 &&
+            vec_length(vec_sub(next->entry.hit.point, from)) > trial->shot.range) {
+            break;
+        }
+        cld_shot_hit *items = cld__reserve(shots->allocator, shots->items, &shots->capacity,
+                                           shots->count + 1, sizeof *items);
+        if (items == NULL) {
+            return CLD_NO_MEMORY;
+        }
+        shots->items = items;
+        cld_shot_hit *hit = &items[shots->count++];
+        *hit =
+            (cld_shot_hit){next->entry.hit, pellet, i < job->options->pierce && next->exit_t <= 1};
+        hit->exit = hit->passed ? vec_mul_add(from, by, next->exit_t) : ORIGIN;
+        hit->hit.gone = cld__is_gone(&trial->now.slice, &next->entry.found);
+        if (hit->hit.data == NULL) {
+            hit->hit.data = cld__candidate_user_data(&next->entry.found)->data;
+        }
+    }
+    return CLD_OK;
+}
+
+static cld_status fire_pellet(volley *job, size_t pellet, cld_vec to) {
+    cld__trial *trial = &job->trial;
+    CLD_TRY(cld__spend(trial->work, PELLET_STEPS));
+    CLD_TRY(cld__trial_aim(trial, vec_flush(to)));
+    job->count = job->sides.count = 0;
+    job->max_t = 1;
+    if (job->touched_then.hit.name != NULL) {
+        cld_body body = cld__slice_body(&trial->then.slice, &job->touched_then.found);
+        CLD_TRY(add_stretch(job, &(stretch){.entry = job->touched_then, .body = body}));
+    }
+    cld__flight flight = {.trial = trial,
+                          .until = job->options->flies ? job->options->until : trial->shot.at,
+                          .exits = job->options->pierce > 0,
+                          .visit = on_crossing,
+                          .user = job};
+    CLD_TRY(job->max_t >= 0 ? cld__fly(&flight) : CLD_OK);
+    CLD_TRY(check_reach_of_ball(job));
+    CLD_TRY(trial->guarded || !job->options->flies ? check_sides(job) : CLD_OK);
+    if (job->touched_now.hit.name != NULL && job->count > 0 &&
+        job->stretches[0].entry.found.id != job->touched_now.found.id) {
+        job->count = 0;
+    }
+    return keep_hits(job, pellet);
+}
+
+/* A muzzle that is in a collider, or past a labelled part of it such as a shield, is a shot at that
+ * collider from point-blank range. One that is past anything else has gone through a wall. */
+static cld_status is_point_blank(const cld__scene *scene, cld_vec from, cld__blocker *blocker,
+                                 bool *is) {
+    cld_body body = cld__slice_body(&scene->slice, &blocker->found);
+    CLD_TRY(cld_point_in(&body, from, 0, scene->blockers.work, &blocker->hit.inside));
+    *is = blocker->hit.inside || blocker->hit.part != NULL;
+    return CLD_OK;
+}
+
+static cld_status check_origin(volley *job, bool *sound) {
+    cld__trial *trial = &job->trial;
+    cld__blocker blocker;
+    CLD_TRY(cld__check_origin(trial, sound, &blocker));
+    if (*sound || blocker.hit.name == NULL) {
+        return CLD_OK;
+    }
+    job->shots->blocker = blocker.hit;
+    CLD_TRY(is_point_blank(&trial->now, trial->shot.from, &blocker, sound));
+    if (*sound) {
+        job->touched_now = blocker;
+        trial->now.blockers.exempt[1] = blocker.found.id;
+        CLD_TRY(cld__check_origin(trial, sound, &blocker));
+    }
+    return CLD_OK;
+}
+
+static cld_status try_point_blank(void *user, const cld__candidate *found, const cld__path_hit *hit,
+                                  double *max_t) {
+    volley *job = user;
+    cld__blocker next = {*found, cld__hit_of(cld__candidate_name(found), &hit->impact), -1};
+    bool counts = false, excused = false;
+    CLD_TRY(is_point_blank(&job->trial.then, job->trial.shot.from, &next, &counts));
+    if (counts && found->id != job->touched_now.found.id) {
+        CLD_TRY(cld__sides_excuse(&job->sides, found, &excused));
+    }
+    if (counts && !excused && hit->earliest <= *max_t) {
+        job->touched_then = next;
+        job->touched_then.hit.t = 0;
+        *max_t = hit->earliest;
+    }
+    return CLD_OK;
+}
+
+static cld_status fire(volley *job) {
+    cld__trial *trial = &job->trial;
+    const cld_shoot_options *options = job->options;
+    cld__time_slice end;
+    if (options->flies && !cld__slice_of(&(cld_view){trial->world, true, options->until}, &end)) {
+        return CLD_OUT_OF_HISTORY;
+    }
+    bool sound = false;
+    CLD_TRY(check_origin(job, &sound));
+    if (sound && trial->guarded) {
+        cld__path muzzle = cld__muzzle_path(trial);
+        CLD_TRY(cld__each_blocker(&trial->then.blockers, &muzzle, 1, try_point_blank, job));
+    }
+    if (sound && options->pellets == NULL) {
+        CLD_TRY(fire_pellet(job, 0, trial->shot.to));
+    }
+    for (size_t i = 0; sound && i < options->pellet_count; i++) {
+        CLD_TRY(fire_pellet(job, i, options->pellets[i]));
+    }
+    if (sound && (job->touched_now.hit.name == NULL || job->shots->count > 0)) {
+        job->shots->blocker = (cld_hit){0};
+    } else {
+        job->shots->reason = CLD_BAD_ORIGIN;
+    }
+    return CLD_OK;
+}
+
+static bool options_valid(const cld_shot *shot, const cld_shoot_options *options) {
+    bool valid = options->pierce < SIZE_MAX &&
+                 (options->pellets != NULL || options->pellet_count == 0) &&
+                 (!options->flies || (shot->rewind && options->until >= shot->at));
+    for (size_t i = 0; valid && i < options->pellet_count; i++) {
+        valid = vec_in_range(options->pellets[i]);
+    }
+    return valid;
+}
+
+cld_status cld_shoot(const cld_world *world, const cld_shot *shot, const cld_shoot_options *options,
+                     cld_work *work, cld_shots *shots) {
+    *shots = (cld_shots){.reason = CLD_TOO_OLD, .allocator = cld__scratch(work)};
+    if (!options_valid(shot, options)) {
+        return CLD_INVALID;
+    }
+    volley job = {.options = options, .shots = shots, .touched_now.found.id = CLD__NO_ID};
+    job.sides.trial = &job.trial;
+    cld_status status = cld__trial_open(&job.trial, world, shot, work, &shots->reason);
+    if (status == CLD_OK && shots->reason == CLD_HIT) {
+        status = fire(&job);
+        cld__free(cld__scratch(work), job.stretches, job.capacity * sizeof *job.stretches);
+        cld__sides_free(&job.sides);
+    }
+    cld__trial_close(&job.trial);
+    if (status != CLD_OK) {
+        cld_shots_free(shots);
+    }
+    return status;
+}
