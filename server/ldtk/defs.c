@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "server/base/text.h"
 #include "server/ldtk/model.h"
 
 typedef struct def_key {
@@ -20,13 +21,13 @@ ldtk_def *ldtk_find_def(const ldtk_project *project, ldtk_def_kind kind, int64_t
 }
 
 /* Returns the earlier definition if the key is taken, and NULL on failure. */
-static ldtk_def *add_def(ldtk_project *project, def_key key, const cJSON *json) {
+static ldtk_def *add_def(ldtk_project *project, def_key key) {
     ldtk_def *def = import_alloc(project->ctx, 1, sizeof *def);
     const char *name = import_printf(project->ctx, "%s", key.text);
     if (def == NULL || name == NULL || !import_spend(project->ctx, 2, sizeof *def)) {
         return NULL;
     }
-    *def = (ldtk_def){.entry.name = name, .json = json};
+    *def = (ldtk_def){.entry.name = name};
     ldtk_def *earlier = (ldtk_def *)name_set_add(&project->defs, &def->entry);
     return earlier != NULL ? earlier : def;
 }
@@ -46,11 +47,15 @@ static bool index_list(ldtk_project *project, const cJSON *holder, const char *l
     const cJSON *json = NULL;
     cJSON_ArrayForEach (json, list) {
         int64_t id = 0;
-        const char *identifier = NULL;
-        if (!read_id(json, id_key, &id, err) || !field_text(json, "identifier", &identifier, err) ||
-            add_def(project, key_of(kind, parent, id), json) == NULL) {
+        const char *identifier = "";
+        ldtk_def *def =
+            read_id(json, id_key, &id, err) ? add_def(project, key_of(kind, parent, id)) : NULL;
+        if (def == NULL || !field_text(json, "identifier", &identifier, err) ||
+            !field_integer(json, "groupUid", 0, INT32_MAX, &def->group_uid, err)) {
             return false;
         }
+        def->identifier = text_is_name(identifier) ? identifier : NULL;
+        def->tags = (cJSON *)field(json, "tags");
     }
     return true;
 }
@@ -77,7 +82,7 @@ static bool index_layer(ldtk_project *project, const cJSON *json) {
         !index_list(project, json, "intGridValuesGroups", "uid", DEF_VALUE_GROUP, uid)) {
         return false;
     }
-    ldtk_def *def = add_def(project, key_of(DEF_LAYER, 0, uid), json);
+    ldtk_def *def = add_def(project, key_of(DEF_LAYER, 0, uid));
     if (def != NULL) {
         def->names_walls = any_named_wall(field(json, "intGridValuesGroups"));
     }
@@ -87,13 +92,15 @@ static bool index_layer(ldtk_project *project, const cJSON *json) {
 static bool tag_tile(ldtk_project *project, int64_t tileset, const cJSON *id, const cJSON *tag) {
     import_context *ctx = project->ctx;
     double number = 0;
-    cJSON *tags = json_append(&ctx->memory, NULL, NULL, (cJSON){.type = cJSON_Array}, ctx->err);
-    if (tags == NULL || !value_number(id, "tileIds", &number, ctx->err)) {
+    if (!value_number(id, "tileIds", &number, ctx->err)) {
         return false;
     }
-    const ldtk_def *def = add_def(project, key_of(DEF_TILE, tileset, (int64_t)number), tags);
-    return def != NULL &&
-           json_append(&ctx->memory, (cJSON *)def->json, NULL, *tag, ctx->err) != NULL;
+    ldtk_def *def = add_def(project, key_of(DEF_TILE, tileset, (int64_t)number));
+    if (def != NULL && def->tags == NULL) {
+        def->tags = json_append(&ctx->memory, NULL, NULL, (cJSON){.type = cJSON_Array}, ctx->err);
+    }
+    return def != NULL && def->tags != NULL &&
+           json_append(&ctx->memory, def->tags, NULL, *tag, ctx->err) != NULL;
 }
 
 /* LDtk lists the tiles of each enum value. This inverts that. */

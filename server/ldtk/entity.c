@@ -34,7 +34,7 @@ static bool find_tags(const ldtk_project *project, const cJSON *entity, const cJ
     }
     const ldtk_def *def = ldtk_find_def(project, DEF_ENTITY, 0, uid);
     *tags = field(entity, "__tags");
-    *tags = *tags == NULL && def != NULL ? field(def->json, "tags") : *tags;
+    *tags = *tags == NULL && def != NULL ? def->tags : *tags;
     return import_spend(project->ctx, json_count(*tags), sizeof(cJSON));
 }
 

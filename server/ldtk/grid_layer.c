@@ -29,9 +29,8 @@ struct grid_builder {
     const cell_class *last;
 };
 
-static const char *identifier_of(const ldtk_def *def) {
-    const char *name = def != NULL ? cJSON_GetStringValue(field(def->json, "identifier")) : NULL;
-    return name != NULL && text_is_name(name) ? name : NULL;
+static const char *identifier_or(const ldtk_def *def, const char *otherwise) {
+    return def != NULL && def->identifier != NULL ? def->identifier : otherwise;
 }
 
 static bool set_kind(grid_builder *build, cell_class *class, part_group *group, const char *label,
@@ -61,14 +60,10 @@ static bool classify_value(grid_builder *build, cell_class *class) {
     const ldtk_layer *layer = build->layer;
     import_context *ctx = build->ctx;
     ldtk_def *def = ldtk_find_def(layer->project, DEF_VALUE, layer->def_uid, class->number);
-    int64_t group_uid = 0;
-    if (def != NULL && !field_integer(def->json, "groupUid", 0, INT32_MAX, &group_uid, ctx->err)) {
-        return false;
-    }
-    const char *name = identifier_of(def) != NULL ? identifier_of(def) : class->entry.name;
-    const char *group_name =
-        identifier_of(ldtk_find_def(layer->project, DEF_VALUE_GROUP, layer->def_uid, group_uid));
-    group_name = group_name != NULL ? group_name : "";
+    const char *name = identifier_or(def, class->entry.name);
+    int64_t group_uid = def != NULL ? def->group_uid : 0;
+    const char *group_name = identifier_or(
+        ldtk_find_def(layer->project, DEF_VALUE_GROUP, layer->def_uid, group_uid), "");
     level_traits own = traits_inherit(traits_of(ctx, name, NULL), traits_of(ctx, group_name, NULL));
     own.collision_name = name_says_collision(name);
     own.wall_name = name_says_wall(name);
@@ -93,7 +88,7 @@ static bool classify_value(grid_builder *build, cell_class *class) {
 static bool classify_tile(grid_builder *build, cell_class *class) {
     const ldtk_def *def =
         ldtk_find_def(build->layer->project, DEF_TILE, build->tileset_uid, class->number);
-    const cJSON *tags = def != NULL ? def->json : NULL;
+    const cJSON *tags = def != NULL ? def->tags : NULL;
     if (!import_spend(build->ctx, json_count(tags), sizeof(cJSON))) {
         return false;
     }

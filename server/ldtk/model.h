@@ -10,13 +10,16 @@ typedef enum ldtk_def_kind {
     DEF_VALUE,       /* by its layer's uid and its number */
     DEF_VALUE_GROUP, /* by its layer's uid and its own */
     DEF_ENTITY,      /* by uid */
-    DEF_TILE,        /* by its tileset's uid and its id: the list of its enum tags */
+    DEF_TILE,        /* by its tileset's uid and its id */
 } ldtk_def_kind;
 
+/* What is needed of a definition is read once, since any number of instances may refer to it. */
 typedef struct ldtk_def {
     name_entry entry;
-    const cJSON *json;
-    bool names_walls; /* of a layer: one of its values or groups is named as a wall */
+    const char *identifier; /* NULL if it has none that is a valid name */
+    int64_t group_uid;      /* of a value */
+    cJSON *tags;            /* of an entity or a tile; or NULL */
+    bool names_walls;       /* of a layer: one of its values or groups is named as a wall */
     bool warned;
 } ldtk_def;
 

@@ -97,8 +97,13 @@ static bool is_called(const cJSON *json, const char *wanted) {
  * nothing if there are none. */
 static size_t keep_called(level_list *levels, const char *wanted, bool by_world) {
     size_t kept = 0;
+    const cJSON *last = NULL;
+    bool called = false;
     for (size_t i = 0; i < levels->count; i++) {
-        if (is_called(by_world ? levels->items[i].world : levels->items[i].json, wanted)) {
+        const cJSON *json = by_world ? levels->items[i].world : levels->items[i].json;
+        called = json == last ? called : is_called(json, wanted);
+        last = json;
+        if (called) {
             levels->items[kept++] = levels->items[i];
         }
     }
@@ -207,7 +212,8 @@ static bool add_level(ldtk_level *item) {
         return true;
     }
     if (added != NULL) {
-        (void)FAIL_AT(ctx->err, link, "level " QUOTED " has the same file; save the project again",
+        (void)FAIL_AT(ctx->err, item->json,
+                      "level " QUOTED " has the same file; save the project again",
                       added->identifier);
     }
     error_prefix(ctx->err, "level " QUOTED ": ", item->identifier);
@@ -277,6 +283,7 @@ bool ldtk_import(import_context *ctx, const cJSON *root, const char *wanted) {
         check_version(root, ctx->err) && tally_open(ctx, &project.tally) &&
         field_require(root, "defs", ctx->err) && ldtk_index_defs(&project, field(root, "defs")) &&
         list_levels(&project, root, &list) &&
+        (list.bytes != NULL || FAIL_AT(ctx->err, root, "the project has no level; add one")) &&
         add_levels(&project, root,
                    (level_list){(void *)list.bytes, list.length / sizeof(ldtk_level)}, wanted);
     buffer_free(&list);

@@ -42,7 +42,6 @@ typedef struct layer_builder {
     compound_builder compounds;
     chunk *chunks;
     size_t chunk_count;
-    uint32_t *gids; /* of all the chunks, end to end */
     bool uses_missing_tileset, warned_of_stale, warned_of_misfit;
 } layer_builder;
 
@@ -231,8 +230,7 @@ static bool scan_chunk(layer_builder *build, const chunk *area, const uint32_t *
     return true;
 }
 
-static bool scan_chunks(layer_builder *build, bool survey) {
-    const uint32_t *gids = build->gids;
+static bool scan_chunks(layer_builder *build, const uint32_t *gids, bool survey) {
     for (const chunk *area = build->chunks; area < build->chunks + build->chunk_count; area++) {
         if (!scan_chunk(build, area, gids, survey)) {
             return false;
@@ -305,14 +303,15 @@ static bool read_chunks(layer_builder *build) {
     return build->chunks != NULL;
 }
 
-static bool read_gids(layer_builder *build) {
+/* Gives those of all the chunks, end to end. The caller frees them, also on failure. */
+static bool read_gids(layer_builder *build, uint32_t **all) {
     import_context *ctx = build->map->ctx;
     size_t cells_before = ctx->cells;
     tile_encoding encoding = TILES_CSV;
     if (!read_encoding(build->layer->json, &encoding, ctx->err) || !read_chunks(build)) {
         return false;
     }
-    uint32_t *gids = build->gids = calloc(ctx->cells - cells_before + 1, sizeof *gids);
+    uint32_t *gids = *all = calloc(ctx->cells - cells_before + 1, sizeof *gids);
     if (gids == NULL) {
         return FAIL_MEMORY(ctx->err);
     }
@@ -345,10 +344,11 @@ bool tiled_add_tile_layer(tiled_map *map, const tiled_scope *scope, const tiled_
                                          .grid = map->grid.lattice,
                                          .main_role = rules_main_role(map->ctx, &layer->rules),
                                          .reports = true}};
-    bool added = read_gids(&build) &&
-                 (!rules_need_survey(&layer->rules) || scan_chunks(&build, true)) &&
-                 scan_chunks(&build, false) && check_tilesets(&build);
-    free(build.gids);
+    uint32_t *gids = NULL;
+    bool added = read_gids(&build, &gids) &&
+                 (!rules_need_survey(&layer->rules) || scan_chunks(&build, gids, true)) &&
+                 scan_chunks(&build, gids, false) && check_tilesets(&build);
+    free(gids);
     added = added && tally_report_layer(&map->tally, "tile layer", layer->name) &&
             import_data(map->ctx, layer->properties, &base.data) &&
             builder_finish(&build.compounds, layer->json, &base);

@@ -212,6 +212,7 @@ END_TEST
 
 static const char *const refusals[][2] = {
     {"'levels':[", "line 2"},
+    {"'levels':[]", "the project has no level"},
     {"'levels':7", "'levels' must be a list"},
     {"'levels':[{'identifier':'A'}]", "'pxWid' is missing"},
     {"'levels':[" LEVEL("A", "'worldX':1e13") "]", "'worldX' must be finite and at most 1e12"},
