@@ -293,6 +293,10 @@ bool options_parse(int argc, const char *const *argv, options *chosen, error_inf
     if (ok && chosen->config.record_max != SIZE_MAX && chosen->config.record == NULL) {
         return FAIL_USAGE(err, "--record-max has nothing to limit; give --record DIR too");
     }
+    const char *state = chosen->config.state, *recordings = chosen->config.record;
+    if (ok && state != NULL && recordings != NULL && strcmp(state, recordings) == 0) {
+        return FAIL_USAGE(err, "--record needs a folder of its own, such as %s/recordings", state);
+    }
     if (chosen->config.max_memory == SIZE_MAX) {
         chosen->config.max_memory = machine_memory("") / 2;
     }

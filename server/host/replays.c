@@ -33,6 +33,7 @@ static bool add_round(registry *host, const replay_round *round, error_info *err
 static bool open_file(registry *host, const char *path, error_info *err) {
     cld_world_options options = {.allocator = &host->replay_memory->allocator,
                                  .seed = {host->seed[0], host->seed[1]}};
+    size_t used_before = quota_charged(host->replay_memory);
     replay *opened = replay_open(path, &options, err);
     if (opened == NULL) {
         return false;
@@ -42,6 +43,10 @@ static bool open_file(registry *host, const char *path, error_info *err) {
     bool added = true;
     for (size_t i = 0; added && i < opened->round_count; i++) {
         added = add_round(host, &opened->rounds[i], err);
+    }
+    if (added) {
+        size_t used = quota_charged(host->replay_memory) - used_before;
+        registry_find(host, opened->reader.info.world)->level_size = used;
     }
     return added;
 }

@@ -189,8 +189,7 @@ static bool check_tail(recording_reader *reader, uint64_t file_size, error_info 
             result == DECODE_OK ? "a chunk is out of sequence" : "a checksum is wrong", err);
     }
     reader->torn_size = size;
-    reader->has_no_level = reader->chunk_count <= LEVEL_CHUNK;
-    return !reader->has_no_level ||
+    return reader->chunk_count > LEVEL_CHUNK ||
            FAIL(err, ERROR_BAD_FILE, "the recording %s ends before its level does: it is cut short",
                 reader->path);
 }

@@ -19,7 +19,6 @@ typedef struct recording_reader {
     size_t chunk_count;
     uint64_t size;      /* up to the end of the last whole chunk */
     uint64_t torn_size; /* of what follows that */
-    bool has_no_level;  /* opening failed only because the file is torn before its level ends */
 
     int fd;
     arena memory;

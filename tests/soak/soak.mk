@@ -15,4 +15,5 @@ soak:
 
 test-threads:
 	@+TSAN_OPTIONS=halt_on_error=1 \
-		$(SUBMAKE) BUILD=$(BUILD)/threads VARIANT='-O1 -fsanitize=thread' suite/soak/load
+		$(SUBMAKE) BUILD=$(BUILD)/threads VARIANT='-O1 -fsanitize=thread' \
+		suite/soak/load suite/record/restart
