@@ -99,7 +99,8 @@ bool shots_parse(const shot_reader *shots, const recorded_shot *shot, arena *mem
 bool shots_read_recent(recording_reader *file, recent_shots *recent, error_info *err) {
     enum { TYPICAL_SHOT_SIZE = 256 };
     shot_reader shots = {.file = file};
-    uint64_t last = shots_last(&shots), wanted = RECENT_BLOCK_SIZE / TYPICAL_SHOT_SIZE;
+    uint64_t last = reader_last_label(file).end.shots,
+             wanted = RECENT_BLOCK_SIZE / TYPICAL_SHOT_SIZE;
     recent->total = last > wanted ? last - wanted : 0;
     recent_shots_clear(recent);
     bool read = true;

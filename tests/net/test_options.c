@@ -84,6 +84,8 @@ static const struct {
     {{"--check=no"}, "--check takes no value"},
     {{"--fsync=never"}, "second or always"},
     {{"--fsync=always"}, "--state"},
+    {{"--record-max=1G"}, "--record DIR"},
+    {{"--record=d", "--state=d"}, "such as d/recordings"},
     {{"--world", "level.json"}, "NAME=PATH"},
     {{"--world", "a="}, "NAME=PATH"},
     {{"--world", "=a"}, "1 to 255 bytes"},
