@@ -25,3 +25,4 @@ $(NODE_TOOLS)/.package-lock.json: client/node/lint/package-lock.json
 lint-node: $(NODE_TOOLS)/.package-lock.json
 	$(NODE_TOOLS)/.bin/eslint --config client/node/lint/eslint.config.mjs client tests docs
 	$(NODE_TOOLS)/.bin/tsc --project client/node/lint
+	$(NODE_TOOLS)/.bin/tsc --project client/web

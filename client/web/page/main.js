@@ -113,12 +113,14 @@ function animate(time, lastTime) {
   setText(byId("hint", HTMLElement), inspector?.hint ?? "");
 }
 
-signIn.onsubmit = (event) => {
+signIn.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
   sessionStorage.setItem("token", byId("token", HTMLInputElement).value.trim());
   refresh();
 };
-window.onhashchange = () => {
+window.onhashchange = ({ newURL }) => {
+  // The event is queued, so writeLink may have put the old world back since.
+  history.replaceState(null, "", newURL);
   closeWorld();
   openLinkedWorld();
 };

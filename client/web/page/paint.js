@@ -9,30 +9,31 @@ export const COLOURS = {
   page: "#0d1117",
   text: "#e3e9f2",
   untagged: "#94a1b4",
+  terrain: "#7f93b5",
   good: "#56d68a",
   bad: "#ff7b72",
   warn: "#ffb454",
 };
 
 /** No red or green, which stand for verdicts. */
-const TAG_COLOURS = [
-  "#7f93b5",
-  "#5aa9ff",
-  "#e0b35a",
-  "#c792ea",
-  "#4fd1c5",
-  "#f08fc0",
-  "#d9895b",
-  "#a3a8ff",
-];
+const TAG_COLOURS = ["#5aa9ff", "#e0b35a", "#c792ea", "#4fd1c5", "#f08fc0", "#d9895b", "#a3a8ff"];
 const DASHES = { solid: [], sensor: [7, 4], marker: [0.5, 4] };
 /** Above this many pieces a body is a tile layer, whose inner edges are not drawn. */
 const MOST_OUTLINED = 32;
 const MOST_ARROWS = 500;
 
-/** @type {(tags: Set<string>) => Map<string, string>} */
-export const tagColours = (tags) =>
-  new Map([...tags].map((tag, i) => [tag, TAG_COLOURS[i % TAG_COLOURS.length]]));
+/**
+ * Terrain covers most of the picture, so it gets the quiet colour.
+ * @param {Set<string>} tags
+ */
+export function tagColours(tags) {
+  let next = 0;
+  const colourOf = (/** @type {string} */ tag) =>
+    /^(wall|collision|solid|ground)s?$/i.test(tag)
+      ? COLOURS.terrain
+      : TAG_COLOURS[next++ % TAG_COLOURS.length];
+  return new Map([...tags].map((tag) => [tag, colourOf(tag)]));
+}
 
 /** @param {import("collided").Collider} collider */
 export const kindOf = ({ sensor, solid }) =>

@@ -63,10 +63,8 @@ export class WorldList {
     const [, badge, contents, cost] = entry.row.children;
     badge.className = replay ? "warn" : "bad";
     setText(badge, replay ? "replay" : recording ? "● rec" : "");
-    setText(
-      contents,
-      `${colliders.toLocaleString("en")} colliders · ${rate > 0 ? `${Math.round(rate)} Hz` : "not ticking"}`,
-    );
+    const count = `${colliders.toLocaleString("en")} collider${colliders === 1 ? "" : "s"}`;
+    setText(contents, `${count} · ${rate > 0 ? `${Math.round(rate)} Hz` : "not ticking"}`);
     setText(cost, `${load.toFixed(1)}% CPU · ${sizeText(memory)}`);
   }
 
