@@ -110,9 +110,9 @@ static bool is_flat(const collide_value *value) {
     return flat;
 }
 
-static bool is_map_of_points(const collide_value *value) {
-    const collide_value *first = collide_first(value);
-    bool all = value->type == COLLIDE_OBJECT && first != NULL;
+/* A list or a map of points, which are typed as one word each. */
+static bool holds_points(const collide_value *value) {
+    bool all = collide_count(value) > 0;
     FOR_EACH (entry, value) {
         all &= collide_type_of(collide_first(entry)) == COLLIDE_NUMBER && is_flat(entry);
     }
@@ -124,9 +124,10 @@ static void print_word(const collide_value *value) {
         printf("%s", collide_string(value));
     } else if (value->type == COLLIDE_NUMBER || value->type == COLLIDE_BOOLEAN) {
         print_json(value);
-    } else if (is_map_of_points(value)) {
+    } else if (holds_points(value)) {
         FOR_EACH (entry, value) {
-            printf("%s%s=", entry == collide_first(value) ? "" : " ", entry->key);
+            printf("%s%s%s", entry == collide_first(value) ? "" : " ", collide_key(entry),
+                   value->type == COLLIDE_OBJECT ? "=" : "");
             print_word(entry);
         }
     } else if (is_flat(value)) {

@@ -207,7 +207,7 @@ static bool add_entry(operand *value, const char *word) {
         return add_object(value, word);
     }
     collide__add_string(&next_item(value)->text, word, (size_t)(equals - word));
-    double pose[3];
+    double pose[3] = {0};
     size_t count = read_numbers(equals + 1, pose, 3);
     if (count == 0) {
         operand object = operand_make(value->field, "object");

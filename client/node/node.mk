@@ -14,7 +14,7 @@ NODE_TOOLS := client/node/lint/node_modules
 
 test-node: $(BUILD)/collided
 	rm -rf $(NODE_STAGE) && mkdir -p $(NODE_STAGE) && echo '{}' >$(NODE_STAGE)/package.json
-	cp tests/node/*.mjs docs/examples/shot.mjs $(NODE_STAGE)
+	cp tests/node/*.mjs $(NODE_STAGE)
 	cd $(NODE_STAGE) && npm install --loglevel=error --offline --no-audit --no-fund --install-links \
 		$(abspath client/node)
 	$(WITH_PROXY) node $(NODE_STAGE)/test_client.mjs

@@ -68,7 +68,8 @@ sealed class ClientTests : Fixture
         var client = Own(new Client(script.Address));
         client.Slide(new Dictionary<string, Move> { ["a"] = new Vec(-1.5, 0) }, step: 0.25);
         client.Tick(7);
-        Pending<VersionReply> last = client.Ping();
+        client.Shoot((0, 0), (1, 1));
+        Pending last = client.Visible(new[] { "player" }, viewers: new[] { "a" });
         await Task.Delay(50);
         Equal(script.Reads, 0);
         await client.FlushAsync();

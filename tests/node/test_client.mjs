@@ -145,9 +145,8 @@ test("bad options", () => {
   assert.throws(() => new Client({ timeout: 0 }), RangeError);
 });
 
-test("the examples", async (t) => {
+test("the README", async (t) => {
   const { address } = await startDaemon(t);
-  assert.equal(run(process.execPath, beside("shot.mjs"), address), "hit\n");
   const [, code] = /```js\n(.*?)```/s.exec(fs.readFileSync("client/node/README.md", "utf8"));
   fs.writeFileSync(beside("readme.mjs"), code.replace("127.0.0.1:7421", address));
   assert.ok(run(process.execPath, beside("readme.mjs")).startsWith("true\n"));

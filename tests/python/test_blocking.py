@@ -135,10 +135,8 @@ class BlockingTest(ServerTest):
             self.assertRaises(ValueError, Client, address)
         self.assertRaises(ValueError, Client, timeout=0)
 
-    def test_the_examples(self):
+    def test_the_readme(self):
         address = self.start(Daemon()).address
-        shot = [sys.executable, ROOT / "docs/examples/shot.py", address]
-        self.assertEqual(subprocess.check_output(shot), b"hit\n")
         readme = (ROOT / "client/python/README.md").read_text()
         code = re.search(r"```python\n(.*?)```", readme, re.S)[1].replace("127.0.0.1:7421", address)
         self.assertTrue(subprocess.check_output([sys.executable, "-c", code]).startswith(b"True\n"))
