@@ -34,8 +34,9 @@ static class Game
 
             Vec ann = slid.Result.Moves["ann"].To;
             Console.WriteLine($"ann is at {ann.X},{ann.Y}");
-            foreach (var hit in shot.Result.Shots[0]) Console.WriteLine($"ann hits {hit.Name}");
-            foreach (var name in sight.Result.Sees["ann"]) Console.WriteLine($"ann sees {name}");
+            // A refused shot has no Shots.
+            shot.Result.Shots?[0].ForEach(hit => Console.WriteLine($"ann hits {hit.Name}"));
+            sight.Result.Sees["ann"].ForEach(name => Console.WriteLine($"ann sees {name}"));
             client.WorldDrop("csharp-match").Wait();
         }
     }

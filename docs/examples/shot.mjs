@@ -18,7 +18,7 @@ const [slid, , shot, sight] = await Promise.all([
 ]);
 
 console.log(`ann is at ${slid.moves.ann.to}`);
-shot.shots[0].forEach((hit) => console.log(`ann hits ${hit.name}`));
+shot.shots?.[0].forEach((hit) => console.log(`ann hits ${hit.name}`)); // none if refused
 sight.sees.ann.forEach((name) => console.log(`ann sees ${name}`));
 await client.worldDrop({ world: "node-match" });
 await client.close();

@@ -21,7 +21,7 @@ with collided.Client(*sys.argv[1:], world="python-match") as client:
         sight = frame.visible(["ann"], targets=["player"])
 
     print("ann is at {:g},{:g}".format(*slid.result()["moves"]["ann"]["to"]))
-    for hit in shot.result()["shots"][0]:
+    for hit in shot.result().get("shots", [[]])[0]:  # none if refused
         print("ann hits", hit["name"])
     for name in sight.result()["sees"]["ann"]:
         print("ann sees", name)
