@@ -104,11 +104,12 @@ bool replay_seek_at(const replay_round *round, double now, double *at, error_inf
         if (!seek_now(round, now, history, err)) {
             return false;
         }
+        bool is_longest = history == CLD_MAX_HISTORY;
         if (cld_world_at(player->world, *at, &view) == CLD_OK ||
-            *at < (double)player->previous_tick) {
+            (is_longest && *at < (double)player->previous_tick)) {
             return true;
         }
-        if (history == CLD_MAX_HISTORY) {
+        if (is_longest) {
             *at = (double)player->previous_tick;
             return replay_seek_now(round, *at, err);
         }

@@ -71,7 +71,8 @@ static bool seek_at(request *call, const replay_round *round) {
     if (shot != NULL) {
         return replay_seek(round->owner, &shot->judged_at, &call->err);
     }
-    return is_in_round(round, *at) ? replay_seek_at(round, *at, at, &call->err)
+    double now = fmax(*at, number_or(call, FIELD_UNTIL, *at));
+    return is_in_round(round, *at) ? replay_seek_at(round, now, at, &call->err)
                                    : refuse_out_of_history(call);
 }
 

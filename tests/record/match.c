@@ -129,11 +129,16 @@ static void add_shot(buffer *out, int frame, rng *random) {
     int shooter = rng_int(random, 2, PLAYERS - 1), target = rng_int(random, 0, PLAYERS - 1);
     double lag = fmin(rng_int(random, 0, 4 * (MATCH_HISTORY - 2)) / 4.0, frame - 1);
     cld_vec from = position_of(shooter, frame), aim = position_of(target, frame - lag);
-    buffer_printf(
-        out,
-        "{\"op\":\"validate-hit\",\"world\":\"m\",\"shooter\":\"p%d\",\"target\":\"p%d\","
-        "\"from\":[%.3f,%.3f],\"to\":[%.3f,%.3f],\"at\":%g,\"reach\":2,\"max_rewind\":12}\n",
-        shooter, target, from.x, from.y, aim.x, aim.y, match_tick(frame) - lag);
+    buffer_printf(out,
+                  "{\"world\":\"m\",\"shooter\":\"p%d\",\"from\":[%.3f,%.3f],\"to\":[%.3f,%.3f],"
+                  "\"at\":%g,\"reach\":2,\"max_rewind\":12,",
+                  shooter, from.x, from.y, aim.x, aim.y, match_tick(frame) - lag);
+    if (rng_int(random, 0, 2) > 0) {
+        buffer_printf(out, "\"op\":\"validate-hit\",\"target\":\"p%d\"}\n", target);
+    } else {
+        buffer_printf(out, "\"op\":\"shoot\",\"pierce\":2,\"data\":true,\"until\":%g}\n",
+                      match_tick(frame) - lag / 2);
+    }
 }
 
 buffer match_frame(int frame, bool record) {

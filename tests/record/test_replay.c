@@ -89,6 +89,9 @@ START_TEST(a_replay_is_read_only_and_knows_its_range) {
     assert_has(ask(&local, "{%s,\"at\":1,\"max_rewind\":2,\"now\":5}", SHOT), "too-old");
     assert_has(ask(&local, "{%s,\"verdict\":5}", SHOT), "the recording has 4 shots");
     assert_has(ask(&local, "{%s,\"verdict\":1,\"now\":5}", SHOT), "not both");
+    assert_has(ask(&local, "{\"op\":\"shoot\",\"world\":\"m#1\",\"from\":[12,4],\"to\":[12,4.1],"
+                           "\"at\":1,\"until\":12,\"tags\":[\"player\"]}"),
+               "\"name\":\"bob\"");
     /* The live world had too little history for this gap. */
     assert_has(ask(&local, "{\"op\":\"get\",\"world\":\"m#1\",\"name\":\"bob\",\"at\":7}"),
                "\"y\":2,");
