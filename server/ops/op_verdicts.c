@@ -146,7 +146,7 @@ static bool read_reason(request *call, const char **reason) {
         return true;
     }
     bool known = match_word(&call->values, text_of(call, FIELD_REASON), "reason", names, &index);
-    *reason = names.items[index];
+    *reason = known ? names.items[index] : NULL;
     return known;
 }
 
