@@ -1,5 +1,6 @@
 // The inspector in Chromium, used as a game's developer would.
 import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import test from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -9,6 +10,7 @@ import { chromium } from "playwright-core";
 import collided from "../../client/node/index.js";
 import { scratchFolder, startDaemon, startWeb, tokenFile } from "./programs.mjs";
 
+const CHROMIUM = execSync("command -v chromium", { encoding: "utf8" }).trim();
 const MARKUP = "<img src=x>";
 const [GOOD, WARN, WHITE] = [
   [86, 214, 138],
@@ -17,7 +19,7 @@ const [GOOD, WARN, WHITE] = [
 ];
 
 async function openPage(context, url) {
-  const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+  const browser = await chromium.launch({ executablePath: CHROMIUM });
   context.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
   const faults = [];
