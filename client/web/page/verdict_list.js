@@ -19,6 +19,8 @@ export class VerdictList {
   /** Counts changes of filter, so that a reply to an earlier one is dropped. */
   #epoch = 0;
   #total = -1;
+  /** Where the next page of older shots ends. @type {number | undefined} */
+  #older;
 
   /**
    * @param {string} world
@@ -33,7 +35,7 @@ export class VerdictList {
       this.#clear();
       this.refresh(false);
     };
-    olderButton.onclick = () => this.#load(this.#entries.at(-1)?.shot.number);
+    olderButton.onclick = () => this.#load(this.#older);
   }
 
   close() {
@@ -80,6 +82,7 @@ export class VerdictList {
         .reverse()
         .map((verdict) => known.get(verdict.number) ?? this.#entry(new Shot(verdict)));
       this.#entries = before === undefined ? entries : [...this.#entries, ...entries];
+      this.#older = page.next;
       olderButton.hidden = !page.truncated;
       setChildren(
         list,
@@ -91,7 +94,8 @@ export class VerdictList {
       Object.keys(filter).length > 0
         ? "No shot matches."
         : "No shots yet. They appear as they are judged.";
-    setText(byId("no-verdicts", HTMLElement), this.#entries.length > 0 ? "" : none);
+    const isEmpty = this.#entries.length === 0 && olderButton.hidden;
+    setText(byId("no-verdicts", HTMLElement), isEmpty ? none : "");
   }
 
   /** @param {Shot} shot */
