@@ -15,7 +15,7 @@ void cld__catalog_roots(const cld__catalog *catalog, cld__cow_node *roots[CLD__C
     *roots++ = catalog->table.buckets.root;
     *roots++ = catalog->order.root;
     *roots++ = catalog->move_buffer;
-    *roots++ = catalog->mover_ids.root;
+    roots = cld__vector_roots(&catalog->mover_ids, roots);
     for (size_t i = 0; i < CLD__LAYERS; i++) {
         *roots++ = catalog->trees[i].root;
     }

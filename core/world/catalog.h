@@ -6,6 +6,7 @@
 
 #include "core/broadphase/bvh.h"
 #include "core/broadphase/move_buffer.h"
+#include "core/storage/cow_vector.h"
 #include "core/storage/name_index.h"
 #include "core/storage/name_table.h"
 
@@ -18,14 +19,14 @@ typedef struct cld__catalog {
     cld__name_index order;
     /* A vector from mover index to id. An index is stale once that slot no longer refers to it:
      * putting, moving or deleting a mover here makes it an ordinary collider, or nothing. */
-    cld__cow_array mover_ids;
+    cld__cow_vector mover_ids;
     uint32_t mover_count, stale_movers; /* the first includes the second */
     uint32_t sensor_count;
     uint8_t active; /* the layer for solids that are put or moved */
 } cld__catalog;
 
 /* The counted references that a catalog holds. Any may be NULL. */
-enum { CLD__CATALOG_ROOTS = 5 + CLD__LAYERS };
+enum { CLD__CATALOG_ROOTS = 4 + CLD__VECTOR_ROOTS + CLD__LAYERS };
 void cld__catalog_roots(const cld__catalog *catalog, cld__cow_node *roots[CLD__CATALOG_ROOTS]);
 
 /* Call when the catalog is about to be shared for long. Later changes then avoid the larger solid

@@ -4,7 +4,7 @@ _Static_assert((int)CLD__CATALOG_ROOTS <= (int)CLD__NARROW_LINKS, "cld__shared_c
 
 void cld__entry_roots(const cld__history_entry *entry, cld__cow_node *roots[CLD__ENTRY_ROOTS]) {
     *roots++ = &entry->shared->block;
-    *roots++ = entry->poses.root;
+    roots = cld__vector_roots(&entry->poses, roots);
     for (size_t i = 0; i < CLD__TREE_KINDS; i++) {
         *roots++ = entry->mover_trees[i];
         *roots++ = entry->swept_trees[i];
@@ -85,7 +85,7 @@ cld_status cld__history_prepare(cld__history *history, int64_t tick, const cld__
         return CLD_NO_MEMORY;
     }
     *entry = (cld__history_entry){tick, shared, snapshot->movers.poses};
-    cld__cow_retain(entry->poses.root);
+    cld__vector_retain(&entry->poses);
     return CLD_OK;
 }
 

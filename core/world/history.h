@@ -15,7 +15,7 @@ typedef struct cld__shared_catalog {
 typedef struct cld__history_entry {
     int64_t tick;
     cld__shared_catalog *shared;
-    cld__cow_array poses;
+    cld__cow_vector poses;
     /* The movers' BVHs, once the entry's epoch has ended. Until then they are still growing, and
      * are the present's. */
     cld__cow_node *mover_trees[CLD__TREE_KINDS];
@@ -24,7 +24,7 @@ typedef struct cld__history_entry {
 } cld__history_entry;
 
 /* The counted references that an entry holds. Any may be NULL. */
-enum { CLD__ENTRY_ROOTS = 2 + 2 * CLD__TREE_KINDS };
+enum { CLD__ENTRY_ROOTS = 1 + CLD__VECTOR_ROOTS + 2 * CLD__TREE_KINDS };
 void cld__entry_roots(const cld__history_entry *entry, cld__cow_node *roots[CLD__ENTRY_ROOTS]);
 
 static inline cld__state cld__entry_state(const cld__history_entry *entry) {

@@ -13,7 +13,6 @@
 #ifndef CORE_WORLD_MOVERS_H
 #define CORE_WORLD_MOVERS_H
 
-#include "core/storage/cow_vector.h"
 #include "core/world/catalog.h"
 #include <collide/tick.h>
 
@@ -27,14 +26,14 @@ typedef struct cld__mover_proxy {
 } cld__mover_proxy;
 
 typedef struct cld__movers {
-    cld__cow_array poses, proxies; /* vectors by mover index */
+    cld__cow_vector poses, proxies; /* vectors by mover index */
     cld__cow_node *trees[CLD__TREE_KINDS];
     double growth;     /* the area that this epoch's AABBs have gained, in their allowances */
     size_t slow_moves; /* in this epoch, made in the catalog by colliders that could be movers */
     size_t moves;      /* since the last tick */
 } cld__movers;
 
-static inline const cld_pose *cld__pose_in(const cld__cow_array *poses, const cld__slot *slot) {
+static inline const cld_pose *cld__pose_in(const cld__cow_vector *poses, const cld__slot *slot) {
     return slot->mover ? cld__vector_at(poses, slot->mover_index, sizeof(cld_pose)) : &slot->pose;
 }
 

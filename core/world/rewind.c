@@ -108,8 +108,8 @@ static void list_roots(const cld__time_slice *slice, cld__kinds kinds, cld__root
 /* Each tick has its own, so those of the past are seldom in the cache. */
 static void prefetch_pose_roots(const cld__time_slice *slice) {
     if (slice->later.catalog != NULL) {
-        cld__prefetch(slice->state.poses->root, CLD__CACHE_LINE);
-        cld__prefetch(slice->later.poses->root, CLD__CACHE_LINE);
+        cld__prefetch(slice->state.poses->tail.root, CLD__CACHE_LINE);
+        cld__prefetch(slice->later.poses->tail.root, CLD__CACHE_LINE);
     }
 }
 

@@ -2,9 +2,8 @@
 
 void cld__snapshot_roots(const cld__snapshot *snapshot, cld__cow_node *roots[CLD__SNAPSHOT_ROOTS]) {
     cld__catalog_roots(&snapshot->catalog, roots);
-    roots += CLD__CATALOG_ROOTS;
-    *roots++ = snapshot->movers.poses.root;
-    *roots++ = snapshot->movers.proxies.root;
+    roots = cld__vector_roots(&snapshot->movers.poses, roots + CLD__CATALOG_ROOTS);
+    roots = cld__vector_roots(&snapshot->movers.proxies, roots);
     *roots++ = snapshot->movers.trees[CLD__SOLID_TREE];
     *roots = snapshot->movers.trees[CLD__SENSOR_TREE];
 }

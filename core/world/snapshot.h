@@ -11,7 +11,7 @@ typedef struct cld__snapshot {
 } cld__snapshot;
 
 /* The counted references that a snapshot holds. Any may be NULL. */
-enum { CLD__SNAPSHOT_ROOTS = CLD__CATALOG_ROOTS + 2 + CLD__TREE_KINDS };
+enum { CLD__SNAPSHOT_ROOTS = CLD__CATALOG_ROOTS + 2 * CLD__VECTOR_ROOTS + CLD__TREE_KINDS };
 void cld__snapshot_roots(const cld__snapshot *snapshot, cld__cow_node *roots[CLD__SNAPSHOT_ROOTS]);
 
 /* A copy that shares everything. Release both. */

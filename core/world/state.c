@@ -51,12 +51,12 @@ cld_status cld__compare_slots(cld__state earlier, cld__state later, cld_work *wo
 }
 
 /* Movers whose slots are not shared are left to compare_slot_pages. */
-static cld_status compare_pose_pages(void *user, uint32_t page, const cld__cow_node *earlier,
+static cld_status compare_pose_pages(void *user, uint32_t first, const cld__cow_node *earlier,
                                      const cld__cow_node *later) {
     const comparison *job = user;
     const cld__catalog *before = job->earlier.catalog, *after = job->later.catalog;
     CLD_TRY(begin_page(job, POSE_PAGE_STEPS, CLD__VECTOR_PAGE));
-    for (uint32_t i = 0, index = page * CLD__VECTOR_PAGE;
+    for (uint32_t i = 0, index = first;
          i < CLD__VECTOR_PAGE && index < before->mover_count && index < after->mover_count;
          i++, index++) {
         const cld_pose *was = (const cld_pose *)(earlier + 1) + i;
@@ -74,5 +74,5 @@ cld_status cld__compare_states(cld__state earlier, cld__state later, cld_work *w
                                cld__changes *changes) {
     CLD_TRY(cld__compare_slots(earlier, later, work, changes));
     comparison job = {earlier, later, changes, work};
-    return cld__cow_array_compare(earlier.poses, later.poses, compare_pose_pages, &job);
+    return cld__vector_compare(earlier.poses, later.poses, compare_pose_pages, &job);
 }

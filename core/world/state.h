@@ -7,7 +7,7 @@
 /* It holds no references. */
 typedef struct cld__state {
     const cld__catalog *catalog;
-    const cld__cow_array *poses; /* of the movers */
+    const cld__cow_vector *poses; /* of the movers */
 } cld__state;
 
 static inline cld__state cld__state_of(const cld__snapshot *snapshot) {

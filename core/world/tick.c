@@ -258,7 +258,7 @@ static void commit(tick_job *job, cld__history_entry entry) {
     if (job->has_checkpoint) {
         cld__snapshot_release(&job->checkpoint, NULL);
     }
-    cld__cow_release(job->saved.poses.root);
+    cld__vector_release(&job->saved.poses);
     cld__history_record(history, entry, trash);
 }
 
@@ -266,7 +266,7 @@ static void roll_back(tick_job *job) {
     if (job->has_checkpoint) {
         cld__snapshot_replace(&job->world->present, job->checkpoint);
     }
-    cld__cow_release(job->movers->poses.root);
+    cld__vector_release(&job->movers->poses);
     job->movers->poses = job->saved.poses;
     job->movers->moves = job->saved.moves;
     job->movers->slow_moves = job->saved.slow_moves;
@@ -282,7 +282,7 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     cld__snapshot *present = &world->present;
     tick_job job = {world,          tick, work, report, &present->catalog, &present->movers,
                     present->movers};
-    cld__cow_retain(job.saved.poses.root);
+    cld__vector_retain(&job.saved.poses);
     cld__history_entry entry;
     cld_status status = prepare(&job, &entry);
     cld__changes_free(&job.changes, work);
