@@ -14,6 +14,10 @@ typedef struct cld__move_buffer {
 } cld__move_buffer;
 
 /* The buffer is NULL until its first move. */
+static inline bool cld__move_buffer_is_empty(const cld__cow_node *move_buffer) {
+    return move_buffer == NULL || ((const cld__move_buffer *)move_buffer)->leaf.count == 0;
+}
+
 static inline bool cld__move_buffer_has(const cld__cow_node *move_buffer, uint32_t id) {
     return move_buffer != NULL && cld__leaf_matches(&((const cld__move_buffer *)move_buffer)->leaf,
                                                     id | CLD__BUFFERED) != 0;

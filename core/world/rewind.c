@@ -28,7 +28,8 @@ cld__time_slice cld__slice_now(const cld_world *world) {
                              .end = tick,
                              .state = cld__state_of(&world->present),
                              .mover_trees = world->present.movers.trees,
-                             .index = world->history.count};
+                             .name_cache = world->name_cache,
+.index = world->history.count};
 }
 
 /* Without `step`, a time that falls on a tick gives that tick alone, which is cheaper to search. */
@@ -41,7 +42,8 @@ static cld__time_slice slice_in(const cld_world *world, uint32_t index, double a
                              .state = cld__entry_state(entry),
                              .mover_trees = index < history->ended ? entry->mover_trees
                                                                    : world->present.movers.trees,
-                             .index = index};
+                             .name_cache = world->name_cache,
+.index = index};
     if (index + 1 < history->count && (step || at > tick)) {
         const cld__history_entry *next = cld__history_at(history, index + 1);
         slice.end = (double)next->tick;
@@ -138,7 +140,7 @@ bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candid
     prefetch_pose_roots(slice);
     uint32_t id = 0;
     const cld__slot *slot =
-        name != NULL ? cld__catalog_find(slice->state.catalog, name, &id) : NULL;
+        name != NULL ? cld__name_cache_find(slice->name_cache, slice->state.catalog, name, &id) : NULL;
     if (slot != NULL) {
         *found = cld__slice_at(slice, id, slot);
     }
@@ -192,7 +194,8 @@ typedef struct slice_search {
     cld_work *work;
     cld__candidate_visitor *visit;
     void *user;
-    bool markers; /* are visited too */
+    bool markers;         /* are visited too */
+    uint32_t still_below; /* lower entries are known to be current, and not to move */
 } slice_search;
 
 /* A collider may have entries of several kinds, and exactly one is current. A mover's holds its
@@ -211,22 +214,27 @@ static bool should_visit(const slice_search *search, const cld__candidate *found
     return kind == (buffered ? CLD__BUFFERED : 0);
 }
 
-/* A slot points to what else a visit reads, so the batch advances in stages and its misses overlap.
- */
-static inline void fetch_slots(const cld__time_slice *slice, const uint32_t *entries, size_t count,
+static void prefetch_poses(const cld__time_slice *slice, const cld__slot *slot) {
+    cld__prefetch(cld__pose_in(slice->state.poses, slot), sizeof(cld_pose));
+    if (slice->later.catalog != NULL) {
+        cld__prefetch(cld__pose_in(slice->later.poses, slot), sizeof(cld_pose));
+    }
+}
+
+/* A slot points to all else that a visit reads, so the batch advances in two stages, and the cache
+ * misses of each overlap. */
+static inline __attribute__((always_inline)) void fetch_slots(const cld__time_slice *slice, const uint32_t *entries, size_t count,
                                const cld__slot **slots) {
+    const cld__slots all = slice->state.catalog->slots;
     for (size_t i = 0; i < count; i++) {
-        slots[i] = cld__slot_fetch(&slice->state.catalog->slots, entries[i] & CLD__ID_MASK);
+        slots[i] = cld__slot_fetch(&all, entries[i] & CLD__ID_MASK);
     }
     for (size_t i = 0; i < count; i++) {
-        if (slots[i]->def != NULL) {
+        if (entries[i] <= CLD__ID_MASK) {
             cld__slot_fetch_parts(slots[i]);
-        }
-        if (slots[i]->mover) {
-            cld__prefetch(cld__pose_in(slice->state.poses, slots[i]), sizeof(cld_pose));
-            if (slice->later.catalog != NULL) {
-                cld__prefetch(cld__pose_in(slice->later.poses, slots[i]), sizeof(cld_pose));
-            }
+        } else if (slots[i]->mover) {
+            cld__slot_fetch_parts(slots[i]);
+            prefetch_poses(slice, slots[i]);
         }
     }
 }
@@ -236,19 +244,32 @@ static void prefetch_entries(void *user, const uint32_t *entries, size_t count) 
     fetch_slots(((const slice_search *)user)->slice, entries, count, slots);
 }
 
+static cld_status visit_entry(const slice_search *search, uint32_t entry, const cld__slot *slot) {
+    cld__candidate found = cld__slice_at(search->slice, entry & CLD__ID_MASK, slot);
+    return should_visit(search, &found, entry) ? search->visit(search->user, &found) : CLD_OK;
+}
+
 static cld_status visit_entries(void *user, const uint32_t *entries, size_t count) {
     const slice_search *search = user;
-    const cld__time_slice *slice = search->slice;
     CLD_TRY(cld__spend(search->work, count * FOUND_STEPS));
     const cld__slot *slots[CLD__QUERY_BATCH];
-    fetch_slots(slice, entries, count, slots);
+    fetch_slots(search->slice, entries, count, slots);
     for (size_t i = 0; i < count; i++) {
-        cld__candidate found = cld__slice_at(slice, entries[i] & CLD__ID_MASK, slots[i]);
-        if ((search->markers || !slots[i]->marker) && should_visit(search, &found, entries[i])) {
-            CLD_TRY(search->visit(search->user, &found));
+        const cld__slot *slot = slots[i];
+        if (slot->marker && !search->markers) {
+            continue;
         }
+        cld__candidate still = {entries[i], slot, &slot->pose, &slot->pose, false};
+        CLD_TRY(entries[i] < search->still_below ? search->visit(search->user, &still)
+                                                 : visit_entry(search, entries[i], slot));
     }
     return CLD_OK;
+}
+
+/* Whether every entry in the catalog's own BVHs is current, and of a collider that is not moving. */
+static bool catalog_is_still(const cld__time_slice *slice) {
+    const cld__catalog *catalog = slice->state.catalog, *later = slice->later.catalog;
+    return (later == NULL || later == catalog) && cld__move_buffer_is_empty(catalog->move_buffer);
 }
 
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
@@ -256,7 +277,8 @@ cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             cld__candidate_visitor *visit, void *user) {
     slice_search search = {slice, query,
                            work,  visit,
-                           user,  (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS};
+                           user,  (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS,
+ catalog_is_still(slice) ? CLD__ID_MASK + 1 : 0};
     cld__roots roots;
     list_roots(slice, kinds, &roots);
     return cld__bvh_query(&roots, query, work,

@@ -7,6 +7,7 @@
 #include "core/broadphase/bvh_query.h"
 #include "core/world/history.h"
 #include "core/world/interpolate.h"
+#include "core/world/name_cache.h"
 
 /* A world at one time: the present, a tick, or a point in the step from one tick to the next. */
 typedef struct cld__time_slice {
@@ -17,6 +18,7 @@ typedef struct cld__time_slice {
     cld__state state; /* which colliders exist, their shapes and their poses at the start */
     cld__state later; /* at the end of the step; its catalog is NULL if there is no step */
     cld__cow_node *const *mover_trees, *const *swept_trees; /* the second is NULL without a step */
+    const cld__name_cache *name_cache;
     uint32_t index;                                         /* in the history */
 } cld__time_slice;
 

@@ -154,7 +154,8 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
             const char *key = member->string;
             if (same_key(key, "world")) {
                 world_name = member->valuestring;
-            } else if (same_key(key, "name") || same_key(key, "a") || same_key(key, "b")) {
+            } else if (same_key(key, "name") || same_key(key, "a") || same_key(key, "b") ||
+ same_key(key, "target") || same_key(key, "shooter")) {
                 names[name_count++] = member->valuestring;
             }
         }

@@ -120,7 +120,7 @@ CLD_API cld_status cld_view_diff(const cld_view *before, const cld_view *after, 
                                  cld_difference_visitor *visit, void *user);
 
 /* A hint that these names are about to be used: prefetches them as a batch. Up to 32 of them are
- * then found without a lookup by cld_view_body, cld_world_move and cld_world_delete, if those are
+ * then found without a lookup by queries, cld_world_move and cld_world_delete, if those are
  * given the same pointers. No result depends on it, and the names need not outlive it. */
 CLD_API void cld_world_prefetch(cld_world *world, cld_names names);
 
