@@ -45,17 +45,17 @@ static cld_status passes_eye(cld__sides *sides, const cld__motion *motion, bool 
     return cld__motions_touch(&eye, motion, trial->work, passes);
 }
 
-static bool stood_still(const cld__trial *trial, const cld__candidate *then) {
-    cld__candidate now;
-    return cld__slice_follow(&trial->now.slice, then, &now) &&
-           cld__candidate_stood_still(then, &now);
+static cld_status stood_still(const cld__trial *trial, const cld__candidate *then, bool *still) {
+    return cld__stood_still(trial->world, &trial->then.slice, then, trial->work, still);
 }
 
 /* A teleport, or a move since the newest tick, counts as passing everything in between. */
 static cld_status has_been_at_eye(cld__sides *sides, const cld__candidate *then, bool *has) {
     const cld__trial *trial = sides->trial;
     *has = false;
-    if (stood_still(trial, then)) {
+    bool still = false;
+    CLD_TRY(stood_still(trial, then, &still));
+    if (still) {
         return CLD_OK;
     }
     cld__time_slice slice = trial->then.slice;
@@ -211,7 +211,9 @@ static cld_status add_if_moved(void *user, const cld__candidate *then, const cld
     (void)hit;
     *max_t = 1;
     cld__sides *sides = user;
-    return stood_still(sides->trial, then) ? CLD_OK : add_passer(sides, then, CLD__PASSED);
+    bool still = false;
+    CLD_TRY(stood_still(sides->trial, then, &still));
+    return still ? CLD_OK : add_passer(sides, then, CLD__PASSED);
 }
 
 static cld_status add_if_jumped(void *user, const cld__candidate *then, const cld__path_hit *hit,
@@ -226,12 +228,14 @@ static cld_status add_if_jumped(void *user, const cld__candidate *then, const cl
         return add_passer(sides, then, CLD__PASSED);
     }
     cld__time_slice newest;
-    cld__candidate last, now;
+    cld__candidate last;
     bool interpolated =
         !cld__is_gone(&trial->now.slice, then) &&
         cld__slice_of(&(cld_view){trial->world, true, trial->now.slice.start}, &newest) &&
-        cld__slice_follow(&newest, then, &last) &&
-        cld__slice_follow(&trial->now.slice, then, &now) && cld__candidate_stood_still(&last, &now);
+        cld__slice_follow(&newest, then, &last);
+    if (interpolated) {
+        CLD_TRY(cld__stood_still(trial->world, &newest, &last, trial->work, &interpolated));
+    }
     return interpolated ? CLD_OK : add_passer(sides, then, CLD__JUMPED_NEAR);
 }
 

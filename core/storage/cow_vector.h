@@ -1,5 +1,5 @@
-/* A persistent vector of plain values, in pages that are copied on write. The caller keeps the count
- * and the item size. The last page is only about as large as the count needs. */
+/* A persistent vector of plain values, in pages that are copied on write. The caller keeps the
+ * count and the item size. The last page is only about as large as the count needs. */
 #ifndef CORE_STORAGE_COW_VECTOR_H
 #define CORE_STORAGE_COW_VECTOR_H
 

@@ -188,7 +188,8 @@ cld_status cld__catalog_unindex(cld__catalog *catalog, uint32_t id, cld_work *wo
                                 cld_allocator *allocator) {
     const cld__slot *slot = cld__slot_at(&catalog->slots, id);
     assert(!slot->mover);
-    CLD_TRY(cld__spend(work, cld__bvh_steps(&catalog->trees[slot->layer])));
+    /* Colliders are adopted many at a time, which keeps all but the lowest levels in the cache. */
+    CLD_TRY(cld__spend(work, cld__bvh_steps(&catalog->trees[slot->layer]) / 2));
     CLD_TRY(flush_move(catalog, id, allocator));
     return cld__bvh_remove(&catalog->trees[slot->layer], slot->box, id, allocator);
 }

@@ -26,7 +26,7 @@ enum {
     REBUILD_RATIO = 8,
     MAX_IDLE = 8,        /* rebuilds */
     EVICTION_RATIO = 16, /* at most one mover in this many is evicted at a rebuild */
-    ADOPT_STEPS = 8,
+    ADOPT_STEPS = 4,
     REBUILD_STEPS = 6,
 };
 

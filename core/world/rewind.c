@@ -3,7 +3,7 @@
 #include "core/world/interpolate.h"
 #include "core/world/world.h"
 
-enum { FOUND_STEPS = 3 };
+enum { FOUND_STEPS = 3, TICK_STEPS = 2 };
 
 static bool in_history(const cld_world *world, double at) {
     return cld__has_ticked(world) && at >= (double)world->history.oldest &&
@@ -22,43 +22,50 @@ cld_status cld_world_at(const cld_world *world, double at, cld_view *view) {
     return CLD_OK;
 }
 
+/* Slices are filled field by field. Assigning a whole one goes through a copy, which stalls. */
+static inline void set_to_now(const cld_world *world, cld__time_slice *slice) {
+    slice->start = slice->end = (double)world->history.newest;
+    slice->fraction = 0;
+    slice->state = cld__state_of(&world->present);
+    slice->later = (cld__state){0};
+    slice->mover_trees = world->present.movers.trees;
+    slice->swept_trees = NULL;
+    slice->name_cache = world->name_cache;
+    slice->index = world->history.count;
+}
+
 cld__time_slice cld__slice_now(const cld_world *world) {
-    double tick = (double)world->history.newest;
-    return (cld__time_slice){.start = tick,
-                             .end = tick,
-                             .state = cld__state_of(&world->present),
-                             .mover_trees = world->present.movers.trees,
-                             .name_cache = world->name_cache,
-.index = world->history.count};
+    cld__time_slice slice;
+    set_to_now(world, &slice);
+    return slice;
 }
 
 /* Without `step`, a time that falls on a tick gives that tick alone, which is cheaper to search. */
-static cld__time_slice slice_in(const cld_world *world, uint32_t index, double at, bool step) {
+static void set_to_entry(const cld_world *world, uint32_t index, double at, bool step,
+                         cld__time_slice *slice) {
     const cld__history *history = &world->history;
     const cld__history_entry *entry = cld__history_at(history, index);
-    double tick = (double)entry->tick;
-    cld__time_slice slice = {.start = tick,
-                             .end = tick,
-                             .state = cld__entry_state(entry),
-                             .mover_trees = index < history->ended ? entry->mover_trees
-                                                                   : world->present.movers.trees,
-                             .name_cache = world->name_cache,
-.index = index};
-    if (index + 1 < history->count && (step || at > tick)) {
-        const cld__history_entry *next = cld__history_at(history, index + 1);
-        slice.end = (double)next->tick;
-        slice.fraction = (at - tick) / (double)(next->tick - entry->tick);
-        slice.later = cld__entry_state(next);
-        slice.swept_trees = entry->swept_trees;
+    set_to_now(world, slice);
+    slice->start = slice->end = (double)entry->tick;
+    slice->state = cld__entry_state(entry);
+    slice->index = index;
+    if (index < history->ended) {
+        slice->mover_trees = entry->mover_trees;
     }
-    return slice;
+    if (index + 1 < history->count && (step || at > slice->start)) {
+        const cld__history_entry *next = cld__history_at(history, index + 1);
+        slice->end = (double)next->tick;
+        slice->fraction = (at - slice->start) / (double)(next->tick - entry->tick);
+        slice->later = cld__entry_state(next);
+        slice->swept_trees = entry->swept_trees;
+    }
 }
 
 static bool rewind_to(const cld_world *world, double at, bool step, cld__time_slice *slice) {
     if (!in_history(world, at)) {
         return false;
     }
-    *slice = slice_in(world, cld__history_find(&world->history, at), at, step);
+    set_to_entry(world, cld__history_find(&world->history, at), at, step, slice);
     return true;
 }
 
@@ -66,7 +73,7 @@ bool cld__slice_of(const cld_view *view, cld__time_slice *slice) {
     if (view->past) {
         return rewind_to(view->world, view->at, false, slice);
     }
-    *slice = cld__slice_now(view->world);
+    set_to_now(view->world, slice);
     return true;
 }
 
@@ -79,8 +86,7 @@ bool cld__slice_next_step(const cld_world *world, cld__time_slice *slice) {
     if (index >= world->history.count) {
         return false;
     }
-    double tick = (double)cld__history_at(&world->history, index)->tick;
-    *slice = slice_in(world, index, tick, true);
+    set_to_entry(world, index, (double)cld__history_at(&world->history, index)->tick, true, slice);
     return true;
 }
 
@@ -140,7 +146,8 @@ bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candid
     prefetch_pose_roots(slice);
     uint32_t id = 0;
     const cld__slot *slot =
-        name != NULL ? cld__name_cache_find(slice->name_cache, slice->state.catalog, name, &id) : NULL;
+        name != NULL ? cld__name_cache_find(slice->name_cache, slice->state.catalog, name, &id)
+                     : NULL;
     if (slot != NULL) {
         *found = cld__slice_at(slice, id, slot);
     }
@@ -168,6 +175,23 @@ bool cld__slice_next(const cld__time_slice *slice, cld__cursor *cursor, cld__can
         *found = cld__slice_at(slice, id, cld__slot_at(&slice->state.catalog->slots, id));
     }
     return id != CLD__NO_ID;
+}
+
+cld_status cld__stood_still(const cld_world *world, const cld__time_slice *slice,
+                            const cld__candidate *found, cld_work *work, bool *still) {
+    cld__change change = {found->id,
+                          {found->slot, found->pose},
+                          cld__state_at(cld__state_of(&world->present), found->id)};
+    *still = !cld__changed(&change);
+    /* Pages that the slice shares with the present were not written in between. */
+    bool shared = change.later.slot == found->slot && change.later.pose == found->pose;
+    for (uint32_t i = slice->index + 1; *still && !shared && i < world->history.count; i++) {
+        CLD_TRY(cld__spend(work, TICK_STEPS));
+        change.later =
+            cld__state_at(cld__entry_state(cld__history_at(&world->history, i)), found->id);
+        *still = !cld__changed(&change);
+    }
+    return CLD_OK;
 }
 
 cld__motion cld__candidate_motion(const cld__candidate *found) {
@@ -223,8 +247,9 @@ static void prefetch_poses(const cld__time_slice *slice, const cld__slot *slot) 
 
 /* A slot points to all else that a visit reads, so the batch advances in two stages, and the cache
  * misses of each overlap. */
-static inline __attribute__((always_inline)) void fetch_slots(const cld__time_slice *slice, const uint32_t *entries, size_t count,
-                               const cld__slot **slots) {
+static inline __attribute__((always_inline)) void fetch_slots(const cld__time_slice *slice,
+                                                              const uint32_t *entries, size_t count,
+                                                              const cld__slot **slots) {
     const cld__slots all = slice->state.catalog->slots;
     for (size_t i = 0; i < count; i++) {
         slots[i] = cld__slot_fetch(&all, entries[i] & CLD__ID_MASK);
@@ -266,7 +291,8 @@ static cld_status visit_entries(void *user, const uint32_t *entries, size_t coun
     return CLD_OK;
 }
 
-/* Whether every entry in the catalog's own BVHs is current, and of a collider that is not moving. */
+/* Whether every entry in the catalog's own BVHs is current, and of a collider that is not moving.
+ */
 static bool catalog_is_still(const cld__time_slice *slice) {
     const cld__catalog *catalog = slice->state.catalog, *later = slice->later.catalog;
     return (later == NULL || later == catalog) && cld__move_buffer_is_empty(catalog->move_buffer);
@@ -275,10 +301,13 @@ static bool catalog_is_still(const cld__time_slice *slice) {
 cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                             const cld__bvh_query_input *query, cld_work *work,
                             cld__candidate_visitor *visit, void *user) {
-    slice_search search = {slice, query,
-                           work,  visit,
-                           user,  (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS,
- catalog_is_still(slice) ? CLD__ID_MASK + 1 : 0};
+    slice_search search = {slice,
+                           query,
+                           work,
+                           visit,
+                           user,
+                           (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS,
+                           catalog_is_still(slice) ? CLD__ID_MASK + 1 : 0};
     cld__roots roots;
     list_roots(slice, kinds, &roots);
     return cld__bvh_query(&roots, query, work,

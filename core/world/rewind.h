@@ -19,7 +19,7 @@ typedef struct cld__time_slice {
     cld__state later; /* at the end of the step; its catalog is NULL if there is no step */
     cld__cow_node *const *mover_trees, *const *swept_trees; /* the second is NULL without a step */
     const cld__name_cache *name_cache;
-    uint32_t index;                                         /* in the history */
+    uint32_t index; /* in the history */
 } cld__time_slice;
 
 /* A collider in a slice. It is valid only with that slice, until the world changes. */
@@ -112,12 +112,10 @@ static inline bool cld__candidate_continues(const cld__candidate *a, const cld__
     return cld__continuous(a->slot, b->slot);
 }
 
-/* Of one id in two slices: a constant-time test that it neither moved nor changed from one to the
- * other. It may be false for a collider that didn't. */
-static inline bool cld__candidate_stood_still(const cld__candidate *a, const cld__candidate *b) {
-    return a->slot == b->slot && a->pose == b->pose && !cld__candidate_moves(a) &&
-           !cld__candidate_moves(b);
-}
+/* Whether it has been the same, at the same pose, at every tick from its slice's start on, and is
+ * so in the present. */
+cld_status cld__stood_still(const cld_world *world, const cld__time_slice *slice,
+                            const cld__candidate *found, cld_work *work, bool *still);
 
 /* At the slice's fraction. A body that rotates costs a sine and a cosine, so keep the result. */
 cld_body cld__moving_body(const cld__time_slice *slice, const cld__candidate *found);

@@ -5,7 +5,7 @@
 #include "core/world/tick_report.h"
 #include "core/world/world.h"
 
-enum { TICK_STEPS = 40, POSE_STEPS = 4, PATH_STEPS = 14 };
+enum { TICK_STEPS = 40, POSE_STEPS = 6, PATH_STEPS = 10 };
 
 /* Every tick is then exact as a double. */
 static const int64_t TICK_LIMIT = (int64_t)1 << 53;

@@ -4,7 +4,7 @@
 #include "core/world/world.h"
 #include <string.h>
 
-enum { LOOKUP_STEPS = 20 };
+enum { LOOKUP_STEPS = 12 }; /* in a batch, whose cache misses overlap */
 
 static cld_status refuse(cld_tick_report *report, const char *name) {
     report->missing_count = 0;

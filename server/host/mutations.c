@@ -6,8 +6,8 @@
 
 enum {
     STEPS_PER_OVERRIDE = 100, /* to reserve an override and to record it */
-    STEPS_PER_LOOKUP = 25,
-    NAMES_AT_ONCE = 32, /* that cld_world_prefetch remembers */
+    STEPS_PER_LOOKUP = 12,    /* in a prefetched batch */
+    NAMES_AT_ONCE = 32,       /* that cld_world_prefetch remembers */
 };
 
 /* Changes are journaled before they are applied, so a failed one is retracted. */

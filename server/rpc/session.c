@@ -155,7 +155,7 @@ static size_t parse_ahead(session *client, const request_line *lines, size_t cou
             if (same_key(key, "world")) {
                 world_name = member->valuestring;
             } else if (same_key(key, "name") || same_key(key, "a") || same_key(key, "b") ||
- same_key(key, "target") || same_key(key, "shooter")) {
+                       same_key(key, "target") || same_key(key, "shooter")) {
                 names[name_count++] = member->valuestring;
             }
         }
