@@ -10,11 +10,15 @@ JOBS := $(shell nproc 2>/dev/null || echo 1)
 
 # Exact answers depend on every operation being rounded once, so these come after the user's flags.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
+# GCC 12 packs the two doubles of a vector through memory, which stalls the processor. Only the SIMD
+# kernels gain from that pass.
+TUNING := -fno-tree-slp-vectorize
+%/convex_axes.o %/separating_axis.o: TUNING :=
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 INCLUDES := -I. -Icore/include -Iclient/include -I$(BUILD)/generated
 LANGUAGE := -std=c11 -D_GNU_SOURCE $(INCLUDES)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
 	-fPIC -fvisibility=hidden -fno-semantic-interposition -MMD -MP
 LINK = $(call brief,LINK $@)$(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
 

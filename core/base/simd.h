@@ -26,6 +26,12 @@ enum { CLD__LANES = 4 };
 typedef float cld__floats __attribute__((vector_size(16)));
 typedef int32_t cld__flags __attribute__((vector_size(16))); /* a comparison's result */
 
+static inline uint32_t cld__float_bits(float value) {
+    uint32_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 static inline cld__floats cld__load_lanes(const float *values) {
     cld__floats lanes;
     memcpy(&lanes, values, sizeof lanes);
@@ -45,6 +51,7 @@ static inline uint32_t cld__lane_bits(cld__flags flags) {
 #endif
 }
 
+/* Gives `b` where either is a NaN, as does cld__max_lanes. */
 static inline cld__floats cld__min_lanes(cld__floats a, cld__floats b) {
 #ifdef __SSE2__
     return _mm_min_ps(a, b);

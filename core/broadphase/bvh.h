@@ -5,8 +5,7 @@
 #ifndef CORE_BROADPHASE_BVH_H
 #define CORE_BROADPHASE_BVH_H
 
-#include "core/base/aabbf.h"
-#include "core/base/simd.h"
+#include "core/base/aabbf_lanes.h"
 #include "core/storage/cow.h"
 
 enum {
@@ -41,6 +40,25 @@ typedef struct cld__bvh {
 static inline cld__aabbf cld__bvh_box(const cld__bvh_node *node, uint32_t index) {
     return (cld__aabbf){node->min_x[index], node->min_y[index], node->max_x[index],
                         node->max_y[index]};
+}
+
+static inline cld__aabbf_lanes cld__bvh_boxes(const cld__bvh_node *node) {
+    return (cld__aabbf_lanes){node->min_x, node->min_y, node->max_x, node->max_y};
+}
+
+static inline const cld__bvh_node *cld__bvh_child(const cld__bvh_node *branch, uint32_t index) {
+    return (const cld__bvh_node *)((const cld__bvh_branch *)branch)->children[index];
+}
+
+/* Also prefetches what a query reads of the child. */
+static inline const cld__bvh_node *cld__bvh_fetch_child(const cld__bvh_node *branch,
+                                                        uint32_t index) {
+    const cld__bvh_node *child = cld__bvh_child(branch, index);
+    cld__prefetch(child, sizeof *child);
+    if (branch->height > 1) {
+        cld__prefetch(((const cld__bvh_branch *)child)->children, CLD__BVH_WIDTH * sizeof(void *));
+    }
+    return child;
 }
 
 /* One bit for each entry of a leaf that has this id. */

@@ -1,6 +1,6 @@
 #include "core/broadphase/bvh_query.h"
 
-#include "core/base/simd.h"
+#include "core/broadphase/bvh_cast.h"
 
 enum {
     WIDTH = CLD__BVH_WIDTH,
@@ -16,33 +16,13 @@ enum {
 
 _Static_assert(BREADTH + WIDTH * (CLD__BVH_LEVELS + 1) <= MAX_PENDING, "room for any walk");
 
-/* Covers the roundings of the shares at which a path enters and leaves a box. */
-static const float EXIT_SLACK = 1 + 0x1p-19F;
-
 typedef cld__bvh_node node;
-
-static inline const node *child_at(const node *branch, uint32_t index) {
-    return (const node *)((const cld__bvh_branch *)branch)->children[index];
-}
-
-static inline const node *fetch_child(const node *branch, uint32_t index) {
-    const node *child = child_at(branch, index);
-    cld__prefetch(child, sizeof(node));
-    if (branch->height > 1) {
-        cld__prefetch(((const cld__bvh_branch *)child)->children, WIDTH * sizeof(void *));
-    }
-    return child;
-}
 
 static inline uint32_t meeting_region(const node *at, cld__aabbf box) {
     uint32_t met = 0;
 #pragma GCC unroll 4
     for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
-        met |= cld__lane_bits((cld__load_lanes(&at->min_x[i]) <= box.max_x) &
-                              (cld__load_lanes(&at->max_x[i]) >= box.min_x) &
-                              (cld__load_lanes(&at->min_y[i]) <= box.max_y) &
-                              (cld__load_lanes(&at->max_y[i]) >= box.min_y))
-               << i;
+        met |= aabbf_lanes_overlap(cld__bvh_boxes(at), i, box) << i;
     }
     return met;
 }
@@ -62,7 +42,8 @@ static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work 
         uint32_t met = meeting_region(at, box);
         if (at->height > 0) {
             for (; met != 0; met &= met - 1) {
-                pending[tail++ % MAX_PENDING] = fetch_child(at, (uint32_t)__builtin_ctz(met));
+                pending[tail++ % MAX_PENDING] =
+                    cld__bvh_fetch_child(at, (uint32_t)__builtin_ctz(met));
             }
             continue;
         }
@@ -75,32 +56,6 @@ static cld_status walk_region(const cld__roots *roots, cld__aabbf box, cld_work 
         }
     }
     return id_count > 0 ? visitor->visit(visitor->user, ids, id_count) : CLD_OK;
-}
-
-/* Each of these writes how far off every entry is, and gives those within the probe's limit. */
-
-static inline uint32_t meeting_path(const node *at, const cld__bvh_query_input *query,
-                                    float far[WIDTH]) {
-    bool left = query->inv_dx < 0, down = query->inv_dy < 0;
-    const float *near_x = left ? at->max_x : at->min_x, *far_x = left ? at->min_x : at->max_x;
-    const float *near_y = down ? at->max_y : at->min_y, *far_y = down ? at->min_y : at->max_y;
-    cld__aabbf box = query->box;
-    float front_x = left ? box.min_x : box.max_x, back_x = left ? box.max_x : box.min_x;
-    float front_y = down ? box.min_y : box.max_y, back_y = down ? box.max_y : box.min_y;
-    uint32_t met = 0;
-#pragma GCC unroll 4
-    for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
-        cld__floats enters =
-            cld__max_lanes((cld__load_lanes(&near_x[i]) - front_x) * query->inv_dx,
-                           (cld__load_lanes(&near_y[i]) - front_y) * query->inv_dy);
-        cld__floats leaves = cld__min_lanes((cld__load_lanes(&far_x[i]) - back_x) * query->inv_dx,
-                                            (cld__load_lanes(&far_y[i]) - back_y) * query->inv_dy);
-        enters = cld__max_lanes(enters, cld__all_lanes(0));
-        leaves = cld__min_lanes(leaves * EXIT_SLACK, cld__all_lanes(query->limit));
-        memcpy(&far[i], &enters, sizeof enters);
-        met |= cld__lane_bits(enters <= leaves) << i;
-    }
-    return met;
 }
 
 /* Whether the box lies wholly behind the line through the cone's tip that has this normal. */
@@ -117,16 +72,10 @@ static bool outside_cone(const cld__bvh_query_input *query, cld__aabbf box) {
 
 static uint32_t meeting_around(const node *at, const cld__bvh_query_input *query,
                                float far[WIDTH]) {
-    cld__aabbf box = query->box;
+    cld__aabbf_lanes boxes = cld__bvh_boxes(at);
     uint32_t met = 0;
     for (uint32_t i = 0; i < WIDTH; i += CLD__LANES) {
-        cld__floats x = cld__max_lanes(cld__load_lanes(&at->min_x[i]) - box.max_x,
-                                       box.min_x - cld__load_lanes(&at->max_x[i]));
-        cld__floats y = cld__max_lanes(cld__load_lanes(&at->min_y[i]) - box.max_y,
-                                       box.min_y - cld__load_lanes(&at->max_y[i]));
-        x = cld__max_lanes(x, cld__all_lanes(0));
-        y = cld__max_lanes(y, cld__all_lanes(0));
-        cld__floats squared = x * x + y * y;
+        cld__floats squared = aabbf_lanes_distance(boxes, i, query->box);
         memcpy(&far[i], &squared, sizeof squared);
         met |= cld__lane_bits(squared <= query->limit) << i;
     }
@@ -151,12 +100,6 @@ typedef struct queue {
 /* Doubles every rank, so that none is subnormal. */
 static const uint32_t RANK_BIAS = 1U << 23;
 
-static inline uint32_t bits_of(float value) {
-    uint32_t bits = 0;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 static inline void set_rank(queue *waiting, uint32_t index, uint32_t bits) {
     bits = bits - bits % MAX_PENDING + index;
     memcpy(&waiting->ranks[index], &bits, sizeof bits);
@@ -165,7 +108,7 @@ static inline void set_rank(queue *waiting, uint32_t index, uint32_t bits) {
 static inline void push(queue *waiting, const node *at, uint32_t id, float far) {
     waiting->nodes[waiting->count] = at;
     waiting->ids[waiting->count] = id;
-    set_rank(waiting, waiting->count++, bits_of(far) + RANK_BIAS);
+    set_rank(waiting, waiting->count++, cld__float_bits(far) + RANK_BIAS);
 }
 
 static inline uint32_t nearest_waiting(const queue *waiting) {
@@ -173,7 +116,7 @@ static inline uint32_t nearest_waiting(const queue *waiting) {
     for (uint32_t i = 0; i < waiting->count; i += SCANNED) {
         best = cld__min_lanes(best, cld__min_of_sixteen(&waiting->ranks[i], 1));
     }
-    return bits_of(cld__least_lane(best)) % MAX_PENDING;
+    return cld__float_bits(cld__least_lane(best)) % MAX_PENDING;
 }
 
 /* Makes the ranks after the last infinite, as far as a scan can reach. */
@@ -189,20 +132,17 @@ static inline void take_out(queue *waiting, uint32_t index) {
     uint32_t last = --waiting->count;
     waiting->nodes[index] = waiting->nodes[last];
     waiting->ids[index] = waiting->ids[last];
-    set_rank(waiting, index, bits_of(waiting->ranks[last]));
+    set_rank(waiting, index, cld__float_bits(waiting->ranks[last]));
     waiting->ranks[last] = INFINITY;
 }
 
 static inline void open_node(const node *at, const cld__bvh_query_input *query,
                              const cld__visitor *visitor, queue *waiting) {
     float far[WIDTH];
-    uint32_t met = query->kind == CLD__QUERY_CAST ? meeting_path(at, query, far)
-                                                  : meeting_around(at, query, far);
-    /* A path meets few entries and will need most. Around a point, all are met at first, and those
-     * up to twice as far as the nearest are the likely ones. */
-    float likely = query->kind == CLD__QUERY_CAST || query->limit < INFINITY
-                       ? INFINITY
-                       : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
+    uint32_t met = meeting_around(at, query, far);
+    /* With no limit yet, the entries up to twice as far as the nearest are the likely ones. */
+    float likely =
+        query->limit < INFINITY ? INFINITY : 4 * cld__least_lane(cld__min_of_sixteen(far, 1));
     uint32_t ids[WIDTH];
     uint32_t fetched = 0;
     for (; met != 0; met &= met - 1) {
@@ -210,7 +150,7 @@ static inline void open_node(const node *at, const cld__bvh_query_input *query,
         bool eager = far[index] <= likely;
         push(waiting, at, index, far[index]);
         if (eager && at->height > 0) {
-            fetch_child(at, index);
+            cld__bvh_fetch_child(at, index);
         } else if (eager) {
             ids[fetched++] = at->ids[index];
         }
@@ -233,7 +173,8 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_in
         CLD_TRY(cld__spend(work, waiting.count / RANKS_A_STEP));
         bool in_order = waiting.count < BREADTH;
         uint32_t index = in_order ? nearest_waiting(&waiting) : waiting.count - 1;
-        bool beyond = bits_of(waiting.ranks[index]) - index - RANK_BIAS > bits_of(query->limit);
+        bool beyond = cld__float_bits(waiting.ranks[index]) - index - RANK_BIAS >
+                      cld__float_bits(query->limit);
         if (beyond && in_order) {
             break;
         }
@@ -249,7 +190,7 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_in
             CLD_TRY(visitor->visit(visitor->user, &at->ids[id], 1));
         } else {
             CLD_TRY(cld__spend(work, query->coned ? CONE_STEPS : NODE_STEPS));
-            open_node(child_at(at, id), query, visitor, &waiting);
+            open_node(cld__bvh_child(at, id), query, visitor, &waiting);
             pad(&waiting);
         }
     }
@@ -258,6 +199,9 @@ static cld_status walk_in_order(const cld__roots *roots, const cld__bvh_query_in
 
 cld_status cld__bvh_query(const cld__roots *roots, const cld__bvh_query_input *query,
                           cld_work *work, const cld__visitor *visitor) {
+    if (query->kind == CLD__QUERY_CAST) {
+        return cld__bvh_cast(roots, query, work, visitor);
+    }
     return query->kind == CLD__QUERY_AABB ? walk_region(roots, query->box, work, visitor)
                                           : walk_in_order(roots, query, work, visitor);
 }

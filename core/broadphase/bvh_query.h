@@ -2,6 +2,7 @@
 #ifndef CORE_BROADPHASE_BVH_QUERY_H
 #define CORE_BROADPHASE_BVH_QUERY_H
 
+#include "core/base/slabs.h"
 #include "core/broadphase/bvh.h"
 #include <collide/query.h>
 
@@ -24,11 +25,11 @@ typedef struct cld__bvh_query_input {
     cld__query_kind kind;
     cld__aabbf box;
     float limit;            /* on the share of a path, or on the squared distance */
-    float inv_dx, inv_dy;   /* of a path: 1 over the distance travelled along each axis */
+    cld__slabs slabs;       /* of a cast */
     bool coned, reflex;     /* it is limited to a cone; one wider than a half turn */
     cld_vec apex, sides[2]; /* the cone's tip, and its edges' inward normals */
     cld_vec axis;
-    /* Optional culling in a cast or nearest query: asked about each subtree and each entry when its
+    /* Optional culling in a nearest query: asked about each subtree and each entry when its
      * turn comes, with its box relative to the origin. True skips it. */
     bool (*skip)(void *user, cld__aabbf box);
     void *skip_user;

@@ -5,26 +5,26 @@
 static const double LIMIT_SLACK = 1 + 0x1p-19;
 /* Above the smallest normal float, so that an underflow can't hide a tie. */
 static const double LEAST_LIMIT = 1e-36;
-/* Replaces a translation of 0: boxes are padded by far more, and its inverse is a finite float. */
-static const double LEAST_TRAVEL = 1e-30;
 /* Radians by which a cone is widened: more than the rounding of an angle of 1e12. */
 static const double CONE_SLACK = 1e-3;
 
-cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin) {
-    return (cld__bvh_query_input){.kind = CLD__QUERY_AABB,
-                                  .box = cld__aabbf_around(bounds, origin)};
-}
+/* These two leave the fields of a nearest query unset: zeroing them is slow enough to show. */
 
-static float inverse(double travel) {
-    return (float)(1 / (fabs(travel) > LEAST_TRAVEL ? travel : LEAST_TRAVEL));
+cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin) {
+    cld__bvh_query_input query;
+    query.kind = CLD__QUERY_AABB;
+    query.box = cld__aabbf_around(bounds, origin);
+    query.limit = 0;
+    return query;
 }
 
 cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec origin) {
-    return (cld__bvh_query_input){.kind = CLD__QUERY_CAST,
-                                  .box = cld__aabbf_around(bounds, origin),
-                                  .limit = (float)LIMIT_SLACK,
-                                  .inv_dx = inverse(by.x),
-                                  .inv_dy = inverse(by.y)};
+    cld__bvh_query_input query;
+    query.kind = CLD__QUERY_CAST;
+    query.box = cld__aabbf_around(bounds, origin);
+    query.limit = (float)LIMIT_SLACK;
+    query.slabs = slabs_make(query.box, by);
+    return query;
 }
 
 cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld_vec origin) {

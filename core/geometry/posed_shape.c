@@ -68,9 +68,13 @@ static void set_ring(cld__posed_shape *posed, const cld_vec *points, size_t coun
     posed->block = NULL;
 }
 
-static void set_transform(cld__posed_shape *posed, cld__transform transform) {
+/* Transforms are passed as two vectors, which stay in registers. A struct is assembled in memory,
+ * and copying it straight afterwards stalls the processor. */
+static inline void set_transform(cld__posed_shape *posed, cld_vec position, cld_vec rotation) {
     posed->nested = false;
-    posed->inner = posed->outer = posed->combined = transform;
+    posed->inner = (cld__transform){position, rotation};
+    posed->outer = (cld__transform){position, rotation};
+    posed->combined = (cld__transform){position, rotation};
     posed->cell = 0;
     posed->source = cld__no_part();
     posed->part = 0;
@@ -85,7 +89,7 @@ void cld__posed_reshape(cld__posed_shape *posed, const cld_shape *shape) {
 }
 
 void cld__posed_unposed(cld__posed_shape *posed, const cld_shape *shape) {
-    set_transform(posed, transform_identity());
+    set_transform(posed, ORIGIN, (cld_vec){1, 0});
     cld__posed_reshape(posed, shape);
 }
 
@@ -123,7 +127,7 @@ static void set_shape(cld__posed_shape *posed, const cld_shape *shape) {
 }
 
 void cld__posed_of_body(cld__posed_shape *posed, const cld_body *body) {
-    set_transform(posed, body_transform(body));
+    set_transform(posed, (cld_vec){body->pose.x, body->pose.y}, body->turn);
     set_shape(posed, body->shape);
 }
 
@@ -134,14 +138,14 @@ static void set_bounds_from_box(cld__posed_shape *posed, cld_bounds bounds) {
 
 void cld__posed_of_points(cld__posed_shape *posed, const cld_vec *points, size_t count,
                           double radius) {
-    set_transform(posed, transform_identity());
+    set_transform(posed, ORIGIN, (cld_vec){1, 0});
     set_ring(posed, points, count, radius);
     set_bounds_from_box(posed, bounds_grow(bounds_of(points, count), radius));
 }
 
 void cld__posed_of_part(cld__posed_shape *posed, const cld__posed_shape *compound, size_t part) {
     const cld_part *given = &compound->ext->parts[part];
-    set_transform(posed, compound->outer);
+    set_transform(posed, compound->outer.position, compound->outer.rotation);
     posed->nested = true;
     posed->inner =
         (cld__transform){{given->pose.x, given->pose.y}, part_rotation(compound->ext, part)};

@@ -10,10 +10,6 @@ typedef struct cld__transform {
     cld_vec position, rotation;
 } cld__transform;
 
-static inline cld__transform transform_identity(void) {
-    return (cld__transform){{0, 0}, {1, 0}};
-}
-
 static inline cld__transform body_transform(const cld_body *body) {
     return (cld__transform){{body->pose.x, body->pose.y}, body->turn};
 }

@@ -2,17 +2,22 @@
 
 #include <assert.h>
 
+#include "core/base/slabs.h"
+
 /* The query in the space of one shape's BVH. */
 typedef struct local_query {
     cld__aabbf box;
-    float inv_dx, inv_dy;
+    cld__slabs slabs; /* if it is moving */
 } local_query;
 
-typedef struct pending_node {
+/* A BVH node whose children are being visited. */
+typedef struct open_node {
+    /* Ranks by a lower bound on the squared distance, or on the fraction of the translation. */
+    float keys[SHAPE_BVH_WIDTH];
+    float ranks[SHAPE_BVH_WIDTH]; /* by the query's `rank`, if it has one */
     cld__shape_bvh_node node;
-    float key; /* a lower bound on the squared distance, or on the fraction of the translation */
-    float rank;
-} pending_node;
+    float next; /* the rank of the next child to visit */
+} open_node;
 
 /* Whether the ray from (0, 0) through `by` has the corner on its left, or nearly. */
 static inline bool may_be_left(cld_vec by, double x, double y) {
@@ -41,9 +46,11 @@ static local_query localize(const cld__shape_query *query, const cld__posed_shap
     cld_bounds box = bounds_around(posed_to_local(posed, bounds_center(query->box)),
                                    rotated_half_extents(bounds_half(query->box), rotation));
     box = bounds_grow(box, 2 * (posed->pad + POSE_ROUNDING * size));
-    cld_vec by = vec_inv_rotate(query->by, rotation);
-    return (local_query){cld__aabbf_around(box, posed->ext->bvh.origin), aabbf_inverse(by.x),
-                         aabbf_inverse(by.y)};
+    local_query local = {cld__aabbf_around(box, posed->ext->bvh.origin)};
+    if (query->moving) {
+        local.slabs = slabs_make(local.box, vec_inv_rotate(query->by, rotation));
+    }
+    return local;
 }
 
 static inline float key_limit(const cld__shape_query *query) {
@@ -96,43 +103,59 @@ static cld_status visit_item(cld__shape_query *query, const cld__posed_shape *po
     } else {
         cld__posed_of_block(&member, posed, item, corners);
     }
-    if (query->every_point && query->rank(query, member.bounds) == INFINITY) {
+    if (query->every_point && query->rank != NULL &&
+        query->rank(query, member.bounds) == INFINITY) {
         return CLD_OK;
     }
     return visit_shape(query, &member);
 }
 
-/* Pushes the children that the query reaches, with the first to visit on top. Returns how many. */
-static inline size_t push_children(cld__shape_query *query, const cld__posed_shape *posed,
-                                   const local_query *local, float limit, cld__shape_bvh_node node,
-                                   pending_node *stack) {
-    cld__aabbf_lanes boxes = shape_bvh_children(&posed->ext->bvh, node);
-    float keys[SHAPE_BVH_WIDTH];
-    uint32_t reached = 0;
+/* Fills in `keys`, and returns the least. */
+static inline float key_children(const cld__shape_query *query, cld__aabbf_lanes boxes,
+                                 const local_query *local, float limit, float *keys) {
+    if (query->moving) {
+        return cld__slabs_rank(&local->slabs, boxes.min_x, SHAPE_BVH_WIDTH, limit, keys);
+    }
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < SHAPE_BVH_WIDTH; i += CLD__LANES) {
-        reached |= (query->moving ? aabbf_lanes_cast(boxes, i, local->box, local->inv_dx,
-                                                     local->inv_dy, limit, keys)
-                                  : aabbf_lanes_near(boxes, i, local->box, limit, keys))
-                   << i;
+        cld__floats squared = aabbf_lanes_distance(boxes, i, local->box);
+        cld__floats lanes = rank_lanes(squared + FLT_MIN, i, squared <= limit);
+        memcpy(keys + i, &lanes, sizeof lanes);
     }
-    size_t count = 0;
-    for (; reached != 0; reached &= reached - 1) {
-        uint32_t lane = (uint32_t)__builtin_ctz(reached);
-        pending_node child = {shape_bvh_child(node, lane), keys[lane], keys[lane]};
-        if (query->rank != NULL && child.node.level > 0) {
-            child.rank = (float)query->rank(query, node_bounds(posed, child.node));
-            if (child.rank == INFINITY) {
-                continue;
-            }
+    return rank_after(keys, SHAPE_BVH_WIDTH, 0);
+}
+
+/* Fills in `ranks`, and returns the least. Leaves keep the order of their keys. */
+static float rank_children(cld__shape_query *query, const cld__posed_shape *posed,
+                           open_node *open) {
+    memcpy(open->ranks, open->keys, sizeof open->ranks);
+    for (uint32_t lane = 0; lane < SHAPE_BVH_WIDTH && open->node.level > 1; lane++) {
+        if (!isnan(open->keys[lane])) {
+            double value =
+                query->rank(query, node_bounds(posed, shape_bvh_child(open->node, lane)));
+            open->ranks[lane] = value < INFINITY ? rank_make(value, lane) : NAN;
         }
-        size_t at = count++;
-        for (; at > 0 && stack[at - 1].rank <= child.rank; at--) {
-            stack[at] = stack[at - 1];
-        }
-        stack[at] = child;
     }
-    return count;
+    return rank_after(open->ranks, SHAPE_BVH_WIDTH, -INFINITY);
+}
+
+/* Finds the next child within `limit`, closing the nodes that have none. */
+static inline bool take_next(open_node *stack, size_t *depth, bool ranked, float limit,
+                             cld__shape_bvh_node *child) {
+    while (*depth > 0) {
+        open_node *top = &stack[*depth - 1];
+        float rank = top->next;
+        if (ranked ? rank == INFINITY : rank_exceeds(rank, limit)) {
+            --*depth;
+            continue;
+        }
+        top->next = rank_after(ranked ? top->ranks : top->keys, SHAPE_BVH_WIDTH, rank);
+        if (!ranked || !rank_exceeds(top->keys[rank_lane(rank)], limit)) {
+            *child = shape_bvh_child(top->node, rank_lane(rank));
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Depth-first traversal of the shape's BVH. */
@@ -141,20 +164,24 @@ static cld_status descend(cld__shape_query *query, const cld__posed_shape *posed
     const cld__shape_bvh *bvh = &posed->ext->bvh;
     local_query local = localize(query, posed);
     float limit = key_limit(query);
-    pending_node stack[SHAPE_BVH_MAX_PENDING];
-    stack[0] = (pending_node){.node = shape_bvh_root(bvh)};
-    for (size_t count = 1; count > 0 && !query->done;) {
-        pending_node next = stack[--count];
-        if (next.key > limit ||
-            (query->skip != NULL && query->skip(query, node_bounds(posed, next.node)))) {
-            continue;
-        }
-        if (next.node.level == 0) {
-            CLD_TRY(visit_item(query, posed, shape_bvh_item(bvh, next.node.index)));
+    bool ranked = query->rank != NULL;
+    open_node stack[SHAPE_BVH_MAX_LEVELS];
+    size_t depth = 0;
+    for (cld__shape_bvh_node node = shape_bvh_root(bvh); !query->done;) {
+        bool wanted = query->skip == NULL || !query->skip(query, node_bounds(posed, node));
+        if (wanted && node.level == 0) {
+            CLD_TRY(visit_item(query, posed, shape_bvh_item(bvh, node.index)));
             limit = key_limit(query);
-        } else {
-            CLD_TRY(cld__spend(query->work, query->rank != NULL && next.node.level > 1 ? 12 : 3));
-            count += push_children(query, posed, &local, limit, next.node, stack + count);
+        } else if (wanted) {
+            CLD_TRY(cld__spend(query->work, ranked && node.level > 1 ? 12 : 3));
+            open_node *open = &stack[depth++];
+            open->node = node;
+            open->next =
+                key_children(query, shape_bvh_children(bvh, node), &local, limit, open->keys);
+            open->next = ranked ? rank_children(query, posed, open) : open->next;
+        }
+        if (!take_next(stack, &depth, ranked, limit, &node)) {
+            break;
         }
     }
     return CLD_OK;

@@ -34,8 +34,8 @@ KERNEL void keep_max(four *most, const four *value, int first_axis) {
 
 /* The axes of `own`, in its local space, where its edges are not rounded. `other` moves by `by`. */
 KERNEL void scan_shape(const cld__posed_shape *own, int count, const cld__posed_shape *other,
-                       int other_count, cld_vec by, double offset, int first_axis,
-                       extremes *found) {
+                       int other_count, cld_vec by, double offset, int first_axis, extremes *found,
+                       double *separations) {
     cld_vec position = posed_to_local(own, other->combined.position);
     cld_vec rotation = vec_inv_rotate(other->combined.rotation, own->combined.rotation);
     by = vec_inv_rotate(by, own->combined.rotation);
@@ -64,6 +64,7 @@ KERNEL void scan_shape(const cld__posed_shape *own, int count, const cld__posed_
         for (int i = 0; i < GROUP; i++) {
             leave[i] = max_d(t[i], far[i]);
         }
+        memcpy(separations + first_axis + first, &separation, sizeof separation);
         keep_max(&found->separation, &separation, first_axis + first);
         keep_max(&found->enter, &enter, first_axis + first);
         keep_min(&found->leave, &leave);
@@ -78,37 +79,37 @@ KERNEL double take_max(const four *lanes, int *axis) {
     return most;
 }
 
-KERNEL cld__axes scan(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
-                      double offset) {
+KERNEL void scan(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by, double offset,
+                 cld__axes *axes) {
     int count_a = convex_vertex_count(a), count_b = convex_vertex_count(b);
     if (count_a == 1 && count_b == 1) {
-        return (cld__axes){.enter = -FAR, .leave = FAR};
+        *axes = (cld__axes){.enter = -FAR, .leave = FAR};
+        return;
     }
     four far = {FAR, FAR, FAR, FAR};
     extremes found = {-far, -far, far};
-    scan_shape(a, count_a, b, count_b, by, offset, 0, &found);
-    scan_shape(b, count_b, a, count_a, vec_negate(by), offset, AXIS_LANES, &found);
-    cld__axes axes;
-    axes.separation = take_max(&found.separation, &axes.nearest);
-    axes.enter = take_max(&found.enter, &axes.entered);
-    axes.leave =
+    scan_shape(a, count_a, b, count_b, by, offset, 0, &found, axes->separations);
+    scan_shape(b, count_b, a, count_a, vec_negate(by), offset, AXIS_LANES, &found,
+               axes->separations);
+    axes->separation = take_max(&found.separation, &axes->nearest);
+    axes->enter = take_max(&found.enter, &axes->entered);
+    axes->leave =
         min_d(min_d(found.leave[0], found.leave[2]), min_d(found.leave[1], found.leave[3]));
-    return axes;
 }
 
-cld__axes cld__scan_axes_portable(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
-                                  double offset) {
-    return scan(a, b, by, offset);
+void cld__scan_axes_portable(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
+                             double offset, cld__axes *axes) {
+    scan(a, b, by, offset, axes);
 }
 
-TARGET_AVX2 static cld__axes scan_avx2(const cld__posed_shape *a, const cld__posed_shape *b,
-                                       cld_vec by, double offset) {
-    return scan(a, b, by, offset);
+TARGET_AVX2 static void scan_avx2(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
+                                  double offset, cld__axes *axes) {
+    scan(a, b, by, offset, axes);
 }
 
-cld__axes cld__scan_axes(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
-                         double offset) {
-    return (cld__has_avx2() ? scan_avx2 : cld__scan_axes_portable)(a, b, by, offset);
+void cld__scan_axes(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by, double offset,
+                    cld__axes *axes) {
+    (cld__has_avx2() ? scan_avx2 : cld__scan_axes_portable)(a, b, by, offset, axes);
 }
 
 /* The vertex that is lowest along a world-space direction. */

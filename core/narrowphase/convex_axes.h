@@ -32,18 +32,19 @@ typedef struct cld__axes {
     /* The greatest separation on any axis, ignoring the radii. Negative if they overlap, and 0 for
      * two points, which have no axes. */
     double separation;
-    int nearest; /* that axis */
+    int nearest;                        /* that axis */
+    double separations[2 * AXIS_LANES]; /* on each axis that exists */
     /* Cyrus-Beck clipping: the fractions of b's translation between which every separation is below
      * the given offset. The interval is empty if `enter` is the greater. */
     double enter, leave;
     int entered; /* the axis that gives `enter` */
 } cld__axes;
 
-cld__axes cld__scan_axes(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
-                         double offset);
+void cld__scan_axes(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by, double offset,
+                    cld__axes *axes);
 /* The same without AVX2, on any processor. It gives the same bytes. */
-cld__axes cld__scan_axes_portable(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
-                                  double offset);
+void cld__scan_axes_portable(const cld__posed_shape *a, const cld__posed_shape *b, cld_vec by,
+                             double offset, cld__axes *axes);
 
 /* One face of the difference, with its two ends. */
 typedef struct cld__axis_face {

@@ -19,13 +19,14 @@
 /* The least radius, or side, that makes a shape thick. */
 #define MIN_THICKNESS (64 * SKIN_RANGE)
 
-typedef enum outcome { MISS, HIT, UNSURE } outcome;
+typedef enum outcome { MISS, HIT, INSIDE, UNSURE } outcome;
 
 typedef struct cast_filter {
     cld__shape_query query;
     const cld__posed_shape *mover;
     double thickness; /* the mover's */
     cld_stop stop;
+    bool may_start_inside; /* among several pieces, the general algorithm must choose one */
     cld_impact first;
     size_t part;
     bool unsure;
@@ -89,6 +90,36 @@ static outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool ou
     return HIT;
 }
 
+/* The general algorithm is left to choose between two faces that are equally near. */
+static bool nearest_axis_is_clear(const convex_cast *cast, const cld__axes *axes, double error) {
+    int near = 0;
+    for (int side = 0; side < 2; side++) {
+        int count = convex_vertex_count(side == 0 ? cast->still : cast->mover);
+        for (int i = 0; i < count && count > 1; i++) {
+            near += axes->separations[side * AXIS_LANES + i] >= axes->separation - 2 * error;
+        }
+    }
+    return near == 1;
+}
+
+/* A mover that starts well inside gets the normal of the difference's nearest face or vertex. */
+static outcome start_inside(convex_cast *cast, const cld__axes *axes, const cld__axis_face *side,
+                            double error) {
+    double along = -vec_cross(side->face.normal, side->start);
+    double margin = CORNER_MARGIN * cast->skin, length = side->face.length;
+    if (along > margin && along < length - margin) {
+        cast->normal = side->face.normal;
+        return nearest_axis_is_clear(cast, axes, error) ? INSIDE : UNSURE;
+    }
+    cld_vec vertex = along < length / 2 ? side->start : side->end;
+    double distance = vec_length(vertex);
+    cast->normal = vec_unit(vec_negate(vertex));
+    return distance > margin && distance < cast->radius - ENTRY_DEPTH * cast->skin &&
+                   cld__is_support(cast->still, cast->mover, vertex, cast->normal)
+               ? INSIDE
+               : UNSURE;
+}
+
 static double least_skin(const cld__posed_shape *still, const cld__posed_shape *mover) {
     return tolerance_for(still->pad * (1 / (SKIN_RANGE * POSE_ROUNDING)), 0, mover->circle.radius)
         .skin;
@@ -102,9 +133,15 @@ static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
     if (convex_vertex_count(still) == 0 || thinnest < MIN_THICKNESS * max_d(skin, error)) {
         return UNSURE;
     }
+    cld_circle both = {vec_sub(still->circle.center, mover->circle.center),
+                       still->circle.radius + mover->circle.radius + error};
+    if (line_misses_circle(ORIGIN, cast->by, both)) {
+        return MISS;
+    }
     /* Stopping at entry, a path that stays within half a skin of the surface is no hit. */
     cast->clear = self->stop == CLD_STOP_AT_ENTRY ? error - skin / 2 : error;
-    cld__axes axes = cld__scan_axes(still, mover, cast->by, cast->radius + cast->clear);
+    cld__axes axes;
+    cld__scan_axes(still, mover, cast->by, cast->radius + cast->clear, &axes);
     if (max_d(axes.enter, 0) > min_d(axes.leave, 1)) {
         return MISS;
     }
@@ -113,7 +150,11 @@ static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
     }
     cld__axis_face face;
     cld__face_of_axis(still, mover, axes.enter > 0 ? axes.entered : axes.nearest, &face);
-    return enter_face(cast, &face, axes.enter > 0);
+    outcome result = enter_face(cast, &face, axes.enter > 0);
+    bool deep = axes.enter <= 0 && axes.separation < cast->radius - ENTRY_DEPTH * skin;
+    return result == UNSURE && deep && self->may_start_inside
+               ? start_inside(cast, &axes, &face, error)
+               : result;
 }
 
 static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape *still) {
@@ -122,6 +163,13 @@ static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape 
     outcome result = cast_at_convex(self, &cast);
     if (result == UNSURE) {
         query->done = self->unsure = true;
+    } else if (result == INSIDE) {
+        bool touch = false;
+        cld__witness where;
+        CLD_TRY(cld__intersect(still, self->mover, 0, query->work, &touch, &where));
+        self->first =
+            impact_inside(touch ? where.point : self->mover->circle.center, ORIGIN, still->source);
+        self->first.normal = cast.normal;
     } else if (result == HIT) {
         double t = clamp(cast.t, 0, 1);
         if (t < self->first.t || (t == self->first.t && still->part < self->part)) {
@@ -163,6 +211,7 @@ cld_status cld__filter_sweep(const cld__posed_shape *mover, cld_vec by,
                                       .on_shape = cast_at_shape};
     filter.mover = mover;
     filter.stop = stop;
+    filter.may_start_inside = stop == CLD_STOP_AT_ENTRY && !posed_is_composite(still);
     filter.first.t = INFINITY;
     filter.unsure = false;
     CLD_TRY(cld__query_shape(&filter.query, still));

@@ -33,7 +33,8 @@ cld__tristate cld__filter_within(const cld__posed_shape *a, const cld__posed_sha
         return TRI_UNSURE;
     }
     double error = 2 * convex_error(a, b) + POSE_ROUNDING * margin;
-    cld__axes axes = cld__scan_axes(a, b, ORIGIN, 0);
+    cld__axes axes;
+    cld__scan_axes(a, b, ORIGIN, 0, &axes);
     if (axes.separation < -error) {
         return TRI_YES;
     }
@@ -61,7 +62,8 @@ static cld_status measure(cld__pair_query *pairs, const cld__posed_shape *a,
         return CLD_OK;
     }
     double error = 2 * convex_error(a, b);
-    cld__axes axes = cld__scan_axes(a, b, ORIGIN, 0);
+    cld__axes axes;
+    cld__scan_axes(a, b, ORIGIN, 0, &axes);
     if (axes.separation - a->radius - b->radius > pairs->limit + error) {
         return cld__spend(pairs->work, 6);
     }

@@ -130,7 +130,7 @@ static cld_status sort_hits(const cld__collector *collector) {
 
 cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
                               const cld_hit *hit) {
-    enum { FIRST_CAPACITY = 12 }; /* enough for most searches, and within malloc's fast bins */
+    enum { FIRST_CAPACITY = 1024 / sizeof(cld_hit) }; /* malloc caches blocks up to that size */
     cld_hits *hits = collector->hits;
     CLD_TRY(cld__spend(collector->work, HIT_STEPS));
     if (hits->count == hits->capacity) {

@@ -11,6 +11,7 @@ static model first, second;
 
 /* How often a filter was unsure, said no, and said yes. */
 static int outcomes[3];
+static int inside_count; /* casts that were decided to start inside */
 
 static void count_outcome(bool decided, bool yes) {
     outcomes[decided ? 1 + yes : 0]++;
@@ -58,7 +59,7 @@ static cld_body any_obstacle(scene *stage) {
     cld_part parts[12];
     size_t count = roll(stage, 0, 2) == 0 ? (size_t)roll(stage, 1, COUNT(parts)) : 0;
     for (size_t i = 0; i < count; i++) {
-        parts[i] = (cld_part){any_convex(stage), .label = "abcdefghijkl" + i};
+        parts[i] = (cld_part){any_convex(stage), .label = &"abcdefghijkl"[i]};
         parts[i].pose.x = 2 * roll(stage, -4, 4) * stage->unit;
         parts[i].pose.y = 2 * roll(stage, -4, 4) * stage->unit;
         parts[i].pose.angle = roll(stage, 0, 1) * roll(stage, 0, 7) * M_PI_4;
@@ -193,8 +194,13 @@ static void check_cast(scene *stage, int seed, cld_body mover, cld_body wrapped,
         return;
     }
     MUST(cld_sweep(&wrapped, by, &still, stop, 1, NULL, &general));
-    REQUIRE(fast.hit == general.hit && !general.inside, "seed %d", seed);
-    if (fast.hit) {
+    REQUIRE(fast.hit == general.hit && fast.inside == general.inside, "seed %d", seed);
+    if (fast.inside) {
+        inside_count++;
+        REQUIRE(fast.t == 0 && is_near(fast.normal, general.normal, 1e-4), "seed %d", seed);
+        model_of_segment(&second, fast.point, fast.point, 0);
+        REQUIRE(oracle_within(&first, &second, stage->error), "seed %d", seed);
+    } else if (fast.hit) {
         REQUIRE(fabs((fast.t - general.t) * vec_dot(by, fast.normal)) <= stage->error, "seed %d",
                 seed);
         /* Several parts may be hit at once, and rounding then chooses. */
@@ -235,6 +241,7 @@ static void check_casts(scene *stage, int seed) {
 
 START_TEST(a_decided_cast_is_what_the_general_algorithm_gives) {
     for_scenes(2000, true, check_casts);
+    ck_assert_int_gt(inside_count, 100);
     require_every_outcome();
 }
 END_TEST
@@ -270,8 +277,10 @@ static void check_same_bytes(scene *stage, int seed) {
         return;
     }
     cld_vec by = scene_motion(stage);
-    cld__axes chosen = cld__scan_axes(&a, &b, by, stage->unit);
-    cld__axes portable = cld__scan_axes_portable(&a, &b, by, stage->unit);
+    cld__axes chosen;
+    cld__scan_axes(&a, &b, by, stage->unit, &chosen);
+    cld__axes portable;
+    cld__scan_axes_portable(&a, &b, by, stage->unit, &portable);
     REQUIRE(chosen.separation == portable.separation && chosen.nearest == portable.nearest &&
                 chosen.enter == portable.enter && chosen.leave == portable.leave &&
                 chosen.entered == portable.entered,
