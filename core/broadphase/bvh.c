@@ -42,7 +42,7 @@ static inline node *fetch_child(node *branch, uint32_t index, uint32_t height) {
 
 static inline cld_status own_child(node *branch, uint32_t index, uint32_t height,
                                    cld_allocator *allocator) {
-    return fetch_child(branch, index, height)->block.references == 1
+    return cld__ref_is_unique(&fetch_child(branch, index, height)->block.references)
                ? CLD_OK
                : cld__cow_unshare(&cld__branch_of(branch)->children[index], allocator);
 }
@@ -117,7 +117,9 @@ cld_status cld__bvh_own(cld__bvh *tree, cld__aabbf box, uint32_t id, cld_allocat
 }
 
 static uint32_t index_in_leaf(const node *leaf, uint32_t id) {
-    return (uint32_t)__builtin_ctz(cld__leaf_matches(leaf, id));
+    uint32_t matches = cld__leaf_matches(leaf, id);
+    assert(matches != 0);
+    return (uint32_t)__builtin_ctz(matches);
 }
 
 /* Refits the ancestors of a changed leaf, as far up as anything changes. */
@@ -202,7 +204,7 @@ cld_status cld__bvh_apply_move(const cld__bvh_move *move, cld_allocator *allocat
     /* Insertion can fail, so it comes first. It goes to another leaf, and the path stays owned. */
     CLD_TRY(insert(tree, move->to, new, allocator));
     if (!is_intact(tree, &path)) {
-        CLD_TRY(own_path(tree, old, allocator, &path));
+        CLD_CANNOT_FAIL(own_path(tree, old, allocator, &path));
     }
     remove_at(tree, &path, id, allocator);
     return CLD_OK;

@@ -128,7 +128,7 @@ cld_status cld__cow_unshare(cld__cow_node **link, cld_allocator *allocator) {
     for (size_t i = 0; i < list.count; i++) {
         cld__cow_retain(link_at(list, i));
     }
-    cld__cow_release(shared); /* its other owners may have let go meanwhile */
+    cld__cow_release(shared); /* its other owners may have released it meanwhile */
     *link = copy;
     return CLD_OK;
 }

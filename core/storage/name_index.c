@@ -86,7 +86,7 @@ static cld_status split_child(node *parent, uint32_t index, bool appending,
     if (right == NULL) {
         return CLD_NO_MEMORY;
     }
-    /* Sorted input then leaves full leaves behind it. */
+    /* With sorted input, this keeps the leaves full. */
     move_tail(left, appending && left->height == 0 ? WIDTH - 1 : WIDTH / 2, right);
     insert_entry(parent, index + 1, right->ids[0], right);
     return CLD_OK;
@@ -183,6 +183,7 @@ cld_status cld__name_index_remove(cld__name_index *names, const cld__slots *slot
     uint32_t index = 0;
     while (at->ids[index] != id) {
         index++;
+        assert(index < at->count);
     }
     remove_entry(at, index);
     while (path.levels-- > 0) {

@@ -227,7 +227,7 @@ cld_status cld__name_table_insert(cld__name_table *table, const char *name, uint
     cld__cow_node **link = NULL;
     CLD_TRY(cld__cow_array_own(&table->buckets, bucket_index(table, hash), allocator, &link));
     bucket *list = (bucket *)*link;
-    if (list->count == list->capacity || list->block.references > 1) {
+    if (list->count == list->capacity || !cld__ref_is_unique(&list->block.references)) {
         cld__cow_node *grown = select_entries(list, 0, 0, allocator);
         if (grown == NULL) {
             return CLD_NO_MEMORY;
@@ -260,6 +260,7 @@ cld_status cld__name_table_remove(cld__name_table *table, const char *name, uint
     uint32_t index = 0;
     while (*id_in(list, index) != id) {
         index++;
+        assert(index < list->count);
     }
     list->count--;
     *hash_in(list, index) = *hash_in(list, list->count);

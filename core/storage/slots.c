@@ -29,11 +29,13 @@ cld_status cld__slot_claim(cld__slots *slots, cld_allocator *allocator, uint32_t
     } else {
         slots->count++;
     }
+    assert((*slot)->def == NULL);
     (*slot)->generation++;
     return CLD_OK;
 }
 
 void cld__slot_vacate(cld__slots *slots, uint32_t id, cld__slot *slot) {
+    assert(slot->def != NULL);
     cld__cow_release(slot->def);
     *slot = (cld__slot){.generation = slot->generation, .next_free = slots->first_free};
     slots->first_free = id + 1;

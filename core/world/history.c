@@ -13,6 +13,7 @@ void cld__entry_roots(const cld__history_entry *entry, cld__cow_node *roots[CLD_
 
 uint32_t cld__history_find(const cld__history *history, double at) {
     int64_t tick = (int64_t)floor(at);
+    assert(history->count > 0 && tick <= history->newest);
     int64_t age = history->newest - tick;
     /* Without gaps in the tick numbers this is the entry. Gaps can only make it a later one. */
     uint32_t low = age < history->count ? history->count - 1 - (uint32_t)age : 0;

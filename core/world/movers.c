@@ -13,7 +13,7 @@ static const double SPARE_ALLOWANCES = 16;
 /* A move is refused if it takes the growth past this many times that limit, or if it alone adds
  * this many allowances. */
 static const double MAX_OVERGROWTH = 3, MAX_GROWTH_A_MOVE = 64;
-/* An enlarged region leads by this many moves like the last, but by at most the body's size. */
+/* A region is extended by this many times the last move, but by at most the body's size. */
 static const double LEAD_MOVES = 12;
 /* A mover that rotates gets the AABB of all its angles, unless that is over this many times its
  * size. */
@@ -100,7 +100,7 @@ static cld_status open_page_at(cld__movers *movers, uint32_t first, cld_allocato
     return page->poses != NULL && page->proxies != NULL ? CLD_OK : CLD_NO_MEMORY;
 }
 
-/* The general case. */
+/* Leaves `placed` false for a move that the catalog must make. */
 static cld_status place(cld__movers *movers, const cld__catalog *catalog, const cld__slot *slot,
                         const cld_placement *placement, cld_allocator *allocator, open_page *page,
                         bool *placed) {
@@ -124,9 +124,7 @@ static cld_status place(cld__movers *movers, const cld__catalog *catalog, const 
     return CLD_OK;
 }
 
-/* The usual case, which is worth having without calls: a mover in the open page stays in its
- * region.
- */
+/* The fast path: a mover in the open page stays in its region. */
 static bool place_in_region(const open_page *page, const cld__slot *slot,
                             const cld_placement *placement, cld_vec origin) {
     uint32_t offset = slot->mover_index - page->first;

@@ -1,7 +1,7 @@
 /* The store for colliders that move from tick to tick.
  *
- * A mover's pose is in a dense vector, and not in its slot, so a tick writes 24 bytes for it and
- * leaves the catalog shared with the tick before. Its sine and cosine wait until a query needs
+ * A mover's pose is in a dense vector, not in its slot, so a tick writes 24 bytes for it and leaves
+ * the catalog shared with the tick before. Its sine and cosine are computed when a query needs
  * them.
  *
  * Movers have a packed BVH of their own, which is built at a tick and serves an epoch: all of the
@@ -84,7 +84,7 @@ bool cld__can_be_mover(const cld__catalog *catalog, const cld__slot *slot, bool 
 bool cld__movers_need_rebuild(const cld__movers *movers, const cld__catalog *catalog,
                               size_t adoptable);
 
-/* These two leave both structures fit only to be released after a failure, so call them on a copy.
+/* A failure in these two leaves both structures fit only to be released, so keep a copy.
  * The first makes a collider a mover, unless it is one, and gives it any pose; a rebuild must
  * follow. The second starts an epoch, and returns long-idle movers to the catalog. */
 cld_status cld__movers_adopt(cld__movers *movers, cld__catalog *catalog, uint32_t id, cld_pose pose,

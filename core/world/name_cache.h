@@ -15,7 +15,7 @@ typedef struct cld__name_cache {
 void cld__name_cache_take(cld__name_cache *name_cache, const cld__catalog *catalog,
                           const char *const *names, size_t count);
 
-/* As cld__snapshot_find. `name_cache` may be NULL or stale. */
+/* As cld__catalog_find. `name_cache` may be NULL or stale. */
 const cld__slot *cld__name_cache_find(const cld__name_cache *name_cache,
                                       const cld__catalog *catalog, const char *name, uint32_t *id);
 

@@ -16,6 +16,7 @@ static bool apply_change(void *user, const cld_collider *before, const cld_colli
     } else {
         uint32_t id = CLD__NO_ID;
         cld__catalog_find(catalog, before->name, &id);
+        assert(id != CLD__NO_ID);
         handover->status = cld__catalog_delete(catalog, id, allocator);
     }
     return handover->status == CLD_OK;

@@ -202,6 +202,7 @@ static cld_status maintain_movers(tick_job *job) {
 
 /* The movers' BVHs that hold their paths since the last tick. */
 static cld__cow_node *const *last_epoch(const tick_job *job) {
+    assert(!job->rebuild || job->has_checkpoint);
     return job->rebuild ? job->checkpoint.movers.trees : job->movers->trees;
 }
 

@@ -35,8 +35,7 @@ static cld_status find_names(const cld__catalog *catalog, const cld_tick *tick, 
     return CLD_OK;
 }
 
-/* The index of the first id that repeats an earlier one, or `count`. `slots` is an empty hash set.
- */
+/* The index of the first repeated id, or `count`. `slots` is an empty hash set. */
 static size_t first_repeat(const uint32_t *ids, size_t count, uint32_t *slots, size_t slot_count,
                            uint64_t key) {
     for (size_t i = 0; i < count; i++) {
@@ -90,7 +89,7 @@ static size_t check_guesses(const cld__catalog *catalog, const uint32_t *ids,
     size_t used = 0, live = 0, right = 0;
     for (; used < count && ids[used] < catalog->slots.count; used++) {
         slots[used] = cld__slot_read(&reader, ids[used]);
-        __builtin_prefetch(&slots[used]->generation); /* the end, for applying the pose */
+        __builtin_prefetch(&slots[used]->generation); /* the next cache line */
         __builtin_prefetch(poses[used].name);
     }
     for (; live < used && slots[live]->def != NULL && poses[live].name != NULL; live++) {

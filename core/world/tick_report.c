@@ -3,7 +3,7 @@
 #include "core/base/sort.h"
 #include <string.h>
 
-/* Includes sealing, whose memory is thereby bounded too. */
+/* Includes cld__report_seal, so the budget bounds its memory too. */
 enum { EVENT_STEPS = 12 };
 
 void cld_tick_report_free(cld_tick_report *report) {
@@ -67,7 +67,7 @@ cld_status cld__report_sort_missing(cld_tick_report *report, cld_work *work,
     return status;
 }
 
-/* Where a body is replaced by another of its name, the old one leaves before the new one enters. */
+/* When a body is replaced by another of the same name, the exit comes before the enter. */
 static int compare_events(const void *a, const void *b) {
     const cld_event *first = a, *second = b;
     int order = strcmp(first->sensor, second->sensor);

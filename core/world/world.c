@@ -1,3 +1,4 @@
+/* Creating, copying and destroying worlds, and moving and deleting by name. */
 #include "core/world/world.h"
 
 cld_status cld_world_create(const cld_world_options *options, cld_world **world) {

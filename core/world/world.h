@@ -1,4 +1,4 @@
-/* What a world is made of. */
+/* The definition of cld_world. */
 #ifndef CORE_WORLD_WORLD_H
 #define CORE_WORLD_WORLD_H
 
@@ -12,7 +12,7 @@ struct cld_world {
     cld__snapshot present;
     cld__history history;
     cld__id_cache id_cache;
-    cld__name_cache *name_cache; /* NULL until they are first needed */
+    cld__name_cache *name_cache; /* NULL until the first cld_world_prefetch */
     cld_allocator *allocator;
     uint32_t tag_hints[CLD__TAG_HINTS]; /* ids on which tags were last found */
     uint32_t tag_cursor;

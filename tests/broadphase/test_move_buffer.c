@@ -1,10 +1,10 @@
-/* Moves in a world so large that its index hears of them late. No answer may show that. */
+/* Moves in a world large enough to use the move buffer, which no answer may reveal. */
 #include "core/world/world.h"
 #include "tests/world/audit.h"
 #include "tests/world/scene.h"
 
 /* Each disc has a row to itself, so whatever is in a row is that disc. */
-enum { DISCS = 2500, ROW = 4, COLUMNS = 5000, CHANGES = 3000, RESTLESS = 40 };
+enum { DISCS = 2500, ROW = 4, COLUMNS = 5000, CHANGES = 3000, RESTLESS = 40, IDLE_MOVERS = 200 };
 
 typedef struct rows {
     test_allocator memory;
@@ -21,6 +21,7 @@ static cld_pose pose_in(size_t row, double x) {
 static void fill(rows *scene) {
     scene->memory = test_allocator_make();
     scene->world = new_world(NULL, 2, &scene->memory);
+    tick(scene->world, (cld_tick){.number = -1}); /* so that moves stay in the discs' own tree */
     scene->disc = circle(1);
     scene->random = (rng){11};
     for (size_t row = 0; row < DISCS; row++) {
@@ -116,14 +117,17 @@ START_TEST(waiting_moves_survive_copies_deletes_and_failures) {
 }
 END_TEST
 
-START_TEST(the_past_is_right_when_a_few_of_many_movers_jump) {
+START_TEST(the_past_is_right_while_moves_wait_in_it) {
     static rows scene;
     fill(&scene);
-    tick(scene.world, (cld_tick){.number = 0});
-    for (size_t row = 0; row < DISCS; row++) {
-        starve(&scene, row, scene.x[row] < ROW ? COLUMNS : scene.x[row] - ROW, false);
+    /* With this many idle movers, no tick rebuilds them, so the discs stay in the catalog. */
+    for (int64_t number = 0; number < 2; number++) {
+        for (size_t i = 0; i < IDLE_MOVERS; i++) {
+            put(scene.world, numbered("idle", i).text, circle(1), (double)number, -100);
+        }
+        tick(scene.world, (cld_tick){.number = number});
     }
-    tick(scene.world, (cld_tick){.number = 1});
+    size_t waiting = 0;
     for (int64_t number = 2; number < 40; number++) {
         double before[RESTLESS];
         memcpy(before, scene.x, sizeof before);
@@ -134,12 +138,14 @@ START_TEST(the_past_is_right_when_a_few_of_many_movers_jump) {
                    false);
         }
         tick(scene.world, (cld_tick){.number = number});
+        waiting += waiting_in(scene.world);
         for (size_t row = 0; row < RESTLESS; row++) {
             expect_at(view_at(scene.world, (double)number - 1), row, before[row]);
             expect_at(view_at(scene.world, (double)number - 0.5), row,
                       (before[row] + scene.x[row]) / 2);
         }
     }
+    ck_assert_uint_gt(waiting, 40);
     expect_all(scene.world, scene.x);
     empty(&scene);
 }
@@ -147,5 +153,5 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, waiting_moves_survive_copies_deletes_and_failures);
-    tcase_add_test(tests, the_past_is_right_when_a_few_of_many_movers_jump);
+    tcase_add_test(tests, the_past_is_right_while_moves_wait_in_it);
 }
