@@ -94,10 +94,11 @@ function plainItems(list, depth) {
  */
 function plainMembers(object, depth) {
   let result = object;
-  for (const key of Object.keys(object)) {
+  // V8 reads members faster in a for-in loop than through Object.keys.
+  for (const key in object) {
     const given = object[key];
     const member = plain(given, key, depth);
-    if (member !== given) {
+    if (member !== given && Object.hasOwn(object, key)) {
       result = result === object ? { ...object } : result;
       result[key] = member;
     }
