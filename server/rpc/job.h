@@ -20,8 +20,8 @@ typedef struct job {
     job_stage stage;
     atomic_bool cancelled;
     bool has_header; /* the start of the reply has been written to the session's output */
-    bool ok;
     request call;
+    bool ok; /* apart from the loop's flags, which the compiler may read as one word */
     arena memory;
     buffer line, reply;
     size_t line_length;

@@ -1,5 +1,6 @@
 /* How long the costliest requests hold up everyone else. */
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,8 @@
 
 enum { LEVEL_SIZE = 100000, NEAR_MAX_LINE = 4150000, STALL_ROUNDS = 3 };
 enum { HUGE_SIZE = 1000000, BUSY_SIZE = 10000, LONG_HISTORY = 256 };
-static const double STALL_GOAL = 0.1, PATIENCE = 120;
+enum { CROWD = 20, MANY_WORLDS = 99000 };
+static const double STALL_GOAL = 0.005, PATIENCE = 120;
 
 /* Each filler writes the list or the members that take a request up to the longest line. */
 typedef void filler(FILE *out, scene *level);
@@ -75,6 +77,37 @@ static void fill_some_poses(FILE *out, scene *level) {
     write_poses(out, level, 40000);
 }
 
+static void fill_moves(FILE *out, scene *level) {
+    for (size_t i = 0; i < 2000; i++) {
+        emit(out, "%c\"%s\":[3,4]", i ? ',' : '{', level->items[i].name);
+    }
+    emit(out, "}");
+}
+
+static void fill_viewers(FILE *out, scene *level) {
+    write_poses(out, level, 1000);
+}
+
+static void fill_pellets(FILE *out, scene *level) {
+    write_ring(out, &level->random, 256, 0);
+}
+
+static void fill_line(FILE *out, scene *level) {
+    (void)level;
+    for (int i = 0; i < 20000; i++) {
+        emit(out, "%c[%d,%d]", i ? ',' : '[', i, i);
+    }
+    emit(out, "]");
+}
+
+static void fill_line_names(FILE *out, scene *level) {
+    (void)level;
+    for (int i = 0; i < 100; i++) {
+        emit(out, "%c\"line\"", i ? ',' : '[');
+    }
+    emit(out, "]");
+}
+
 static void fill_zeros(FILE *out, scene *level) {
     (void)level;
     for (int i = 0; i < NEAR_MAX_LINE / 2; i++) {
@@ -108,10 +141,17 @@ static void make_long_history(const server *daemon) {
     scene_free(&busy);
 }
 
+static void make_many_worlds(const server *daemon) {
+    for (int i = 0; i < MANY_WORLDS; i++) {
+        must_answer(daemon, text_of("{\"op\":\"world-create\",\"world\":\"match-%d\"}", i));
+    }
+}
+
 /* A request's members, with ' for ", and @ where the filler writes. */
 typedef struct burden {
     const char *label, *members;
     filler *fill;
+    bool in_crowd; /* CROWD connections send it at once */
 } burden;
 
 static const burden burdens[] = {
@@ -121,6 +161,13 @@ static const burden burdens[] = {
     {"`nearest` 100k", "'op':'nearest','world':'level','point':[0,0],'limit':100000", NULL},
     {"`list` of 100k", "'op':'list','world':'level','limit':100000", NULL},
     {"`render` of 100k", "'op':'render','world':'level'", NULL},
+    {"that, from 20 connections at once", "'op':'render','world':'level'", NULL, true},
+    {"`changes` of 100k, first page", "'op':'changes','world':'level'", NULL},
+    {"`shoot` of 256 pellets that pierce",
+     "'op':'shoot','world':'level','from':[0,0],'pierce':64,'pellets':@", fill_pellets},
+    {"`visible` from 1,000 points in the map",
+     "'op':'visible','world':'map','targets':['crate'],'points':@", fill_viewers},
+    {"`slide` of 2,000", "'op':'slide','world':'level','moves':@", fill_moves},
     {"`render` of a 1000 x 1000 map", "'op':'render','world':'map'", NULL},
     {"`get` of that map's layer", "'op':'get','world':'map','name':'ground'", NULL},
     {"`hull-of` that layer", "'op':'hull-of','world':'map','name':'ground'", NULL},
@@ -131,11 +178,15 @@ static const burden burdens[] = {
     {"`put` of 10k circles in one heap", "'op':'put','colliders':@", fill_heap},
     {"`pairs` in that heap", "'op':'pairs','limit':100000", NULL},
     {"`put` of 18k 8-gons (4 MB)", "'op':'put','colliders':@", fill_colliders},
+    {"that, from 20 connections at once", "'op':'put','colliders':@", fill_colliders, true},
     {"`put` of a polygon of 240k vertices",
      "'op':'put','name':'huge','collider':{'type':'polygon','points':@}", fill_star},
     {"`put` of a 2000 x 2000 mask of noise",
      "'op':'put','name':'mask','collider':{'type':'mask','rows':@}", fill_mask},
     {"`hull-of` 240k points on a circle", "'op':'hull-of','points':@", fill_circle},
+    {"`put` of 20k points on a line",
+     "'op':'put','name':'line','collider':{'type':'polygon','x':0.7,'points':@}", fill_line},
+    {"`hull-of` that, named 100 times", "'op':'hull-of','names':@", fill_line_names},
     {"`put` of a star of 20k vertices",
      "'op':'put','name':'star','collider':{'type':'polygon','points':@}", fill_small_star},
     {"`point-in` that star, of 240k points", "'op':'point-in','name':'star','points':@", fill_star},
@@ -147,6 +198,11 @@ static const burden burdens[] = {
     {"`tick` that moves 40k of them", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
      fill_some_poses},
     {"`reload` after that tick", "'op':'reload'", NULL},
+};
+
+static const burden listings[] = {
+    {"`worlds` in detail, of 99k", "'op':'worlds','detail':true", NULL},
+    {"`stats` among them", "'op':'stats'", NULL},
 };
 
 /* Each leaves the daemon much to free, which its maker provides before each try. */
@@ -183,6 +239,7 @@ typedef struct exchange {
     size_t left;
     char head[64]; /* of the reply */
     double start;
+    bool answered;
 } exchange;
 
 static void begin(exchange *talk, const char *line) {
@@ -214,53 +271,92 @@ typedef struct stall_times {
     series own, longest_ping, cpu_in_a_ping;
 } stall_times;
 
-/* Pings go on for `linger` seconds after the reply, to catch any clearing up. */
-static void time_stall(const server *daemon, exchange *heavy, exchange *ping, double linger,
+/* The CPU time of the daemon's first thread, which runs the event loop. */
+static double loop_seconds(int schedstat) {
+    char text[128] = "";
+    must(pread(schedstat, text, sizeof text - 1, 0) > 0, "schedstat");
+    return strtod(text, NULL) / 1e9;
+}
+
+/* True once all have their replies. One is served at a time, so that pings are seen promptly. */
+static bool advance_any(exchange *heavy, size_t count, size_t *turn) {
+    for (size_t tried = 0; tried < count; tried++) {
+        exchange *next = &heavy[++*turn % count];
+        if (!next->answered) {
+            next->answered = advance(next);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Pings go on for `linger` seconds after the last reply, to catch any clearing up. */
+static void time_stall(int schedstat, exchange *heavy, size_t count, exchange *ping, double linger,
                        stall_times *times) {
-    double longest = 0, most_cpu = 0, end = INFINITY;
+    double longest = 0, most_cpu = 0, end = INFINITY, cpu = loop_seconds(schedstat);
+    size_t turn = 0;
     while (wall_seconds() < end) {
-        double cpu = cpu_seconds(daemon->pid);
         begin(ping, "{\"op\":\"ping\"}\n");
         do {
-            if (isinf(end) && advance(heavy)) {
+            if (isinf(end) && advance_any(heavy, count, &turn)) {
                 series_add(&times->own, wall_seconds() - heavy->start);
                 end = wall_seconds() + linger;
             }
         } while (!advance(ping));
         longest = fmax(longest, wall_seconds() - ping->start);
-        most_cpu = fmax(most_cpu, cpu_seconds(daemon->pid) - cpu);
+        double before = cpu;
+        cpu = loop_seconds(schedstat);
+        most_cpu = fmax(most_cpu, cpu - before);
     }
     series_add(&times->longest_ping, longest);
     series_add(&times->cpu_in_a_ping, most_cpu);
 }
 
+static void print_row(const char *label, const char *reply, stall_times *times) {
+    const char *code = strstr(reply, "\"code\":\"");
+    code = code ? code + strlen("\"code\":\"") : "ok";
+    double most_cpu = percentile(times->cpu_in_a_ping.seconds, STALL_ROUNDS, 1);
+    printf("| %s | %.*s | %s | %s | %s | 5 ms, %s |\n", label, (int)strcspn(code, "\""), code,
+           time_cell(series_median(&times->own)).text,
+           time_cell(percentile(times->longest_ping.seconds, STALL_ROUNDS, 1)).text,
+           time_cell(most_cpu).text, goal_mark(most_cpu <= STALL_GOAL));
+}
+
 static void print_stall(const server *daemon, const burden *heavy, maker *make, scene *level) {
-    exchange request = {.socket = connect_to(daemon)}, ping = {.socket = connect_to(daemon)};
+    char *path = text_of("/proc/%d/schedstat", daemon->pid);
+    int schedstat = open(path, O_RDONLY);
+    must(schedstat >= 0, path);
+    size_t count = heavy->in_crowd ? CROWD : 1;
+    exchange requests[CROWD], ping = {.socket = connect_to(daemon)};
+    for (size_t i = 0; i < count; i++) {
+        requests[i].socket = connect_to(daemon);
+    }
     stall_times times = {0};
     for (int round = 0; round < STALL_ROUNDS; round++) {
         if (make != NULL) {
             make(daemon);
         }
         char *line = write_request(heavy, level);
-        begin(&request, line);
-        time_stall(daemon, &request, &ping, make != NULL ? 1.5 : 0.02, &times);
+        for (size_t i = 0; i < count; i++) {
+            begin(&requests[i], line);
+        }
+        time_stall(schedstat, requests, count, &ping, make != NULL ? 1.5 : 0.02, &times);
         free(line);
     }
-    const char *code = strstr(request.head, "\"code\":\"");
-    code = code ? code + strlen("\"code\":\"") : "ok";
-    double worst = percentile(times.longest_ping.seconds, STALL_ROUNDS, 1);
-    printf("| %s | %.*s | %s | %s | %s | 100 ms, %s |\n", heavy->label, (int)strcspn(code, "\""),
-           code, time_cell(series_median(&times.own)).text, time_cell(worst).text,
-           time_cell(percentile(times.cpu_in_a_ping.seconds, STALL_ROUNDS, 1)).text,
-           goal_mark(worst <= STALL_GOAL));
-    close(request.socket);
+    print_row(heavy->label, requests[0].head, &times);
+    for (size_t i = 0; i < count; i++) {
+        close(requests[i].socket);
+    }
     close(ping.socket);
+    close(schedstat);
+    free(path);
 }
 
 void bench_stalls(const options *run) {
-    print_table("How long one request holds up another connection, at the default limits",
-                "request | reply | its own time | longest `ping` beside it | most daemon CPU in a "
-                "`ping` | goal");
+    print_table(
+        "How long one request holds up another connection, at the default limits",
+        "request | reply | its own time | longest `ping` beside it | most CPU of the loop in a "
+        "`ping` | goal for that");
     char *folder = text_of("%s/worlds", run->folder), *map = text_of("%s/map.tmj", folder);
     char *path = text_of("%s/level.json", folder);
     must(mkdir(folder, 0700) == 0 || errno == EEXIST, folder);
@@ -280,6 +376,10 @@ void bench_stalls(const options *run) {
                                  LONG_HISTORY));
     for (size_t i = 0; i < COUNT(clearances); i++) {
         print_stall(&daemon, &clearances[i].heavy, clearances[i].make, &level);
+    }
+    make_many_worlds(&daemon);
+    for (size_t i = 0; i < COUNT(listings); i++) {
+        print_stall(&daemon, &listings[i], NULL, &level);
     }
     stop_server(&daemon);
     scene_free(&level);

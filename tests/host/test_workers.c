@@ -102,6 +102,8 @@ static const char *costly_request(int which) {
         "'op':'sweep','shape':{'width':900,'height':1,'y':-5},'by':[0,400],'all':true,'limit':"
         "100000",
         "'op':'render'",
+        quoted("'op':'shoot','from':[-1,-1],'pierce':64,'radius':9,'pellets':[%s]",
+               "[600,300],[600,200],[600,100],[400,300],[200,300],[100,300],[500,300],[600,50]"),
         "'op':'visible','points':{'eye':[300.5,151.5]},'targets':['box'],'exposure':true",
         quoted("'op':'put','colliders':%s", boxes(500, 1500, 2)),
         quoted("'op':'put','colliders':%s", boxes(500, 5000, 2)),

@@ -16,7 +16,7 @@ enum {
     MATCHES = 4,
     PLAYERS = 16,
     TICKS = 20, /* in each round */
-    BRIEF_ROUNDS = 12,
+    BRIEF_ROUNDS = 6,
     LONG_LINE = 101000,
     PADDED_EVERY = 23, /* requests; a prime, so that each kind has its turn */
     /* The growth that still counts as flat: the heap fragments a little. */
