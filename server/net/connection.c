@@ -223,10 +223,12 @@ static bool send_replies(connection *client) {
     bool held = client->phase == PHASE_HELD ||
                 (client->session != NULL && session_is_unsynced(client->session));
     if (write_buffer_unsent(output) > 0 && !client->blocked && !held) {
+        size_t before = output->sent;
         if (!write_buffer_send(output, client->socket)) {
             return false;
         }
         client->blocked = write_buffer_unsent(output) > 0;
+        client->clients->sched.bulk_bytes += client->blocked ? output->sent - before : 0;
         client->member.last_served = uv_now(client->clients->loop);
     }
     write_buffer_trim(output, &client->clients->spare_output);
@@ -292,6 +294,11 @@ const client_hooks CONNECTION_HOOKS = {.run = on_scheduled, .evict = on_evicted}
 /* False if the connection is lost. */
 static bool receive(connection *client) {
     client_set *clients = client->clients;
+    const buffer *kept = &client->input.kept;
+    bool is_bulk = client->input.left >= sizeof clients->input;
+    if (is_bulk && !scheduler_allows_bulk(&clients->sched)) {
+        return true; /* the next poll reports it again */
+    }
     ssize_t length = recv(client->socket, clients->input, sizeof clients->input, 0);
     if (length < 0) {
         return errno == EAGAIN || errno == EINTR;
@@ -302,6 +309,10 @@ static bool receive(connection *client) {
     }
     if (client->member.held == 0) {
         client->member.last_served = uv_now(clients->loop);
+    }
+    if (is_bulk) {
+        bool grows = kept->length + (size_t)length >= kept->capacity;
+        clients->sched.bulk_bytes += (size_t)length + (grows ? kept->length : 0);
     }
     return was_kept(client->ended ? framer_finish(&client->input)
                                   : framer_feed(&client->input, clients->input, (size_t)length));
@@ -329,7 +340,7 @@ static void on_events(uv_poll_t *poll, int status, int events) {
         connection_close(client);
         return;
     }
-    if ((events & UV_WRITABLE) != 0) {
+    if ((events & UV_WRITABLE) != 0 && scheduler_allows_bulk(&client->clients->sched)) {
         client->blocked = false;
     }
     if ((events & UV_DISCONNECT) != 0) {

@@ -66,6 +66,7 @@ size_t framer_peek(framer *input, size_t limit, request_line *lines, size_t most
         const char *newline = memchr(input->next + from, '\n', input->left - from);
         size_t length = newline != NULL ? (size_t)(newline - text) : input->left - start;
         if (newline != NULL && !is_too_long(text, length, limit)) {
+            input->searched = count == 0 ? length : input->searched; /* it may be peeked often */
             lines[count++] = (request_line){text, length};
             from = start += length + 1;
             continue;

@@ -17,6 +17,7 @@ static void serve_queue(uv_check_t *after_poll) {
         entry = TAILQ_FIRST(&sched->queue);
     }
     sched->allowance = sched->spent = sched->costly = 0;
+    sched->bulk_bytes = 0;
     sched->iteration++;
 }
 

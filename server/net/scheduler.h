@@ -16,6 +16,10 @@ enum { SLICE_STEPS = 100000 };
  * connections with one costly request each would delay timers, signals and the watchdog. */
 enum { ITERATION_STEPS = 100 * SLICE_STEPS };
 
+/* Long lines and large replies wait for the next iteration once this many of their bytes have been
+ * copied in one. */
+enum { ITERATION_BULK_BYTES = 1 << 20 };
+
 /* All zeros, but for `owner`, is a new entry. */
 typedef struct scheduler_entry {
     TAILQ_ENTRY(scheduler_entry) in_queue;
@@ -34,6 +38,7 @@ typedef struct scheduler {
     uint64_t iteration;
     int64_t spent;     /* by all connections, in this iteration */
     int64_t costly;    /* the part of that in slices with a costly request */
+    size_t bulk_bytes; /* in this iteration */
     int64_t allowance; /* the queue may spend what cheap slices did, plus one slice */
 } scheduler;
 
@@ -50,6 +55,10 @@ static inline bool scheduler_may_skip_queue(const scheduler *sched, const schedu
  * connections don't add up in one iteration. */
 static inline bool scheduler_is_loaded(const scheduler *sched) {
     return sched->costly >= SLICE_STEPS / 2;
+}
+
+static inline bool scheduler_allows_bulk(const scheduler *sched) {
+    return sched->bulk_bytes < ITERATION_BULK_BYTES;
 }
 
 /* Both are idempotent. */

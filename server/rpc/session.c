@@ -111,12 +111,7 @@ void session_wake_synced(void *daemon, uint64_t commit, bool ok) {
 }
 
 static bool is_blank(request_line line) {
-    for (size_t i = 0; i < line.length; i++) {
-        if (!json_is_space(line.text[i])) {
-            return false;
-        }
-    }
-    return true;
+    return line.text[0] != '{' && strspn(line.text, " \t\r") >= line.length;
 }
 
 /* Guards against cross-protocol scripting: a web page can POST lines of its choosing to a local

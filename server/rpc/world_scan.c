@@ -4,7 +4,7 @@
 
 #include "server/host/locks.h"
 
-enum { WORLDS_PER_SLICE = 2048, STEPS_PER_WORLD = 10 };
+enum { WORLDS_PER_SLICE = 1024, STEPS_PER_WORLD = 10 };
 
 static bool pause_after(request *call, const hosted_world *last, const world_scan *scan) {
     session *client = call->client;
