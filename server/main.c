@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "server/base/log.h"
-#include "server/host/tasks.h"
 #include "server/ops/op_table.h"
 #include "server/rpc/service.h"
 #include "server/serve.h"
 #include "server/tokens.h"
+#include "server/workers/tasks.h"
 
 enum { EXIT_USAGE = 2 };
 

@@ -1,6 +1,6 @@
 #include "core/world/state.h"
 
-enum { SLOT_PAGE_STEPS = 4, POSE_PAGE_STEPS = 16 };
+enum { SLOT_PAGE_STEPS = 4, CHANGE_STEPS = 4, POSE_PAGE_STEPS = 16 };
 
 typedef struct comparison {
     cld__state earlier, later;
@@ -37,6 +37,7 @@ static cld_status compare_slot_pages(void *user, uint32_t index, const cld__cow_
                               {&was[i], cld__pose_in(job->earlier.poses, &was[i])},
                               {&is[i], cld__pose_in(job->later.poses, &is[i])}};
         if (cld__changed(&change)) {
+            CLD_TRY(cld__spend(job->work, CHANGE_STEPS));
             job->changes->items[job->changes->count++] = change;
         }
     }

@@ -7,13 +7,13 @@
 #include "server/base/name_set.h"
 #include "server/base/settings.h"
 #include "server/host/images.h"
-#include "server/host/lazy_free.h"
 #include "server/host/quota.h"
 #include "server/host/viewers.h"
 #include "server/import/level.h"
 #include "server/record/recorder.h"
 #include "server/record/replay.h"
 #include "server/store/store.h"
+#include "server/workers/lazy_free.h"
 
 typedef struct registry {
     const settings *config;

@@ -6,7 +6,7 @@
 #define SERVER_HOST_VIEWERS_H
 
 #include "server/base/buffer.h"
-#include "server/host/lazy_free.h"
+#include "server/workers/lazy_free.h"
 
 enum { MAX_VIEWERS = 64, VIEWER_IDLE_MS = 60000 };
 

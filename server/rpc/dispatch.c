@@ -174,7 +174,7 @@ static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t 
     size_t start = out->length;
     bool continues = request_is_paused(call);
     if (!continues) {
-        reply_begin(out, call->id);
+        reply_begin_request(out, call);
     }
     size_t body_start = out->length;
     if (out->state != BUFFER_OK) {
@@ -267,7 +267,7 @@ static dispatch_result deliver(job *finished, session_turn *turn) {
     latencies_add(&call->entry->times, uv_hrtime() - finished->started_ns, 1);
     note_finished(call, finished->ok);
     if (!finished->has_header) {
-        reply_begin(out, call->id);
+        reply_begin_request(out, call);
     }
     bool spills = turn->spill != NULL && finished->reply.length > MAX_COPIED_REPLY;
     if (!spills && finished->reply.state == BUFFER_OK) {

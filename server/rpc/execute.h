@@ -11,6 +11,7 @@ static inline void request_init(request *call, session *client, arena *memory) {
     call->client = client;
     call->entry = NULL;
     call->id = NULL;
+    call->header = NULL;
     call->world = NULL;
     memset(call->presence, ARGUMENT_ABSENT, sizeof call->presence);
     call->values = (value_reader){.memory = memory, .err = &call->err, .code = ERROR_BAD_REQUEST};

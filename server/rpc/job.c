@@ -25,6 +25,7 @@ static void free_buffers(task *work) {
     job *self = (job *)work;
     arena_free(&self->memory);
     buffer_free(&self->line);
+    buffer_free(&self->header);
     buffer_free(&self->reply);
 }
 
@@ -90,8 +91,12 @@ static void parse(task *work) {
     self->ok =
         !self->cancelled &&
         request_parse(&self->call, (request_line){self->line.bytes, self->line.length}, NULL);
-    buffer_free(&self->line);
-    self->call.line = (request_line){0};
+    reply_begin(&self->header, self->call.id);
+    self->call.header = self->header.state == BUFFER_OK ? &self->header : NULL;
+    if (!self->ok || !self->call.op->is_shot) { /* a shot's line may be recorded */
+        buffer_free(&self->line);
+        self->call.line = (request_line){0};
+    }
     self->cpu_ns += thread_cpu_ns() - start;
 }
 

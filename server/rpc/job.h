@@ -23,7 +23,7 @@ typedef struct job {
     request call;
     bool ok; /* apart from the loop's flags, which the compiler may read as one word */
     arena memory;
-    buffer line, reply;
+    buffer line, header, reply;
     size_t line_length;
     int64_t steps_left; /* of its budget, beside those in `call.work` */
     uint64_t started_ns, cpu_ns;

@@ -7,6 +7,15 @@
 /* Begins a reply, up to where "ok" goes. `id` may be NULL. */
 void reply_begin(buffer *out, const cJSON *id);
 
+/* The same for a request. An `id` can be megabytes long, and is then formatted by a worker. */
+static inline void reply_begin_request(buffer *out, const request *call) {
+    if (call->header != NULL) {
+        buffer_add(out, call->header->bytes, call->header->length);
+    } else {
+        reply_begin(out, call->id);
+    }
+}
+
 /* Reserved up front, so that a mutation that succeeds can always be acknowledged. */
 enum { SHORT_REPLY = 512 };
 

@@ -22,6 +22,7 @@ typedef struct request {
     request_line line; /* as it came; in a job, all zeros */
     const cJSON *json;
     const cJSON *id;          /* or NULL */
+    const buffer *header;     /* the start of the reply, if a worker has formatted it; or NULL */
     const loop_lock *awaited; /* see request_wait */
     bool journaled;           /* it may commit to the store */
     bool provisional;         /* if it fails for lack of `work`, it is run again with more */

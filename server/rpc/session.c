@@ -64,7 +64,7 @@ bool session_probe(session *client) {
         operation_writes(current->call.op)) {
         return false;
     }
-    reply_begin(client->out, current->call.id);
+    reply_begin_request(client->out, &current->call);
     current->has_header = true;
     return true;
 }

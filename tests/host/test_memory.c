@@ -1,4 +1,7 @@
 /* Memory limits mean what they say: with copies, across restarts, and when memory is full. */
+#include <stdio.h>
+
+#include "server/store/store.h"
 #include "tests/host/rig.h"
 
 enum { LEVEL = 10000, COPIES = 60 };
@@ -61,6 +64,53 @@ START_TEST(durable_copies_are_restored_within_the_same_limits) {
     DO(local, "{'op':'get','world':'m8','name':'c7'}");
     assert_has(ASK(local, "{'op':'get','world':'m25','name':'c9999'}"), "\"x\":19,");
     local_close(local);
+}
+END_TEST
+
+static bool refuse_record(void *user, const record *change, error_info *err) {
+    (void)user, (void)change;
+    return FAIL(err, ERROR_STORAGE, "the folder should be empty");
+}
+
+/* Stores copies of a world as version 1 did: each whole. */
+static void store_whole_copies(int copies) {
+    uv_loop_t loop;
+    error_info err;
+    ck_assert_int_eq(uv_loop_init(&loop), 0);
+    store *state = store_open(config.state, &loop, &(store_hooks){.restore = refuse_record}, &err);
+    ck_assert_ptr_nonnull(state);
+    const char *circle = quoted("{'radius':1}");
+    for (int copy = 0; copy < copies; copy++) {
+        const char *world = quoted("m%d", copy);
+        store_add(state, &(record){.type = RECORD_CREATE, .world = world, .text = "{}"});
+        for (int i = 0; i < 2000; i++) {
+            char name[16];
+            ck_assert_int_gt(snprintf(name, sizeof name, "c%d", i), 0);
+            store_add(state, &(record){.type = RECORD_PUT,
+                                       .world = world,
+                                       .name = name,
+                                       .pose = {3 * i, i == copy},
+                                       .text = circle});
+        }
+        ck_assert(store_commit(state, &err));
+    }
+    store_close(state);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    ck_assert_int_eq(uv_loop_close(&loop), 0);
+}
+
+START_TEST(copies_that_were_stored_whole_share_memory_again) {
+    long used[2];
+    for (int i = 0; i < 2; i++) {
+        config.state = scratch_path(quoted("state%d", i));
+        store_whole_copies(i == 0 ? 1 : 10);
+        open_service(local, &config);
+        used[i] = memory_used(local);
+        assert_has(ASK(local, "{'op':'get','world':'m%d','name':'c0'}", 7 * i),
+                   i == 0 ? "\"y\":1," : "\"y\":0,");
+        local_close(local);
+    }
+    ck_assert_int_lt(used[1], 2 * used[0]);
 }
 END_TEST
 
@@ -178,6 +228,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, prepare, NULL);
     tcase_add_loop_test(tests, durable_copies_are_restored_within_the_same_limits, 0, 3);
+    tcase_add_test(tests, copies_that_were_stored_whole_share_memory_again);
     tcase_add_test(tests, the_last_copy_takes_its_image_along);
     tcase_add_loop_test(tests, the_way_out_of_a_full_memory_overshoots_by_a_quarter_at_most, 0, 2);
     tcase_add_test(tests, a_world_is_not_charged_for_what_only_its_copies_hold);

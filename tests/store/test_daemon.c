@@ -287,15 +287,41 @@ START_TEST(the_documented_backup_of_a_running_daemon_starts) {
 START_TEST(a_version_1_folder_is_read) {
     files_empty_folder(state.text);
     files_copy("tests/store/version-1", state.text);
+    /* The first start upgrades it. */
+    for (int round = 0; round < 2; round++) {
+        start();
+        expect("'names':['door','player','wall']", "{'op':'list'}");
+        expect_in("default", "wall", "'x':7.5");
+        expect_in("default", "door", "'radius':1");
+        expect_in("default", "player", "'x':0.1,'y':-2,'angle':3");
+        expect_in("default", "player", "'data':{'team':'rød'}");
+        expect("'names':['crate','door','wall','zone']", "{'op':'list','world':'kept'}");
+        expect_in("kept", "zone", "'sensor':true");
+        expect_in("dropped", "zone", "unknown-world");
+        stop();
+    }
+    buffer snapshot = files_read(state.text, "snapshot");
+    ck_assert_int_eq(snapshot.bytes[strlen("collided")], 2);
+    buffer_free(&snapshot);
+}
+
+/* Nor this one. It has a whole image, one of changes, and one that was dropped. */
+START_TEST(a_version_2_folder_is_read) {
+    files_empty_folder(state.text);
+    files_copy("tests/store/version-2", state.text);
     start();
-    expect("'names':['door','player','wall']", "{'op':'list'}");
-    expect_in("default", "wall", "'x':7.5");
-    expect_in("default", "door", "'radius':1");
-    expect_in("default", "player", "'x':0.1,'y':-2,'angle':3");
-    expect_in("default", "player", "'data':{'team':'rød'}");
-    expect("'names':['crate','door','wall','zone']", "{'op':'list','world':'kept'}");
-    expect_in("kept", "zone", "'sensor':true");
-    expect_in("dropped", "zone", "unknown-world");
+    expect("'names':['door','mask','p1','p2','p3','p4','wall']", "{'op':'list'}");
+    expect_in("default", "door", "'x':0,");
+    expect("'names':['door','mask','p0','p2','p3','p4','p5','wall','zone']",
+           "{'op':'list','world':'kept'}");
+    expect_in("kept", "wall", "'x':7.5");
+    expect_in("kept", "mask", "'rows':['...#','#...','....']");
+    expect_in("kept", "zone", "'senses':['player']");
+    expect("'names':['door','mask','p1','p2','p3','p4','p5','wall']",
+           "{'op':'list','world':'later'}");
+    expect_in("later", "p2", "'x':2,'y':3");
+    expect_in("later", "door", "'x':-1,");
+    expect_in("dropped", "door", "unknown-world");
     stop();
 }
 
@@ -313,4 +339,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_full_disk_refuses_changes_while_the_rest_goes_on);
     tcase_add_test(tests, the_documented_backup_of_a_running_daemon_starts);
     tcase_add_test(tests, a_version_1_folder_is_read);
+    tcase_add_test(tests, a_version_2_folder_is_read);
 }

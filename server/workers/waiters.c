@@ -1,4 +1,4 @@
-#include "server/host/waiters.h"
+#include "server/workers/waiters.h"
 
 #include <assert.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* Waiting on the loop for something that a worker is using: a world, the journal. A lock is a plain
  * flag that only the loop reads and writes, so no thread ever blocks on one. */
-#ifndef SERVER_HOST_WAITERS_H
-#define SERVER_HOST_WAITERS_H
+#ifndef SERVER_WORKERS_WAITERS_H
+#define SERVER_WORKERS_WAITERS_H
 
 #include <bsd/sys/queue.h>
 #include <stdbool.h>

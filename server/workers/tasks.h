@@ -1,11 +1,11 @@
 /* Work for libuv's thread pool. Each lane has threads of its own, so that costly queries never hold
  * up a change, a reload or the freeing of memory. */
-#ifndef SERVER_HOST_TASKS_H
-#define SERVER_HOST_TASKS_H
+#ifndef SERVER_WORKERS_TASKS_H
+#define SERVER_WORKERS_TASKS_H
 
 #include <uv.h>
 
-#include "server/host/waiters.h"
+#include "server/workers/waiters.h"
 
 typedef enum task_lane {
     LANE_QUERIES,

@@ -1,11 +1,11 @@
 /* Frees large worlds and histories on a worker, so that dropping one doesn't stall the event loop.
  * Memory counts against the limits until it is freed. */
-#ifndef SERVER_HOST_LAZY_FREE_H
-#define SERVER_HOST_LAZY_FREE_H
+#ifndef SERVER_WORKERS_LAZY_FREE_H
+#define SERVER_WORKERS_LAZY_FREE_H
 
 #include <collide/world.h>
 
-#include "server/host/tasks.h"
+#include "server/workers/tasks.h"
 
 /* Garbage that exists now is gone after this many releases of `busy`: one for the batch that is
  * being freed, and one for the trash that has gathered meanwhile. */

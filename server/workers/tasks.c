@@ -1,4 +1,4 @@
-#include "server/host/tasks.h"
+#include "server/workers/tasks.h"
 
 #include <assert.h>
 #include <stdio.h>

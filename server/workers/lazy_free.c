@@ -1,4 +1,4 @@
-#include "server/host/lazy_free.h"
+#include "server/workers/lazy_free.h"
 
 /* The steps of freeing, about a millisecond, that the loop does itself for each batch that it hands
  * over. Small worlds and ordinary ticks thus seldom involve the worker. */
