@@ -159,8 +159,9 @@ static inline bool posed_has_rings(const cld__posed_shape *posed) {
 
 /* Edge i starts at vertex i. The points of a point set count as zero-length edges. */
 static inline size_t posed_edge_end(const cld__posed_shape *posed, size_t edge) {
-    if (posed_has_rings(posed)) {
-        return posed->ext->next[edge];
+    const uint32_t *next = posed->ext != NULL ? posed->ext->next : NULL;
+    if (next != NULL) {
+        return next[edge];
     }
     return posed->kind == SHAPE_POINT_SET ? edge : next_around(edge, posed->count);
 }

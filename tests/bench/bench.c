@@ -140,7 +140,19 @@ void print_table(const char *title, const char *columns) {
 cell speedup_cell(const series *ours, const series *base) {
     cell result = {""};
     if (base->count > 0) {
-        (void)snprintf(result.text, sizeof result.text, "%.2fx", series_ratio(base, ours));
+        const double tie = 0.95;
+        double ratio = series_ratio(base, ours);
+        (void)snprintf(result.text, sizeof result.text, ratio < tie ? "**%.2fx**" : "%.2fx", ratio);
+    }
+    return result;
+}
+
+cell base_cell(const options *run, const series *ours, const series *base, double goal) {
+    cell result = speedup_cell(ours, base);
+    if (base->count > 0 && goal > 0 && run->base_is_first_release) {
+        double ratio = series_ratio(base, ours);
+        (void)snprintf(result.text, sizeof result.text, "%.2fx (goal %gx, %s)", ratio, goal,
+                       goal_mark(ratio >= goal));
     }
     return result;
 }

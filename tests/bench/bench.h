@@ -14,7 +14,8 @@ typedef struct options {
     const struct engine *core;
     /* The same run with an earlier commit's daemon and core, or NULL. */
     const struct options *base;
-    const char *folder;  /* for files; removed at the end */
+    bool base_is_first_release; /* which the goals in speed over the base refer to */
+    const char *folder;         /* for files; removed at the end */
     const char *storage; /* the daemon's --state and --record, or NULL; matches are then recorded */
     uint64_t seed;
     bool quick;
@@ -32,6 +33,7 @@ void bench_pairs(const options *run);
 void bench_index(const options *run);
 void bench_casts(const options *run);
 void bench_slide(const options *run);
+void bench_visible(const options *run);
 void bench_ticks(const options *run);
 void bench_polygon(const options *run);
 void bench_hull(const options *run);
@@ -73,7 +75,7 @@ double series_ratio(const series *above, const series *below);
 double percentile(double *values, size_t count, double fraction);
 
 typedef struct cell {
-    char text[32];
+    char text[64];
 } cell;
 
 cell time_cell(double seconds);
@@ -83,8 +85,10 @@ const char *goal_mark(bool met);
 /* `columns` are separated by " | ". */
 void print_table(const char *title, const char *columns);
 
-/* How many times the baseline's speed, or nothing if `base` has no rounds. */
+/* How many times the baseline's speed, in bold if clearly slower. Empty if `base` has no rounds. */
 cell speedup_cell(const series *ours, const series *base);
+/* The same, with a `goal` over the first release, or 0. */
+cell base_cell(const options *run, const series *ours, const series *base, double goal);
 
 /* The contenders of one row. Those with no rounds are left out. */
 enum { OURS, BASE, FIRST_PEER, CONTENDERS = FIRST_PEER + 2 };

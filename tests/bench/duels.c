@@ -1,4 +1,5 @@
-/* libcollide beside the base commit, Box2D and Chipmunk: pairs, the index, casts and memory. */
+/* libcollide beside the base commit, Box2D and Chipmunk: pairs, the broad phase, casts and memory.
+ */
 #include <math.h>
 #include <stdlib.h>
 
@@ -71,8 +72,8 @@ static double check_agreement(contest *game, task job) {
     return sum / CHECKED_PROBES;
 }
 
-static void duel(contest *game, task job, const char *what, double goal) {
-    series costs[CONTENDERS] = {0};
+/* Times the task, checks the answers, and gives the mean of libcollide's. */
+static double race(contest *game, task job, series costs[CONTENDERS]) {
     probe *probes = allocate(game->probe_count, sizeof *probes);
     for (int round = 0; round < game->run->rounds; round++) {
         for (size_t i = 0; i < game->probe_count; i++) {
@@ -88,7 +89,12 @@ static void duel(contest *game, task job, const char *what, double goal) {
         }
     }
     free(probes);
-    double mean = check_agreement(game, task_moves(job) ? TASK_REGION : job);
+    return check_agreement(game, task_moves(job) ? TASK_REGION : job);
+}
+
+static void duel(contest *game, task job, const char *what, double goal) {
+    series costs[CONTENDERS] = {0};
+    double mean = race(game, job, costs);
     char *label = job == TASK_REGION ? text_of("%s: %s (%.1f hits)", game->title, what, mean)
                   : job == TASK_TOUCH
                       ? text_of("%s: %s (%.0f%% yes)", game->title, what, 100 * mean)
@@ -129,7 +135,7 @@ void bench_pairs(const options *run) {
 }
 
 /* The goals are for large worlds. */
-static void index_duels(const options *run, layout kind, size_t count) {
+static void index_duels(const options *run, layout kind, size_t count, bool with_moves) {
     char *title =
         text_of("%s %s", count_cell(count).text, kind == UNIFORM ? "uniform" : "clustered");
     contest game = {.run = run, .title = title, .probe_count = 10000};
@@ -137,9 +143,9 @@ static void index_duels(const options *run, layout kind, size_t count) {
     contest_start(&game, kind, count, true);
     duel(&game, TASK_REGION, "region", large ? 4 : 0);
     duel(&game, TASK_RAY, "nearest ray hit", large ? 2 : 0);
-    duel(&game, TASK_STEP, "move a step", 0);
-    duel(&game, TASK_JUMP, "move anywhere", large ? 4 : 0);
-    if (large) {
+    if (with_moves) {
+        duel(&game, TASK_STEP, "move a step", 0);
+        duel(&game, TASK_JUMP, "move anywhere", 4);
         duel(&game, TASK_JUMPS, "move anywhere, 32 names at a time", 0);
         duel(&game, TASK_REGION, "region, after the moves", 0);
     }
@@ -149,37 +155,68 @@ static void index_duels(const options *run, layout kind, size_t count) {
 
 void bench_index(const options *run) {
     print_duel_table("The broad phase, in core");
-    index_duels(run, UNIFORM, 2000);
-    index_duels(run, UNIFORM, 100000);
+    index_duels(run, UNIFORM, 2000, false);
+    index_duels(run, UNIFORM, 100000, true);
     if (!run->quick) {
-        index_duels(run, CLUSTERED, 100000);
-        index_duels(run, UNIFORM, 1000000);
+        index_duels(run, CLUSTERED, 100000, false);
+        index_duels(run, UNIFORM, 1000000, false);
     }
 }
 
-static void cast_duels(const options *run, layout kind, size_t count) {
-    char *title = kind == TILES ? text_of("%zu x %zu tiles", count, count)
-                                : text_of("%s 8-gons", count_cell(count).text);
-    contest game = {.run = run, .title = title, .probe_count = 10000};
-    contest_start(&game, kind, count, false);
-    duel(&game, TASK_RAY, "ray", 0);
-    duel(&game, TASK_CAPSULE, "capsule, long", 0);
-    duel(&game, TASK_BOX, "box, long", 0);
-    game.short_casts = true;
-    duel(&game, TASK_CAPSULE, "capsule, short", 0);
-    duel(&game, TASK_BOX, "box, short", 0);
-    contest_end(&game);
-    free(title);
+typedef struct cast_row {
+    const char *name;
+    task job;
+    bool is_short;
+    double goal, goal_in_tiles;
+} cast_row;
+
+/* clang-format off */
+static const cast_row CASTS[] = {
+    {"nearest ray hit", TASK_RAY, false, 1.5, 0},
+    {"capsule, long", TASK_CAPSULE, false, 2.5, 0},
+    {"box, long", TASK_BOX, false, 2.5, 0},
+    {"capsule, short", TASK_CAPSULE, true, 2.5, 6},
+    {"box, short", TASK_BOX, true, 2.5, 6},
+};
+/* clang-format on */
+
+/* A ratio that misses its goal is in bold. */
+static void print_cast(const options *run, const series costs[CONTENDERS], double goal) {
+    printf(" %s", time_cell(series_median(&costs[OURS])).text);
+    if (run->base) {
+        double ratio = series_ratio(&costs[BASE], &costs[OURS]);
+        printf(run->base_is_first_release && ratio < goal ? ", **%.2fx**" : ", %.2fx", ratio);
+    }
+    printf(" |");
 }
 
 void bench_casts(const options *run) {
-    print_duel_table("Rays and shape casts, in core");
-    cast_duels(run, UNIFORM, 2000);
-    if (!run->quick) {
-        cast_duels(run, UNIFORM, 10000);
-        cast_duels(run, UNIFORM, 100000);
+    static const size_t sizes[] = {2000, 10000, 100000, TILE_LAYER_SIDE};
+    enum { TILE_SCENE = COUNT(sizes) - 1 };
+    series costs[COUNT(CASTS)][COUNT(sizes)][CONTENDERS] = {0};
+    for (size_t s = 0; s < COUNT(sizes); s++) {
+        contest game = {.run = run, .title = "casts", .probe_count = run->quick ? 3000 : 10000};
+        contest_start(&game, s == TILE_SCENE ? TILES : UNIFORM, sizes[s], false);
+        for (size_t row = 0; row < COUNT(CASTS); row++) {
+            game.short_casts = CASTS[row].is_short;
+            race(&game, CASTS[row].job, costs[row][s]);
+        }
+        contest_end(&game);
     }
-    cast_duels(run, TILES, TILE_LAYER_SIDE);
+    print_table("Rays and shape casts, in core: time, and speed against the base",
+                "cast | 2k 8-gons | 10k | 100k | 384 x 384 tiles | goal");
+    for (size_t row = 0; row < COUNT(CASTS); row++) {
+        const cast_row *cast = &CASTS[row];
+        printf("| %s |", cast->name);
+        for (size_t s = 0; s < COUNT(sizes); s++) {
+            print_cast(run, costs[row][s], s == TILE_SCENE ? cast->goal_in_tiles : cast->goal);
+        }
+        if (run->base_is_first_release) {
+            printf(cast->goal_in_tiles > 0 ? " %gx; %gx in tiles" : " %gx", cast->goal,
+                   cast->goal_in_tiles);
+        }
+        printf(" |\n");
+    }
 }
 
 static void print_memory(const char *holder, double bytes, size_t count, bool has_goal) {

@@ -12,6 +12,8 @@
 #include "tests/bench/engine.h"
 #include "tests/bench/server.h"
 
+#define FIRST_RELEASE "2db7a8c"
+
 typedef struct part {
     const char *name;
     void (*measure)(const options *run);
@@ -29,6 +31,7 @@ static const part parts[] = {
     {"index", bench_index},
     {"casts", bench_casts},
     {"slide", bench_slide},
+    {"visible", bench_visible},
     {"ticks", bench_ticks},
     {"past", bench_past},
     {"growth", bench_growth},
@@ -154,6 +157,7 @@ int main(int argc, char **argv) {
     print_conditions(&run, build);
     options base = base_folder ? load_base(&run, base_folder) : run;
     run.base = base_folder ? &base : NULL;
+    run.base_is_first_release = base_folder && strstr(basename(base_folder), FIRST_RELEASE);
 
     bool passed = true;
     for (size_t i = 0; optind == argc && i < COUNT(parts); i++) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tests/bench/engine.h"
+#include "tests/bench/server.h"
 
 enum { PROBES = 5000, SIZES = 3, TYPICAL_REWIND = 12 };
 static const double PAST_GOAL = 1.5;
@@ -108,7 +109,8 @@ static void end_timelines(timeline *both, size_t count) {
 }
 
 /* A round is several ticks, so that it includes its part of any periodic work. */
-static void compare_ticks(const options *run, size_t count, size_t movers, int history, int ticks) {
+static void compare_ticks(const options *run, size_t count, size_t movers, int history, int ticks,
+                          double goal) {
     timeline both[FIRST_PEER];
     size_t sides = start_timelines(run, count, movers, history, both);
     series costs[FIRST_PEER] = {0};
@@ -123,18 +125,48 @@ static void compare_ticks(const options *run, size_t count, size_t movers, int h
     }
     double cost = series_median(&costs[OURS]);
     printf("| %s | %zu | %s | %s | %s |\n", count_cell(count).text, movers, time_cell(cost).text,
-           time_cell(cost / (double)movers).text, speedup_cell(&costs[OURS], &costs[BASE]).text);
+           time_cell(cost / (double)movers).text,
+           base_cell(run, &costs[OURS], &costs[BASE], goal).text);
     end_timelines(both, sides);
+}
+
+/* The first tick also turns the colliders into movers. */
+static void print_daemon_ticks(const options *run, size_t count) {
+    scene world = scene_make(UNIFORM, count, run->seed);
+    server daemon = start_collided(run, NULL);
+    put_scene(&daemon, &world, "default");
+    series costs = {0};
+    bool fits = true;
+    for (int number = 0; number < run->rounds; number++) {
+        collide_append(daemon.control, "{'op':'tick','tick':%d,'poses':{", number);
+        for (item *mover = world.items; mover < world.items + count; mover++) {
+            item_step(mover);
+            collide_append(daemon.control, mover > world.items ? ",%s:[%g,%g,%g]" : "%s:[%g,%g,%g]",
+                           mover->name, mover->pose.x, mover->pose.y, mover->pose.angle);
+        }
+        double before = cpu_seconds(daemon.pid);
+        collide_value *reply = collide_call(daemon.control, "}}");
+        series_add(&costs, cpu_seconds(daemon.pid) - before);
+        fits &= collide_ok(reply);
+        collide_free(reply);
+    }
+    double cost = series_median(&costs);
+    printf("| %s, in the daemon (goal: within its default limits, %s) | %zu | %s | %s | |\n",
+           count_cell(count).text, goal_mark(fits), count, time_cell(cost).text,
+           time_cell(cost / (double)count).text);
+    stop_server(&daemon);
+    scene_free(&world);
 }
 
 void bench_ticks(const options *run) {
     print_table("A tick, in core", "colliders | moving | tick | each mover | vs base");
-    compare_ticks(run, 2000, 64, CLD_DEFAULT_HISTORY, 512);
-    compare_ticks(run, 10000, 10000, CLD_DEFAULT_HISTORY, 32);
+    compare_ticks(run, 2000, 64, CLD_DEFAULT_HISTORY, 512, 0);
+    compare_ticks(run, 10000, 10000, CLD_DEFAULT_HISTORY, 32, 5);
     if (!run->quick) {
-        compare_ticks(run, 100000, 1000, CLD_DEFAULT_HISTORY, 64);
-        compare_ticks(run, 100000, 100000, 2, 4);
+        compare_ticks(run, 100000, 1000, CLD_DEFAULT_HISTORY, 64, 0);
+        compare_ticks(run, 100000, 100000, 2, 4, 0);
     }
+    print_daemon_ticks(run, 100000);
 }
 
 enum { NOW, NEAR_PAST, FAR_PAST, REWINDS };
@@ -150,9 +182,12 @@ static void time_rewinds(timeline *past, task job, size_t round, series costs[RE
     }
 }
 
-static void compare_past(const options *run, size_t count, size_t movers) {
+void bench_past(const options *run) {
+    print_table("The past against the present, with 10,000 movers, in core",
+                "query | now | vs base | cost up to 12 ticks ago | cost up to 128 ticks ago | vs "
+                "base | goal");
     timeline both[FIRST_PEER];
-    size_t sides = start_timelines(run, count, movers, CLD_DEFAULT_HISTORY, both);
+    size_t sides = start_timelines(run, 10000, 10000, CLD_DEFAULT_HISTORY, both);
     for (size_t q = 0; queries[q].job != TASK_JUMP; q++) {
         series costs[FIRST_PEER][REWINDS] = {0};
         for (int round = 0; round < run->rounds; round++) {
@@ -163,22 +198,10 @@ static void compare_past(const options *run, size_t count, size_t movers) {
         const series *ours = costs[OURS], *base = costs[BASE];
         double near = series_ratio(&ours[NEAR_PAST], ours),
                far = series_ratio(&ours[FAR_PAST], ours);
-        printf("| %s, %zu moving | %s | %s | %s | %.2fx | %.2fx | %s | %gx at most, %s |\n",
-               count_cell(count).text, movers, queries[q].name, time_cell(series_median(ours)).text,
-               speedup_cell(ours, base).text, near, far,
+        printf("| %s | %s | %s | %.2fx | %.2fx | %s | %gx at most, %s |\n", queries[q].name,
+               time_cell(series_median(ours)).text, speedup_cell(ours, base).text, near, far,
                speedup_cell(&ours[FAR_PAST], &base[FAR_PAST]).text, PAST_GOAL,
                goal_mark(near <= PAST_GOAL && far <= PAST_GOAL));
     }
     end_timelines(both, sides);
-}
-
-void bench_past(const options *run) {
-    print_table("The past against the present, in core",
-                "colliders | query | now | vs base | cost up to 12 ticks ago | "
-                "cost up to 128 ticks ago | vs base | goal");
-    compare_past(run, 2000, 64);
-    compare_past(run, 10000, 10000);
-    if (!run->quick) {
-        compare_past(run, 100000, 1000);
-    }
 }

@@ -5,28 +5,42 @@
 #include "tests/bench/server.h"
 
 enum {
+    PLAYERS = 64,
     SHOTS = 10,
-    LINES = 1 + SHOTS,
-    FRAMES = 240,         /* players run in loops of this many ticks */
+    FRAMES = 240,         /* a match repeats after this many ticks */
     FIRST_TICK = 1200000, /* long, so that every tick number has the same width */
 };
 
-/* One write: a tick, and the shots that came in during it. */
+/* One write: a tick, and the other requests that belong to it. */
 typedef struct frame {
     char *text;
     size_t length;
-    long tick_offsets[LINES]; /* where a tick number goes, */
-    int ticks_ago[LINES];     /* and how far back it is */
-    int hits;                 /* as first seen; -1 before that */
+    long tick_offsets[1 + SHOTS]; /* where a tick number goes, */
+    int ticks_ago[1 + SHOTS];     /* and how far back it is */
+    int hits;                     /* as first seen; -1 before that */
+    cld_vec places[PLAYERS];      /* after it */
 } frame;
 
-/* `number` is its place in the loop, and so the remainder of any tick that is set. */
-void frame_make(frame *made, int number, rng *random);
+/* The tick's remainder by FRAMES must be the frame's place in the loop. */
 void frame_set_tick(frame *next, int tick);
+
+typedef struct workload {
+    /* Starts a daemon whose default world is the level, and writes the frames. */
+    server (*start)(const options *run, frame frames[FRAMES]);
+    const char *player; /* the parts of its compound, as JSON */
+    int lines;          /* in a frame */
+    const char *hit;    /* the text in a reply that means a player was hit */
+} workload;
+
+/* A `tick` with poses, and `validate-hit`s, among 2,000 walls. */
+extern const workload SHOOTER;
+/* `slide`, `tick`, `shoot`s and `visible`, on a Tiled map of caves. */
+extern const workload WHOLE_GAME;
 
 /* A daemon whose default world is a level of `size` colliders. */
 server start_level(const options *run, size_t size);
-/* 64 players, each a body and a head. */
-void put_players(const server *daemon, const char *world);
+void shooter_places(int tick, cld_vec places[PLAYERS]);
+void put_players(const server *daemon, const char *world, const char *parts,
+                 const cld_vec places[PLAYERS]);
 
 #endif
