@@ -21,23 +21,23 @@ typedef struct part {
 
 /* clang-format off */
 static const part parts[] = {
+    {"matches", bench_matches},
+    {"worlds", bench_worlds},
     {"tcp", bench_tcp},
     {"round-trip", bench_round_trip},
-    {"matches", bench_matches},
     {"recording", bench_recording},
-    {"worlds", bench_worlds},
     {"clients", bench_clients},
-    {"pairs", bench_pairs},
-    {"index", bench_index},
     {"casts", bench_casts},
     {"slide", bench_slide},
     {"visible", bench_visible},
     {"ticks", bench_ticks},
     {"past", bench_past},
-    {"growth", bench_growth},
+    {"pairs", bench_pairs},
+    {"index", bench_index},
     {"polygon", bench_polygon},
     {"hull", bench_hull},
     {"memory", bench_memory},
+    {"growth", bench_growth},
     {"tiled", bench_tiled},
     {"stalls", bench_stalls},
 };
