@@ -8,6 +8,8 @@ enum {
     /* Points accumulate to this many, or to four times the hull's size, before being reduced to
      * their hull. */
     MIN_BATCH = 4096,
+    /* The approximate hull of a compound comes from at most this many of its parts. */
+    MAX_SEED_PARTS = 4096,
 };
 
 /* Collects the points and discs that may be on the outline. */
@@ -100,6 +102,24 @@ static cld_status add_anchor(cld__shape_query *query, const cld__posed_shape *po
     return add_vertices((outline_builder *)query, posed, posed->points, 1);
 }
 
+/* Adds one point of each simple shape, or of a sample of them. Leaves are in Hilbert order, so the
+ * sample is evenly spread. */
+static cld_status add_anchors(outline_builder *self, const cld__posed_shape *posed) {
+    self->query =
+        (cld__shape_query){.limit = INFINITY, .work = self->query.work, .on_shape = add_anchor};
+    if (posed->kind != SHAPE_COMPOUND) {
+        return cld__query_shape(&self->query, posed);
+    }
+    const cld__shape_bvh *bvh = &posed->ext->bvh;
+    for (size_t leaf = 0; leaf < bvh->count; leaf += 1 + bvh->count / MAX_SEED_PARTS) {
+        CLD_TRY(cld__spend(self->query.work, 3));
+        cld__posed_shape part;
+        cld__posed_of_part(&part, posed, shape_bvh_item(bvh, leaf));
+        CLD_TRY(cld__query_shape(&self->query, &part));
+    }
+    return CLD_OK;
+}
+
 /* Starts from an approximate hull, so that the query can cull what lies inside it. */
 static cld_status seed(outline_builder *self, const cld__posed_shape *posed) {
     const cld__shape_ext *ext = posed->hull_of != NULL ? posed->hull_of->ext : posed->ext;
@@ -109,9 +129,7 @@ static cld_status seed(outline_builder *self, const cld__posed_shape *posed) {
     if (ext->hull != NULL && !ext->round) {
         CLD_TRY(add_vertices(self, posed, ext->hull->points, ext->hull->count));
     } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > MAX_PIECE_POINTS) {
-        self->query =
-            (cld__shape_query){.limit = INFINITY, .work = self->query.work, .on_shape = add_anchor};
-        CLD_TRY(cld__query_shape(&self->query, posed));
+        CLD_TRY(add_anchors(self, posed));
     }
     return self->count >= 2 * self->hull_count ? reduce_to_hull(self) : CLD_OK;
 }

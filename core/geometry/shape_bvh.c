@@ -1,36 +1,62 @@
 #include "core/geometry/shape_bvh.h"
 
-enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, KEY_BITS = 64, MIN_SORTED = 17 };
+enum { AXIS_BITS = 16, KEY_SHIFT = 32, DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS, MIN_SORTED = 17 };
 
-typedef struct keyed {
-    uint64_t key;
-    uint32_t item;
-} keyed;
+/* An item's index, with its sort key above it from bit KEY_SHIFT. */
+typedef uint64_t keyed;
 
-/* The position of a point along the Hilbert curve. Each step takes a quadrant, then reflects the
- * remaining bits into that quadrant's orientation. */
-static uint64_t hilbert_key(uint32_t x, uint32_t y) {
-    uint64_t key = 0;
-    for (int bit = 0; bit < 32; bit++, x <<= 1, y <<= 1) {
-        uint32_t right = 0 - (x >> 31), up = 0 - (y >> 31); /* all ones, or 0 */
-        key = key << 2 | ((right & 3) ^ (up & 1));
-        uint32_t change = (x ^ y ^ right) & ~up;
+enum { KEY_LANES = 4 };
+typedef uint32_t key_lanes __attribute__((vector_size(KEY_LANES * sizeof(uint32_t))));
+
+typedef struct hilbert_sort {
+    cld__item_bounds *bounds;
+    const void *source;
+    void *spare; /* as large as the items */
+    cld_work *work;
+} hilbert_sort;
+
+/* The positions of points along the Hilbert curve, from the top bits of their coordinates. Each
+ * step takes a quadrant, then reflects the remaining bits into that quadrant's orientation. */
+static key_lanes hilbert_keys(key_lanes x, key_lanes y) {
+    key_lanes keys = {0};
+    for (int bit = 0; bit < AXIS_BITS; bit++, x <<= 1, y <<= 1) {
+        key_lanes right = 0 - (x >> 31), up = 0 - (y >> 31); /* all ones, or 0 */
+        keys = keys << 2 | ((right & 3) ^ (up & 1));
+        key_lanes change = (x ^ y ^ right) & ~up;
         x ^= change;
         y ^= change;
     }
-    return key;
+    return keys;
 }
 
-static void make_keys(keyed *keys, size_t count, cld__item_bounds *bounds, const void *source) {
+static cld_vec center_of(const hilbert_sort *sort, keyed item) {
+    return bounds_center(sort->bounds(sort->source, (uint32_t)item));
+}
+
+/* Centres are relative to the first item's, so floats are finer than a key's cell. */
+static void make_keys(const hilbert_sort *sort, keyed *items, size_t count) {
+    float(*centers)[2] = sort->spare;
+    cld_vec first = center_of(sort, items[0]);
     cld_bounds all = bounds_none();
     for (size_t i = 0; i < count; i++) {
-        all = bounds_join(all, bounds_at(bounds_center(bounds(source, i))));
+        cld_vec center = vec_sub(center_of(sort, items[i]), first);
+        centers[i][0] = (float)center.x;
+        centers[i][1] = (float)center.y;
+        all = bounds_join(all, bounds_at((cld_vec){centers[i][0], centers[i][1]}));
     }
     double span = max_d(all.max.x - all.min.x, all.max.y - all.min.y);
     double scale = span > 0 ? UINT32_MAX / span : 0;
-    for (size_t i = 0; i < count; i++) {
-        cld_vec cell = vec_scale(vec_sub(bounds_center(bounds(source, i)), all.min), scale);
-        keys[i] = (keyed){hilbert_key((uint32_t)cell.x, (uint32_t)cell.y), (uint32_t)i};
+    for (size_t start = 0; start < count; start += KEY_LANES) {
+        size_t lanes = count - start < KEY_LANES ? count - start : KEY_LANES;
+        key_lanes x = {0}, y = {0};
+        for (size_t i = 0; i < lanes; i++) {
+            x[i] = (uint32_t)((centers[start + i][0] - all.min.x) * scale);
+            y[i] = (uint32_t)((centers[start + i][1] - all.min.y) * scale);
+        }
+        key_lanes keys = hilbert_keys(x, y);
+        for (size_t i = 0; i < lanes; i++) {
+            items[start + i] = (keyed)keys[i] << KEY_SHIFT | (uint32_t)items[start + i];
+        }
     }
 }
 
@@ -38,36 +64,56 @@ static void make_keys(keyed *keys, size_t count, cld__item_bounds *bounds, const
 static void sort_by_digit(const keyed *from, size_t count, int position, keyed *to) {
     uint32_t starts[DIGITS + 1] = {0};
     for (size_t i = 0; i < count; i++) {
-        starts[(from[i].key >> position) % DIGITS + 1]++;
+        starts[(from[i] >> position) % DIGITS + 1]++;
     }
     for (size_t digit = 0; digit < DIGITS; digit++) {
         starts[digit + 1] += starts[digit];
     }
     for (size_t i = 0; i < count; i++) {
-        to[starts[(from[i].key >> position) % DIGITS]++] = from[i];
+        to[starts[(from[i] >> position) % DIGITS]++] = from[i];
     }
+}
+
+/* One far item gives many of the others the same key. Those are sorted again within their own
+ * bounds, which are 2^AXIS_BITS times smaller, so the recursion is shallow. */
+static cld_status sort_range(const hilbert_sort *sort, keyed *items, size_t count) {
+    CLD_TRY(cld__spend(sort->work, DIGITS + 8 * count));
+    make_keys(sort, items, count);
+    for (int position = KEY_SHIFT; position < KEY_SHIFT + 2 * AXIS_BITS;
+         position += 2 * DIGIT_BITS) {
+        sort_by_digit(items, count, position, sort->spare);
+        sort_by_digit(sort->spare, count, position + DIGIT_BITS, items);
+    }
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && items[end] >> KEY_SHIFT == items[start] >> KEY_SHIFT) {
+            end++;
+        }
+        if (end - start >= MIN_SORTED && end - start < count) {
+            CLD_TRY(sort_range(sort, items + start, end - start));
+        }
+    }
+    return CLD_OK;
 }
 
 static cld_status sort_items(cld__shape_bvh *bvh, cld__item_bounds *bounds, const void *source,
                              cld_allocator *allocator, cld_work *work) {
     size_t count = bvh->count;
-    CLD_TRY(cld__spend(work, DIGITS + 8 * count));
     bvh->order = cld__allocate(allocator, count * sizeof *bvh->order);
     size_t size = 2 * count * sizeof(keyed);
-    keyed *keys = bvh->order != NULL ? cld__allocate(cld__scratch(work), size) : NULL;
-    if (keys == NULL) {
+    keyed *items = bvh->order != NULL ? cld__allocate(cld__scratch(work), size) : NULL;
+    if (items == NULL) {
         return CLD_NO_MEMORY;
     }
-    make_keys(keys, count, bounds, source);
-    for (int position = 0; position < KEY_BITS; position += 2 * DIGIT_BITS) {
-        sort_by_digit(keys, count, position, keys + count);
-        sort_by_digit(keys + count, count, position + DIGIT_BITS, keys);
-    }
     for (size_t i = 0; i < count; i++) {
-        bvh->order[i] = keys[i].item;
+        items[i] = i;
     }
-    cld__free(cld__scratch(work), keys, size);
-    return CLD_OK;
+    cld_status status =
+        sort_range(&(hilbert_sort){bounds, source, items + count, work}, items, count);
+    for (size_t i = 0; i < count; i++) {
+        bvh->order[i] = (uint32_t)items[i];
+    }
+    cld__free(cld__scratch(work), items, size);
+    return status;
 }
 
 static void plan_levels(cld__shape_bvh *bvh) {

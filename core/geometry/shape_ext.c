@@ -139,8 +139,6 @@ static cld_status intern_fields(cld_shape *shape, cld__sort_item *fields, cld_wo
     return CLD_OK;
 }
 
-/* Points the parts at the shape's own copy of their text. A tile layer's thousands of parts share a
- * few values, so each is stored once. */
 static cld_status intern_text(cld_shape *shape, cld_work *work) {
     const cld__shape_ext *ext = shape->ext;
     size_t count = 0;
@@ -154,6 +152,30 @@ static cld_status intern_text(cld_shape *shape, cld_work *work) {
     cld_status status = fields != NULL ? intern_fields(shape, fields, work) : CLD_NO_MEMORY;
     cld__sort_item_free(fields, count, work);
     return status;
+}
+
+/* Points the parts at the shape's own copy of their text. A tile layer's thousands of parts share a
+ * few values, so each is stored once, and only the first of a run of equal pointers is hashed. */
+static cld_status copy_text(cld_shape *shape, const cld_part *given, cld_work *work) {
+    cld_part *parts = shape->ext->parts;
+    size_t count = shape->ext->part_count;
+    const char *label = NULL, *data = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (given[i].label != NULL && given[i].label != label) {
+            label = parts[i].label = given[i].label;
+        }
+        if (given[i].data != NULL && given[i].data != data) {
+            data = parts[i].data = given[i].data;
+        }
+    }
+    CLD_TRY(intern_text(shape, work));
+    for (size_t i = 0; shape->ext->text != NULL && i < count; i++) {
+        label = parts[i].label != NULL ? parts[i].label : label;
+        data = parts[i].data != NULL ? parts[i].data : data;
+        parts[i].label = given[i].label != NULL ? label : NULL;
+        parts[i].data = given[i].data != NULL ? data : NULL;
+    }
+    return CLD_OK;
 }
 
 static cld_bounds part_bounds(const void *source, size_t item) {
@@ -198,8 +220,9 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
     for (size_t i = 0; i < count; i++) {
         const cld_part *part = &def->parts[i];
         cld_body body = cld_body_make(part->shape, part->pose, CLD_FIT_EXACT);
-        ext->parts[i] = (cld_part){cld_shape_retain(part->shape), body.pose, part->label,
-                                   part->data, vec_flush(part->one_way)};
+        ext->parts[i] = (cld_part){.shape = cld_shape_retain(part->shape),
+                                   .pose = body.pose,
+                                   .one_way = vec_flush(part->one_way)};
         ext->one_way = ext->one_way || !vec_equal(ext->parts[i].one_way, ORIGIN);
         if (ext->rotations != NULL) {
             ext->rotations[i] = body.turn;
@@ -207,7 +230,7 @@ static cld_status build_parts(cld_shape *shape, const cld_shape_def *def, cld_wo
         ext->round = ext->round || shape_radius(part->shape) > 0;
         ext->on_grid = ext->on_grid && is_part_on_grid(&body);
     }
-    CLD_TRY(intern_text(shape, work));
+    CLD_TRY(copy_text(shape, def->parts, work));
     return cld__shape_bvh_build(&ext->bvh, count, true, part_bounds, ext, shape->allocator, work);
 }
 

@@ -2,6 +2,8 @@
 #include "tests/geometry/scene.h"
 #include "tests/support/allocator.h"
 
+#include <stdlib.h>
+
 START_TEST(ranges_take_their_ends_in_either_order) {
     ck_assert(cld_range_contains(5, 1, 1) && cld_range_contains(1, 5, 5));
     ck_assert(!cld_range_contains(5, 1, 0) && !cld_range_contains(1, 5, NAN));
@@ -269,6 +271,48 @@ START_TEST(shapes_are_compact) {
 }
 END_TEST
 
+START_TEST(parts_keep_their_own_labels_and_data) {
+    const char *const a = "a", *const b = "b";
+    const char *const texts[][2] = {{NULL, a}, {a, a}, {a, NULL}, {NULL, a},
+                                    {a, b},    {b, b}, {a, a}};
+    cld_part parts[COUNT(texts)];
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        parts[i] = (cld_part){.shape = dot(), .label = texts[i][0], .data = texts[i][1]};
+    }
+    const cld_part *kept = cld_shape_describe(compound(parts, COUNT(parts))).parts;
+    for (size_t i = 0; i < COUNT(texts); i++) {
+        ck_assert_pstr_eq(kept[i].label, texts[i][0]);
+        ck_assert_pstr_eq(kept[i].data, texts[i][1]);
+        ck_assert(kept[i].label != a && kept[i].label != b && kept[i].data != a &&
+                  kept[i].data != b);
+    }
+}
+END_TEST
+
+/* The parts are a shuffled grid, but for part _i, which is far away. */
+START_TEST(one_far_part_spoils_neither_the_bvh_nor_the_hull) {
+    enum { SIDE = 100, PART_COUNT = SIDE * SIDE, SHUFFLE = 3919, STEPS = 200 };
+    static cld_part parts[PART_COUNT];
+    cld_shape *square = rect(0.5, 0.5);
+    for (int i = 0; i < PART_COUNT; i++) {
+        div_t cell = div((i * SHUFFLE + 150) % PART_COUNT, SIDE);
+        parts[i] = (cld_part){.shape = square, .pose = {cell.rem, cell.quot, 0}};
+    }
+    parts[_i].pose = (cld_pose){1e9, 50, 0};
+    cld_body body = at(compound(parts, PART_COUNT), 0, 0);
+    cld_impact impact;
+    MUST(cld_raycast(&body, (cld_vec){50.75, 50.25}, (cld_vec){52, 50.25}, 1,
+                     &(cld_work){.steps = STEPS}, &impact));
+    ASSERT_VEC(impact.point, 51, 50.25);
+    cld_outline outline;
+    MUST(cld_outline_of(&body, 1, NULL, &outline));
+    ck_assert_uint_eq(outline.count, 6);
+    ASSERT_VEC(outline.bounds.min, 0, 0);
+    ASSERT_VEC(outline.bounds.max, 1e9 + 0.5, 99.5);
+    cld_outline_free(&outline);
+}
+END_TEST
+
 enum { MOST_SIDE = 24 };
 
 typedef struct coverage {
@@ -324,5 +368,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, tiny_numbers_read_as_zero);
     tcase_add_test(tests, a_description_makes_an_equal_shape);
     tcase_add_test(tests, shapes_are_compact);
+    tcase_add_test(tests, parts_keep_their_own_labels_and_data);
+    tcase_add_loop_test(tests, one_far_part_spoils_neither_the_bvh_nor_the_hull, 0, 2);
     tcase_add_test(tests, merged_blocks_cover_each_cell_once);
 }
