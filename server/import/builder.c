@@ -21,6 +21,11 @@ typedef struct cell_run {
     int64_t height; /* of the rectangle that ends in this row; 0 if it goes on below */
 } cell_run;
 
+typedef struct part_copy {
+    const cld_part *like;
+    cld_vec offset;
+} part_copy;
+
 part_group *builder_named_group(compound_builder *builder, const char *suffix, level_role role,
                                 const char *class_name) {
     part_group *group = (part_group *)name_set_find(&builder->groups, suffix);
@@ -75,6 +80,13 @@ bool builder_add_cell(compound_builder *builder, cell_kind *kind, int64_t column
     return import_spend(builder->ctx, 1, sizeof(cell_run)) && buffer_check(runs, builder->ctx->err);
 }
 
+bool builder_add_copy(compound_builder *builder, part_group *group, const cld_part *like,
+                      cld_vec offset) {
+    buffer_add(&group->copies, &(part_copy){like, offset}, sizeof(part_copy));
+    return import_spend_parts(builder->ctx, like, 1) &&
+           buffer_check(&group->copies, builder->ctx->err);
+}
+
 static int by_position(const void *first, const void *second) {
     const cell_run *a = first;
     const cell_run *b = second;
@@ -94,8 +106,10 @@ static size_t join_runs(cell_run *runs, size_t count) {
     return (size_t)(last - runs) + 1;
 }
 
-/* Each run takes over the rectangle of the run above it that has the same columns. */
-static void stack_runs(cell_run *runs, size_t count) {
+/* Each run takes over the rectangle of the run above it that has the same columns. Returns the
+ * number of rectangles. */
+static size_t stack_runs(cell_run *runs, size_t count) {
+    size_t blocks = count;
     cell_run *above = runs;
     for (cell_run *run = runs; run < runs + count; run++) {
         while (precedes(above, run->row - 1, run->start)) {
@@ -104,8 +118,10 @@ static void stack_runs(cell_run *runs, size_t count) {
         if (above->row == run->row - 1 && above->start == run->start && above->end == run->end) {
             run->height += above->height;
             above->height = 0;
+            blocks--;
         }
     }
+    return blocks;
 }
 
 cld_shape *import_grid_rect(import_context *ctx, const affine *grid, cld_vec size) {
@@ -139,10 +155,11 @@ static bool add_block(compound_builder *builder, shape_cache shapes, const cell_
     cld_part part = kind->like;
     part.shape = *shape;
     part.pose = (cld_pose){corner.x, corner.y, 0};
-    return part.shape != NULL && import_add_part(builder->ctx, &kind->group->parts, part);
+    buffer_add(&kind->group->parts, &part, sizeof part);
+    return part.shape != NULL;
 }
 
-static bool merge_kind(compound_builder *builder, shape_cache shapes, cell_kind *kind) {
+static bool merge_kind(compound_builder *builder, cell_kind *kind) {
     cell_run *runs = (void *)kind->runs.bytes;
     size_t count = kind->runs.length / sizeof *runs;
     if (kind->unsorted) {
@@ -150,28 +167,68 @@ static bool merge_kind(compound_builder *builder, shape_cache shapes, cell_kind 
     }
     count = join_runs(runs, count);
     /* One-way cells don't stack, since the top of each row is a floor. */
-    if (!is_one_way(&kind->like)) {
-        stack_runs(runs, count);
-    }
-    for (const cell_run *run = runs; run < runs + count; run++) {
-        if (run->height > 0 && !add_block(builder, shapes, kind, run)) {
-            return false;
-        }
-    }
-    buffer_free(&kind->runs);
-    return true;
+    size_t blocks = is_one_way(&kind->like) ? count : stack_runs(runs, count);
+    buffer_rewind(&kind->runs, count * sizeof *runs);
+    kind->group->block_count += blocks;
+    return import_spend_parts(builder->ctx, &kind->like, blocks);
 }
 
 static bool merge_cells(compound_builder *builder) {
+    for (name_entry *entry = name_set_from(&builder->kinds, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        cell_kind *kind = (cell_kind *)entry;
+        if (kind->runs.length > 0 && !merge_kind(builder, kind)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Also makes room for the group's blocks: growing a list of a million parts by steps would copy as
+ * much again. */
+static bool add_copies(compound_builder *builder, part_group *group) {
+    const part_copy *copies = (const void *)group->copies.bytes;
+    size_t count = group->copies.length / sizeof *copies;
+    if (buffer_reserve(&group->parts, (count + group->block_count) * sizeof(cld_part)) == NULL) {
+        return FAIL_MEMORY(builder->ctx->err);
+    }
+    for (size_t i = 0; i < count; i++) {
+        cld_part part = *copies[i].like;
+        part.pose.x += copies[i].offset.x;
+        part.pose.y += copies[i].offset.y;
+        buffer_add(&group->parts, &part, sizeof part);
+    }
+    buffer_free(&group->copies);
+    return true;
+}
+
+static bool add_blocks(compound_builder *builder) {
     shape_cache shapes = {{NULL}};
     for (name_entry *entry = name_set_from(&builder->kinds, ""); entry != NULL;
          entry = name_set_next(entry)) {
         cell_kind *kind = (cell_kind *)entry;
-        if (kind->runs.length > 0 && !merge_kind(builder, shapes, kind)) {
+        const cell_run *runs = (const void *)kind->runs.bytes;
+        for (size_t i = 0; i < kind->runs.length / sizeof *runs; i++) {
+            if (runs[i].height > 0 && !add_block(builder, shapes, kind, &runs[i])) {
+                return false;
+            }
+        }
+        buffer_free(&kind->runs);
+    }
+    return true;
+}
+
+static bool make_parts(compound_builder *builder) {
+    if (!merge_cells(builder)) {
+        return false;
+    }
+    for (name_entry *entry = name_set_from(&builder->groups, ""); entry != NULL;
+         entry = name_set_next(entry)) {
+        if (!add_copies(builder, (part_group *)entry)) {
             return false;
         }
     }
-    return true;
+    return builder->kinds.count == 0 || add_blocks(builder);
 }
 
 static bool add_collider(compound_builder *builder, const part_group *group, const cJSON *json,
@@ -194,7 +251,7 @@ static bool add_collider(compound_builder *builder, const part_group *group, con
 }
 
 bool builder_finish(compound_builder *builder, const cJSON *json, const cld_collider *base) {
-    if (builder->kinds.count > 0 && !merge_cells(builder)) {
+    if (!make_parts(builder)) {
         return false;
     }
     for (name_entry *entry = name_set_from(&builder->groups, ""); entry != NULL;
@@ -210,6 +267,7 @@ void builder_free(compound_builder *builder) {
     for (name_entry *entry = name_set_from(&builder->groups, ""); entry != NULL;
          entry = name_set_next(entry)) {
         buffer_free(&((part_group *)entry)->parts);
+        buffer_free(&((part_group *)entry)->copies);
     }
     for (name_entry *entry = name_set_from(&builder->kinds, ""); entry != NULL;
          entry = name_set_next(entry)) {

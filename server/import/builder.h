@@ -11,6 +11,8 @@ typedef struct part_group {
     level_role role;
     const char *class_name; /* an extra tag, or "" */
     buffer parts;           /* cld_part */
+    buffer copies;          /* of builder_add_copy */
+    size_t block_count;     /* of its merged cells */
 } part_group;
 
 /* Cells merge only with cells of the same kind. */
@@ -35,6 +37,10 @@ cell_kind *builder_kind(compound_builder *builder, part_group *group, cld_part l
 
 /* Cells may come in any order and repeat, but row by row is the fastest. */
 bool builder_add_cell(compound_builder *builder, cell_kind *kind, int64_t column, int64_t row);
+
+/* Adds `like`, moved by `offset`. It must stay unchanged until builder_finish. */
+bool builder_add_copy(compound_builder *builder, part_group *group, const cld_part *like,
+                      cld_vec offset);
 
 /* Adds a collider for each group, with the name, pose, tags and data of `base`. */
 bool builder_finish(compound_builder *builder, const cJSON *json, const cld_collider *base);

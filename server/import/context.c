@@ -156,11 +156,14 @@ cld_shape *import_shape(import_context *ctx, const cld_shape_def *def) {
     return made && import_keep(ctx, shape) ? shape : NULL;
 }
 
+bool import_spend_parts(import_context *ctx, const cld_part *like, size_t count) {
+    /* A compound stores equal data once, but `get` and the journal write it for every part. */
+    return import_spend(ctx, count, BYTES_PER_PART + (like->data != NULL ? strlen(like->data) : 0));
+}
+
 bool import_add_part(import_context *ctx, buffer *parts, cld_part part) {
     buffer_add(parts, &part, sizeof part);
-    /* A compound stores equal data once, but `get` and the journal write it for every part. */
-    size_t data = part.data != NULL ? strlen(part.data) : 0;
-    return import_spend(ctx, 1, BYTES_PER_PART + data) && buffer_check(parts, ctx->err);
+    return import_spend_parts(ctx, &part, 1) && buffer_check(parts, ctx->err);
 }
 
 cld_shape *import_compound(import_context *ctx, const buffer *parts) {

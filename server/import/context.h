@@ -77,6 +77,7 @@ bool import_keep(import_context *ctx, cld_shape *shape);
 /* A shape that lasts until the file is closed, or NULL. */
 cld_shape *import_shape(import_context *ctx, const cld_shape_def *def);
 
+bool import_spend_parts(import_context *ctx, const cld_part *like, size_t count);
 /* Adds a part to a list of cld_part, and makes the compound of such a list. */
 bool import_add_part(import_context *ctx, buffer *parts, cld_part part);
 cld_shape *import_compound(import_context *ctx, const buffer *parts);

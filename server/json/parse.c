@@ -44,10 +44,16 @@ static cJSON *run_cjson(const char *text, const char *end, arena *memory) {
 /* The functions below walk text that has passed the syntax check. */
 
 static const char *skip_string(const char *at) {
-    for (at++; *at != '"'; at++) {
-        at += *at == '\\';
+    for (;;) {
+        at = strchr(at + 1, '"');
+        size_t backslashes = 0;
+        while (*(at - backslashes - 1) == '\\') {
+            backslashes++;
+        }
+        if (backslashes % 2 == 0) {
+            return at + 1;
+        }
     }
-    return at + 1;
 }
 
 static bool is_opener(char byte) {

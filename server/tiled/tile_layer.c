@@ -34,6 +34,13 @@ typedef struct chunk {
     const cJSON *json;
 } chunk;
 
+/* A direct-mapped cache of the gids met in one pass over a layer. */
+enum { CACHED_GIDS = 256 };
+typedef struct cached_gid {
+    uint32_t gid;
+    const tile_parts *parts;
+} cached_gid;
+
 typedef struct layer_builder {
     tiled_map *map;
     const tiled_scope *scope;
@@ -42,6 +49,7 @@ typedef struct layer_builder {
     compound_builder compounds;
     chunk *chunks;
     size_t chunk_count;
+    cached_gid cache[CACHED_GIDS];
     bool uses_missing_tileset, warned_of_stale, warned_of_misfit;
 } layer_builder;
 
@@ -182,11 +190,8 @@ static bool place_part(layer_builder *build, const tile_part *item, int64_t x, i
     if (item->part.shape == NULL) {
         return builder_add_cell(&build->compounds, item->kind, x, y);
     }
-    cld_vec corner = tiled_cell_corner(&build->map->grid, x, y);
-    cld_part part = item->part;
-    part.pose.x += corner.x;
-    part.pose.y += corner.y;
-    return import_add_part(build->map->ctx, &item->group->parts, part);
+    return builder_add_copy(&build->compounds, item->group, &item->part,
+                            tiled_cell_corner(&build->map->grid, x, y));
 }
 
 static bool place_tile(layer_builder *build, const tile_parts *parts, int64_t x, int64_t y) {
@@ -204,18 +209,18 @@ static bool place_tile(layer_builder *build, const tile_parts *parts, int64_t x,
 
 /* With `survey`, only sets `has_solid_tiles`. Otherwise adds the chunk's tiles. */
 static bool scan_chunk(layer_builder *build, const chunk *area, const uint32_t *gid, bool survey) {
-    uint32_t last = 0;
-    const tile_parts *parts = NULL;
     for (int64_t y = area->y; y < area->y + area->height; y++) {
         for (int64_t x = area->x; x < area->x + area->width; x++, gid++) {
             if ((*gid & GID_ID_MASK) == 0) {
                 continue;
             }
-            if (parts == NULL || *gid != last) {
-                parts =
+            cached_gid *known = &build->cache[*gid % CACHED_GIDS];
+            if (known->gid != *gid) {
+                known->gid = *gid;
+                known->parts =
                     survey ? find_parts(build, *gid, &(tiled_cell){0}) : prepare_gid(build, *gid);
-                last = *gid;
             }
+            const tile_parts *parts = known->parts;
             if (parts == NULL) {
                 error_prefix(build->map->err, "cell (%" PRId64 ", %" PRId64 "): ", x, y);
                 return error_at_line(build->map->err, area->json);
@@ -231,6 +236,7 @@ static bool scan_chunk(layer_builder *build, const chunk *area, const uint32_t *
 }
 
 static bool scan_chunks(layer_builder *build, const uint32_t *gids, bool survey) {
+    memset(build->cache, 0, sizeof build->cache);
     for (const chunk *area = build->chunks; area < build->chunks + build->chunk_count; area++) {
         if (!scan_chunk(build, area, gids, survey)) {
             return false;

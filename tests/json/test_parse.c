@@ -78,8 +78,8 @@ START_TEST(a_large_document_is_whole_and_knows_its_lines) {
     buffer_add_text(&text, "\n{\"list\" : [");
     buffer_add_text(&compact, "{\"list\":[");
     for (int i = 0; i < COUNT; i++) {
-        buffer_printf(&text, "\n {\"]\\\"\": [%d, \"}\"] },", i);
-        buffer_printf(&compact, "{\"]\\\"\":[%d,\"}\"]},", i);
+        buffer_printf(&text, "\n {\"]\\\"\": [%d, \"}\\\\\"] },", i);
+        buffer_printf(&compact, "{\"]\\\"\":[%d,\"}\\\\\"]},", i);
     }
     buffer_add_text(&text, "7 ],\n\"last\":\n{}}");
     buffer_add_text(&compact, "7],\"last\":{}}");
