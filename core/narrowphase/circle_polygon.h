@@ -9,4 +9,8 @@
 cld__tristate cld__circle_polygon_test(const cld_body *a, const cld_body *b, double margin,
                                        cld_work *work);
 
+/* The same for a point, and a polygon whose `sides` is not 0. */
+cld__tristate cld__point_near_polygon(const cld__posed_shape *polygon, cld_vec point,
+                                      double margin);
+
 #endif

@@ -6,6 +6,8 @@
 #include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/separating_axis.h"
 
+#include <stdlib.h>
+
 typedef struct intersect_search {
     cld__pair_query pairs;
     cld__witness *witness; /* or NULL */
@@ -192,11 +194,24 @@ cld_status cld__intersect(const cld__posed_shape *a, const cld__posed_shape *b, 
     return CLD_OK;
 }
 
+static cld_status try_member(cld__shape_query *query, const cld__posed_shape *member) {
+    CLD_TRY(cld__spend(query->work, 2));
+    return cld__intersect_point(member, query->box.min, query->limit, query->work, &query->done);
+}
+
 cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, double margin,
                                 cld_work *work, bool *touch) {
     cld__tristate result = TRI_UNSURE;
     if (!bounds_overlap(bounds_cover(posed->bounds, margin), bounds_at(point))) {
         result = TRI_NO;
+    } else if (posed_is_composite(posed)) {
+        cld__shape_query query = {
+            .box = bounds_at(point), .limit = margin, .work = work, .on_shape = try_member};
+        CLD_TRY(cld__query_shape(&query, posed));
+        result = query.done ? TRI_YES : TRI_NO;
+    } else if (margin > 0 && posed->sides != 0) {
+        CLD_TRY(cld__spend(work, (size_t)abs(posed->sides)));
+        result = cld__point_near_polygon(posed, point, margin);
     } else if (margin == 0 && posed->radius == 0 &&
                (posed->kind == SHAPE_CONVEX || posed->kind == SHAPE_RINGS || posed->sides != 0)) {
         CLD_TRY(cld__point_in_polygon(posed, point, work, &result));

@@ -165,7 +165,8 @@ static bool read_double(const value_reader *reader, const cJSON *json, const cha
     return json->type == cJSON_Number || read_quoted_number(reader, json, key, number);
 }
 
-bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number) {
+bool read_unusual_number(const value_reader *reader, const cJSON *json, const char *key,
+                         double *number) {
     if (!read_double(reader, json, key, number)) {
         return false;
     }
@@ -173,11 +174,6 @@ bool read_number(const value_reader *reader, const cJSON *json, const char *key,
     *number = size < CLD_MIN_NUMBER ? 0 : *number;
     return size <= CLD_MAX_NUMBER ||
            REFUSE(reader, json, QUOTED " must be finite and at most 1e12 in size", key);
-}
-
-bool read_optional_number(const value_reader *reader, const cJSON *json, const char *key,
-                          double *number) {
-    return json == NULL || read_number(reader, json, key, number);
 }
 
 bool read_length(const value_reader *reader, const cJSON *json, const char *key, double *length) {

@@ -4,6 +4,7 @@
 #define SERVER_JSON_READ_H
 
 #include <collide/world.h>
+#include <math.h>
 
 #include "server/json/parse.h"
 
@@ -68,11 +69,25 @@ bool check_distinct_keys(const value_reader *reader, const cJSON *object, const 
 /* Whether all of the text is one finite number. */
 bool number_from_text(const char *text, double *number);
 
+/* read_number's slow path. */
+bool read_unusual_number(const value_reader *reader, const cJSON *json, const char *key,
+                         double *number);
+
 /* A coordinate or an angle. */
-bool read_number(const value_reader *reader, const cJSON *json, const char *key, double *number);
+static inline bool read_number(const value_reader *reader, const cJSON *json, const char *key,
+                               double *number) {
+    *number = json->valuedouble;
+    return (json->type == cJSON_Number && fabs(*number) >= CLD_MIN_NUMBER &&
+            fabs(*number) <= CLD_MAX_NUMBER) ||
+           read_unusual_number(reader, json, key, number);
+}
+
 /* As read_number, but leaves `number` unchanged when `json` is NULL. */
-bool read_optional_number(const value_reader *reader, const cJSON *json, const char *key,
-                          double *number);
+static inline bool read_optional_number(const value_reader *reader, const cJSON *json,
+                                        const char *key, double *number) {
+    return json == NULL || read_number(reader, json, key, number);
+}
+
 /* A number that is 0 or more. */
 bool read_length(const value_reader *reader, const cJSON *json, const char *key, double *length);
 /* The largest integer that no other integer rounds to. */

@@ -175,6 +175,25 @@ static void check_gaps(scene *stage, int seed) {
     }
 }
 
+static void check_margins(scene *stage, int seed) {
+    cld_body body = any_obstacle(stage);
+    model_of(&first, body);
+    cld_vec point = roll(stage, 0, 1) ? scene_point(stage) : shifted_point(stage);
+    model_of_segment(&second, point, point, 0);
+    double distance = oracle_distance(&first, &second);
+    for (int i = 0; i < SHIFTS; i++) {
+        double margin = cld__flush_tiny(fabs(distance + any_shift(stage)));
+        bool inside = false;
+        MUST(cld_point_in(&body, point, margin, NULL, &inside));
+        REQUIRE(inside == oracle_within(&first, &second, margin), "seed %d", seed);
+    }
+}
+
+START_TEST(a_point_at_about_the_margin_is_placed_exactly) {
+    for_scenes(500, true, check_margins);
+}
+END_TEST
+
 START_TEST(a_decided_distance_is_exact) {
     for_scenes(700, true, check_gaps);
     require_every_outcome();
@@ -294,6 +313,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_decided_ray_is_exact);
+    tcase_add_test(tests, a_point_at_about_the_margin_is_placed_exactly);
     tcase_add_test(tests, a_decided_distance_is_exact);
     tcase_add_test(tests, a_decided_cast_is_what_the_general_algorithm_gives);
     tcase_add_test(tests, a_character_on_a_floor_needs_no_general_algorithm);
