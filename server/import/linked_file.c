@@ -1,7 +1,9 @@
 #include "server/import/linked_file.h"
 
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "server/import/file.h"
 
@@ -88,4 +90,22 @@ void *import_follow_link(import_context *ctx, const char *from, const cJSON *ref
                                              : "level file");
     error_at_line(ctx->err, reference);
     return NULL;
+}
+
+const error_info *import_defer_missing_link(import_context *ctx, const char *from,
+                                            const cJSON *reference) {
+    if (ctx->err->code != ERROR_BAD_FILE || ctx->link_depth > 0 || !cJSON_IsString(reference)) {
+        return NULL;
+    }
+    const char *path = import_path_beside(ctx, from, reference->valuestring);
+    struct stat status;
+    if (path == NULL || stat(path, &status) == 0 || errno != ENOENT) {
+        return NULL;
+    }
+    error_info *saved = import_alloc(ctx, 1, sizeof *saved);
+    if (saved == NULL || !import_spend(ctx, 1, sizeof *saved)) {
+        return NULL;
+    }
+    *saved = *ctx->err;
+    return saved;
 }

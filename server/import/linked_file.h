@@ -13,4 +13,9 @@ typedef void *link_reader(void *user, const char *path, const cJSON *root);
 void *import_follow_link(import_context *ctx, const char *from, const cJSON *reference,
                          document_kind kind, link_reader *read, void *user);
 
+/* After import_follow_link has failed: a copy of its error, if the cause is that a file named by
+ * the level file itself doesn't exist. Otherwise NULL, and the load must fail. */
+const error_info *import_defer_missing_link(import_context *ctx, const char *from,
+                                            const cJSON *reference);
+
 #endif

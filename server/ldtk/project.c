@@ -164,8 +164,8 @@ static bool add_layer(const ldtk_level *item, const cJSON *json) {
         !field_text(json, "__identifier", &layer.identifier, ctx->err)) {
         return false;
     }
-    layer.rules.traits = traits_of_layer(ctx, layer.identifier, "", NULL);
     layer.base.name = import_printf(ctx, "%s/%s", item->identifier, layer.identifier);
+    layer.rules.traits = traits_of_level_layer(ctx, layer.identifier, layer.base.name);
     const char *tags[] = {item->identifier, layer.identifier};
     bool added =
         layer.base.name != NULL &&

@@ -72,15 +72,15 @@ bool property_is_ambiguous(const cJSON *property) {
            truth_of(property) == UNSTATED;
 }
 
-/* `wanted` is NAME or NAME=VALUE. A bare NAME doesn't match false, since tilesets often carry a
- * bool on every tile. */
+/* `wanted` is NAME or NAME=VALUE. A bare NAME doesn't match false or 0, since tilesets often carry
+ * a flag on every tile. */
 static bool has_property(const cJSON *properties, const char *wanted) {
     size_t length = strcspn(wanted, "=");
     const cJSON *value = NULL;
     cJSON_ArrayForEach (value, properties) {
         if (strncasecmp(value->string, wanted, length) == 0 && value->string[length] == '\0' &&
             (wanted[length] == '=' ? value_equals(value, wanted + length + 1)
-                                   : is_given(value) && !value_equals(value, "false"))) {
+                                   : is_given(value) && truth_of(value) != STATED_FALSE)) {
             return true;
         }
     }
@@ -99,6 +99,7 @@ typedef struct subject {
     const char *layer; /* its name, if it is a layer; else NULL */
     const char *class_name;
     const cJSON *properties;
+    const char *path; /* LEVEL/LAYER of an LDtk layer, as the report calls it; else NULL */
 } subject;
 
 static bool selects(const import_context *ctx, size_t index, const subject *thing) {
@@ -114,7 +115,9 @@ static bool selects(const import_context *ctx, size_t index, const subject *thin
     if (property != NULL) {
         return has_property(thing->properties, property);
     }
-    return thing->layer != NULL && matches_pattern(text, thing->layer);
+    const char *name =
+        thing->path != NULL && strchr(text, '/') != NULL ? thing->path : thing->layer;
+    return name != NULL && matches_pattern(text, name);
 }
 
 bool traits_declare_layer(import_context *ctx, const char *name) {
@@ -134,6 +137,10 @@ static level_traits describe(import_context *ctx, subject thing) {
                            .one_way = stated(thing.properties, NAMES_OF(ONE_WAY_KEYS)),
                            .sensor =
                                stated(thing.properties, NAMES_OF(SENSOR_KEYS)) == STATED_TRUE};
+    if (thing.layer != NULL) {
+        traits.collision_name = name_says_collision(thing.layer);
+        traits.wall_name = name_says_wall(thing.layer);
+    }
     for (size_t i = 0; i < ctx->options->selectors.count; i++) {
         if (selects(ctx, i, &thing)) {
             traits.selector = i + 1;
@@ -144,15 +151,16 @@ static level_traits describe(import_context *ctx, subject thing) {
 }
 
 level_traits traits_of(import_context *ctx, const char *class_name, const cJSON *properties) {
-    return describe(ctx, (subject){NULL, class_name, properties});
+    return describe(ctx, (subject){NULL, class_name, properties, NULL});
 }
 
 level_traits traits_of_layer(import_context *ctx, const char *name, const char *class_name,
                              const cJSON *properties) {
-    level_traits traits = describe(ctx, (subject){name, class_name, properties});
-    traits.collision_name = name_says_collision(name);
-    traits.wall_name = name_says_wall(name);
-    return traits;
+    return describe(ctx, (subject){name, class_name, properties, NULL});
+}
+
+level_traits traits_of_level_layer(import_context *ctx, const char *name, const char *path) {
+    return describe(ctx, (subject){name, "", NULL, path});
 }
 
 static tristate first_stated(tristate own, tristate outer) {

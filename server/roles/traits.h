@@ -20,6 +20,8 @@ bool traits_declare_layer(import_context *ctx, const char *name);
 level_traits traits_of(import_context *ctx, const char *class_name, const cJSON *properties);
 level_traits traits_of_layer(import_context *ctx, const char *name, const char *class_name,
                              const cJSON *properties);
+/* `path` is LEVEL/LAYER, which selectors with a slash are matched against. */
+level_traits traits_of_level_layer(import_context *ctx, const char *name, const char *path);
 
 /* Fills in what `own` leaves unstated from the thing that contains it. */
 level_traits traits_inherit(level_traits own, level_traits outer);

@@ -21,6 +21,7 @@ typedef struct listed_layer {
     named_object *objects; /* of an object layer */
     size_t object_count;
     size_t unmarked; /* once built: its unmarked objects, or its tiles taken for decoration */
+    const char *wall_class;   /* as in tiled_map */
     bool looks_like_gameplay; /* by its name, or the name or class of an unmarked object */
 } listed_layer;
 
@@ -30,6 +31,7 @@ typedef struct importer {
     buffer layers; /* listed_layer */
     name_set names, tile_layer_names;
     int64_t layers_seen, objects_seen; /* replace the ids that old maps lack */
+    bool has_collision_layer;          /* a tile layer's name says collision, even if it is empty */
     bool walls_by_name;                /* a tile layer is solid by its name alone */
 } importer;
 
@@ -86,14 +88,14 @@ static bool read_layer(importer *import, const cJSON *json, const tiled_layer *g
         return false;
     }
     layer->offset = vec_add(layer->offset, group->offset);
-    layer->rules.traits = traits_inherit(
-        traits_of_layer(map->ctx, layer->name, class_name, layer->properties), group->rules.traits);
     if (!text_is_name(layer->name)) {
         report_warning(&map->ctx->report, json_line(json),
                        "layer " QUOTED " is called \"layer\": a name is " NAME_RULE "; rename it",
                        layer->name);
         layer->name = "layer";
     }
+    layer->rules.traits = traits_inherit(
+        traits_of_layer(map->ctx, layer->name, class_name, layer->properties), group->rules.traits);
     return true;
 }
 
@@ -204,8 +206,18 @@ static bool add_tiles(importer *import, listed_layer *listed, cld_collider base)
         listed->same_name->count > 1 ? numbered_name(map->ctx, layer, layer->id) : layer->name;
     bool added = base.name != NULL && tiled_add_tile_layer(map, &import->scope, layer, base);
     listed->unmarked = map->tally.in_file[RULE_DECORATION] - decoration;
+    import->has_collision_layer |= layer->rules.traits.collision_name == STATED_TRUE;
     import->walls_by_name = map->tally.in_file[RULE_COLLISION_NAME] > 0;
     return added;
+}
+
+void tiled_note_class(tiled_map *map, size_t rule, const char *class_name) {
+    bool unmarked = rule == RULE_DECORATION || rule == RULE_UNMARKED_MARKER;
+    if (unmarked && text_is_name(class_name) &&
+        (name_says_collision(class_name) == STATED_TRUE ||
+         (map->wall_class == NULL && name_says_wall(class_name) == STATED_TRUE))) {
+        map->wall_class = class_name;
+    }
 }
 
 /* Adds the tile layers, or else the object layers. */
@@ -215,12 +227,16 @@ static bool add_layers(importer *import, bool of_tiles) {
     for (size_t i = 0; i < import->layers.length / sizeof *layers; i++) {
         const tiled_layer *layer = &layers[i].layer;
         cld_collider base = {.pose = {layer->offset.x, layer->offset.y, 0}};
-        if ((layers[i].same_name != NULL) == of_tiles &&
-            (!import_add_tags(ctx, layer->json, (cld_names){&layer->name, 1}, &base) ||
-             !(of_tiles ? add_tiles : add_objects)(import, &layers[i], base))) {
+        if ((layers[i].same_name != NULL) != of_tiles) {
+            continue;
+        }
+        import->map.wall_class = NULL;
+        if (!import_add_tags(ctx, layer->json, (cld_names){&layer->name, 1}, &base) ||
+            !(of_tiles ? add_tiles : add_objects)(import, &layers[i], base)) {
             error_prefix(ctx->err, "%s layer \"%s\": ", of_tiles ? "tile" : "object", layer->name);
             return error_at_line(ctx->err, layer->json);
         }
+        layers[i].wall_class = import->map.wall_class;
     }
     return true;
 }
@@ -245,7 +261,8 @@ static bool warn_of_layer(const importer *import, const listed_layer *listed, bo
                        "object layer \"%s\" is named like walls, but has %zu unmarked object%s, "
                        "taken for markers; to make them solid, pass --solid %s",
                        layer->name, count, plural(count), word.text);
-    } else if (!of_tiles && !import->walls_by_name && (marked || listed->looks_like_gameplay)) {
+    } else if (!of_tiles && !import->walls_by_name &&
+               (marked || import->has_collision_layer || listed->looks_like_gameplay)) {
         /* --solid would also turn the layer's points and decoration into walls. */
         bool uniform = count == listed->object_count;
         report_warning(out, line,
@@ -260,15 +277,33 @@ static bool warn_of_layer(const importer *import, const listed_layer *listed, bo
     return true;
 }
 
+/* Tiles of a class like "wall" are just the picture of a wall if the map marks collision. */
+static bool warn_of_class(const importer *import, const listed_layer *listed, bool marked) {
+    const char *name = listed->wall_class;
+    bool of_tiles = listed->same_name != NULL;
+    if (name == NULL || (of_tiles && marked && name_says_collision(name) != STATED_TRUE)) {
+        return false;
+    }
+    shell_word word = shell_quote(name);
+    report_warning(
+        &import->map.ctx->report, json_line(listed->layer.json),
+        "layer \"%s\": the class \"%s\" is named like walls, but nothing makes it solid; "
+        "pass --solid class:%s to change that, or --%s class:%s to confirm it",
+        listed->layer.name, name, word.text, !of_tiles && import->walls_by_name ? "marker" : "skip",
+        word.text);
+    return true;
+}
+
 static void warn_of_defaults(const importer *import) {
     const rule_tally *tally = &import->map.tally;
     import_context *ctx = import->map.ctx;
     size_t solids = tally_solids(tally);
+    bool marked = solids > tally->in_file[RULE_UNMARKED_SOLID];
     bool warned = false;
     const listed_layer *layers = (const void *)import->layers.bytes;
     for (size_t i = 0; i < import->layers.length / sizeof *layers; i++) {
-        warned |= layers[i].unmarked > 0 &&
-                  warn_of_layer(import, &layers[i], solids > tally->in_file[RULE_UNMARKED_SOLID]);
+        warned |= (layers[i].unmarked > 0 && warn_of_layer(import, &layers[i], marked)) ||
+                  warn_of_class(import, &layers[i], marked);
     }
     if (!warned && solids == 0 && (import_count(ctx) == 0 || tally->in_file[RULE_DECORATION] > 0)) {
         report_warning(&ctx->report, 0,

@@ -23,6 +23,8 @@ typedef struct tiled_map {
     tiled_grid grid;
     rule_tally tally;
     cld_bounds used_cells; /* the columns and rows that hold tiles, in the layers built so far */
+    /* In the layer being built, a class named like walls that no rule made solid, or NULL. */
+    const char *wall_class;
     /* Why the first tileset file that doesn't exist couldn't be read, or NULL. */
     const error_info *missing_tileset;
 } tiled_map;
@@ -99,6 +101,7 @@ struct tiled_object {
     size_t point_count;
     tiled_cell cell;
     const cJSON *properties;
+    const error_info *missing_template; /* if its file doesn't exist, so the shape is unknown */
 };
 
 /* A layer, with the offsets and traits of its groups applied. */
@@ -110,6 +113,11 @@ typedef struct tiled_layer {
     const cJSON *properties;
     layer_rules rules;
 } tiled_layer;
+
+/* map.c */
+
+/* Notes a thing of this class that was decided by `rule`, for `wall_class`. */
+void tiled_note_class(tiled_map *map, size_t rule, const char *class_name);
 
 /* properties.c */
 

@@ -97,12 +97,16 @@ bool tiled_read_object(tiled_map *map, const tiled_scope *scope, const cJSON *js
     if (link != NULL) {
         const tiled_object *model =
             import_follow_link(map->ctx, scope->path, link, DOCUMENT_TEMPLATE, read_template, map);
-        if (model == NULL) {
-            return false;
+        if (model != NULL) {
+            *object = *model;
+            object->id = 0;
+            object->position = (cld_vec){0, 0};
+        } else {
+            object->missing_template = import_defer_missing_link(map->ctx, scope->path, link);
+            if (object->missing_template == NULL) {
+                return false;
+            }
         }
-        *object = *model;
-        object->id = 0;
-        object->position = (cld_vec){0, 0};
     }
     object->json = json;
     return (read_own_fields(map, json, object) && read_object_type(map, scope, json, object)) ||

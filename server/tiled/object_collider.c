@@ -21,6 +21,7 @@ static bool add_shape_object(tiled_map *map, const tiled_layer *layer, const til
     level_decision decision =
         rules_decide(map->ctx, is_point(object) ? ITEM_POINT : ITEM_OBJECT, traits, &layer->rules);
     tally_add(&map->tally, decision.rule);
+    tiled_note_class(map, decision.rule, object->class_name);
     if (decision.role == ROLE_SKIP) {
         return true;
     }
@@ -107,6 +108,7 @@ static bool add_tile_object(tile_object *item, cld_collider collider) {
         first = i == 0 || decision.role < first.role ? decision : first;
     }
     tally_add(&map->tally, first.rule);
+    tiled_note_class(map, first.rule, object->class_name);
     if (first.role == ROLE_SKIP) {
         return true;
     }
@@ -119,6 +121,21 @@ static bool add_tile_object(tile_object *item, cld_collider collider) {
     collider.pose = offset_pose(tiled_object_pose(map, object), collider.pose);
     return describe(map, object, &collider) &&
            builder_finish(&item->compounds, object->json, &collider);
+}
+
+/* Without its template an object has no shape, which only a marker can do without. */
+static bool skip_broken_instance(tiled_map *map, const tiled_layer *layer,
+                                 const tiled_object *object, level_traits traits) {
+    level_role role = rules_decide(map->ctx, ITEM_OBJECT, traits, &layer->rules).role;
+    if (role == ROLE_SOLID || role == ROLE_SENSOR) {
+        *map->err = *object->missing_template;
+        return false;
+    }
+    tally_add(&map->tally, RULE_NO_GEOMETRY);
+    report_warning(&map->ctx->report, json_line(object->json),
+                   "%.600s, so its instance is skipped; restore the file, or delete the object",
+                   object->missing_template->message);
+    return true;
 }
 
 bool tiled_add_object(tiled_map *map, const tiled_layer *layer, tiled_object object,
@@ -137,6 +154,9 @@ bool tiled_add_object(tiled_map *map, const tiled_layer *layer, tiled_object obj
         return false;
     }
     level_traits traits = traits_of(map->ctx, object.class_name, object.properties);
+    if (object.missing_template != NULL) {
+        return skip_broken_instance(map, layer, &object, traits);
+    }
     if (object.type != OBJECT_TILE) {
         return add_shape_object(map, layer, &object, traits, base);
     }

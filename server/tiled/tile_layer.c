@@ -140,6 +140,7 @@ static bool classify(layer_builder *build, const tiled_tile *tile, tile_parts *p
     for (size_t i = 0; i < parts->count; i++) {
         tile_part item = parts->items[i];
         level_decision decision = rules_decide(ctx, kind, item.traits, &build->rules);
+        tiled_note_class(build->map, decision.rule, item.class_name);
         first = i == 0 || decision.role < first.role ? decision : first;
         if (decision.role != ROLE_SKIP) {
             if (!assign_part(build, decision, &item)) {
@@ -283,12 +284,19 @@ static bool read_chunk(tiled_map *map, const cJSON *json, chunk *area) {
 }
 
 /* An infinite map's layer with nothing on it has no chunks, and in XML no sign of being infinite.
- */
-static bool is_blank(const tiled_map *map, const cJSON *layer) {
-    const cJSON *data = field(layer, "data");
+ * Tiled also reads an empty <data> in a finite map, but never writes one. */
+static size_t count_unlisted_chunks(tiled_map *map, const tiled_layer *layer) {
+    const cJSON *data = field(layer->json, "data");
     const char *text = cJSON_GetStringValue(data);
-    return map->grid.infinite &&
-           (data == NULL || (text != NULL && text[strspn(text, " \t\r\n")] == '\0'));
+    if (text == NULL || text[strspn(text, " \t\r\n")] != '\0') {
+        return data == NULL && map->grid.infinite ? 0 : 1;
+    }
+    if (!map->grid.infinite) {
+        report_warning(&map->ctx->report, json_line(layer->json),
+                       "tile layer \"%s\" has no data, and counts as empty; save the map in Tiled",
+                       layer->name);
+    }
+    return 0;
 }
 
 static bool read_chunks(layer_builder *build) {
@@ -298,7 +306,7 @@ static bool read_chunks(layer_builder *build) {
     if (!field_objects(json, "chunks", &list, map->err)) {
         return false;
     }
-    build->chunk_count = list != NULL ? json_count(list) : !is_blank(map, json);
+    build->chunk_count = list != NULL ? json_count(list) : count_unlisted_chunks(map, build->layer);
     build->chunks = import_alloc(map->ctx, build->chunk_count, sizeof(chunk));
     const cJSON *item = list != NULL ? list->child : json;
     for (size_t i = 0; build->chunks != NULL && i < build->chunk_count; i++, item = item->next) {

@@ -1,9 +1,7 @@
 /* Reads tilesets, and resolves gids to tiles. */
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
 #include "server/import/linked_file.h"
 #include "server/tiled/model.h"
@@ -87,6 +85,10 @@ static bool read_collision_shapes(tiled_map *map, const char *path, const tiled_
         tiled_object *shape = &shapes[tile->shape_count];
         bool is_tile = field(item, "gid") != NULL;
         if (!is_tile && !tiled_read_object(map, &(tiled_scope){.path = path}, item, shape)) {
+            return false;
+        }
+        if (shape->missing_template != NULL) {
+            *map->err = *shape->missing_template;
             return false;
         }
         if (!is_tile && shape->type != OBJECT_TILE && tiled_has_geometry(shape)) {
@@ -232,28 +234,17 @@ static void *read_tileset(void *user, const char *path, const cJSON *json) {
     return read ? tileset : NULL;
 }
 
-static bool is_missing(import_context *ctx, const tiled_scope *scope, const cJSON *link) {
-    const char *path =
-        cJSON_IsString(link) ? import_path_beside(ctx, scope->path, link->valuestring) : NULL;
-    struct stat status;
-    return path != NULL && stat(path, &status) != 0 && errno == ENOENT;
-}
-
 /* Tiled opens a map whose tileset is gone. Whether that is an error here depends on where its tiles
  * are used, so the error is kept for later. */
 static tiled_tileset *read_external(tiled_map *map, const tiled_scope *scope, const cJSON *link) {
     import_context *ctx = map->ctx;
     tiled_tileset *tileset =
         import_follow_link(ctx, scope->path, link, DOCUMENT_TILESET, read_tileset, map);
-    if (tileset != NULL || ctx->err->code != ERROR_BAD_FILE || ctx->link_depth > 0 ||
-        !is_missing(ctx, scope, link)) {
+    const error_info *saved =
+        tileset == NULL ? import_defer_missing_link(ctx, scope->path, link) : NULL;
+    if (saved == NULL) {
         return tileset;
     }
-    error_info *saved = import_alloc(ctx, 1, sizeof *saved);
-    if (saved == NULL || !import_spend(ctx, 1, sizeof *saved)) {
-        return NULL;
-    }
-    *saved = *ctx->err;
     map->missing_tileset = map->missing_tileset != NULL ? map->missing_tileset : saved;
     tileset = read_tileset(map, scope->path, NULL);
     if (tileset != NULL) {

@@ -56,6 +56,8 @@ END_TEST
 static const char *const selections[][2] = {
     {"Terrain", "Shaft/Terrain/stone_wall"},
     {"collis*", "Cave/Collision_shadows"},
+    {"Shaft/Terrain", "Shaft/Terrain/water"},
+    {"cave/*", "Cave/Collisions/dirt"},
     {"class:WATER", "Shaft/Terrain/water"},
     {"class:3", "Shaft/Terrain/3"},
     {"class:liquids", "Shaft/Terrain/3"},

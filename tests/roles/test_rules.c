@@ -133,6 +133,39 @@ START_TEST(a_layer_named_walls_that_gives_none_warns) {
 }
 END_TEST
 
+START_TEST(a_class_named_like_walls_that_is_not_solid_warns) {
+    const char *set = "{'tiles':[{'id':0,'type':'wall'},{'id':1,'type':'Collision box'}]}";
+    const char *collision = tiles("Collision", "3", "");
+    load(write_map(set, scratch_text("%s,%s", tiles("g", "1", ""), objects("o", "{" BOX "}"))));
+    expect_note(LEVEL_WARNING, "pass --solid class:wall to change that, or --skip class:wall");
+    load(write_map(set, scratch_text("%s,%s", tiles("g", "1", ""), collision)));
+    expect_no_warning();
+    const char *both = write_map(set, scratch_text("%s,%s", tiles("g", "2,1", ""), collision));
+    load(both);
+    ck_assert_ptr_nonnull(strstr(all_notes(), "pass --solid class:'Collision box' to"));
+    select_as(ROLE_SKIP, "class:Collision box");
+    load(both);
+    expect_no_warning();
+    load(write_map(set, scratch_text("%s,%s,%s", objects("o", "{'type':'wall'," BOX "}"), collision,
+                                     tiles("g", "2", ""))));
+    expect_note(LEVEL_WARNING, "pass --solid class:wall to change that, or --marker class:wall");
+    ck_assert_uint_eq(count_warnings(), 1);
+}
+END_TEST
+
+START_TEST(unmarked_objects_beside_an_empty_collision_layer_warn) {
+    load_layers(tiles("Collision", "0", ""), objects("o", "{" BOX "}"));
+    expect_note(LEVEL_WARNING, "1 unmarked object will block");
+}
+END_TEST
+
+START_TEST(a_nameless_layer_is_selected_as_the_report_calls_it) {
+    select_as(ROLE_SOLID, "layer");
+    load_layers(tiles("", "1", ""), NULL);
+    expect_bounds("layer", 0, 0, 16, 16);
+}
+END_TEST
+
 START_TEST(a_suggested_flag_can_be_pasted_into_a_shell) {
     ck_assert_str_eq(shell_quote("ground-2").text, "ground-2");
     ck_assert_str_eq(shell_quote("Bob's $HOME").text, "'Bob'\\''s $HOME'");
@@ -241,7 +274,7 @@ START_TEST(selectors_match_layers_classes_and_properties) {
                 "{'type':'group','name':'inside','layers':[{'type':'objectgroup'," SOLID
                 ",'name':'Props [old]','class':'furniture','objects':["
                 "{'name':'lamp','type':'lamp2','properties':{'lit':true}},"
-                "{'name':'crate','properties':{'lit':false,'loot':['gem','key']}}]}]}");
+                "{'name':'crate','properties':{'lit':false,'damage':0,'loot':['gem','key']}}]}]}");
     ck_assert_str_eq(all_names(), skips[_i][1]);
     ck_assert_ptr_null(strstr(all_notes(), "matches no"));
 }
@@ -294,6 +327,9 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_collision_layer_with_solid_tiles_keeps_its_decoration);
     tcase_add_test(tests, unmarked_objects_stay_solid_with_one_warning_for_each_layer);
     tcase_add_test(tests, a_layer_named_walls_that_gives_none_warns);
+    tcase_add_test(tests, a_class_named_like_walls_that_is_not_solid_warns);
+    tcase_add_test(tests, unmarked_objects_beside_an_empty_collision_layer_warn);
+    tcase_add_test(tests, a_nameless_layer_is_selected_as_the_report_calls_it);
     tcase_add_test(tests, a_suggested_flag_can_be_pasted_into_a_shell);
     tcase_add_loop_test(tests, an_object_has_the_role_that_it_states, 0, COUNT(object_roles));
     tcase_add_test(tests, solid_false_empties_a_tile_or_a_layer);

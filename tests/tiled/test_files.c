@@ -44,7 +44,6 @@ START_TEST(data_of_the_wrong_length_is_refused) {
                    _i == 0 ? "has 6 tiles" : "more than the 4");
     expect_refusal(write_encoded(3, compression, scratch_text("%.20s", data)),
                    _i == 0 ? "has 15 bytes" : "damaged");
-    expect_refusal(write_encoded(3, compression, ""), "tile layer 'ground'");
 }
 END_TEST
 

@@ -86,7 +86,31 @@ START_TEST(a_missing_tileset_is_tolerated_only_for_decoration) {
 }
 END_TEST
 
+START_TEST(a_missing_template_is_tolerated_only_for_markers) {
+    const char *walls = "{'type':'tilelayer','name':'Collision','width':1,'height':1,'data':[3]}";
+    const char *instance = object_layer("{'template':'gone.tx'},{'name':'spawn'}");
+    load(write_map(TILESET, scratch_text("%s,%s", walls, instance)));
+    ck_assert_str_eq(all_names(), "Collision spawn");
+    expect_note(LEVEL_WARNING, "gone.tx: cannot open it");
+    expect_refusal(write_map(TILESET, instance), "gone.tx: cannot open");
+    const char *solid = object_layer("{'template':'gone.tx'," SOLID "}");
+    expect_refusal(write_map(TILESET, scratch_text("%s,%s", walls, solid)), "gone.tx: cannot open");
+    const char *shaped = "{'tiles':[{'id':0,'objectgroup':{'objects':[{'template':'gone.tx'}]}}]}";
+    expect_refusal(write_map(shaped, walls), "gone.tx: cannot open");
+}
+END_TEST
+
+START_TEST(a_layer_with_empty_data_is_empty) {
+    load(write_xml_map("<layer name='a' width='2' height='1'><data encoding='csv'> </data></layer>"
+                       "<objectgroup name='o'><object name='b' width='1'/></objectgroup>"));
+    ck_assert_str_eq(all_names(), "b");
+    expect_note(LEVEL_WARNING, "'a' has no data, and counts as empty");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_missing_template_is_tolerated_only_for_markers);
+    tcase_add_test(tests, a_layer_with_empty_data_is_empty);
     tcase_add_test(tests, a_stale_gid_is_a_plain_tile);
     tcase_add_test(tests, a_described_tile_past_the_tilecount_keeps_its_shapes);
     tcase_add_test(tests, objects_with_one_id_all_load);
