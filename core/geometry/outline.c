@@ -104,13 +104,13 @@ static cld_status add_anchor(cld__shape_query *query, const cld__posed_shape *po
 
 /* Adds one point of each simple shape, or of a sample of them. Leaves are in Hilbert order, so the
  * sample is evenly spread. */
-static cld_status add_anchors(outline_builder *self, const cld__posed_shape *posed) {
+static cld_status add_anchors(outline_builder *self, const cld__posed_shape *posed,
+                              const cld__shape_bvh *bvh) {
     self->query =
         (cld__shape_query){.limit = INFINITY, .work = self->query.work, .on_shape = add_anchor};
     if (posed->kind != SHAPE_COMPOUND) {
         return cld__query_shape(&self->query, posed);
     }
-    const cld__shape_bvh *bvh = &posed->ext->bvh;
     for (size_t leaf = 0; leaf < bvh->count; leaf += 1 + bvh->count / MAX_SEED_PARTS) {
         CLD_TRY(cld__spend(self->query.work, 3));
         cld__posed_shape part;
@@ -129,7 +129,7 @@ static cld_status seed(outline_builder *self, const cld__posed_shape *posed) {
     if (ext->hull != NULL && !ext->round) {
         CLD_TRY(add_vertices(self, posed, ext->hull->points, ext->hull->count));
     } else if ((ext->hull == NULL || posed->hull_of == NULL) && ext->bvh.count > MAX_PIECE_POINTS) {
-        CLD_TRY(add_anchors(self, posed));
+        CLD_TRY(add_anchors(self, posed, &ext->bvh));
     }
     return self->count >= 2 * self->hull_count ? reduce_to_hull(self) : CLD_OK;
 }
