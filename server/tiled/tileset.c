@@ -246,7 +246,7 @@ static tiled_tileset *read_external(tiled_map *map, const tiled_scope *scope, co
         return tileset;
     }
     map->missing_tileset = map->missing_tileset != NULL ? map->missing_tileset : saved;
-    tileset = read_tileset(map, scope->path, NULL);
+    tileset = read_tileset(map, scope->path, &(cJSON){.type = cJSON_Object});
     if (tileset != NULL) {
         tileset->missing = true;
     }
