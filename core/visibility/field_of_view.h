@@ -13,6 +13,8 @@ typedef struct cld__target {
     uint32_t id;
     cld_body body;
     cld_bounds bounds; /* grown by the query's margin */
+    cld_vec eye;
+    bool holds_eye; /* false for a shape with no area, as a rule */
 } cld__target;
 
 /* Starts as zeroes but for `blockers` and the polygon's `work`. */

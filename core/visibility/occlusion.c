@@ -1,13 +1,14 @@
 #include "core/visibility/occlusion.h"
 
 #include "core/geometry/outline.h"
+#include "core/narrowphase/intersect.h"
 
 /* Ends a broad-phase query that has its answer. */
 #define FINISHED CLD_NOT_FOUND
 
 enum {
     SHADOW_CLEARANCE = 4, /* in skins */
-    FREE_MISSES = 4, /* rays that hide nothing, before an open scene is left to the exact test */
+    FREE_MISSES = 4,      /* rays that decide nothing, before the rest is left to the exact test */
     TESTS_A_STEP = 8,
 };
 
@@ -22,6 +23,7 @@ typedef struct culling {
     cld__shape_query ray;
     const cld__blockers *blockers;
     cld_vec eye;
+    double padding; /* a ray is clear if no blocker is this near it */
     cld__occludee *list;
     size_t count, next; /* the ray is aimed at list[next] */
     uint32_t owner;
@@ -69,21 +71,44 @@ static inline bool is_in_shadow(const shadow *cast, const cld__occludee *box) {
     return inside;
 }
 
-static cld_status try_piece(cld__shape_query *ray, const cld__convex_piece *piece) {
-    culling *job = (culling *)ray;
-    shadow cast;
-    if (!cast_shadow(piece, job->eye, &cast) || !is_in_shadow(&cast, &job->list[job->next])) {
-        return CLD_OK;
-    }
+static cld_status cull_shadow(culling *job, const shadow *cast) {
     size_t tested = job->count - job->next;
     job->count = job->next;
     for (size_t i = job->next; i < job->next + tested; i++) {
-        cld__occludee box = job->list[i];
-        job->list[job->count] = box;
-        job->count += (box.id == job->owner) | !is_in_shadow(&cast, &box);
+        job->list[job->count] = job->list[i];
+        job->count += (job->list[i].id == job->owner) | !is_in_shadow(cast, &job->list[i]);
     }
-    ray->done = true;
-    return cld__spend(ray->work, 1 + tested / TESTS_A_STEP);
+    job->ray.done = true;
+    return cld__spend(job->ray.work, 1 + tested / TESTS_A_STEP);
+}
+
+static cld_status try_piece(cld__shape_query *ray, const cld__convex_piece *piece) {
+    culling *job = (culling *)ray;
+    cld__occludee *target = &job->list[job->next];
+    shadow cast;
+    if (cast_shadow(piece, job->eye, &cast) && is_in_shadow(&cast, target)) {
+        return cull_shadow(job, &cast);
+    }
+    bool near = true;
+    if (target->clear) {
+        cld_vec ends[2] = {job->eye, *target->point};
+        cld__convex_piece line = {ends, 2, 0, bounds_between(ends[0], ends[1]), piece->posed, 0};
+        CLD_TRY(cld__pieces_intersect(piece, &line, job->padding, ray->work, &near, NULL));
+    }
+    target->clear = !near;
+    return CLD_OK;
+}
+
+/* A ray that crosses no edge of a polygon may still be inside it. */
+static cld_status try_shape(cld__shape_query *ray, const cld__posed_shape *posed) {
+    culling *job = (culling *)ray;
+    CLD_TRY(cld__query_pieces(ray, posed));
+    if (!ray->done && job->list[job->next].clear && posed_has_interior(posed)) {
+        bool inside = false;
+        CLD_TRY(cld__interior_contains(posed, job->eye, ray->work, &inside));
+        job->list[job->next].clear = !inside;
+    }
+    return CLD_OK;
 }
 
 static cld_status try_blocker(void *user, const cld__candidate *found) {
@@ -101,26 +126,41 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
     return job->ray.done ? FINISHED : CLD_OK;
 }
 
+/* Sets `ray.done` if the next target was culled. */
+static cld_status cast_ray(culling *job) {
+    cld__occludee *target = &job->list[job->next];
+    target->clear = target->point != NULL;
+    job->ray.by = target->clear ? vec_sub(*target->point, job->eye) : target->center;
+    job->ray.done = false;
+    const cld__time_slice *slice = job->blockers->slice;
+    cld__bvh_query_input query =
+        cld__cast_query(job->ray.box, job->ray.by, cld__slice_origin(slice));
+    cld_status status =
+        cld__slice_query(slice, CLD__SOLIDS, &query, job->ray.work, try_blocker, job);
+    return status == FINISHED ? CLD_OK : status;
+}
+
 cld_status cld__cull_occluded(const cld__blockers *blockers, cld_vec eye, cld__occludee *list,
                               size_t *count) {
-    culling job = {.ray = {.box = bounds_at(eye),
+    double padding = 2 * cld__path_padding(&(cld__path){.from = eye});
+    culling job = {.ray = {.box = bounds_grow(bounds_at(eye), padding),
                            .moving = true,
                            .limit = 1,
                            .work = blockers->work,
+                           .on_shape = try_shape,
                            .on_piece = try_piece},
                    .blockers = blockers,
                    .eye = eye,
+                   .padding = padding,
                    .list = list,
                    .count = *count};
-    /* `next` counts the misses, and each target culled pays for one more. */
-    while (job.next < job.count && job.next < FREE_MISSES + *count - job.count) {
-        job.ray.by = list[job.next].center;
-        job.ray.done = false;
-        cld__bvh_query_input query =
-            cld__cast_query(job.ray.box, job.ray.by, cld__slice_origin(blockers->slice));
-        cld_status status = cld__slice_query(blockers->slice, CLD__SOLIDS, &query, blockers->work,
-                                             try_blocker, &job);
-        CLD_TRY(status == FINISHED ? CLD_OK : status);
+    /* Each target that is decided pays for one more ray that decides nothing. */
+    for (size_t clear = 0; job.next < job.count;) {
+        if (job.next - clear >= FREE_MISSES + clear + *count - job.count) {
+            break;
+        }
+        CLD_TRY(cast_ray(&job));
+        clear += !job.ray.done && list[job.next].clear;
         job.next += !job.ray.done;
     }
     *count = job.count;

@@ -158,15 +158,15 @@ static cld_status clip_to_span(const cld__visibility_polygon *polygon, const cld
                                cld__arcs *nearer) {
     const cld__feature *boundary = &polygon->features[span->feature];
     arc = (cld__arc){max_d(arc.from, span[0].from), min_d(arc.to, span[1].from)};
+    /* A target doesn't hide itself. */
+    if (clearance != 0 && boundary->kind != FEATURE_RANGE && boundary->owner == feature->owner) {
+        return cld__arcs_add(nearer, arc, polygon->work);
+    }
     if (clearance >= 0 && span->far_squared < feature->near_squared) {
         return cld__spend(polygon->work, 1);
     }
     if (clearance == 0 || boundary->kind == FEATURE_RANGE) {
         return add_nearer_parts(feature, boundary, arc, polygon->work, nearer);
-    }
-    /* A target doesn't hide itself. */
-    if (boundary->owner == feature->owner) {
-        return cld__arcs_add(nearer, arc, polygon->work);
     }
     double offset = copysign(max_d(fabs(clearance), boundary->skin), clearance);
     cld__feature moved = cld__feature_offset(boundary, offset);

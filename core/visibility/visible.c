@@ -88,10 +88,14 @@ static cld_status add_target(void *user, const cld__candidate *candidate) {
         return CLD_NO_MEMORY;
     }
     job->targets = targets;
-    cld_body body = cld__slice_body(&job->slice, candidate);
-    cld_bounds bounds = bounds_grow(cld_body_bounds(&body), job->query->margin);
-    targets[job->target_count++] =
-        (cld__target){cld__candidate_name(candidate), candidate->id, body, bounds};
+    cld__target *target = &targets[job->target_count++];
+    *target = (cld__target){cld__candidate_name(candidate), candidate->id,
+                            cld__slice_body(&job->slice, candidate)};
+    target->bounds = bounds_grow(cld_body_bounds(&target->body), job->query->margin);
+    CLD_TRY(cld__eye(&target->body, NULL, job->work, &target->eye));
+    if (vec_in_range(target->eye)) {
+        CLD_TRY(cld_point_in(&target->body, target->eye, 0, job->work, &target->holds_eye));
+    }
     return cld__spend(job->work, SORT_STEPS + 2 * cld__halvings(job->target_count));
 }
 
@@ -119,27 +123,59 @@ static cld_status find_viewers_and_targets(visibility_job *job) {
     return CLD_OK;
 }
 
-/* Lists the targets in range of a point that the viewer has yet to see, and may see from there. */
-static cld_status list_candidates(visibility_job *job, const viewer *who, cld_vec eye,
-                                  size_t *count) {
-    cld_bounds range = bounds_cover(bounds_at(eye), reach_of(job->query));
-    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
-    *count = 0;
+static bool is_in_sector(const visibility_job *job, const viewer *who, cld_vec offset) {
+    double square = vec_dot(offset, offset), within = job->query->within;
+    if (square == 0 || square >= within * within) {
+        return false;
+    }
+    cld__arc arc = who->directions;
+    double angle = pseudo_angle(offset);
+    return arc.from <= arc.to ? angle >= arc.from && angle <= arc.to
+                              : angle >= arc.from || angle <= arc.to;
+}
+
+/* Lists the targets in range of a point that the viewer has yet to see. */
+static size_t list_candidates(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
+    double reach = reach_of(job->query) * (1 + POSE_ROUNDING);
+    size_t count = 0;
     for (uint32_t i = 0; i < job->target_count; i++) {
         const cld__target *target = &job->targets[i];
-        job->candidates[*count] = (cld__occludee){vec_sub(bounds_center(target->bounds), eye),
-                                                  bounds_half(target->bounds), target->id, i};
-        *count += job->sightings[i].name == NULL && target->id != who->id &&
-                  bounds_overlap(target->bounds, range);
+        cld_vec gap = {max_d(max_d(target->bounds.min.x - eye.x, eye.x - target->bounds.max.x), 0),
+                       max_d(max_d(target->bounds.min.y - eye.y, eye.y - target->bounds.max.y), 0)};
+        if (vec_dot(gap, gap) <= reach * reach && job->sightings[i].name == NULL &&
+            target->id != who->id) {
+            bool aims =
+                !measure && target->holds_eye && is_in_sector(job, who, vec_sub(target->eye, eye));
+            job->candidates[count++] = (cld__occludee){vec_sub(bounds_center(target->bounds), eye),
+                                                       bounds_half(target->bounds),
+                                                       aims ? &target->eye : NULL, target->id, i};
+        }
     }
-    return cld__cull_occluded(&job->fov.blockers, eye, job->candidates, count);
+    return count;
+}
+
+/* Leaves in the candidates those that one ray each doesn't decide. */
+static cld_status filter_targets(visibility_job *job, const viewer *who, cld_vec eye, bool measure,
+                                 size_t *undecided) {
+    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
+    size_t count = list_candidates(job, who, eye, measure);
+    CLD_TRY(cld__cull_occluded(&job->fov.blockers, eye, job->candidates, &count));
+    *undecided = 0;
+    for (const cld__occludee *next = job->candidates; next < job->candidates + count; next++) {
+        if (next->clear) {
+            job->sightings[next->index].name = job->targets[next->index].name;
+        } else {
+            job->candidates[(*undecided)++] = *next;
+        }
+    }
+    return CLD_OK;
 }
 
 static cld_status look_from(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
     const cld_visibility *query = job->query;
     cld__fov *fov = &job->fov;
     size_t count = 0;
-    CLD_TRY(list_candidates(job, who, eye, &count));
+    CLD_TRY(filter_targets(job, who, eye, measure, &count));
     if (count == 0) {
         return CLD_OK;
     }

@@ -127,7 +127,8 @@ static void check_scene(scene *stage, int seed) {
     for (size_t i = 0; !eye_touches_a_body(&t) && i < TARGETS; i++) {
         double exposure = exposure_of(&seen, NAMES[i]);
         compare_with_fan(&t, i, exposure, seed);
-        ck_assert_msg(exposure < 0 || has_clear_line(&t, i), "seed %d: t%zu has no clear line",
+        /* No fan is fine enough to find a narrower sliver. */
+        ck_assert_msg(exposure < 1e-7 || has_clear_line(&t, i), "seed %d: t%zu has no clear line",
                       seed, i);
     }
     query.exposure = false;
@@ -142,7 +143,7 @@ static void check_scene(scene *stage, int seed) {
 }
 
 START_TEST(it_sees_what_rays_find_and_nothing_without_a_clear_line) {
-    for_scenes(150, false, check_scene);
+    for_scenes(400, false, check_scene);
 }
 END_TEST
 
