@@ -1,5 +1,4 @@
 /* What recording adds to the cost of a match, and how long a restart pauses it. */
-#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -39,9 +38,7 @@ static double play_a_second(league *all, series *loop, series *process) {
 /* From SIGTERM until every match has had its next frame answered, with the hits that it had. */
 static double restart_league(const options *run, league *all) {
     double start = wall_seconds();
-    collide_close(all->daemon.control);
-    must(kill(all->daemon.pid, SIGTERM) == 0 && exits_cleanly(all->daemon.pid, NULL), "stopping");
-    all->daemon = start_collided(run, NULL);
+    restart_collided(run, &all->daemon);
     reconnect_league(all);
     play_unpaced(all, 0, all->count, 1);
     return wall_seconds() - start;

@@ -35,13 +35,17 @@ bool exits_cleanly(pid_t child, struct rusage *usage) {
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
 }
 
+static void become_program(const options *run, const char *const *arguments) {
+    int log = open(text_of("%s/log", run->folder), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    must(log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0, "log");
+    execvp(arguments[0], (char *const *)arguments);
+    must(false, arguments[0]);
+}
+
 pid_t start_program(const options *run, const char *const *arguments) {
     pid_t child = fork_on_core(run->server_core);
     if (child == 0) {
-        int log = open(text_of("%s/log", run->folder), O_WRONLY | O_CREAT | O_TRUNC, 0600);
-        must(log >= 0 && dup2(log, STDOUT_FILENO) >= 0 && dup2(log, STDERR_FILENO) >= 0, "log");
-        execvp(arguments[0], (char *const *)arguments);
-        must(false, arguments[0]);
+        become_program(run, arguments);
     }
     return child;
 }
@@ -67,15 +71,22 @@ static int tcp_socket(void) {
     return made;
 }
 
-/* Redis cannot choose a port by itself. */
-static int free_port(void) {
-    int holder = tcp_socket();
+static int bound_socket(int *port) {
+    int made = tcp_socket();
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
-    must(bind(holder, (struct sockaddr *)&address, size) == 0 &&
-             getsockname(holder, (struct sockaddr *)&address, &size) == 0 && close(holder) == 0,
+    must(bind(made, (struct sockaddr *)&address, size) == 0 &&
+             getsockname(made, (struct sockaddr *)&address, &size) == 0,
          "choosing a port");
-    return ntohs(address.sin_port);
+    *port = ntohs(address.sin_port);
+    return made;
+}
+
+/* Redis cannot choose a port by itself. */
+static int free_port(void) {
+    int port = 0;
+    must(close(bound_socket(&port)) == 0, "close");
+    return port;
 }
 
 static int try_connect(int port) {
@@ -100,10 +111,14 @@ static void await_server(const options *run, const server *starting, const char 
     close(connection);
 }
 
-server start_collided(const options *run, const char *worlds) {
-    server daemon = {.port = free_port()};
-    char *address = text_of("127.0.0.1:%d", daemon.port);
-    const char *arguments[10] = {run->daemon, "--listen", address}, **next = arguments + 3;
+/* Passes the listening socket as systemd does. */
+static void activate(const options *run, server *daemon, const char *worlds) {
+    enum { FIRST_PASSED_FD = 3 };
+    daemon->pid = fork_on_core(run->server_core);
+    if (daemon->pid != 0) {
+        return;
+    }
+    const char *arguments[6] = {run->daemon}, **next = arguments + 1;
     if (worlds) {
         *next++ = "--worlds";
         *next++ = worlds;
@@ -112,14 +127,40 @@ server start_collided(const options *run, const char *worlds) {
         *next++ = text_of("--state=%s", run->storage);
         *next++ = text_of("--record=%s/recordings", run->storage);
     }
-    daemon.pid = start_program(run, arguments);
-    await_server(run, &daemon, run->daemon);
-    daemon.control =
+    must(dup2(daemon->listener, FIRST_PASSED_FD) >= 0 && fcntl(FIRST_PASSED_FD, F_SETFD, 0) == 0 &&
+             setenv("LISTEN_FDS", "1", 1) == 0 &&
+             setenv("LISTEN_PID", text_of("%d", getpid()), 1) == 0,
+         "passing the socket");
+    become_program(run, arguments);
+}
+
+static void open_control(const options *run, server *daemon) {
+    char *address = text_of("127.0.0.1:%d", daemon->port);
+    daemon->control =
         collide_open(&(collide_options){.address = address, .timeout_ms = PATIENCE_SECONDS * 1000});
-    must(daemon.control != NULL, "collide_open");
-    must_succeed(collide_call(daemon.control, "{'op':'ping'}"));
+    must(daemon->control != NULL, "collide_open");
+    collide_value *reply = collide_call(daemon->control, "{'op':'ping'}");
+    if (!collide_ok(reply)) {
+        die_with_log(run, run->daemon);
+    }
+    collide_free(reply);
     free(address);
+}
+
+server start_collided(const options *run, const char *worlds) {
+    server daemon = {0};
+    daemon.listener = bound_socket(&daemon.port);
+    must(listen(daemon.listener, SOMAXCONN) == 0, "listen");
+    activate(run, &daemon, worlds);
+    open_control(run, &daemon);
     return daemon;
+}
+
+void restart_collided(const options *run, server *daemon) {
+    collide_close(daemon->control);
+    must(kill(daemon->pid, SIGTERM) == 0 && exits_cleanly(daemon->pid, NULL), "stopping");
+    activate(run, daemon, NULL);
+    open_control(run, daemon);
 }
 
 server start_redis(const options *run) {
@@ -177,7 +218,10 @@ server start_constant(const options *run) {
 }
 
 void stop_server(server *running) {
-    collide_close(running->control);
+    if (running->control != NULL) {
+        collide_close(running->control);
+        close(running->listener);
+    }
     must(kill(running->pid, SIGKILL) == 0 && waitpid(running->pid, NULL, 0) > 0, "stopping");
 }
 

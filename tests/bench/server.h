@@ -10,7 +10,9 @@
 typedef struct server {
     pid_t pid;
     int port;
-    collide_client *control; /* for collided alone */
+    /* For collided alone, which is started by socket activation: */
+    int listener;
+    collide_client *control;
 } server;
 
 pid_t fork_on_core(int core);
@@ -22,6 +24,8 @@ void die_with_log(const options *run, const char *program) __attribute__((noretu
 
 /* `worlds` is a folder of levels, or NULL. */
 server start_collided(const options *run, const char *worlds);
+/* Stops it with SIGTERM, and starts it again on the same socket, with no `worlds`. */
+void restart_collided(const options *run, server *daemon);
 server start_redis(const options *run);
 /* A libuv server that answers each read with CONSTANT_REPLY, without looking at it. */
 #define CONSTANT_REPLY "{\"ok\":true,\"inside\":true}\n"
