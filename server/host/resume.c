@@ -135,7 +135,7 @@ static bool restore_match(resumer *self, const recording_name *name, recording_r
 
 static bool resume_file(resumer *self, recording_name *name, const char *path, error_info *err) {
     recording_reader reader;
-    bool opened = reader_open(&reader, path, CHECK_LABELS, err);
+    bool opened = reader_open(&reader, path, CHECK_END, err);
     bool is_taken = opened && registry_find(self->host, reader.info.world) != NULL;
     if (is_taken) {
         log_warning("the recording %s is closed and not restored: there is a world \"%s\" already",

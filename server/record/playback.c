@@ -71,21 +71,6 @@ bool playback_read_level(recording_reader *reader, const cld_world_options *opti
     return read;
 }
 
-/* The last keyframe from which the world has all of its history at that tick, or else the level. */
-static size_t find_keyframe(const recording_reader *reader, uint64_t round, int64_t tick,
-                            uint32_t history) {
-    size_t chunk = reader->chunk_count - 1;
-    for (; chunk > LEVEL_CHUNK; chunk--) {
-        const chunk_label *label = &reader->chunks[chunk].label;
-        if (label->kind == CHUNK_KEYFRAME &&
-            (label->end.round < round ||
-             (label->end.round == round && label->end.tick <= tick - history))) {
-            break;
-        }
-    }
-    return chunk;
-}
-
 static bool restart(playback *self, size_t keyframe, uint32_t history, error_info *err) {
     cld_world_destroy(self->world);
     self->options.history = history;
@@ -135,7 +120,7 @@ static bool step(playback *self, error_info *err) {
 /* Goes on from the present position where that gives the same world as the keyframe, no slower. */
 static bool prepare(playback *self, uint64_t round, int64_t tick, uint32_t history, bool passed,
                     error_info *err) {
-    size_t keyframe = find_keyframe(self->reader, round, tick, history);
+    size_t keyframe = reader_find_keyframe(self->reader, round, tick, history);
     bool continues = self->world != NULL && !passed && self->options.history == history &&
                      self->keyframe <= keyframe &&
                      self->position.changes >= self->reader->chunks[keyframe].label.end.changes;

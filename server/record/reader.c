@@ -9,6 +9,8 @@
 
 /* How much of the file after an invalid chunk is examined, to tell a torn tail from damage. */
 enum { MAX_TAIL = 64 << 20 };
+/* How much of a file's end a restart indexes, unless the keyframe that it needs is earlier. */
+enum { END_WINDOW = 2 << 20 };
 
 static bool fail_read(const recording_reader *reader, error_info *err) {
     return FAIL(err, ERROR_STORAGE, "cannot read the recording %s: %s", reader->path,
@@ -89,6 +91,9 @@ static bool same_clock(const match_position *a, const match_position *b) {
 /* Whether a chunk can follow those in the index. Seeking relies on labels that only rise. */
 static bool label_follows(const recording_reader *reader, const chunk_label *label) {
     size_t count = reader->chunk_count;
+    if (reader->has_gap && count == AFTER_GAP_CHUNK) {
+        return true;
+    }
     const match_position *end = &label->end;
     match_position start = count > 0 ? reader_last_label(reader).end : (match_position){0};
     bool same_world = end->changes == start.changes && same_clock(end, &start);
@@ -142,8 +147,8 @@ static bool read_entry(recording_reader *reader, uint64_t room, reader_check che
 }
 
 static bool extend_index(recording_reader *reader, uint64_t file_size, reader_check check,
-                         error_info *err) {
-    while (reader->size < file_size) {
+                         size_t max_count, error_info *err) {
+    while (reader->size < file_size && reader->chunk_count < max_count) {
         chunk_entry entry;
         if (!read_entry(reader, file_size - reader->size, check, &entry, err)) {
             return false;
@@ -162,18 +167,67 @@ static bool extend_index(recording_reader *reader, uint64_t file_size, reader_ch
     return true;
 }
 
-/* A crash can have torn only the last chunk, so that one is verified whatever the `check`. */
-static bool build_index(recording_reader *reader, uint64_t file_size, reader_check check,
-                        error_info *err) {
-    if (!extend_index(reader, file_size, check, err)) {
+static void shorten_index(recording_reader *reader, size_t count) {
+    reader->size = reader->chunks[count - 1].offset + reader->chunks[count - 1].size;
+    reader->chunk_count = count;
+    buffer_rewind(&reader->index, count * sizeof(chunk_entry));
+}
+
+size_t reader_find_keyframe(const recording_reader *reader, uint64_t round, int64_t tick,
+                            uint32_t history) {
+    size_t chunk = reader->chunk_count - 1;
+    for (; chunk > LEVEL_CHUNK; chunk--) {
+        const chunk_label *label = &reader->chunks[chunk].label;
+        if (label->kind == CHUNK_KEYFRAME &&
+            (label->end.round < round ||
+             (label->end.round == round && label->end.tick <= tick - history))) {
+            break;
+        }
+    }
+    return chunk;
+}
+
+/* Skips to the first chunk that begins after `offset`, if there is one. */
+static bool skip_past(recording_reader *reader, uint64_t offset, uint64_t file_size,
+                      error_info *err) {
+    enum { STEP = 16 << 10, READ_SIZE = STEP + COMMIT_OVERHEAD };
+    for (; !reader->has_gap && offset < file_size; offset += STEP) {
+        byte_span bytes;
+        uint64_t room = file_size - offset;
+        if (!read_span(reader, offset, room < READ_SIZE ? room : READ_SIZE, &bytes, err)) {
+            return false;
+        }
+        size_t found = commit_find(bytes, offset);
+        reader->has_gap = found != 0;
+        reader->size = reader->has_gap ? offset + found : reader->size;
+    }
+    return true;
+}
+
+/* Indexes the chunks in the file's last `window` bytes, by their labels. A crash can have torn only
+ * the last one, so that one is verified. */
+static bool index_window(recording_reader *reader, uint64_t file_size, uint64_t window,
+                         error_info *err) {
+    shorten_index(reader, LEVEL_CHUNK + 1);
+    reader->has_gap = false;
+    bool skips = file_size - reader->size > window;
+    if ((skips && !skip_past(reader, file_size - window, file_size, err)) ||
+        !extend_index(reader, file_size, CHECK_END, SIZE_MAX, err)) {
         return false;
     }
-    if (check == CHECK_EVERYTHING || reader->chunk_count == 0) {
-        return true;
+    shorten_index(reader, reader->chunk_count - 1);
+    return extend_index(reader, file_size, CHECK_EVERYTHING, SIZE_MAX, err);
+}
+
+static bool index_end(recording_reader *reader, uint64_t file_size, error_info *err) {
+    for (uint64_t window = END_WINDOW; index_window(reader, file_size, window, err); window *= 4) {
+        match_position end = reader_last_label(reader).end;
+        if (!reader->has_gap || reader_find_keyframe(reader, end.round, end.tick,
+                                                     reader->info.history) > AFTER_GAP_CHUNK) {
+            return true;
+        }
     }
-    reader->size = reader->chunks[--reader->chunk_count].offset;
-    reader->index.length -= sizeof(chunk_entry);
-    return extend_index(reader, file_size, CHECK_EVERYTHING, err);
+    return false;
 }
 
 static bool check_tail(recording_reader *reader, uint64_t file_size, error_info *err) {
@@ -204,6 +258,17 @@ static bool read_info(recording_reader *reader, error_info *err) {
     return read;
 }
 
+static bool build_index(recording_reader *reader, uint64_t file_size, reader_check check,
+                        error_info *err) {
+    if (!extend_index(reader, file_size, check, LEVEL_CHUNK + 1, err)) {
+        return false;
+    }
+    return reader->chunk_count <= LEVEL_CHUNK ||
+           (read_info(reader, err) &&
+            (check == CHECK_END ? index_end(reader, file_size, err)
+                                : extend_index(reader, file_size, check, SIZE_MAX, err)));
+}
+
 bool reader_open(recording_reader *reader, const char *path, reader_check check, error_info *err) {
     *reader = (recording_reader){.fd = -1, .context = ZSTD_createDCtx()};
     reader->path = arena_copy(&reader->memory, path, strlen(path));
@@ -220,7 +285,7 @@ bool reader_open(recording_reader *reader, const char *path, reader_check check,
     }
     uint64_t size = (uint64_t)about.st_size;
     return check_header(reader, size, err) && build_index(reader, size, check, err) &&
-           check_tail(reader, size, err) && read_info(reader, err);
+           check_tail(reader, size, err);
 }
 
 void reader_close(recording_reader *reader) {

@@ -9,14 +9,16 @@ typedef struct chunk_entry {
     uint64_t offset, size; /* of the whole commit */
 } chunk_entry;
 
-/* The indexes of the two chunks that every recording begins with. */
-enum { INFO_CHUNK, LEVEL_CHUNK };
+/* The indexes of the two chunks that every recording begins with. Where the index has a gap, the
+ * next entry only says where the match stood, and its content is never read. */
+enum { INFO_CHUNK, LEVEL_CHUNK, AFTER_GAP_CHUNK };
 
 typedef struct recording_reader {
     const char *path;
     match_info info;
     chunk_entry *chunks;
     size_t chunk_count;
+    bool has_gap;       /* the index leaves out chunks that follow the level */
     uint64_t size;      /* up to the end of the last whole chunk */
     uint64_t torn_size; /* of what follows that */
 
@@ -27,7 +29,9 @@ typedef struct recording_reader {
 } recording_reader;
 
 typedef enum reader_check {
-    CHECK_LABELS, /* checksums are verified as chunks are read, so a long match opens quickly */
+    /* Indexes only what it takes to restore the end of the match, and verifies checksums as chunks
+     * are read, so a long match opens as quickly as a short one. */
+    CHECK_END,
     CHECK_EVERYTHING,
 } reader_check;
 
@@ -35,6 +39,10 @@ typedef enum reader_check {
  * and sees nothing that is appended later. */
 bool reader_open(recording_reader *reader, const char *path, reader_check check, error_info *err);
 void reader_close(recording_reader *reader);
+
+/* The last keyframe from which the world has all of its history at that tick, or else the level. */
+size_t reader_find_keyframe(const recording_reader *reader, uint64_t round, int64_t tick,
+                            uint32_t history);
 
 /* The chunk's zstd frame, valid until the next read. */
 bool reader_load_frame(recording_reader *reader, size_t chunk, byte_span *frame, error_info *err);

@@ -99,9 +99,10 @@ bool shots_parse(const shot_reader *shots, const recorded_shot *shot, arena *mem
 bool shots_read_recent(recording_reader *file, recent_shots *recent, error_info *err) {
     enum { TYPICAL_SHOT_SIZE = 256 };
     shot_reader shots = {.file = file};
-    uint64_t last = reader_last_label(file).end.shots,
-             wanted = RECENT_BLOCK_SIZE / TYPICAL_SHOT_SIZE;
-    recent->total = last > wanted ? last - wanted : 0;
+    uint64_t skipped = file->has_gap ? file->chunks[AFTER_GAP_CHUNK].label.end.shots : 0;
+    uint64_t last = reader_last_label(file).end.shots;
+    uint64_t wanted = RECENT_BLOCK_SIZE / TYPICAL_SHOT_SIZE;
+    recent->total = last - skipped > wanted ? last - wanted : skipped;
     recent_shots_clear(recent);
     bool read = true;
     while (read && recent->total < last) {

@@ -146,14 +146,14 @@ uint64_t commit_length(const char header[COMMIT_HEADER_SIZE], uint64_t offset) {
     return valid ? get_integer(header, 8) : 0;
 }
 
-static bool has_later_commit(byte_span rest, uint64_t offset) {
+size_t commit_find(byte_span rest, uint64_t offset) {
     for (size_t at = 1; at + COMMIT_OVERHEAD <= rest.length; at++) {
         /* A real length's top byte is 0; testing it first is fast and avoids false matches. */
         if (rest.bytes[at + 7] == 0 && commit_length(rest.bytes + at, offset + at) != 0) {
-            return true;
+            return at;
         }
     }
-    return false;
+    return 0;
 }
 
 static bool records_match(const char *header, size_t length) {
@@ -172,7 +172,7 @@ static decode_result classify_bad_header(byte_span rest, uint64_t offset) {
     const char *header = rest.bytes;
     size_t size = rest.length;
     size_t length = size - COMMIT_OVERHEAD;
-    if (has_later_commit(rest, offset)) {
+    if (commit_find(rest, offset) != 0) {
         return DECODE_DAMAGED;
     }
     bool described = get_integer(header, 8) == length || records_match(header, length);

@@ -60,6 +60,10 @@ decode_result commit_check(byte_span rest, uint64_t offset, byte_span *records);
 /* The length of the records of the commit at `offset`, or 0 if its header is not valid there. */
 uint64_t commit_length(const char header[COMMIT_HEADER_SIZE], uint64_t offset);
 
+/* Where in `rest`, after its first byte, the first valid commit header is; or 0 if there is none.
+ */
+size_t commit_find(byte_span rest, uint64_t offset);
+
 /* Takes the first record off `records`, which must not be empty; its strings point into them. */
 bool record_decode(byte_span *records, record *change);
 

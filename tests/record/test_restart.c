@@ -10,6 +10,7 @@
 #include "tests/record/match.h"
 #include "tests/support/failing_malloc.h"
 #include "tests/support/files.h"
+#include "tests/support/random.h"
 
 #define STATS "{\"op\":\"stats\"}"
 #define WORLDS "{\"op\":\"worlds\"}"
@@ -41,7 +42,7 @@ static void await_written(int frame) {
         recording_reader reader;
         error_info err;
         if (path != NULL) {
-            written = reader_open(&reader, path, CHECK_LABELS, &err) &&
+            written = reader_open(&reader, path, CHECK_END, &err) &&
                       reader_last_label(&reader).end.shots == (uint64_t)frame * SHOTS_A_FRAME;
             reader_close(&reader);
         }
@@ -179,6 +180,53 @@ START_TEST(a_damaged_recording_is_named_and_set_aside_and_the_others_go_on) {
               find_recording("*-oldest.rec"));
 }
 
+/* Poses in full precision, which make a long file of few ticks. */
+static void play_crowd(local_service *local, int count, int ticks) {
+    rng random = {5};
+    for (int i = 0; i < count; i++) {
+        ask(local, "{\"op\":\"put\",\"world\":\"m\",\"name\":\"%d\",\"collider\":{\"radius\":1}}",
+            i);
+    }
+    for (int tick = 1; tick <= ticks; tick++) {
+        buffer line = {0};
+        buffer_printf(&line, "{\"op\":\"tick\",\"world\":\"m\",\"tick\":%d,\"poses\":{", tick);
+        for (int i = 0; i < count; i++) {
+            double x = rng_real(&random, -99, 99), y = rng_real(&random, -99, 99);
+            buffer_printf(&line, "\"%d\":[%.17g,%.17g,%.17g]%s", i, x, y, x / 7,
+                          i + 1 < count ? "," : "}}");
+        }
+        assert_has(local_ask(local, buffer_text(&line)), REPLY_OK);
+        buffer_free(&line);
+        local_ask(local, "{\"op\":\"shoot\",\"world\":\"m\",\"from\":[0,0],\"to\":[9,9]}");
+    }
+}
+
+/* Damage near the start shows that it is never read. The longer history needs a wider window. */
+START_TEST(a_start_reads_only_the_end_of_a_long_match) {
+    enum { TICKS = 400, DAMAGE_AT = 40000 };
+    int history = _i == 0 ? 8 : 150;
+    local_service local;
+    must_open(&local, match_settings(true));
+    ask(&local, "{\"op\":\"world-create\",\"world\":\"m\",\"history\":%d,\"record\":true}",
+        history);
+    play_crowd(&local, 1000, TICKS);
+    const char *oldest = describe_world(&local, "m", TICKS - history + 1);
+    const char *question = "{\"op\":\"verdicts\",\"world\":\"m\",\"before\":999,\"limit\":50}";
+    const char *verdicts = ask(&local, "%s", question);
+    local_close(&local);
+    const char *folder = scratch_path("recordings"), *path = find_recording("*.open");
+    buffer file = files_read(folder, strrchr(path, '/') + 1);
+    memset(file.bytes + DAMAGE_AT, 0, 300000);
+    files_write(folder, strrchr(path, '/') + 1, file.bytes, file.length);
+    buffer_free(&file);
+
+    must_open(&local, match_settings(true));
+    ck_assert(strcmp(describe_world(&local, "m", TICKS - history + 1), oldest) == 0);
+    ck_assert(strcmp(ask(&local, "%s", question), verdicts) == 0);
+    local_close(&local);
+    ck_assert_int_eq(daemon_run(ARGS("--check", "--replay", path), NULL), 1);
+}
+
 static void limit_file_size(void) {
     if (setrlimit(RLIMIT_FSIZE, &(struct rlimit){40000, 40000}) != 0) {
         abort();
@@ -301,6 +349,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, costly_requests_are_recorded_from_their_workers);
     tcase_add_test(tests, a_torn_tail_is_cut_and_the_recording_goes_on);
     tcase_add_test(tests, a_damaged_recording_is_named_and_set_aside_and_the_others_go_on);
+    tcase_add_loop_test(tests, a_start_reads_only_the_end_of_a_long_match, 0, 2);
     tcase_add_test(tests, on_a_full_disk_the_match_goes_on_and_its_recording_stops);
     tcase_add_test(tests, record_max_deletes_only_the_oldest_finished_recordings);
     tcase_add_test(tests, a_name_is_never_a_path);

@@ -271,8 +271,11 @@ START_TEST(the_documented_backup_of_a_running_daemon_starts) {
     DO("{'op':'delete','name':'door'}");
     file_path copy = path_join(folder.text, "copy");
     file_path lock = path_join(state.text, "backup.lock");
+    files_empty_folder(copy.text);
     test_daemon backup =
-        daemon_spawn(ARGS("flock", lock.text, "cp", "-a", state.text, copy.text), NULL);
+        daemon_spawn(ARGS("flock", lock.text, "find", state.text, "-maxdepth", "1", "-type", "f",
+                          "-exec", "cp", "-a", "-t", copy.text, "{}", "+"),
+                     NULL);
     ck_assert_int_eq(daemon_wait(&backup, NULL), 0);
     DO("{'op':'delete','name':'wall'}");
     stop();
