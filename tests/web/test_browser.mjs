@@ -12,10 +12,12 @@ import { scratchFolder, startDaemon, startWeb, tokenFile } from "./programs.mjs"
 
 const CHROMIUM = execSync("command -v chromium", { encoding: "utf8" }).trim();
 const MARKUP = "<img src=x>";
-const [GOOD, WARN, WHITE] = [
+const [GOOD, WARN, BAD, WHITE, PLAYER] = [
   [86, 214, 138],
   [255, 180, 84],
+  [255, 123, 114],
   [227, 233, 242],
+  [90, 169, 255],
 ];
 
 async function openPage(context, url) {
@@ -168,6 +170,59 @@ test("a live match is followed, inspected and shot at", async (t) => {
   assert.deepEqual(faults, []);
 });
 
+test("each kind of refusal is drawn as its shooter saw it", async (t) => {
+  const daemon = await startDaemon(t, ["--record", scratchFolder(t)]);
+  await playMatch(daemon, 30);
+  const client = await collided.connect({ address: daemon.address, world: "match" });
+  const shot = { op: "validate-hit", shooter: "ann", target: "bob", from: [0, 0], to: [40, 0] };
+  const call = ({ op, ...fields }) => client.call(op, fields);
+  await call({ op: "tick", tick: 31, poses: { ann: [-6, 0] } });
+  await call({ ...shot, from: [-6, 0], at: 5, range: 16 });
+  await call({ ...shot, at: 6, max_rewind: 2 });
+  await call({ ...shot, shooter: null });
+  const { page, faults } = await openPage(t, (await startWeb(t, daemon)).address);
+  await assertSays(page, "#verdicts", /too-old/);
+
+  await page.keyboard.press("j");
+  await assertSays(page, "#details", /miss somebody → bob/);
+  await page.keyboard.press("j");
+  await assertSays(page, "#now", /^tick 6$/);
+  await page.keyboard.press("j");
+  await assertSays(page, "#details", /range of 16/);
+  await assertDrawn(page, [8, 0], BAD);
+  await assertDrawn(page, [10, 0], BAD);
+  assert.ok(!(await isDrawn(page, [14, 0], BAD)), "the ray is solid beyond its range");
+  assert.ok(!(await isDrawn(page, [0, 1], PLAYER)), "ann is drawn where she no longer was");
+
+  await page.keyboard.press("l");
+  await assertSays(page, "#details", /^Click a collider/);
+  await assertSays(page, "#now", /^tick 31$/);
+  await page.locator("#view").click({ position: await pixelOf(page, [20, 25]) });
+  await assertSays(page, "#details", /^bob/);
+  await call({ op: "update", name: "bob", data: "wounded" });
+  await assertSays(page, "#details", /wounded/);
+
+  await call({ op: "world-drop", world: "match" });
+  await playMatch(daemon, 8);
+  await assertSays(page, "#verdicts", /^8\s+ann → bob\s+hit$/);
+  await client.close();
+  assert.deepEqual(faults, []);
+});
+
+test("a filter searches past pages that have no match", async (t) => {
+  const daemon = await startDaemon(t, ["--record", scratchFolder(t), "--max-work", "5000"]);
+  await playMatch(daemon, 8);
+  const client = await collided.connect({ address: daemon.address, world: "match" });
+  for (let i = 0; i < 600; i++) {
+    await client.call("validate-hit", { target: "bob", from: [0, 50], to: [1, 50] });
+  }
+  await client.close();
+  const { page } = await openPage(t, (await startWeb(t, daemon)).address);
+  await assertSays(page, "#verdicts", /miss/);
+  await page.getByLabel("Shooter").fill("ann");
+  await assertSays(page, "#verdicts", /^8\s+ann → bob\s+hit$/);
+});
+
 test("the page says which token is wrong", async (t) => {
   const daemon = await startDaemon(t, ["--token-file", tokenFile(t, "the-token-of-the-daemon")]);
   const own = ["--web-token-file", tokenFile(t, "watcher")];
@@ -175,10 +230,10 @@ test("the page says which token is wrong", async (t) => {
   const { page, faults } = await openPage(t, web.address);
   await assertSays(page, "#notice", /Sign in/);
   for (const [token, notice] of [
-    ["a guess", /That token is wrong/],
+    ["догадка", /That token is wrong/],
     ["watcher", /The daemon refuses the inspector's token/],
   ]) {
-    await page.getByLabel("Token").fill(token);
+    await page.keyboard.insertText(token);
     await page.keyboard.press("Enter");
     await assertSays(page, "#notice", notice);
   }

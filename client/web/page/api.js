@@ -25,9 +25,11 @@ export class RequestError extends Error {
  */
 export async function ask(op, fields) {
   const token = sessionStorage.getItem("token");
+  // A header's characters stand for bytes.
+  const bytes = String.fromCharCode(...new TextEncoder().encode(token ?? ""));
   const reply = await fetch("api", {
     method: "POST",
-    headers: token === null ? {} : { Authorization: `Bearer ${token}` },
+    headers: token === null ? {} : { Authorization: `Bearer ${bytes}` },
     body: JSON.stringify({ op, ...fields }),
   })
     .then((response) => response.json())

@@ -36,7 +36,7 @@ const KEYS = {
   arrowright: ({ playback }, { shiftKey }) => playback.step(shiftKey ? 10 : 1),
   home: ({ playback }) => playback.seek(playback.first),
   end: ({ playback }) => playback.seek(playback.last),
-  l: ({ playback }) => playback.world.replay || (playback.mode = "live"),
+  l: (inspector) => inspector.goLive(),
   j: ({ verdicts }) => verdicts.step(1),
   k: ({ verdicts }) => verdicts.step(-1),
   w: ({ view }) => view.camera.pan(0, PAN_PIXELS),

@@ -24,7 +24,8 @@ export class Inspector {
   aim;
   #message = "";
   #isFitted = false;
-  #isDescribed = false;
+  /** What the panel describes. @type {import("collided").Collider | undefined} */
+  #described;
 
   /**
    * @param {import("collided").World} world
@@ -35,7 +36,7 @@ export class Inspector {
     this.scene = this.playback.scene;
     this.view = new View(byId("view", HTMLCanvasElement), this.scene);
     this.verdicts = new VerdictList(world.name, (shot) => this.#choose(shot));
-    connectTimeline(this.playback);
+    connectTimeline(this);
     this.select(link.get("collider") ?? undefined);
     const [x, y, scale] = (link.get("view") ?? "").split(",").map(numberOf);
     if (x !== undefined && y !== undefined && scale !== undefined && scale > 0) {
@@ -52,6 +53,7 @@ export class Inspector {
   close() {
     this.playback.close();
     this.verdicts.close();
+    this.view.canvas.getContext("2d")?.reset();
     this.select(undefined);
   }
 
@@ -97,10 +99,18 @@ export class Inspector {
   select(name) {
     this.selected = name;
     this.shot = this.#linkedShot = undefined;
-    this.#isDescribed = false;
+    this.#described = undefined;
     this.#message = "";
     this.verdicts.select(undefined);
     showNothing();
+  }
+
+  /** Follows the present, in which a past shot has no place. */
+  goLive() {
+    if (!this.playback.world.replay) {
+      this.playback.mode = "live";
+      this.select(this.selected);
+    }
   }
 
   /** @param {Shot} shot */
@@ -112,14 +122,20 @@ export class Inspector {
     }
   }
 
-  /** @type {(shot: Shot, seek: boolean, fit: boolean) => Promise<void>} */
-  async #showShot(shot, seek, fit) {
+  /** @param {Shot} shot */
+  #selectShot(shot) {
     this.select(undefined);
     this.shot = shot;
     this.verdicts.select(shot.number);
     showShot(shot);
+  }
+
+  /** @type {(shot: Shot, seek: boolean, fit: boolean) => Promise<void>} */
+  async #showShot(shot, seek, fit) {
+    this.#selectShot(shot);
     // A client may claim any time, also one that never was.
-    const at = shot.reason === "too-old" ? shot.tick : shot.at;
+    const at =
+      shot.reason === "too-old" && Number(shot.at) < this.playback.first ? shot.tick : shot.at;
     if (seek && at !== null) {
       this.playback.seek(at);
     }
@@ -148,7 +164,7 @@ export class Inspector {
           body,
           found?.hits.find(({ name }) => name === body.name),
         );
-        this.#isDescribed = true;
+        this.#described = body.collider;
       }
     }
   }
@@ -175,11 +191,7 @@ export class Inspector {
     const reply = await this.#askAboutShownTick("shoot", request);
     if (reply) {
       const at = playback.world.tick === null ? undefined : playback.tick;
-      await this.#showShot(
-        new Shot({ tick: null, request: { ...request, at }, reply }),
-        false,
-        false,
-      );
+      this.#selectShot(new Shot({ tick: null, request: { ...request, at }, reply }));
     }
   }
 
@@ -225,13 +237,14 @@ export class Inspector {
       this.view.fit(frame);
       this.#isFitted = true;
     }
-    const shown = frame ?? { tick: null, changed: new Map() };
+    const actual = frame ?? { tick: null, changed: new Map() };
+    const shown = this.shot?.asSeen(this.scene, actual) ?? actual;
     const painter = this.view.draw(shown, this.shot === undefined);
     this.shot?.draw(painter, this.scene, shown);
     const body = this.selected === undefined ? undefined : this.scene.find(shown, this.selected);
-    if (body && !this.#isDescribed) {
+    if (body && body.collider !== this.#described) {
       showBody(body);
-      this.#isDescribed = true;
+      this.#described = body.collider;
     }
     showPose(body);
     if (body) {

@@ -11,7 +11,9 @@ import { WorldList } from "./world_list.js";
 const REFRESH_MS = 500;
 
 const worldList = new WorldList();
+const notice = byId("notice", HTMLElement);
 const signIn = byId("sign-in", HTMLFormElement);
+const tokenField = byId("token", HTMLInputElement);
 /** @type {import("collided").World[]} */
 let worlds = [];
 /** @type {Inspector | undefined} */
@@ -19,7 +21,7 @@ let inspector;
 
 /** @type {(title: string, text?: string) => void} */
 function showNotice(title, text = "") {
-  byId("notice", HTMLElement).hidden = title === "";
+  notice.hidden = title === "";
   setText(byId("notice-title", HTMLElement), title);
   setText(byId("notice-text", HTMLElement), text);
 }
@@ -44,12 +46,15 @@ function showFailure({ code, message }) {
   }
 }
 
-/** Opens the world that the address bar names, or else the busiest. */
+/** Opens the world that the address bar names, or else the first that has ticked or has colliders. */
 function openLinkedWorld() {
   const link = new URLSearchParams(location.hash.slice(1));
   const name = link.get("world");
-  const busiest = [...worlds].sort((a, b) => Number(b.tick !== null) - Number(a.tick !== null))[0];
-  const world = name === null ? busiest : worlds.find((each) => each.name === name);
+  const first =
+    worlds.find(({ tick }) => tick !== null) ??
+    worlds.find(({ colliders }) => colliders > 0) ??
+    worlds[0];
+  const world = name === null ? first : worlds.find((each) => each.name === name);
   if (world && inspector) {
     inspector.playback.world = world;
   } else if (world) {
@@ -87,7 +92,11 @@ async function refresh() {
     }
     showFailure((failure = error));
   }
+  const wasHidden = signIn.hidden;
   signIn.hidden = failure?.code !== "web-token";
+  if (wasHidden && !signIn.hidden) {
+    tokenField.focus();
+  }
 }
 
 /** The first world is not written to the address bar until it has something, so a later one can take its place. */
@@ -110,12 +119,13 @@ function animate(time, lastTime) {
   inspector?.draw(Math.min((time - lastTime) / 1000, 0.2));
   showTimeline(inspector?.playback);
   showTags(inspector?.view);
-  setText(byId("hint", HTMLElement), inspector?.hint ?? "");
+  setText(byId("hint", HTMLElement), (notice.hidden && inspector?.hint) || "");
 }
 
 signIn.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
-  sessionStorage.setItem("token", byId("token", HTMLInputElement).value.trim());
+  sessionStorage.setItem("token", tokenField.value.trim());
+  tokenField.select();
   refresh();
 };
 window.onhashchange = ({ newURL }) => {

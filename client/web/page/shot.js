@@ -98,7 +98,7 @@ export class Shot {
     switch (this.reason) {
       case "hit": {
         const names = [...new Set(this.hits.map(nameOf))].join(", ");
-        return `The shot hit ${names}${gone ? ", which had been removed by the time it was judged" : ""}.`;
+        return `The shot hit ${names}${gone ? ", which had been deleted or teleported by the time it was judged" : ""}.`;
       }
       case "miss":
         return distance === undefined
@@ -123,6 +123,35 @@ export class Shot {
       default:
         return `The daemon's reason is ${this.reason}.`;
     }
+  }
+
+  /**
+   * The shooter saw the others in the past, but itself where it was when it fired.
+   * @param {import("./scene.js").Scene} scene
+   * @param {Frame} frame
+   * @returns {Frame}
+   */
+  asSeen(scene, frame) {
+    const { shooter } = this.#bodies(scene, frame);
+    return shooter && frame.tick === this.at
+      ? { ...frame, changed: new Map(frame.changed).set(shooter.name, shooter) }
+      : frame;
+  }
+
+  /**
+   * Where the solid part of a ray ends.
+   * @param {Point} to
+   * @param {Impact[]} hits
+   * @returns {readonly number[]}
+   */
+  #endOf(to, hits) {
+    const [x, y] = this.from;
+    const reached = Math.min(
+      (this.request.range ?? Infinity) / Math.hypot(to[0] - x, to[1] - y),
+      1,
+    );
+    const limit = [x + (to[0] - x) * reached, y + (to[1] - y) * reached];
+    return this.reason === "bad-origin" ? this.from : (hits.at(-1)?.point ?? limit);
   }
 
   /**
@@ -173,13 +202,18 @@ export class Shot {
     const colour = COLOURS[this.tone];
     const { shooter, then, now, blocker } = this.#bodies(scene, frame);
     const hasMoved = then && now && now.pose.some((value, i) => value !== then.pose[i]);
+    // Each label goes on the side that is away from the other body.
+    const isNowHigher = hasMoved && (now.pose[1] - then.pose[1]) * painter.camera.flip < 0;
     if (hasMoved) {
       painter.line(then.pose, now.pose, COLOURS.untagged, 1, [2, 4]);
       painter.highlight(now, COLOURS.text, [3, 5]);
-      painter.label(now, `${now.name} now`, COLOURS.untagged, "below");
+      painter.label(now, `${now.name} now`, COLOURS.untagged, isNowHigher ? "above" : "below");
     }
     if (blocker) {
       painter.highlight(blocker, colour);
+    }
+    if (shooter && this.reason === "bad-origin") {
+      painter.line(shooter.pose, this.from, colour, 1, [2, 4]);
     }
     if (shooter) {
       painter.highlight(shooter, COLOURS.text);
@@ -187,10 +221,15 @@ export class Shot {
     }
     if (then && then.outline.chunks.length === 1) {
       painter.highlight(then, this.reason === "hit" ? colour : COLOURS.text);
-      painter.label(then, hasMoved ? `${then.name} then` : then.name, COLOURS.text);
+      painter.label(
+        then,
+        hasMoved ? `${then.name} then` : then.name,
+        COLOURS.text,
+        isNowHigher ? "below" : "above",
+      );
     }
     for (const { to, hits } of this.rays) {
-      const end = this.reason === "bad-origin" ? this.from : (hits.at(-1)?.point ?? to);
+      const end = this.#endOf(to, hits);
       painter.line(
         this.from,
         end,
@@ -199,6 +238,9 @@ export class Shot {
       );
       painter.line(end, to, `${colour}88`, 1, [4, 6]);
       painter.line(this.from, end, colour, 2);
+      if (this.reason === "out-of-range") {
+        painter.dot(end, 4, colour, true);
+      }
       hits.forEach(({ point }) => painter.dot(point, 6, colour, false));
     }
     painter.dot(this.from, 4, colour, true);

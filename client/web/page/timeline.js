@@ -9,12 +9,13 @@ const [back, play, forward, live] = ["back", "play", "forward", "live"].map(butt
 const scrub = byId("scrub", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
 
-/** @param {Playback} playback */
-export function connectTimeline(playback) {
+/** @param {import("./inspector.js").Inspector} inspector */
+export function connectTimeline(inspector) {
+  const { playback } = inspector;
   back.onclick = () => playback.step(-1);
   forward.onclick = () => playback.step(1);
   play.onclick = () => playback.toggle();
-  live.onclick = () => (playback.mode = "live");
+  live.onclick = () => inspector.goLive();
   scrub.oninput = () => playback.seek(scrub.valueAsNumber);
   speed.onchange = () => (playback.speed = Number(speed.value));
   playback.speed = Number(speed.value);

@@ -62,7 +62,8 @@ export class WorldList {
     Object.assign(entry, { cpu, time });
     const [, badge, contents, cost] = entry.row.children;
     badge.className = replay ? "warn" : "bad";
-    setText(badge, replay ? "replay" : recording ? "● rec" : "");
+    const recorded = recording === undefined ? "" : recording ? "● rec" : "rec stopped";
+    setText(badge, replay ? "replay" : recorded);
     const count = `${colliders.toLocaleString("en")} collider${colliders === 1 ? "" : "s"}`;
     setText(contents, `${count} · ${rate > 0 ? `${Math.round(rate)} Hz` : "not ticking"}`);
     setText(cost, `${load.toFixed(1)}% CPU · ${sizeText(memory)}`);
