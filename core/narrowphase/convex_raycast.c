@@ -77,6 +77,10 @@ static outcome cast_at_polygon(const cld__posed_shape *posed, cld_vec from, cld_
     if (end < 0) {
         return MISS;
     }
+    /* Within a few skins of a vertex, the face may be the side of a crack. */
+    if (nearest <= posed->pad * (SKIN_FRACTION / POSE_ROUNDING) * vec_norm1(ray.by)) {
+        return UNSURE;
+    }
     *hit = cld__cross_edge(posed_vertex(posed, entry), posed_vertex(posed, entry_end), from, to);
     return HIT;
 }

@@ -1,7 +1,7 @@
 #include "core/narrowphase/raycast.h"
 
 #include "core/narrowphase/convex_filter.h"
-#include "core/narrowphase/surface.h"
+#include "core/narrowphase/exposed_normal.h"
 
 /* The ray's fraction at a point that lies on its line. */
 static double fraction_at(cld_vec from, cld_vec to, cld_vec point) {
@@ -244,8 +244,9 @@ cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_v
     return CLD_OK;
 }
 
-cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t, cld_work *work,
-                       cld_impact *impact) {
+cld_status cld__raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t,
+                        cld_work *work, cld_impact *impact, bool *decided) {
+    *decided = true;
     shape_prefetch(body->shape);
     if (!query_point_is_valid(from) || !query_point_is_valid(to) || !(max_t >= 0) ||
         !body_is_valid(body)) {
@@ -259,9 +260,8 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
     }
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
-    bool decided = false;
-    CLD_TRY(cld__filter_raycast(&fitted.posed, from, to, max_t, work, impact, &decided));
-    if (decided) {
+    CLD_TRY(cld__filter_raycast(&fitted.posed, from, to, max_t, work, impact, decided));
+    if (*decided) {
         return CLD_OK;
     }
     bool inside = false;
@@ -272,4 +272,11 @@ cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double ma
         return CLD_OK;
     }
     return cld__raycast_shape(&fitted.posed, from, to, max_t, work, impact);
+}
+
+cld_status cld_raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t, cld_work *work,
+                       cld_impact *impact) {
+    bool decided = false;
+    CLD_TRY(cld__raycast(body, from, to, max_t, work, impact, &decided));
+    return decided ? CLD_OK : cld__expose_in_body(body, NULL, vec_sub(to, from), work, impact);
 }

@@ -38,6 +38,11 @@ cld__ray_hit cld__raycast_ring(const cld__ring *ring, cld_vec from, cld_vec to);
 cld_status cld__raycast_shape(const cld__posed_shape *posed, cld_vec from, cld_vec to, double max_t,
                               cld_work *work, cld_impact *impact);
 
+/* As cld_raycast, but the normal may be a buried face's, unless the hit is `decided` to be well
+ * clear of any vertex. */
+cld_status cld__raycast(const cld_body *body, cld_vec from, cld_vec to, double max_t,
+                        cld_work *work, cld_impact *impact, bool *decided);
+
 /* The impact of a cast that starts inside the shape. */
 static inline cld_impact impact_inside(cld_vec point, cld_vec by, const cld_part *part) {
     return (cld_impact){true, true, 0, point, vec_unit(vec_negate(by)), part->label, part->data};

@@ -1,5 +1,6 @@
-/* Lines of sight between separate bodies that meet. The rule is that of shape_cast_thin.c for the
- * parts of one: something on both sides at one place, or at places joined by edges along the line.
+/* Lines of sight, and points that move, between separate bodies that meet. The rule is that of
+ * shape_cast_thin.c for the parts of one: something on both sides at one place, or at places joined
+ * by edges along the line.
  */
 #include "core/geometry/outline.h"
 #include "core/narrowphase/intersect.h"
@@ -73,7 +74,8 @@ static int compare_starts(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool have_a_pinch(const side_contact *sorted, size_t count, double skin) {
+/* The distance along the path at which it is first closed on both sides, or INFINITY. */
+static double first_pinch(const side_contact *sorted, size_t count, double skin) {
     /* How far along the path each side is known to be closed, and the edges on the path reach. */
     double closed[] = {[SIDE_LEFT] = -INFINITY, [SIDE_RIGHT] = -INFINITY};
     double run = -INFINITY;
@@ -83,24 +85,19 @@ static bool have_a_pinch(const side_contact *sorted, size_t count, double skin) 
         double end = run >= start ? max_d(run, next->last) : next->last;
         for (int side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
             if (next->sides == side && closed[SIDE_BOTH - side] >= start) {
-                return true;
+                return max_d(next->first, 0);
             }
             if (next->sides == side || (next->sides == 0 && closed[side] >= start)) {
                 closed[side] = max_d(closed[side], end);
             }
         }
     }
-    return false;
+    return INFINITY;
 }
 
-cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec from, cld_vec to,
-                                 cld_work *work, bool *blocks) {
-    if (!query_point_is_valid(from) || !query_point_is_valid(to)) {
-        return CLD_INVALID;
-    }
-    from = vec_flush(from);
-    cld_vec by = vec_sub(vec_flush(to), from);
-    cld__tolerance widest = {0, 0};
+cld_status cld__find_seam(const cld_body *bodies, size_t count, cld_vec from, cld_vec by,
+                          double size, cld_work *work, cld_impact *impact) {
+    cld__tolerance widest = tolerance_for(0, 0, size);
     for (size_t i = 0; i < count; i++) {
         if (!body_is_valid(&bodies[i])) {
             return CLD_INVALID;
@@ -115,12 +112,30 @@ cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec f
                               .work = work,
                               .on_piece = keep_brush},
                      .path = {from, vec_unit(by), vec_length(by), widest, 2 * widest.noise, false}};
-    cld_status status = found.path.length > 0 ? gather(&found, bodies, count) : CLD_OK;
-    *blocks = false;
+    const thin_path *path = &found.path;
+    cld_status status = path->length > 0 ? gather(&found, bodies, count) : CLD_OK;
+    double at = INFINITY;
     if (status == CLD_OK && found.count > 1) {
         qsort(found.items, found.count, sizeof *found.items, compare_starts);
-        *blocks = have_a_pinch(found.items, found.count, widest.skin);
+        at = first_pinch(found.items, found.count, widest.skin);
     }
     cld__free(cld__scratch(work), found.items, found.capacity * sizeof *found.items);
+    *impact = (cld_impact){0};
+    if (at < INFINITY) {
+        *impact = (cld_impact){true, false, clamp((at - 2 * widest.skin) / path->length, 0, 1),
+                               vec_mul_add(from, path->ahead, at), vec_negate(path->ahead)};
+    }
     return status;
+}
+
+cld_status cld_seam_blocks_sight(const cld_body *bodies, size_t count, cld_vec from, cld_vec to,
+                                 cld_work *work, bool *blocks) {
+    if (!query_point_is_valid(from) || !query_point_is_valid(to)) {
+        return CLD_INVALID;
+    }
+    from = vec_flush(from);
+    cld_impact seam;
+    CLD_TRY(cld__find_seam(bodies, count, from, vec_sub(vec_flush(to), from), 0, work, &seam));
+    *blocks = seam.hit;
+    return CLD_OK;
 }

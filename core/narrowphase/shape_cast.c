@@ -1,6 +1,7 @@
 #include "core/narrowphase/shape_cast.h"
 
 #include "core/narrowphase/convex_filter.h"
+#include "core/narrowphase/exposed_normal.h"
 #include "core/narrowphase/raycast.h"
 
 /* Two faces form a corner if the dot product of their normals is below this. */
@@ -150,7 +151,13 @@ static cld_status enter_polygon(cld__sweep *sweep, const cld__cast_pair *pair, b
          * collider, comes first and gives the normal. */
         t = max_d(t + pair->tolerance.noise / -vec_dot(normal, by), BARELY_LATER);
     }
-    cld__sweep_offer(sweep, pair->still->posed, t, normal, contact_on_face(minkowski, face, at));
+    /* Of two faces that are in line to within rounding, the path may have been clipped to either.
+     */
+    double along = face_along(minkowski, face, at), skin = pair->tolerance.skin;
+    bool on_face = along >= -skin && along <= minkowski->faces[face].length + skin;
+    cld__sweep_offer(sweep, pair->still->posed, t, normal,
+                     on_face ? contact_on_face(minkowski, face, at)
+                             : cld__find_closest_feature(minkowski, at).on_a);
     return CLD_OK;
 }
 
@@ -309,8 +316,8 @@ static cld__sweep make_sweep(const cld__posed_shape *mover, cld_vec by,
                         .size = size};
 }
 
-cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
-                     double max_t, cld_work *work, cld_impact *impact) {
+cld_status cld__shape_cast(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
+                           double max_t, cld_work *work, cld_impact *impact, bool *decided) {
     if (!query_point_is_valid(by) || !(max_t >= 0) || (unsigned)stop > CLD_STOP_AT_TOUCH) {
         return CLD_INVALID;
     }
@@ -319,16 +326,21 @@ cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cl
     CLD_TRY(cld__fit(mover, work, &moving));
     CLD_TRY(cld__fit(body, work, &still));
     by = vec_flush(by);
-    bool decided = false;
-    CLD_TRY(
-        cld__filter_sweep(&moving.posed, by, &still.posed, stop, max_t, work, impact, &decided));
-    if (decided) {
+    CLD_TRY(cld__filter_sweep(&moving.posed, by, &still.posed, stop, max_t, work, impact, decided));
+    if (*decided) {
         return CLD_OK;
     }
     cld__sweep sweep = make_sweep(&moving.posed, by, &still.posed, max_t, work);
     CLD_TRY(run_sweep(&sweep, stop));
     *impact = sweep.impact.t <= max_t ? sweep.impact : (cld_impact){0};
     return CLD_OK;
+}
+
+cld_status cld_sweep(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
+                     double max_t, cld_work *work, cld_impact *impact) {
+    bool decided = false;
+    CLD_TRY(cld__shape_cast(mover, by, body, stop, max_t, work, impact, &decided));
+    return decided ? CLD_OK : cld__expose_in_body(body, mover, by, work, impact);
 }
 
 cld_status cld_blocks_sight(const cld_body *body, cld_vec from, cld_vec to, cld_work *work,

@@ -27,6 +27,10 @@ typedef struct cld__cast_pair {
     double right, left;         /* its extent across the path, with the left positive */
 } cld__cast_pair;
 
+/* As cld_sweep, with `decided` as for cld__raycast. */
+cld_status cld__shape_cast(const cld_body *mover, cld_vec by, const cld_body *body, cld_stop stop,
+                           double max_t, cld_work *work, cld_impact *impact, bool *decided);
+
 /* Keeps the impact if it is the earliest so far. */
 void cld__sweep_offer(cld__sweep *sweep, const cld__posed_shape *still, double t, cld_vec normal,
                       cld_vec point);

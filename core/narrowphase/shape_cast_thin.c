@@ -189,21 +189,6 @@ static cld_vec normal_at(const thin_path *path, const cld__convex_piece *piece, 
     return best;
 }
 
-/* Sets the path's tip to the piece's leading point. False if the piece has width across the
- * path. */
-static bool find_tip(const cld__convex_piece *piece, thin_path *path) {
-    path->tip = piece->points[0];
-    for (size_t i = 0; i < piece->count; i++) {
-        cld_vec offset = vec_sub(piece->points[i], path->tip);
-        if (fabs(vec_cross(path->ahead, offset)) + piece->radius > path->tolerance.skin) {
-            return false;
-        }
-        path->has_tail = path->has_tail || vec_norm1(offset) > 4 * path->tolerance.skin;
-        path->tip = vec_dot(path->ahead, offset) > 0 ? piece->points[i] : path->tip;
-    }
-    return true;
-}
-
 /* Stops a zero-width piece that would enter the other shape at a vertex or seam. With `backwards`
  * that is the stationary piece, cast in reverse against the mover. */
 static cld_status stop_pass_through(cld__sweep *sweep, const cld__cast_pair *pair, bool backwards) {

@@ -3,6 +3,7 @@
 #define CORE_NARROWPHASE_THIN_PATH_H
 
 #include "core/narrowphase/tolerance.h"
+#include <collide/query.h>
 
 /* `tip` is the mover's leading point, and `ahead` its unit direction. */
 typedef struct thin_path {
@@ -22,6 +23,20 @@ typedef struct side_contact {
     size_t vertex;      /* at `first` */
 } side_contact;
 
+/* A solid that the path touches at a vertex, and then follows almost exactly along an edge, is on
+ * one side of it there. This gives the sides that it spreads to by more than a tiny angle. */
+static inline int sides_near_vertex(const thin_path *path, const cld__convex_piece *piece,
+                                    size_t vertex) {
+    int sides = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        cld_vec offset = vec_sub(piece->points[i], piece->points[vertex]);
+        double across = vec_cross(path->ahead, offset);
+        double slack = 0x1p-16 * vec_norm1(offset);
+        sides |= (across > slack ? SIDE_LEFT : 0) | (across < -slack ? SIDE_RIGHT : 0);
+    }
+    return sides;
+}
+
 static inline side_contact side_contact_with(const thin_path *path,
                                              const cld__convex_piece *piece) {
     side_contact found = {.first = INFINITY, .last = -INFINITY};
@@ -37,6 +52,9 @@ static inline side_contact side_contact_with(const thin_path *path,
             found.first = min_d(found.first, along);
             found.last = max_d(found.last, along);
         }
+    }
+    if (found.sides == SIDE_BOTH && found.first < INFINITY && piece->count > 2) {
+        found.sides = sides_near_vertex(path, piece, found.vertex);
     }
     return found;
 }
@@ -55,5 +73,25 @@ static inline bool is_along_path(const thin_path *path, const cld__convex_piece 
            contact.last > (path->has_tail ? -path->tolerance.skin : start) &&
            contact.first < path->length - (bare ? path->leeway : path->tolerance.skin / 2);
 }
+
+/* Sets the path's tip to the piece's leading point. False if the piece is too wide for a seam,
+ * whose sides each give by a skin. */
+static inline bool find_tip(const cld__convex_piece *piece, thin_path *path) {
+    path->tip = piece->points[0];
+    for (size_t i = 0; i < piece->count; i++) {
+        cld_vec offset = vec_sub(piece->points[i], path->tip);
+        if (fabs(vec_cross(path->ahead, offset)) + piece->radius > 4 * path->tolerance.skin) {
+            return false;
+        }
+        path->has_tail = path->has_tail || vec_norm1(offset) > 4 * path->tolerance.skin;
+        path->tip = vec_dot(path->ahead, offset) > 0 ? piece->points[i] : path->tip;
+    }
+    return true;
+}
+
+/* Where a point that moves by `by` first enters a seam or a joint between the bodies. It stops two
+ * skins short, and the normal opposes `by`. `size` is that of the mover whose point it is. */
+cld_status cld__find_seam(const cld_body *bodies, size_t count, cld_vec from, cld_vec by,
+                          double size, cld_work *work, cld_impact *impact);
 
 #endif

@@ -50,7 +50,7 @@ void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld
     double rank = cld__path_rank(hit);
     if (hit->impact.hit && (first->hit.name == NULL || rank < first->rank ||
                             (rank == first->rank && strcmp(name, first->hit.name) < 0))) {
-        *first = (cld__blocker){*found, cld__hit_of(name, &hit->impact), rank};
+        *first = cld__blocker_of(found, hit);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef CORE_QUERY_BLOCKERS_H
 #define CORE_QUERY_BLOCKERS_H
 
-#include "core/query/cast.h"
+#include "core/query/collector.h"
 #include "core/query/path.h"
 
 typedef struct cld__blockers {
@@ -34,7 +34,13 @@ typedef struct cld__blocker {
     cld__candidate found;
     cld_hit hit; /* its name is NULL if there is no blocker */
     double rank;
+    bool beside, bare; /* as in cld__path_hit */
 } cld__blocker;
+
+static inline cld__blocker cld__blocker_of(const cld__candidate *found, const cld__path_hit *hit) {
+    return (cld__blocker){*found, cld__hit_of(cld__candidate_name(found), &hit->impact),
+                          cld__path_rank(hit), hit->beside, hit->bare};
+}
 
 /* Replaces `first` if the path hits `found` sooner. Ties go by name. */
 void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__path_hit *hit);

@@ -1,45 +1,61 @@
 /* The ray and sweep searches. */
-#include "core/query/cast.h"
-
-#include "core/world/interpolate.h"
+#include "core/narrowphase/raycast.h"
+#include "core/narrowphase/shape_cast.h"
+#include "core/query/seams.h"
 
 /* A limit on t is widened by more than rounding, so that ties are always found. */
 static const double TIE_SLACK = 0x1p-30;
 
-cld__world_cast cld__world_cast_ray(cld_vec from, cld_vec to) {
-    return (cld__world_cast){.from = from, .to = to, .by = {to.x - from.x, to.y - from.y}};
-}
-
-cld__bvh_query_input cld__world_cast_query(const cld__world_cast *cast,
-                                           const cld__time_slice *slice) {
-    cld_bounds start =
-        cast->mover != NULL ? cld__bounds_of(cast->mover) : (cld_bounds){cast->from, cast->from};
-    return cld__cast_query(start, cast->by, cld__slice_origin(slice));
-}
-
-cld_status cld__world_cast_against(const cld__world_cast *cast, const cld_body *body, double max_t,
-                                   cld_work *work, cld_impact *impact) {
-    max_t = min_d(max_t + TIE_SLACK, 1);
-    return cast->mover != NULL
-               ? cld_sweep(cast->mover, cast->by, body, cast->stop, max_t, work, impact)
-               : cld_raycast(body, cast->from, cast->to, max_t, work, impact);
-}
-
-cld_hit cld__hit_of(const char *name, const cld_impact *impact) {
-    return (cld_hit){.name = name,
-                     .part = impact->part,
-                     .data = impact->data,
-                     .t = impact->t,
-                     .point = impact->point,
-                     .normal = impact->normal,
-                     .inside = impact->inside};
-}
-
 typedef struct cast_search {
     cld__collector collector;
-    cld__world_cast cast;
+    cld_vec from, to;      /* of a ray */
+    const cld_body *mover; /* NULL for a ray */
+    cld_vec by;
+    cld_impact seam; /* where a thin mover enters a seam between colliders */
     cld__bvh_query_input query;
 } cast_search;
+
+static cld__blockers blockers_of(const cld__collector *collector) {
+    cld__candidate self;
+    bool has_self = cld__slice_find(&collector->slice, collector->self, &self);
+    return (cld__blockers){&collector->slice,
+                           &collector->filter,
+                           {has_self ? self.id : CLD__NO_ID, CLD__NO_ID},
+                           collector->work};
+}
+
+/* The colliders on both sides of a seam are hit at its mouth. */
+static cld_status try_seam(const cast_search *job, const cld_body *body, cld_impact *impact,
+                           bool *entered) {
+    if (impact->hit && impact->t <= job->seam.t) {
+        return CLD_OK;
+    }
+    cld_gap gap;
+    CLD_TRY(cld_closest_point(body, job->seam.point, NULL, job->collector.work, &gap));
+    if (gap.distance <= 4 * cld_sight_tolerance(body, job->seam.point)) {
+        *impact = job->seam;
+        impact->part = gap.part_b;
+        impact->data = gap.data_b;
+        *entered = true;
+    }
+    return CLD_OK;
+}
+
+static cld_status cast_at(const cast_search *job, const cld_body *body, double max_t,
+                          cld_impact *impact) {
+    cld_work *work = job->collector.work;
+    bool decided = false, in_seam = false;
+    CLD_TRY(job->mover != NULL
+                ? cld__shape_cast(job->mover, job->by, body, CLD_STOP_AT_ENTRY, max_t, work, impact,
+                                  &decided)
+                : cld__raycast(body, job->from, job->to, max_t, work, impact, &decided));
+    CLD_TRY(job->seam.hit ? try_seam(job, body, impact, &in_seam) : CLD_OK);
+    if ((decided && !in_seam) || !impact->hit) {
+        return CLD_OK;
+    }
+    cld__blockers blockers = blockers_of(&job->collector);
+    return cld__expose_normal(&blockers, body, in_seam ? NULL : job->mover, job->by, impact);
+}
 
 static cld_status try_impact(void *user, const cld__candidate *found) {
     cast_search *job = user;
@@ -50,9 +66,9 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
         return CLD_OK;
     }
     cld_body body = cld__slice_body(&collector->slice, found);
-    double max_t = collector->full ? cld__collector_cutoff(collector)->t : 1;
+    double max_t = collector->full ? min_d(cld__collector_cutoff(collector)->t + TIE_SLACK, 1) : 1;
     cld_impact impact;
-    CLD_TRY(cld__world_cast_against(&job->cast, &body, max_t, collector->work, &impact));
+    CLD_TRY(cast_at(job, &body, max_t, &impact));
     if (impact.hit) {
         cld_hit hit = cld__hit_of(cld__candidate_name(found), &impact);
         CLD_TRY(cld__collector_add(collector, found, &hit));
@@ -61,19 +77,28 @@ static cld_status try_impact(void *user, const cld__candidate *found) {
     return CLD_OK;
 }
 
-static cld_status search_along(const cld_search *search, cld__world_cast cast, bool all,
+static cld_status find_impacts(cast_search *job) {
+    const cld__collector *collector = &job->collector;
+    cld_bounds start = job->mover != NULL ? cld__bounds_of(job->mover) : bounds_at(job->from);
+    job->seam.hit = false;
+    if (job->mover != NULL && cld__may_be_thin(job->mover)) {
+        cld__blockers blockers = blockers_of(collector);
+        CLD_TRY(cld__sweep_seams(&blockers, job->mover, job->by, &job->seam));
+        start = job->seam.hit
+                    ? bounds_grow(start, 4 * cld__path_padding(&(cld__path){job->seam.point}))
+                    : start;
+    }
+    job->query = cld__cast_query(start, job->by, cld__slice_origin(&collector->slice));
+    return cld__slice_query(&collector->slice, CLD__SOLIDS, &job->query, collector->work,
+                            try_impact, job);
+}
+
+static cld_status search_along(const cld_search *search, cast_search *job, bool all,
                                cld_hits *hits) {
     cld_search limited = *search;
     limited.limit = all && search->limit > 0 ? search->limit : 1;
-    cast_search job;
-    job.cast = cast;
-    cld_status status = cld__collector_begin(&job.collector, &limited, CLD__BY_T, all, hits);
-    if (status == CLD_OK) {
-        job.query = cld__world_cast_query(&cast, &job.collector.slice);
-        status = cld__slice_query(&job.collector.slice, CLD__SOLIDS, &job.query, search->work,
-                                  try_impact, &job);
-    }
-    return cld__collector_end(&job.collector, status);
+    cld_status status = cld__collector_begin(&job->collector, &limited, CLD__BY_T, all, hits);
+    return cld__collector_end(&job->collector, status == CLD_OK ? find_impacts(job) : status);
 }
 
 cld_status cld_search_ray(const cld_search *search, cld_vec from, cld_vec to, bool all,
@@ -82,7 +107,12 @@ cld_status cld_search_ray(const cld_search *search, cld_vec from, cld_vec to, bo
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    return search_along(search, cld__world_cast_ray(vec_flush(from), vec_flush(to)), all, hits);
+    cast_search job;
+    job.mover = NULL;
+    job.from = vec_flush(from);
+    job.to = vec_flush(to);
+    job.by = vec_sub(job.to, job.from);
+    return search_along(search, &job, all, hits);
 }
 
 cld_status cld_search_sweep(const cld_search *search, const cld_body *mover, cld_vec by, bool all,
@@ -91,6 +121,8 @@ cld_status cld_search_sweep(const cld_search *search, const cld_body *mover, cld
         *hits = (cld_hits){0};
         return CLD_INVALID;
     }
-    cld__world_cast cast = {.mover = mover, .by = vec_flush(by), .stop = CLD_STOP_AT_ENTRY};
-    return search_along(search, cast, all, hits);
+    cast_search job;
+    job.mover = mover;
+    job.by = vec_flush(by);
+    return search_along(search, &job, all, hits);
 }

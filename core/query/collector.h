@@ -41,6 +41,16 @@ static inline const cld_hit *cld__collector_cutoff(const cld__collector *collect
     return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;
 }
 
+static inline cld_hit cld__hit_of(const char *name, const cld_impact *impact) {
+    return (cld_hit){.name = name,
+                     .part = impact->part,
+                     .data = impact->data,
+                     .t = impact->t,
+                     .point = impact->point,
+                     .normal = impact->normal,
+                     .inside = impact->inside};
+}
+
 /* Whether a collider of the past has since been deleted or teleported. */
 static inline bool cld__is_gone(const cld__time_slice *now, const cld__candidate *then) {
     cld__candidate found;

@@ -3,8 +3,13 @@
  * and followed along the chords. */
 #include "core/query/flight.h"
 
+#include "core/query/seams.h"
+
 /* Each halving quarters the distance between the curve and its chords. */
 enum { HALVINGS = 12, STEP_STEPS = 8 };
+
+/* How near a chord must be to its curve, as a fraction of the body's radius. */
+static const double PRECISION = 0x1p-22;
 
 /* Fractions of the whole path. */
 typedef struct interval {
@@ -63,12 +68,15 @@ typedef struct chord {
     interval span;
     cld_body body;
     cld__path path;
+    bool is_curved; /* it stands for a curve */
 } chord;
 
 static chord chord_of(follower *job, const cld__candidate *found, interval span) {
     chord piece = {job, found, span, body_at(job, found, span.first), *job->path};
     piece.path.from = position_at(job->path, span.first);
     piece.path.to = position_at(job->path, span.last);
+    piece.path.closed_start =
+        span.first > 0 && piece.path.radius > 0 && !piece.path.starts_touching;
     piece.path.back = span.first == 0 ? piece.path.back : ORIGIN;
     if (span.last > span.first && job->flight->until > job->flight->trial->shot.at &&
         cld__candidate_moves(found)) {
@@ -86,6 +94,15 @@ static cld_status report(void *user, const cld__path_hit *hit, double exit_t) {
     cld_impact *impact = &crossing.hit.impact;
     impact->t = part_way(piece->span, impact->t);
     crossing.hit.delay *= piece->span.last - piece->span.first;
+    /* A fitted AABB changes size from one chord to the next, and must not flicker. */
+    bool resizes = piece->body.fit == CLD_FIT_RECT && piece->is_curved;
+    crossing.resumes = impact->inside || resizes ? piece->span.first : INFINITY;
+    if (resizes && impact->inside && piece->span.first > 0) {
+        impact->inside = false;
+        impact->normal =
+            hit->beside ? vec_unit(vec_sub(piece->path.from, impact->point)) : impact->normal;
+    }
+    exit_t = resizes ? max_d(exit_t, 1) : exit_t;
     if (exit_t <= 1 || piece->span.last < 1) {
         crossing.exit_t = part_way(piece->span, min_d(exit_t, 1));
     }
@@ -93,6 +110,9 @@ static cld_status report(void *user, const cld__path_hit *hit, double exit_t) {
         crossing.body = body_at(job, piece->found, impact->t);
         impact->point = carry(&piece->body, &crossing.body, impact->point);
         impact->normal = carry_direction(&piece->body, &crossing.body, impact->normal);
+    } else if (hit->at_vertex) {
+        CLD_TRY(cld__expose_normal(&job->blockers, &piece->body, NULL,
+                                   vec_sub(job->path->to, job->path->from), impact));
     }
     return job->flight->visit(job->flight->user, &crossing, &job->max_t);
 }
@@ -141,7 +161,8 @@ static cld_status follow_curve(follower *job, const cld__candidate *found) {
         chord piece = chord_of(job, found, span);
         double error = depth < HALVINGS ? curve_error(&piece) : 0;
         bool near = false;
-        if (error == 0) {
+        piece.is_curved = depth > 0;
+        if (error <= PRECISION * piece.body.shape->reach) {
             CLD_TRY(cast_chord(&piece));
         } else {
             cld_gap gap;

@@ -9,10 +9,10 @@ typedef struct cld__crossing {
     cld__candidate found;
     cld_body body; /* at that time */
     cld__path_hit hit;
-    /* With `exits`, where it comes out again: INFINITY if not by the end of the path. A flight is
-     * followed in pieces, and a stretch that goes on in the next piece is given again, as `inside`.
-     */
-    double exit_t;
+    double exit_t; /* with `exits`, where it comes out again: INFINITY if not by the path's end */
+    /* A flight is followed in pieces, and a stretch that spans several is given for each. This goes
+     * on from an earlier one of the same collider that ended no sooner than here. */
+    double resumes;
 } cld__crossing;
 
 typedef struct cld__flight {

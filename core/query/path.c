@@ -1,6 +1,7 @@
 #include "core/query/path.h"
 
 #include "core/narrowphase/raycast.h"
+#include "core/narrowphase/thin_path.h"
 
 #include <stdlib.h>
 
@@ -121,16 +122,19 @@ static cld_status offer(path_cast *self, const cld__posed_shape *posed, span nex
 static cld_status enter_at_start(const path_cast *self, const cld__convex_piece *piece,
                                  double width, cld__path_hit *entry) {
     const cld__path *path = self->path;
-    bool holds_centre = true;
-    if (path->radius > 0) {
-        CLD_TRY(piece_is_within(piece, path->from, width, self->walk.work, &holds_centre));
+    bool holds_centre = false, touches_centre = path->radius == 0;
+    CLD_TRY(piece_is_within(piece, path->from, 0, self->walk.work, &holds_centre));
+    if (!touches_centre) {
+        CLD_TRY(piece_is_within(piece, path->from, width, self->walk.work, &touches_centre));
     }
     cld_vec point = holds_centre ? path->from : closest_on_piece(piece, path->from);
-    bool left = holds_centre
-                    ? leaves_piece(piece, &(path_end){point, self->walk.by, path->back, 2 * width})
-                    : leaves(vec_unit(vec_sub(path->from, point)), self->walk.by);
-    *entry = (cld__path_hit){impact_inside(point, self->walk.by, piece->posed->source)};
-    entry->impact.hit = !left;
+    bool left =
+        touches_centre
+            ? leaves_piece(piece, &(path_end){path->from, self->walk.by, path->back, 2 * width})
+            : leaves(vec_unit(vec_sub(path->from, point)), self->walk.by);
+    *entry = (cld__path_hit){impact_inside(point, self->walk.by, piece->posed->source),
+                             .delay = is_bare_edge(piece) ? 0 : DBL_MIN, .beside = !holds_centre};
+    entry->impact.hit = !left || path->closed_start;
     return cld__spend(self->walk.work, piece->count * piece->count);
 }
 
@@ -146,6 +150,16 @@ static cld__ray_hit cast_ring(const cld__convex_piece *piece, const cld__path *p
     return exact.hit ? exact : widened;
 }
 
+static bool passes_vertex(const path_cast *self, const cld__convex_piece *piece, double reach) {
+    for (size_t i = 0; i < piece->count; i++) {
+        cld_vec offset = vec_sub(piece->points[i], self->path->from);
+        if (fabs(vec_cross(self->walk.by, offset)) <= reach * self->length) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void enter_later(const path_cast *self, const cld__convex_piece *piece, double width,
                         span *found) {
     const cld__path *path = self->path;
@@ -156,7 +170,14 @@ static void enter_later(const path_cast *self, const cld__convex_piece *piece, d
         cld_vec centre = cast.t == 1 ? path->to : vec_mul_add(path->from, self->walk.by, cast.t);
         found->entry.impact = (cld_impact){
             true, false, cast.t, vec_mul_add(centre, cast.normal, -path->radius), cast.normal};
-        found->entry.delay = grazes ? found->slack : 0;
+        found->entry.delay = is_bare_edge(piece) ? found->entry.earliest - cast.t
+                             : grazes            ? found->slack
+                                                 : 0;
+        found->entry.beside = grazes || path->radius > 0;
+        if (grazes) {
+            found->entry.impact.point = closest_on_piece(piece, centre);
+        }
+        found->entry.at_vertex = path->radius == 0 && passes_vertex(self, piece, 4 * width);
     }
 }
 
@@ -180,7 +201,7 @@ static cld_status only_arrives(const path_cast *self, const cld__convex_piece *p
     CLD_TRY(piece_is_within(piece, path->to, width, self->walk.work, only));
     *only = *only && leaves_piece(piece, &(path_end){path->to, vec_negate(self->walk.by), ORIGIN,
                                                      2 * width});
-    if (*only && piece->count == 2 && piece->radius == 0 && !posed_has_interior(piece->posed)) {
+    if (*only && piece->count == 2 && is_bare_edge(piece)) {
         *only = !cld__segments_cross(piece->points[0], piece->points[1], path->from, path->to);
     }
     return CLD_OK;
@@ -215,6 +236,7 @@ static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece 
     if (!found.entry.impact.hit || is_being_left(path, piece, width)) {
         return CLD_OK;
     }
+    found.entry.bare = is_bare_edge(piece);
     CLD_TRY(path->open_end ? only_arrives(self, piece, width, &arrives) : CLD_OK);
     CLD_TRY(self->keeps_all ? find_exit(self, piece, width, &found) : CLD_OK);
     return arrives ? CLD_OK : offer(self, piece->posed, found);
@@ -233,7 +255,8 @@ static cld_status cast_at_shape(cld__shape_query *walk, const cld__posed_shape *
     bool inside = false;
     CLD_TRY(
         cld__interior_contains(posed, vec_mul_add(from, walk->by, clear / 2), walk->work, &inside));
-    return inside ? offer(self, posed, (span){{impact_inside(from, walk->by, posed->source)}})
+    return inside ? offer(self, posed,
+                          (span){{impact_inside(from, walk->by, posed->source), .delay = DBL_MIN}})
                   : CLD_OK;
 }
 
@@ -326,8 +349,9 @@ static cld_status add_tangent(cld__shape_query *walk, const cld__convex_piece *p
     CLD_TRY(piece_is_within(piece, path->from, width, walk->work, &holds_centre));
     cld_vec point = closest_on_piece(piece, path->from);
     cld__half_plane tangent = {point, vec_unit(vec_sub(path->from, point))};
-    if (holds_centre || clearance(path, tangent) > path->radius + width ||
-        !leaves(tangent.normal, vec_sub(path->to, path->from))) {
+    bool touches = holds_centre || clearance(path, tangent) <= path->radius + width;
+    path->starts_touching |= touches;
+    if (holds_centre || !touches || !leaves(tangent.normal, vec_sub(path->to, path->from))) {
         return cld__spend(walk->work, piece->count);
     }
     size_t place = path->leaving_count;

@@ -20,18 +20,24 @@ typedef struct cld__path {
     /* The direction in which the shot came to `from`, reversed, or zero. A start on a surface may
      * be left only on that side, which matters where the surface has no thickness. */
     cld_vec back;
-    bool open_end; /* a surface that it only arrives at doesn't stop it either */
+    bool
+        closed_start; /* it goes on from another, so what it starts in is a hit even if it leaves */
+    bool open_end;    /* a surface that it only arrives at doesn't stop it either */
     /* A ball ignores what lies wholly in one of these: the surfaces that it starts in. */
     cld__half_plane *leaving; /* with room for CLD__MAX_LEAVING */
     size_t leaving_count;
+    bool starts_touching; /* set by cld__path_add_leaving */
 } cld__path;
 
 typedef struct cld__path_hit {
     cld_impact impact;
     double earliest; /* when the widened path first touches: a little before `impact.t` */
-    /* Where only the widened path touches, a true hit that is up to this much later comes first:
-     * the corner of the next tile is grazed just before a floor is hit. Otherwise 0. */
+    /* Added to `t` to order hits that nearly tie. A graze gives way to a true hit, as the corner of
+     * the next tile does to a floor. A wall with no thickness comes before what leans on it. */
     double delay;
+    bool at_vertex; /* the line passes one, so the normal may be a buried face's */
+    bool beside;    /* the path's centre line only comes near `impact.point` */
+    bool bare;      /* what it hit has no thickness */
 } cld__path_hit;
 
 /* Orders hits along a path. */
@@ -61,10 +67,8 @@ cld_status cld__path_add_leaving(cld__path *path, const cld_body *body, cld_work
 
 /* The ray from the path at `t` to a point beside it, which a radius or a margin reaches. */
 static inline cld__path cld__bridge(const cld__path *path, double t, cld_vec to) {
-    cld_vec by = vec_sub(path->to, path->from);
-    return (cld__path){.from = vec_flush(vec_mul_add(path->from, by, t)),
-                       .to = vec_flush(to),
-                       .back = vec_equal(path->back, ORIGIN) ? by : path->back};
+    cld_vec from = vec_mul_add(path->from, vec_sub(path->to, path->from), t);
+    return (cld__path){.from = vec_flush(from), .to = vec_flush(to), .closed_start = true};
 }
 
 /* As cld_distance, between a segment (a) and a body (b). */

@@ -35,12 +35,11 @@ static bool comes_before(const stretch *a, const stretch *b) {
            (a->entry.rank == b->entry.rank && strcmp(a->entry.hit.name, b->entry.hit.name) < 0);
 }
 
-/* A stretch that the path starts in may go on from one that was cut short by the end of a step. */
-static bool extend_stretch(volley *job, const stretch *next) {
-    for (size_t i = job->count; next->entry.hit.inside && i-- > 0;) {
+static bool extend_stretch(volley *job, const cld__crossing *next) {
+    for (size_t i = job->count; i-- > 0;) {
         stretch *known = &job->stretches[i];
-        if (known->entry.found.id == next->entry.found.id) {
-            bool joined = known->exit_t >= next->entry.hit.t;
+        if (known->entry.found.id == next->found.id) {
+            bool joined = next->resumes <= 1 && known->exit_t >= next->resumes;
             known->exit_t = joined ? next->exit_t : known->exit_t;
             return joined;
         }
@@ -51,9 +50,6 @@ static bool extend_stretch(volley *job, const stretch *next) {
 static cld_status add_stretch(volley *job, const stretch *next) {
     cld_work *work = job->trial.work;
     CLD_TRY(cld__spend(work, 2 + job->count / 2));
-    if (extend_stretch(job, next)) {
-        return CLD_OK;
-    }
     stretch *all = cld__reserve(cld__scratch(work), job->stretches, &job->capacity, job->count + 1,
                                 sizeof *all);
     if (all == NULL) {
@@ -75,7 +71,6 @@ static cld_status add_stretch(volley *job, const stretch *next) {
 static cld_status on_crossing(void *user, const cld__crossing *crossing, double *max_t) {
     volley *job = user;
     cld__trial *trial = &job->trial;
-    const cld_impact *impact = &crossing->hit.impact;
     bool excused = false;
     cld__candidate then;
     /* A projectile that is already in flight has nothing to do with where the shooter is. */
@@ -84,22 +79,45 @@ static cld_status on_crossing(void *user, const cld__crossing *crossing, double 
         cld__slice_follow(&trial->then.slice, &crossing->found, &then)) {
         CLD_TRY(cld__sides_excuse(&job->sides, &then, &excused));
     }
-    if (!excused) {
-        CLD_TRY(add_stretch(
-            job, &(stretch){.entry = {crossing->found,
-                                      cld__hit_of(cld__candidate_name(&crossing->found), impact),
-                                      cld__path_rank(&crossing->hit)},
-                            .body = crossing->body,
-                            .exit_t = crossing->exit_t}));
+    CLD_TRY(cld__spend(trial->work, job->count / 4));
+    if (!excused && !extend_stretch(job, crossing)) {
+        CLD_TRY(add_stretch(job, &(stretch){cld__blocker_of(&crossing->found, &crossing->hit),
+                                            crossing->body, crossing->exit_t}));
     }
     *max_t = job->max_t;
     return CLD_OK;
 }
 
-/* Replaces the pellet's hits by a blocker of the present. */
-static cld_status stop_at(volley *job, const cld__blocker *blocker) {
+/* Replaces `hit` by a blocker that the line to it meets first, and isn't just beside it. Of two
+ * things that touch, a wall with no thickness hides what leans on it. */
+static cld_status find_what_hides(cld__blockers blockers, const cld__path *line, cld__blocker *hit,
+                                  bool *hidden) {
+    cld__blocker first;
+    blockers.exempt[1] = hit->found.id;
+    CLD_TRY(cld__first_blocker(&blockers, line, &first));
+    *hidden = first.hit.name != NULL && first.bare && !hit->bare;
+    if (first.hit.name != NULL && !*hidden) {
+        cld_body body = cld__slice_body(blockers.slice, &hit->found);
+        cld__path_hit own;
+        CLD_TRY(cld__path_cast(line, &body, 1, blockers.work, &own));
+        double lead =
+            (min_d(own.earliest, 1) - first.hit.t) * vec_length(vec_sub(line->to, line->from));
+        *hidden =
+            lead > cld_sight_tolerance(&body, line->from) + cld__path_padding(line) * hit->bare;
+    }
+    *hit = *hidden ? first : *hit;
+    return CLD_OK;
+}
+
+/* Replaces the pellet's hits by a blocker of the present, or by what now stands before that. */
+static cld_status stop_at(volley *job, cld__blocker blocker) {
+    cld__path line = cld__bridge(&job->trial.path, 0, blocker.hit.point);
+    double t = blocker.hit.t;
+    bool hidden = false;
+    CLD_TRY(find_what_hides(job->trial.now.blockers, &line, &blocker, &hidden));
+    blocker.hit.t *= hidden ? t : 1;
     job->count = 0;
-    return add_stretch(job, &(stretch){.entry = *blocker, .exit_t = INFINITY});
+    return add_stretch(job, &(stretch){.entry = blocker, .exit_t = INFINITY});
 }
 
 static cld_status check_sides(volley *job) {
@@ -112,33 +130,32 @@ static cld_status check_sides(volley *job) {
                                  first->entry.hit.point, &blocker));
         blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * first->entry.hit.t : 0;
     }
-    return blocker.hit.name != NULL ? stop_at(job, &blocker) : CLD_OK;
+    return blocker.hit.name != NULL ? stop_at(job, blocker) : CLD_OK;
 }
 
-/* A ball that starts in a thin wall, and leaves it, reaches nothing on the far side. */
-static cld_status check_reach_of_ball(volley *job) {
+/* Neither a ball that starts in a thin wall, nor a muzzle that is on one, reaches the far side. */
+static cld_status check_bridge(volley *job) {
     const cld__path *path = &job->trial.path;
-    if (path->radius == 0 || job->count == 0 || job->options->flies) {
+    if (job->count == 0 || !job->stretches[0].entry.beside) {
         return CLD_OK;
     }
-    const cld__blocker *first = &job->stretches[0].entry;
-    cld__blockers others = job->trial.then.blockers;
-    others.exempt[1] = first->found.id;
-    cld__path bridge = cld__bridge(path, first->hit.t, first->hit.point);
-    bridge.open_end = true;
-    cld__blocker blocker;
-    bool excused = false;
-    CLD_TRY(cld__first_blocker(&others, &bridge, &blocker));
-    if (blocker.hit.name == NULL) {
+    const cld__blockers *blockers = &job->trial.then.blockers;
+    cld__blocker hit = job->stretches[0].entry;
+    double t = hit.hit.t;
+    bool flown = job->options->flies && t > 0, hidden = false, excused = false;
+    if (flown && !path->starts_touching) {
         return CLD_OK;
     }
-    CLD_TRY(cld__sides_excuse(&job->sides, &blocker.found, &excused));
+    cld__path bridge = cld__bridge(path, t, hit.hit.point);
+    CLD_TRY(find_what_hides(*blockers, &bridge, &hit, &hidden));
+    if (!hidden || (flown && cld__candidate_moves(&hit.found))) {
+        return CLD_OK;
+    }
+    CLD_TRY(cld__sides_excuse(&job->sides, &hit.found, &excused));
     if (!excused) {
-        blocker.hit.t = first->hit.t;
-        job->stretches[0].entry = blocker;
-        job->stretches[0].body = cld__slice_body(others.slice, &blocker.found);
+        hit.hit.t = t;
+        job->stretches[0] = (stretch){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
         job->count = 1;
-        job->stretches[0].exit_t = INFINITY;
     }
     return CLD_OK;
 }
@@ -187,7 +204,7 @@ static cld_status fire_pellet(volley *job, size_t pellet, cld_vec to) {
                           .visit = on_crossing,
                           .user = job};
     CLD_TRY(job->max_t >= 0 ? cld__fly(&flight) : CLD_OK);
-    CLD_TRY(check_reach_of_ball(job));
+    CLD_TRY(check_bridge(job));
     CLD_TRY(trial->guarded || !job->options->flies ? check_sides(job) : CLD_OK);
     if (job->touched_now.hit.name != NULL && job->count > 0 &&
         job->stretches[0].entry.found.id != job->touched_now.found.id) {
@@ -226,7 +243,7 @@ static cld_status check_origin(volley *job, bool *sound) {
 static cld_status try_point_blank(void *user, const cld__candidate *found, const cld__path_hit *hit,
                                   double *max_t) {
     volley *job = user;
-    cld__blocker next = {*found, cld__hit_of(cld__candidate_name(found), &hit->impact), -1};
+    cld__blocker next = cld__blocker_of(found, hit);
     bool counts = false, excused = false;
     CLD_TRY(is_point_blank(&job->trial.then, job->trial.shot.from, &next, &counts));
     if (counts && found->id != job->touched_now.found.id) {
@@ -235,6 +252,8 @@ static cld_status try_point_blank(void *user, const cld__candidate *found, const
     if (counts && !excused && hit->earliest <= *max_t) {
         job->touched_then = next;
         job->touched_then.hit.t = 0;
+        job->touched_then.rank = -1;
+        job->touched_then.beside = true;
         *max_t = hit->earliest;
     }
     return CLD_OK;

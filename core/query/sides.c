@@ -1,8 +1,12 @@
 #include "core/query/sides.h"
 
+#include "core/query/detour.h"
 #include "core/query/eye.h"
 
 enum { TICK_STEPS = 4 };
+
+/* What can be walked around within this many of the shooter's radii is no barrier. */
+enum { DETOUR_RADII = 8 };
 
 void cld__sides_free(cld__sides *sides) {
     cld__free(cld__scratch(sides->trial->work), sides->passers,
@@ -77,6 +81,15 @@ static cld__passer *find_passer(const cld__sides *sides, uint32_t id) {
         }
     }
     return NULL;
+}
+
+static bool any_excused(const cld__sides *sides) {
+    for (size_t i = 0; i < sides->count; i++) {
+        if (sides->passers[i].passage == CLD__EXCUSED) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static cld_status add_passer(cld__sides *sides, const cld__candidate *then, cld__passage passage) {
@@ -174,22 +187,29 @@ static cld_status spot_in(const proof *job, const cld__time_slice *slice, cld_ve
     return CLD_OK;
 }
 
-/* Whether the eye had a clear line to the spot at `at`, at any tick since, or has one now. */
-static cld_status ever_saw_spot(const proof *job, bool *saw) {
+/* Whether the eye had a way to the spot at `at`, at any tick since, or has one now. A way to `from`
+ * at `at` is enough, if the shot was clear from there. */
+static cld_status was_ever_joined(const proof *job, bool *joined) {
     const cld__trial *trial = job->sides->trial;
+    cld_body shooter = cld__slice_body(&trial->now.slice, &trial->shooter);
+    double leeway = DETOUR_RADII * body_circle(&shooter).radius;
     cld__time_slice slice = trial->then.slice;
-    bool present = false, blocked = true;
+    bool present = false, first = true;
+    *joined = false;
     do {
         cld_vec eye, spot;
         bool has_eye = false, has_spot = false;
         CLD_TRY(eye_in(trial, &slice, &eye, &has_eye));
         CLD_TRY(spot_in(job, &slice, &spot, &has_spot));
-        if (has_eye && has_spot) {
-            cld__blockers blockers = blockers_in(job, &slice);
-            CLD_TRY(cld__gap_blocked(&blockers, eye, spot, &blocked));
+        cld__blockers blockers = blockers_in(job, &slice);
+        if (has_eye && first && !any_excused(job->sides)) {
+            CLD_TRY(cld__find_detour(&blockers, eye, trial->shot.from, leeway, joined));
         }
-    } while (blocked && advance(trial, &slice, &present));
-    *saw = !blocked;
+        if (has_eye && has_spot && !*joined) {
+            CLD_TRY(cld__find_detour(&blockers, eye, spot, leeway, joined));
+        }
+        first = false;
+    } while (!*joined && advance(trial, &slice, &present));
     return CLD_OK;
 }
 
@@ -311,24 +331,15 @@ static cld_status find_barrier(proof *job, const cld__path *line, cld_vec past_e
         return CLD_OK;
     }
     CLD_TRY(find_passers(job, past_eye));
-    bool doubt = false, saw = false;
+    bool doubt = false, joined = false;
     for (size_t i = 0; i < job->sides->count && !doubt; i++) {
         CLD_TRY(may_be_barrier(&now, line, &job->sides->passers[i], &doubt));
     }
     if (doubt) {
-        CLD_TRY(ever_saw_spot(job, &saw));
-        *blocker = saw ? *blocker : first;
+        CLD_TRY(was_ever_joined(job, &joined));
+        *blocker = joined ? *blocker : first;
     }
     return CLD_OK;
-}
-
-static bool any_excused(const cld__sides *sides) {
-    for (size_t i = 0; i < sides->count; i++) {
-        if (sides->passers[i].passage == CLD__EXCUSED) {
-            return true;
-        }
-    }
-    return false;
 }
 
 cld_status cld__sides_check(cld__sides *sides, const cld__candidate *target, const cld_body *body,

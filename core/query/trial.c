@@ -139,6 +139,7 @@ cld_status cld__trial_aim(cld__trial *trial, cld_vec to) {
     cld__path *path = &trial->path;
     path->to = to;
     path->leaving_count = 0;
+    path->starts_touching = false;
     if (path->radius == 0) {
         return CLD_OK;
     }

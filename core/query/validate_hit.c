@@ -1,4 +1,6 @@
 /* Judging a claimed hit. Everything in it is a client's claim. */
+#include "core/narrowphase/exposed_normal.h"
+#include "core/query/seams.h"
 #include "core/query/sides.h"
 
 /* Two surfaces that are flush are met at the same `t`, though the two may be computed a few
@@ -95,11 +97,11 @@ static contact contact_by_margin(const claim *job, const cld_gap *gap) {
 }
 
 /* The path begins at the eye, so a muzzle that pokes past a shield can't choose the part behind. */
-static cld_status try_point_blank(const claim *job, contact *met) {
+static cld_status find_point_blank(const claim *job, const contact *ahead, contact *met) {
     cld__path muzzle = cld__muzzle_path(&job->trial);
     cld__path_hit first;
     CLD_TRY(cld__path_cast(&muzzle, &job->body, 1, job->trial.work, &first));
-    if (!first.impact.hit || (met->hit.inside && met->hit.part == first.impact.part)) {
+    if (!first.impact.hit || (ahead->hit.inside && ahead->hit.part == first.impact.part)) {
         return CLD_OK;
     }
     cld_hit hit = cld__hit_of(cld__candidate_name(&job->target), &first.impact);
@@ -108,20 +110,25 @@ static cld_status try_point_blank(const claim *job, contact *met) {
     return cld_point_in(&job->body, muzzle.to, 0, job->trial.work, &met->hit.inside);
 }
 
-/* Leaves the contact's name NULL for a miss, and gives the verdict its distance. */
-static cld_status find_contact(const claim *job, contact *met) {
+/* Finds the contacts beyond the muzzle and behind it, or leaves their names NULL. With neither, it
+ * gives the verdict its distance. */
+static cld_status find_contact(const claim *job, contact *met, contact *point_blank) {
     const cld__trial *trial = &job->trial;
     const cld_shot *shot = &trial->shot;
     *met = (contact){0};
+    point_blank->hit.name = NULL;
     bool at_self = job->target.id == trial->then.blockers.exempt[0];
     cld__path_hit first;
     CLD_TRY(cld__path_cast(&trial->path, &job->body, 1, trial->work, &first));
     if (first.impact.hit && !at_self) {
+        CLD_TRY(first.at_vertex
+                    ? cld__expose_in_body(&job->body, NULL, job->by, trial->work, &first.impact)
+                    : CLD_OK);
         *met = (contact){cld__hit_of(cld__candidate_name(&job->target), &first.impact),
-                         first.impact.point, shot->radius > 0};
+                         first.impact.point, first.beside};
     }
-    CLD_TRY(trial->guarded && !at_self ? try_point_blank(job, met) : CLD_OK);
-    if (first.impact.hit || met->hit.name != NULL) {
+    CLD_TRY(trial->guarded && !at_self ? find_point_blank(job, met, point_blank) : CLD_OK);
+    if (first.impact.hit || point_blank->hit.name != NULL) {
         return CLD_OK;
     }
     cld_gap gap;
@@ -138,6 +145,7 @@ static cld_status find_contact(const claim *job, contact *met) {
 
 typedef struct blocker_search {
     claim *job;
+    const cld__path *path;
     double tie_t; /* from here on, a hit is level with the contact */
     cld__blocker first;
 } blocker_search;
@@ -152,7 +160,15 @@ static cld_status try_blocker(void *user, const cld__candidate *found, const cld
     }
     CLD_TRY(passed ? CLD_OK : cld__sides_excuse(&job->sides, found, &passed));
     if (!passed) {
-        cld__keep_first(&search->first, found, hit);
+        const cld__blockers *blockers = &job->trial.then.blockers;
+        cld__path_hit exposed = *hit;
+        if (hit->at_vertex) {
+            cld_body body = cld__slice_body(blockers->slice, found);
+            CLD_TRY(cld__expose_normal(blockers, &body, NULL,
+                                       vec_sub(search->path->to, search->path->from),
+                                       &exposed.impact));
+        }
+        cld__keep_first(&search->first, found, &exposed);
         *max_t = min_d(*max_t, search->first.rank);
     }
     return CLD_OK;
@@ -160,7 +176,7 @@ static cld_status try_blocker(void *user, const cld__candidate *found, const cld
 
 static cld_status search_path(claim *job, const cld__path *path, double t, cld__blocker *blocker) {
     double doubt = doubt_along(path->from, path->to);
-    blocker_search search = {job, t - doubt};
+    blocker_search search = {job, path, t - doubt};
     CLD_TRY(cld__each_blocker(&job->trial.then.blockers, path, t + doubt, try_blocker, &search));
     *blocker = search.first;
     return CLD_OK;
@@ -171,6 +187,7 @@ static cld_status search_path(claim *job, const cld__path *path, double t, cld__
 static cld_status find_blocker(claim *job, const contact *met, cld__blocker *blocker) {
     const cld__path *path = &job->trial.path;
     blocker->hit.name = NULL;
+    job->sides.count = 0;
     CLD_TRY(met->point_blank ? CLD_OK : search_path(job, path, met->hit.t, blocker));
     if (blocker->hit.name == NULL && met->off_path) {
         cld__path bridge = cld__bridge(path, met->hit.t, met->spot);
@@ -184,24 +201,37 @@ static cld_status find_blocker(claim *job, const contact *met, cld__blocker *blo
     return CLD_OK;
 }
 
+static cld_status try_contact(claim *job, const contact *met) {
+    const cld_shot *shot = &job->trial.shot;
+    cld_verdict *verdict = job->verdict;
+    if (!met->point_blank && distance_between(shot->from, met->hit.point) > shot->range) {
+        verdict->reason = CLD_OUT_OF_RANGE;
+        verdict->hit = (cld_hit){0};
+        return CLD_OK;
+    }
+    cld__blocker blocker;
+    CLD_TRY(find_blocker(job, met, &blocker));
+    verdict->reason = blocker.hit.name != NULL ? CLD_BLOCKED : CLD_HIT;
+    verdict->hit = blocker.hit.name != NULL ? blocker.hit : met->hit;
+    return CLD_OK;
+}
+
+/* Either contact makes the hit good, but the one behind the muzzle says where it was. */
 static cld_status follow(claim *job) {
     const cld_shot *shot = &job->trial.shot;
     cld_verdict *verdict = job->verdict;
     job->body = cld__slice_body(&job->trial.then.slice, &job->target);
     job->by = vec_sub(shot->to, shot->from);
     verdict->pose = job->body.pose;
-    contact met;
+    contact ahead, behind;
     CLD_TRY(cld__trial_aim(&job->trial, shot->to));
-    CLD_TRY(find_contact(job, &met));
-    if (met.hit.name == NULL) {
-        verdict->reason = CLD_MISS;
-    } else if (!met.point_blank && distance_between(shot->from, met.hit.point) > shot->range) {
-        verdict->reason = CLD_OUT_OF_RANGE;
-    } else {
-        cld__blocker blocker;
-        CLD_TRY(find_blocker(job, &met, &blocker));
-        verdict->reason = blocker.hit.name != NULL ? CLD_BLOCKED : CLD_HIT;
-        verdict->hit = blocker.hit.name != NULL ? blocker.hit : met.hit;
+    CLD_TRY(find_contact(job, &ahead, &behind));
+    verdict->reason = CLD_MISS;
+    CLD_TRY(behind.hit.name != NULL ? try_contact(job, &behind) : CLD_OK);
+    CLD_TRY(ahead.hit.name != NULL && verdict->reason != CLD_HIT ? try_contact(job, &ahead)
+                                                                 : CLD_OK);
+    if (verdict->reason == CLD_HIT && behind.hit.name != NULL) {
+        verdict->hit = behind.hit;
     }
     return CLD_OK;
 }

@@ -1,0 +1,147 @@
+#include "core/query/seams.h"
+
+#include "core/narrowphase/exposed_normal.h"
+#include "core/narrowphase/thin_path.h"
+
+typedef struct gathering {
+    const cld__blockers *blockers;
+    cld_body *bodies;
+    size_t count, capacity;
+} gathering;
+
+static cld_status keep_body(void *user, const cld__candidate *found) {
+    gathering *near = user;
+    bool can = false;
+    CLD_TRY(cld__can_block(near->blockers, found, &can));
+    if (can) {
+        cld_body *bodies = cld__reserve(cld__scratch(near->blockers->work), near->bodies,
+                                        &near->capacity, near->count + 1, sizeof *bodies);
+        if (bodies == NULL) {
+            return CLD_NO_MEMORY;
+        }
+        near->bodies = bodies;
+        bodies[near->count++] = cld__slice_body(near->blockers->slice, found);
+    }
+    return CLD_OK;
+}
+
+/* Gathers the blockers within `reach` of a segment. Free them whatever the status. */
+static cld_status gather(gathering *near, cld_vec from, cld_vec by, double reach) {
+    const cld__blockers *blockers = near->blockers;
+    cld__bvh_query_input query = cld__cast_query(bounds_grow(bounds_at(from), reach), by,
+                                                 cld__slice_origin(blockers->slice));
+    return cld__slice_query(blockers->slice, CLD__SOLIDS, &query, blockers->work, keep_body, near);
+}
+
+static void free_gathering(const gathering *near) {
+    cld__free(cld__scratch(near->blockers->work), near->bodies,
+              near->capacity * sizeof *near->bodies);
+}
+
+static double widest_skin(cld_vec point) {
+    return 2 * cld__path_padding(&(cld__path){.from = point});
+}
+
+cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
+                              bool *blocked) {
+    gathering near = {blockers};
+    cld_status status = gather(&near, from, vec_sub(to, from), widest_skin(from));
+    *blocked = false;
+    for (size_t i = 0; status == CLD_OK && !*blocked && i < near.count; i++) {
+        status = cld_blocks_sight(&near.bodies[i], from, to, blockers->work, blocked);
+    }
+    if (status == CLD_OK && !*blocked && near.count > 1) {
+        status = cld_seam_blocks_sight(near.bodies, near.count, from, to, blockers->work, blocked);
+    }
+    free_gathering(&near);
+    return status;
+}
+
+typedef struct seam_sweep {
+    cld__shape_query walk;
+    const cld__blockers *blockers;
+    cld_vec by;
+    double size, skin; /* of the mover */
+    cld_impact *first;
+} seam_sweep;
+
+static cld_status sweep_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
+    seam_sweep *self = (seam_sweep *)walk;
+    thin_path path = {.ahead = vec_unit(self->by), .tolerance.skin = self->skin};
+    if (!find_tip(piece, &path)) {
+        return cld__spend(walk->work, 1);
+    }
+    gathering near = {self->blockers};
+    cld_impact impact = {0};
+    cld_status status = gather(&near, path.tip, self->by, widest_skin(path.tip));
+    if (status == CLD_OK && near.count > 1) {
+        status = cld__find_seam(near.bodies, near.count, path.tip, self->by, self->size, walk->work,
+                                &impact);
+    }
+    if (impact.hit && (!self->first->hit || impact.t < self->first->t)) {
+        *self->first = impact;
+    }
+    free_gathering(&near);
+    return status;
+}
+
+cld_status cld__sweep_seams(const cld__blockers *blockers, const cld_body *mover, cld_vec by,
+                            cld_impact *impact) {
+    impact->hit = false;
+    if (vec_equal(by, ORIGIN)) {
+        return CLD_OK;
+    }
+    cld__fitted fitted;
+    CLD_TRY(cld__fit(mover, blockers->work, &fitted));
+    cld_bounds bounds = fitted.posed.bounds;
+    double size = posed_size(&fitted.posed);
+    seam_sweep sweep = {{.box = bounds, .work = blockers->work, .on_piece = sweep_piece},
+                        blockers,
+                        by,
+                        size,
+                        tolerance_for(bounds_magnitude(bounds), 0, size).skin,
+                        impact};
+    return cld__query_shape(&sweep.walk, &fitted.posed);
+}
+
+static cld_status expose_at(const cld__blockers *blockers, cld__contact_site *site, bool *exposed) {
+    gathering near = {blockers};
+    cld_status status = gather(&near, site->point, ORIGIN, CLD__SITE_SKINS * site->skin);
+    if (status == CLD_OK) {
+        status = cld__choose_exposed(near.bodies, near.count, site, blockers->work, exposed);
+    }
+    free_gathering(&near);
+    return status;
+}
+
+/* A cast that has gone down a crack before it touched one side gets the normal at the crack's
+ * mouth, or failing that one that opposes it. */
+static cld_status expose_crack(const cld__blockers *blockers, const cld_body *body, double t,
+                               cld__contact_site *site) {
+    cld__path path = {vec_mul_add(site->point, site->by, -t), site->point};
+    cld__path_hit mouth;
+    bool exposed = false;
+    CLD_TRY(cld__path_cast(&path, body, 1, blockers->work, &mouth));
+    if (mouth.impact.hit) {
+        site->point = vec_mul_add(path.from, vec_sub(path.to, path.from), mouth.earliest);
+        CLD_TRY(expose_at(blockers, site, &exposed));
+    }
+    site->normal = exposed ? site->normal : vec_unit(vec_negate(site->by));
+    return CLD_OK;
+}
+
+cld_status cld__expose_normal(const cld__blockers *blockers, const cld_body *body,
+                              const cld_body *mover, cld_vec by, cld_impact *impact) {
+    cld__contact_site site;
+    bool in_doubt = false, exposed = false;
+    CLD_TRY(cld__site_of(body, mover, by, impact, blockers->work, &site, &in_doubt));
+    if (!in_doubt) {
+        return CLD_OK;
+    }
+    CLD_TRY(expose_at(blockers, &site, &exposed));
+    if (!exposed && site_is_grazing(&site)) {
+        CLD_TRY(expose_crack(blockers, body, impact->t, &site));
+    }
+    impact->normal = site.normal;
+    return CLD_OK;
+}

@@ -1,0 +1,249 @@
+/* The two laws of verdicts: no claim gets through a closed barrier, and no honest shot is lost. */
+#include "tests/query/enclosure.h"
+
+enum { TICKS = 8, SHOOTERS = 5, CLAIMS = 150 };
+
+/* Odd shapes, whose eye is at their origin, and within `size` of the rest of their main part. */
+static cld_shape *make_shooter(int kind, double size) {
+    if (kind == 0) {
+        return circle(size);
+    }
+    if (kind == 1) {
+        return box(size, 1.5 * size);
+    }
+    cld_part parts[] = {{kind == 2 ? circle(size) : box(1.4 * size, 1.4 * size)},
+                        {rect(5 * size, size / 5), {0, 0, kind == 3 ? 1 : 0}},
+                        {rect(size / 5, 4 * size), {5 * size, 0, 0}}};
+    cld_shape *shape = shape_of(
+        (cld_shape_def){.type = CLD_COMPOUND, .parts = parts, .part_count = kind == 4 ? 3 : 2});
+    for (size_t i = 0; i < COUNT(parts); i++) {
+        cld_shape_release(parts[i].shape);
+    }
+    return shape;
+}
+
+static cld_vec position_of(cld_view view, const char *name) {
+    cld_pose pose = pose_of(view, name);
+    return (cld_vec){pose.x, pose.y};
+}
+
+static void place(cld_world *world, const char *name, cld_vec at, double angle) {
+    MUST(cld_world_move(world, name, (cld_pose){at.x, at.y, angle}));
+}
+
+static bool shoot_hits(const cld_world *world, const cld_shot *shot) {
+    cld_shots shots;
+    MUST(cld_shoot(world, shot, &(cld_shoot_options){0}, NULL, &shots));
+    bool hits = shots.count > 0 && strcmp(shots.items[0].hit.name, shot->target) == 0;
+    cld_shots_free(&shots);
+    return hits;
+}
+
+/* ---- The first law ---- */
+
+typedef struct siege {
+    rng random;
+    cld_world *world;
+    enclosure wall;
+    cld_pose frames[TICKS + 1]; /* at each tick, and now */
+} siege;
+
+/* Beside the enclosure's bottom wall, in its frame. */
+static cld_vec beside_wall(siege *scene, bool inside, double least_gap) {
+    double tile = scene->wall.tile;
+    double gap =
+        least_gap + (rng_int(&scene->random, 0, 1) ? rng_real(&scene->random, 0, tile) : 0);
+    return (cld_vec){rng_int(&scene->random, 2, SIDE_TILES - 2) * tile,
+                     inside ? gap : -scene->wall.thickness - gap};
+}
+
+/* The enclosure stands, drives or turns, and the two players go along on either side of its wall.
+ */
+static void stage_siege(siege *scene, masonry kind) {
+    rng *random = &scene->random;
+    double tile = random_tile(random);
+    cld_pose frame = random_frame(random);
+    scene->world = new_world(NULL, 16, NULL);
+    scene->wall = build_enclosure(scene->world, kind, tile, frame);
+    put(scene->world, "me", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
+    put(scene->world, "you", circle(tile / 2), 0, 0);
+    int motion = rng_int(random, 0, 3);
+    cld_vec velocity = along((cld_vec){0, 0}, random_direction(random), motion > 0 ? tile / 2 : 0);
+    double spin = motion == 3 && kind >= COMPOUND_OF_TILES ? 0.04 : 0;
+    bool inside = rng_int(random, 0, 1), wanders = rng_int(random, 0, 1);
+    double aim = rng_real(random, -M_PI, M_PI), room = spin > 0 ? tile / 20 : 0;
+    cld_vec me = {0}, you = {0};
+    for (int i = 0; i <= TICKS; i++) {
+        me = i == 0 || wanders ? beside_wall(scene, inside, tile / 4 + room) : me;
+        you = i == 0 || wanders ? beside_wall(scene, !inside, tile / 2 + room) : you;
+        /* The last move comes after the newest tick, and may be a long jump. */
+        double steps = i == 0 ? 0 : i < TICKS ? 1 : 4 * rng_int(random, 0, 2);
+        frame = (cld_pose){frame.x + velocity.x * steps, frame.y + velocity.y * steps,
+                           frame.angle + spin * steps};
+        scene->frames[i] = frame;
+        move_enclosure(scene->world, &scene->wall, frame);
+        place(scene->world, "me", in_frame(frame, me), aim);
+        place(scene->world, "you", in_frame(frame, you), 0);
+        if (i < TICKS) {
+            tick(scene->world, (cld_tick){.number = i});
+        }
+    }
+}
+
+/* Of a few joints, the nearest. */
+static joint joint_near(siege *scene, cld_pose frame, cld_vec point) {
+    joint best = random_joint(&scene->wall, frame, &scene->random);
+    for (int i = 0; i < 40; i++) {
+        joint next = random_joint(&scene->wall, frame, &scene->random);
+        if (hypot(next.point.x - point.x, next.point.y - point.y) <
+            hypot(best.point.x - point.x, best.point.y - point.y)) {
+            best = next;
+        }
+    }
+    return best;
+}
+
+static cld_shot forge_claim(siege *scene) {
+    rng *random = &scene->random;
+    double tile = scene->wall.tile;
+    int moment = rng_int(random, 0, TICKS - 1);
+    cld_shot shot =
+        cld_shot_make("you", position_of(cld_world_now(scene->world), "me"), (cld_vec){0});
+    shot.shooter = "me";
+    shot.reach = 6 * tile;
+    shot.rewind = rng_int(random, 0, 4) > 0;
+    shot.at =
+        moment + (moment < TICKS - 1 && rng_int(random, 0, 2) == 0 ? rng_real(random, 0, 1) : 0);
+    shot.radius = rng_int(random, 0, 2) == 0 ? rng_real(random, 0, 3 * tile) : 0;
+    shot.margin = rng_int(random, 0, 1) ? rng_real(random, 0, 6 * tile) : 0;
+    cld_vec target = position_of(
+        shot.rewind ? view_at(scene->world, shot.at) : cld_world_now(scene->world), "you");
+    bool then = shot.rewind && rng_int(random, 0, 2) > 0;
+    joint weak = joint_near(scene, scene->frames[then ? moment : TICKS], target);
+    cld_vec sideways = {-weak.outwards.y, weak.outwards.x};
+    double depth = rng_int(random, -4, 8) * tile / 4, slip = rng_real(random, -3, 3) * tile;
+    const cld_vec origins[] = {
+        shot.from, along(shot.from, random_direction(random), rng_real(random, 0, 3 * tile)),
+        along(weak.point, weak.outwards, depth),
+        along(weak.point, weak.outwards, rng_int(random, 0, 1) * scene->wall.thickness),
+        along(along(weak.point, sideways, slip), weak.outwards,
+              rng_int(random, 0, 1) * scene->wall.thickness)};
+    shot.from = nudged(origins[rng_int(random, 0, COUNT(origins) - 1)], random);
+    double far = rng_int(random, 0, 1) ? 9 * tile : -9 * tile;
+    const cld_vec ends[] = {target,
+                            shot.from,
+                            along(weak.point, weak.outwards, far),
+                            along(shot.from, sideways, far),
+                            along(shot.from, random_direction(random), far),
+                            {shot.from.x + 9 * (weak.point.x - shot.from.x),
+                             shot.from.y + 9 * (weak.point.y - shot.from.y)}};
+    shot.to = nudged(ends[rng_int(random, 0, COUNT(ends) - 1)], random);
+    return shot;
+}
+
+START_TEST(no_claim_gets_through_a_closed_barrier) {
+    int open_hits = 0, rounds = 12 * test_setting("COLLIDE_ROUNDS", 1);
+    for (int seed = 0; seed < rounds; seed++) {
+        siege scene = {{(uint64_t)(seed * MASONRIES + _i)}};
+        stage_siege(&scene, (masonry)_i);
+        for (int i = 0; i < CLAIMS; i++) {
+            cld_shot shot = forge_claim(&scene);
+            cld_verdict verdict;
+            MUST(cld_validate_hit(scene.world, &shot, NULL, &verdict));
+            REQUIRE(verdict.reason != CLD_HIT, "seed %d, claim %d", seed, i);
+            REQUIRE(!shoot_hits(scene.world, &shot), "seed %d, shot %d: radius %g", seed, i,
+                    shot.radius);
+            shot.filter.without = NAMES("wall");
+            MUST(cld_validate_hit(scene.world, &shot, NULL, &verdict));
+            open_hits += verdict.reason == CLD_HIT;
+        }
+        cld_world_destroy(scene.world);
+    }
+    /* It is the wall that refuses them. */
+    ck_assert_int_gt(open_hits, rounds * CLAIMS / 4);
+}
+END_TEST
+
+/* ---- The second law ---- */
+
+enum { PASSERS = 5 };
+
+/* Inside a standing enclosure, the players, a lift and others run about and through each other. */
+static cld_world *stage_brawl(rng *random, masonry kind, double tile) {
+    cld_world *world = new_world(NULL, 16, NULL);
+    cld_pose frame = random_frame(random);
+    build_enclosure(world, kind, tile, frame);
+    put(world, "me", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
+    put(world, "you", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
+    label names[PASSERS + 2] = {{"me"}, {"you"}};
+    for (size_t i = 2; i < COUNT(names); i++) {
+        names[i] = numbered("other-", i);
+        put(world, names[i].text, i % 2 ? circle(tile / 4) : box(1.5 * tile, tile / 8), 0, 0);
+    }
+    cld_vec pillar = in_frame(frame, (cld_vec){3.5 * tile, 3.5 * tile});
+    put(world, "pillar",
+        rng_int(random, 0, 1) ? rect(tile, tile) : segment((cld_vec){0, 0}, (cld_vec){tile, tile}),
+        pillar.x, pillar.y);
+    cld_vec starts[COUNT(names)], ends[COUNT(names)];
+    for (size_t i = 0; i < COUNT(names); i++) {
+        starts[i] = along((cld_vec){4 * tile, 4 * tile}, random_direction(random),
+                          rng_real(random, 1, 3) * tile);
+        ends[i] = along(starts[i], random_direction(random), 0.7 * tile);
+    }
+    /* One of them crosses the place where the shooter ends up. */
+    starts[2] = along(ends[0], random_direction(random), tile / 2);
+    ends[2] = (cld_vec){3 * ends[0].x - 2 * starts[2].x, 3 * ends[0].y - 2 * starts[2].y};
+    starts[3] = ends[0];
+    for (int step = 0; step < TICKS; step++) {
+        for (size_t i = 0; i < COUNT(names); i++) {
+            cld_vec by = {ends[i].x - starts[i].x, ends[i].y - starts[i].y};
+            place(world, names[i].text, in_frame(frame, along(starts[i], by, step / (TICKS - 1.0))),
+                  (double)i + step * 0.02);
+        }
+        tick(world, (cld_tick){.number = step});
+    }
+    return world;
+}
+
+static bool first_on_ray_is(cld_view view, cld_vec from, cld_vec to, const char *name) {
+    cld_hits hits;
+    MUST(cld_search_ray(&(cld_search){.view = view, .self = "me"}, from, to, false, &hits));
+    return strcmp(names_of(&hits), name) == 0;
+}
+
+START_TEST(no_honest_shot_is_lost) {
+    int honest = 0, rounds = 20 * test_setting("COLLIDE_ROUNDS", 1);
+    for (int seed = 0; seed < rounds; seed++) {
+        rng random = {(uint64_t)(seed * MASONRIES + _i)};
+        double tile = random_tile(&random);
+        cld_world *world = stage_brawl(&random, (masonry)_i, tile);
+        cld_vec eye = position_of(cld_world_now(world), "me");
+        for (int i = 0; i < CLAIMS; i++) {
+            double at = rng_real(&random, 0, TICKS - 1);
+            cld_view screen = view_at(world, at);
+            cld_shot shot = cld_shot_make(
+                "you", along(eye, random_direction(&random), rng_real(&random, 0, tile / 2)),
+                along(position_of(screen, "you"), random_direction(&random), tile / 5));
+            shot.shooter = "me";
+            shot.reach = tile / 2;
+            shot.rewind = true;
+            shot.at = at;
+            if (first_on_ray_is(cld_world_now(world), eye, shot.from, "") &&
+                first_on_ray_is(screen, shot.from, shot.to, "you")) {
+                cld_verdict verdict;
+                MUST(cld_validate_hit(world, &shot, NULL, &verdict));
+                REQUIRE(verdict.reason == CLD_HIT, "seed %d, shot %d: reason %d, %s", seed, i,
+                        verdict.reason, verdict.hit.name);
+                honest++;
+            }
+        }
+        cld_world_destroy(world);
+    }
+    ck_assert_int_gt(honest, rounds * CLAIMS / 20);
+}
+END_TEST
+
+void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, no_claim_gets_through_a_closed_barrier, 0, MASONRIES);
+    tcase_add_loop_test(tests, no_honest_shot_is_lost, 0, MASONRIES);
+}
