@@ -19,8 +19,6 @@
 /* The least radius, or side, that makes a shape thick. */
 #define MIN_THICKNESS (64 * SKIN_RANGE)
 
-typedef enum outcome { MISS, HIT, INSIDE, UNSURE } outcome;
-
 typedef struct cast_filter {
     cld__shape_query query;
     const cld__posed_shape *mover;
@@ -44,26 +42,27 @@ typedef struct convex_cast {
 
 /* The path meets the face's line beyond one of its ends. What the vertex's circle says is believed
  * only if the difference lies wholly behind the tangent. */
-static outcome enter_arc(convex_cast *cast, cld_vec vertex, cld_vec on_still) {
+static cld__cast_outcome enter_arc(convex_cast *cast, cld_vec vertex, cld_vec on_still) {
     cld_vec aside = vec_sub(nearest_on_segment(vertex, ORIGIN, cast->by), vertex);
     double closest = vec_length(aside) - cast->radius;
     if (closest > cast->clear) {
-        return cld__is_support(cast->still, cast->mover, vertex, vec_unit(aside)) ? MISS : UNSURE;
+        return cld__is_support(cast->still, cast->mover, vertex, vec_unit(aside)) ? CAST_MISS
+                                                                                  : CAST_UNSURE;
     }
     double start = vec_length(vertex) - cast->radius;
     if (closest > -ENTRY_DEPTH * cast->skin || start <= cast->clear) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     cld__ray_hit hit = start > 0 ? cld__enter_circle(vertex, cast->radius, ORIGIN, cast->by)
                                  : (cld__ray_hit){true, 0, vec_unit(vec_negate(vertex))};
     cast->t = hit.t;
     cast->normal = hit.normal;
     cast->point = vec_mul_add(on_still, hit.normal, cast->still->radius);
-    return cld__is_support(cast->still, cast->mover, vertex, hit.normal) ? HIT : UNSURE;
+    return cld__is_support(cast->still, cast->mover, vertex, hit.normal) ? CAST_HIT : CAST_UNSURE;
 }
 
 /* `outside` says that the path starts outside the face's line. */
-static outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool outside) {
+static cld__cast_outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool outside) {
     cld_vec normal = side->face.normal;
     double gap = -vec_dot(normal, side->start) - cast->radius;
     double closing = -vec_dot(normal, cast->by);
@@ -77,17 +76,17 @@ static outcome enter_face(convex_cast *cast, const cld__axis_face *side, bool ou
     }
     double to_depth = gap + ENTRY_DEPTH * cast->skin;
     if (!crosses || gap <= cast->clear || closing < to_depth) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     double deep = vec_cross(normal, vec_sub(vec_scale(cast->by, to_depth / closing), side->start));
     margin = cast->radius > 0 ? 0 : margin;
     if (min_d(along, deep) < margin || max_d(along, deep) > length - margin) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     cast->t = t;
     cast->normal = normal;
     cast->point = face_contact(&side->face, along, cast->still->radius);
-    return HIT;
+    return CAST_HIT;
 }
 
 /* The general algorithm is left to choose between two faces that are equally near. */
@@ -103,21 +102,21 @@ static bool nearest_axis_is_clear(const convex_cast *cast, const cld__axes *axes
 }
 
 /* A mover that starts well inside gets the normal of the difference's nearest face or vertex. */
-static outcome start_inside(convex_cast *cast, const cld__axes *axes, const cld__axis_face *side,
-                            double error) {
+static cld__cast_outcome start_inside(convex_cast *cast, const cld__axes *axes,
+                                      const cld__axis_face *side, double error) {
     double along = -vec_cross(side->face.normal, side->start);
     double margin = CORNER_MARGIN * cast->skin, length = side->face.length;
     if (along > margin && along < length - margin) {
         cast->normal = side->face.normal;
-        return nearest_axis_is_clear(cast, axes, error) ? INSIDE : UNSURE;
+        return nearest_axis_is_clear(cast, axes, error) ? CAST_INSIDE : CAST_UNSURE;
     }
     cld_vec vertex = along < length / 2 ? side->start : side->end;
     double distance = vec_length(vertex);
     cast->normal = vec_unit(vec_negate(vertex));
     return distance > margin && distance < cast->radius - ENTRY_DEPTH * cast->skin &&
                    cld__is_support(cast->still, cast->mover, vertex, cast->normal)
-               ? INSIDE
-               : UNSURE;
+               ? CAST_INSIDE
+               : CAST_UNSURE;
 }
 
 static double least_skin(const cld__posed_shape *still, const cld__posed_shape *mover) {
@@ -125,34 +124,34 @@ static double least_skin(const cld__posed_shape *still, const cld__posed_shape *
         .skin;
 }
 
-static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
+static cld__cast_outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
     const cld__posed_shape *still = cast->still, *mover = cast->mover;
     double error = convex_error(still, mover);
     double skin = cast->skin = least_skin(still, mover);
     double thinnest = cast->radius > 0 ? min_d(cast->radius, self->thickness) : self->thickness;
     if (convex_vertex_count(still) == 0 || thinnest < MIN_THICKNESS * max_d(skin, error)) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     cld_circle both = {vec_sub(still->circle.center, mover->circle.center),
                        still->circle.radius + mover->circle.radius + error};
     if (line_misses_circle(ORIGIN, cast->by, both)) {
-        return MISS;
+        return CAST_MISS;
     }
     /* Stopping at entry, a path that stays within half a skin of the surface is no hit. */
     cast->clear = self->stop == CLD_STOP_AT_ENTRY ? error - skin / 2 : error;
     cld__axes axes;
     cld__scan_axes(still, mover, cast->by, cast->radius + cast->clear, &axes);
     if (max_d(axes.enter, 0) > min_d(axes.leave, 1)) {
-        return MISS;
+        return CAST_MISS;
     }
     if (error > skin / 4) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     cld__axis_face face;
     cld__face_of_axis(still, mover, axes.enter > 0 ? axes.entered : axes.nearest, &face);
-    outcome result = enter_face(cast, &face, axes.enter > 0);
+    cld__cast_outcome result = enter_face(cast, &face, axes.enter > 0);
     bool deep = axes.enter <= 0 && axes.separation < cast->radius - ENTRY_DEPTH * skin;
-    return result == UNSURE && deep && self->may_start_inside
+    return result == CAST_UNSURE && deep && self->may_start_inside
                ? start_inside(cast, &axes, &face, error)
                : result;
 }
@@ -160,17 +159,17 @@ static outcome cast_at_convex(const cast_filter *self, convex_cast *cast) {
 static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape *still) {
     cast_filter *self = (cast_filter *)query;
     convex_cast cast = {still, self->mover, query->by, still->radius + self->mover->radius};
-    outcome result = cast_at_convex(self, &cast);
-    if (result == UNSURE) {
+    cld__cast_outcome result = cast_at_convex(self, &cast);
+    if (result == CAST_UNSURE) {
         query->done = self->unsure = true;
-    } else if (result == INSIDE) {
+    } else if (result == CAST_INSIDE) {
         bool touch = false;
         cld__witness where;
         CLD_TRY(cld__intersect(still, self->mover, 0, query->work, &touch, &where));
         self->first =
             impact_inside(touch ? where.point : self->mover->circle.center, ORIGIN, still->source);
         self->first.normal = cast.normal;
-    } else if (result == HIT) {
+    } else if (result == CAST_HIT) {
         double t = clamp(cast.t, 0, 1);
         if (t < self->first.t || (t == self->first.t && still->part < self->part)) {
             self->first = (cld_impact){
@@ -179,7 +178,7 @@ static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape 
             query->limit = min_d(query->limit, t);
         }
     }
-    return cld__spend(query->work, result == HIT ? 12 : 6);
+    return cld__spend(query->work, result == CAST_HIT ? 12 : 6);
 }
 
 /* The radius of a circle or capsule, or the shorter side of a rectangle. 0 for any other shape. */

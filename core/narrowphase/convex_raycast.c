@@ -5,21 +5,19 @@
 
 #include <stdlib.h>
 
-typedef enum outcome { MISS, HIT, INSIDE, UNSURE } outcome;
-
 /* A point, segment, circle or capsule needs only two exact tests. */
-static outcome cast_at_capsule(const cld__posed_shape *posed, cld_vec from, cld_vec to,
-                               cld__ray_hit *hit) {
+static cld__cast_outcome cast_at_capsule(const cld__posed_shape *posed, cld_vec from, cld_vec to,
+                                         cld__ray_hit *hit) {
     if (line_misses_circle(from, to, posed->circle)) {
-        return MISS;
+        return CAST_MISS;
     }
     cld_vec ends[2] = {posed_vertex(posed, 0), posed_vertex(posed, posed->count - 1)};
     cld__ring ring = {ends, posed->count, {posed->radius, 0, 0}};
     if (cld__segment_within(ends[0], ends[1], from, &ring.reach)) {
-        return INSIDE;
+        return CAST_INSIDE;
     }
     *hit = cld__raycast_ring(&ring, from, to);
-    return hit->hit ? HIT : MISS;
+    return hit->hit ? CAST_HIT : CAST_MISS;
 }
 
 /* A ray in a polygon's local space. Every distance from it is right to within `error`. */
@@ -38,11 +36,11 @@ static inline int side_at(const local_ray *ray, double t, cld_vec a, cld_vec b) 
 
 /* If every vertex is certainly on one side of the ray's line, then the line crosses no edge or just
  * two, in world space too. It remains to place the ends of the ray against those. */
-static outcome cast_at_polygon(const cld__posed_shape *posed, cld_vec from, cld_vec to,
-                               cld__ray_hit *hit) {
+cld__cast_outcome cld__filter_polygon_ray(const cld__posed_shape *posed, cld_vec from, cld_vec to,
+                                          double clearance, cld__ray_hit *hit) {
     local_ray ray = {posed_to_local(posed, from),
                      vec_inv_rotate(vec_sub(to, from), posed->combined.rotation),
-                     4 * (posed->pad + POSE_ROUNDING * vec_norm1(from))};
+                     clearance + 4 * (posed->pad + POSE_ROUNDING * vec_norm1(from))};
     size_t count = (size_t)abs(posed->sides);
     const cld_vec *points = posed->points;
     double nearest = INFINITY;
@@ -53,11 +51,11 @@ static outcome cast_at_polygon(const cld__posed_shape *posed, cld_vec from, cld_
         left = 2 * left + (across > 0);
     }
     if (nearest <= ray.error * vec_norm1(ray.by)) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     uint64_t next_left = left >> 1 | (left & 1) << (count - 1);
     if (left == next_left) {
-        return MISS;
+        return CAST_MISS;
     }
     /* Counter-clockwise, the ray enters by the edge that crosses from its left to its right. */
     int inwards = posed->sides > 0 ? 1 : -1;
@@ -68,21 +66,21 @@ static outcome cast_at_polygon(const cld__posed_shape *posed, cld_vec from, cld_
     if (start > 0) {
         int before_exit =
             inwards * side_at(&ray, 0, points[exit], points[next_around(exit, count)]);
-        return before_exit > 0 ? INSIDE : before_exit < 0 ? MISS : UNSURE;
+        return before_exit > 0 ? CAST_INSIDE : before_exit < 0 ? CAST_MISS : CAST_UNSURE;
     }
     int end = inwards * side_at(&ray, 1, points[entry], points[entry_end]);
     if (start == 0 || end == 0) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     if (end < 0) {
-        return MISS;
+        return CAST_MISS;
     }
     /* Within a few skins of a vertex, the face may be the side of a crack. */
     if (nearest <= posed->pad * (SKIN_FRACTION / POSE_ROUNDING) * vec_norm1(ray.by)) {
-        return UNSURE;
+        return CAST_UNSURE;
     }
     *hit = cld__cross_edge(posed_vertex(posed, entry), posed_vertex(posed, entry_end), from, to);
-    return HIT;
+    return CAST_HIT;
 }
 
 typedef struct ray_filter {
@@ -96,18 +94,18 @@ typedef struct ray_filter {
 static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape *posed) {
     ray_filter *self = (ray_filter *)query;
     cld__ray_hit hit;
-    outcome result = UNSURE;
+    cld__cast_outcome result = CAST_UNSURE;
     if (posed->sides != 0) {
-        result = cast_at_polygon(posed, self->from, self->to, &hit);
+        result = cld__filter_polygon_ray(posed, self->from, self->to, 0, &hit);
     } else if (posed->count <= 2 && posed_is_single_convex(posed)) {
         result = cast_at_capsule(posed, self->from, self->to, &hit);
     }
-    if (result == UNSURE || (result == HIT && fabs(hit.t - self->first.t) <= self->tie)) {
+    if (result == CAST_UNSURE || (result == CAST_HIT && fabs(hit.t - self->first.t) <= self->tie)) {
         query->done = self->unsure = true;
-    } else if (result == INSIDE) {
+    } else if (result == CAST_INSIDE) {
         self->first = impact_inside(self->from, query->by, posed->source);
         query->done = true;
-    } else if (result == HIT && hit.t < self->first.t) {
+    } else if (result == CAST_HIT && hit.t < self->first.t) {
         cld_vec point = hit.t == 1 ? self->to : vec_mul_add(self->from, query->by, hit.t);
         self->first = (cld_impact){
             true, false, hit.t, point, hit.normal, posed->source->label, posed->source->data};

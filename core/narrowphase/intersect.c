@@ -194,6 +194,12 @@ cld_status cld__intersect(const cld__posed_shape *a, const cld__posed_shape *b, 
     return CLD_OK;
 }
 
+/* Conservative: true only if the whole circle is certainly within `margin` of the point. */
+static bool reaches_all_of(cld_vec point, double margin, cld_circle circle) {
+    return (vec_length(vec_sub(point, circle.center)) + circle.radius) * (1 + POSE_ROUNDING) <
+           margin;
+}
+
 static cld_status try_member(cld__shape_query *query, const cld__posed_shape *member) {
     CLD_TRY(cld__spend(query->work, 2));
     return cld__intersect_point(member, query->box.min, query->limit, query->work, &query->done);
@@ -204,6 +210,8 @@ cld_status cld__intersect_point(const cld__posed_shape *posed, cld_vec point, do
     cld__tristate result = TRI_UNSURE;
     if (!bounds_overlap(bounds_cover(posed->bounds, margin), bounds_at(point))) {
         result = TRI_NO;
+    } else if (margin > 0 && reaches_all_of(point, margin, posed->circle)) {
+        result = TRI_YES;
     } else if (posed_is_composite(posed)) {
         cld__shape_query query = {
             .box = bounds_at(point), .limit = margin, .work = work, .on_shape = try_member};

@@ -128,16 +128,17 @@ static cld_status local_eye(const cld_shape *shape, cld_work *work, cld_vec *eye
 
 static cld_status eye_of_compound(const cld__shape_ext *ext, cld_work *work, cld_vec *eye) {
     size_t largest = 0;
-    double most = -1;
+    mass most = {-1, ORIGIN};
     for (size_t i = 0; i < ext->part_count; i++) {
         cld__posed_shape posed;
         mass found;
         CLD_TRY(measure(&posed, ext->parts[i].shape, work, &found));
-        largest = found.area > most ? i : largest;
-        most = max_d(most, found.area);
+        largest = found.area > most.area ? i : largest;
+        most = found.area > most.area ? found : most;
     }
     const cld_part *part = &ext->parts[largest];
-    CLD_TRY(local_eye(part->shape, work, eye));
+    *eye = most.centroid;
+    CLD_TRY(part->shape->kind == SHAPE_RINGS ? local_eye(part->shape, work, eye) : CLD_OK);
     *eye = transform_apply(
         &(cld__transform){{part->pose.x, part->pose.y}, part_rotation(ext, largest)}, *eye);
     return CLD_OK;

@@ -1,6 +1,6 @@
 #include "core/query/path.h"
 
-#include "core/narrowphase/raycast.h"
+#include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/thin_path.h"
 
 #include <stdlib.h>
@@ -242,10 +242,42 @@ static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece 
     return arrives ? CLD_OK : offer(self, piece->posed, found);
 }
 
+/* The filter for a ray that is well clear of a convex polygon's vertices, and whose ends are well
+ * clear of its outline. Its width then changes nothing but `earliest`. */
+static cld_status filter_polygon(path_cast *self, const cld__posed_shape *posed, bool *decided) {
+    enum { CLEARANCE = 8 }; /* in half skins: more than any margin in the general algorithm */
+    const cld__path *path = self->path;
+    double width =
+        tolerance_for(posed_magnitude(posed, posed->bounds), vec_norm1(path->from), 0).skin / 2;
+    cld__ray_hit hit;
+    cld__cast_outcome outcome =
+        cld__filter_polygon_ray(posed, path->from, path->to, CLEARANCE * width, &hit);
+    CLD_TRY(cld__spend(self->walk.work, 4 + posed->count / 4));
+    *decided = outcome != CAST_UNSURE && !(outcome == CAST_HIT && path->open_end);
+    if (!*decided || outcome == CAST_MISS) {
+        return CLD_OK;
+    }
+    cld_vec by = self->walk.by;
+    if (outcome == CAST_INSIDE) {
+        return offer(self, posed,
+                     (span){{impact_inside(path->from, by, posed->source), .delay = DBL_MIN}});
+    }
+    cld_impact impact = {true, false, hit.t, vec_mul_add(path->from, by, hit.t), hit.normal};
+    return offer(self, posed, (span){{impact, hit.t + width / vec_dot(hit.normal, by)}});
+}
+
 /* No edge is crossed before the first hit, so any point up to there tells whether the path is in
  * the interior. The start itself may be on an edge. */
 static cld_status cast_at_shape(cld__shape_query *walk, const cld__posed_shape *posed) {
     path_cast *self = (path_cast *)walk;
+    bool decided = false;
+    if (self->path->radius == 0 && !self->keeps_all && posed->sides != 0 &&
+        posed_is_single_convex(posed)) {
+        CLD_TRY(filter_polygon(self, posed, &decided));
+    }
+    if (decided) {
+        return CLD_OK;
+    }
     CLD_TRY(cld__query_pieces(walk, posed));
     if (!posed_has_interior(posed)) {
         return CLD_OK;

@@ -3,6 +3,7 @@
 #include "core/narrowphase/convex_axes.h"
 #include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/raycast.h"
+#include "core/query/path.h"
 #include "tests/geometry/scene.h"
 
 enum { SHIFTS = 12 };
@@ -102,6 +103,32 @@ static void check_ray(scene *stage, int seed, cld_body body, cld_vec from, cld_v
     }
 }
 
+static cld_status keep_first_stretch(void *user, const cld__path_hit *entry, double exit_t) {
+    (void)exit_t;
+    cld__path_hit *kept = user;
+    *kept = kept->impact.hit ? *kept : *entry;
+    return CLD_OK;
+}
+
+/* A shot's stretches are found without the filter. */
+static void check_shot(scene *stage, int seed, cld_body body, cld_vec from, cld_vec to) {
+    cld__path path = {.from = from, .to = to, .open_end = roll(stage, 0, 3) == 0};
+    cld__path_hit fast, general = {0};
+    MUST(cld__path_cast(&path, &body, 1, NULL, &fast));
+    MUST(cld__path_stretches(&path, &body, NULL, keep_first_stretch, &general));
+    REQUIRE(fast.impact.hit == general.impact.hit, "seed %d", seed);
+    if (fast.impact.hit) {
+        double across =
+            vec_dot(vec_sub(fast.impact.point, general.impact.point), fast.impact.normal);
+        REQUIRE(fast.impact.inside == general.impact.inside && fabs(across) <= stage->error &&
+                    fast.impact.part == general.impact.part &&
+                    fast.at_vertex == general.at_vertex && fast.beside == general.beside &&
+                    fast.earliest <= fast.impact.t &&
+                    is_near(fast.impact.normal, general.impact.normal, 1.0 / 16),
+                "seed %d", seed);
+    }
+}
+
 static cld_vec shifted_point(scene *stage) {
     cld_vec point = scene_point_near(stage, &first);
     point.x += any_shift(stage);
@@ -118,6 +145,7 @@ static void check_rays(scene *stage, int seed) {
         cld_vec to = shifted_point(stage);
         to = i % 3 ? vec_flush(vec_mul_add(to, vec_sub(to, from), 2)) : to;
         check_ray(stage, seed, body, from, to);
+        check_shot(stage, seed, body, from, to);
     }
 }
 
