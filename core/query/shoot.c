@@ -68,6 +68,16 @@ static cld_status add_stretch(volley *job, const stretch *next) {
     return CLD_OK;
 }
 
+/* A projectile is followed a piece at a time. So that each exit is found, whatever the order of the
+ * search, it is followed until it is out of all that it pierced, even beyond its last hit. */
+static double last_needed(const volley *job) {
+    double last = job->max_t;
+    for (size_t i = 0; job->options->flies && i < job->count && i < job->options->pierce; i++) {
+        last = job->stretches[i].exit_t <= 1 ? max_d(last, job->stretches[i].exit_t) : last;
+    }
+    return last;
+}
+
 static cld_status on_crossing(void *user, const cld__crossing *crossing, double *max_t) {
     volley *job = user;
     cld__trial *trial = &job->trial;
@@ -84,7 +94,7 @@ static cld_status on_crossing(void *user, const cld__crossing *crossing, double 
         CLD_TRY(add_stretch(job, &(stretch){cld__blocker_of(&crossing->found, &crossing->hit),
                                             crossing->body, crossing->exit_t}));
     }
-    *max_t = job->max_t;
+    *max_t = last_needed(job);
     return CLD_OK;
 }
 
