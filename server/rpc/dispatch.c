@@ -138,8 +138,13 @@ static dispatch_result postpone(request *call, outcome result, int64_t budget) {
     if (result == OUTCOME_OVER_BUDGET && budget < LOOP_STEPS) {
         return DISPATCH_YIELDED;
     }
-    if (result == OUTCOME_BLOCKED) {
-        return suspend(call->client, call->awaited);
+    session *client = call->client;
+    const loop_lock *awaited = result == OUTCOME_BLOCKED ? call->awaited
+                               : client->job == NULL
+                                   ? job_blocker(client->daemon, call->line.length)
+                                   : NULL;
+    if (awaited != NULL) {
+        return suspend(client, awaited);
     }
     return job_run(call) ? DISPATCH_SUSPENDED : DISPATCH_DONE;
 }
@@ -226,14 +231,14 @@ static dispatch_result serve_counted(request *call, bool valid, bool pipelined, 
 }
 
 static dispatch_result dispatch_long_line(session *client, request_line line, int64_t *spent) {
-    const loop_lock *awaited = NULL;
+    const loop_lock *awaited = job_blocker(client->daemon, line.length);
     client->writes_journal = false;
-    if (job_parse(client, line, &awaited)) {
-        *spent += LOOP_STEPS; /* for the copy */
-        return DISPATCH_SUSPENDED;
-    }
     if (awaited != NULL) {
         return suspend(client, awaited);
+    }
+    if (job_parse(client, line)) {
+        *spent += LOOP_STEPS; /* for the copy */
+        return DISPATCH_SUSPENDED;
     }
     request call;
     request_init(&call, client, NULL);

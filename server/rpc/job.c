@@ -11,11 +11,12 @@
 
 enum {
     STEPS_BETWEEN_CHECKS = 100000, /* for cancellation */
-    /* A line's tree can be 40 times its size, so few long lines are parsed at a time. One is
+    /* A line's tree can be 40 times its size, so jobs hold few long lines at a time. One is
      * admitted if the lines in jobs, plus itself counted LINE_WEIGHT times, come to no more than
      * LINE_ALLOWANCE times --max-line. The weight keeps room for shorter ones. */
-    LINE_WEIGHT = 4,
-    LINE_ALLOWANCE = 6,
+    LINE_WEIGHT = 2,
+    LINE_ALLOWANCE = 3,
+    MAX_UNCOUNTED_LINE = 4096,
     MAX_FREED_ON_LOOP = 1 << 20,
     /* What a connection's first job is expected to take. Later ones go by the last. */
     FIRST_EXPECTED_NS = 50000000,
@@ -104,16 +105,23 @@ static void on_parsed(task *work) {
     hand_back((job *)work, JOB_PARSED);
 }
 
-bool job_parse(session *client, request_line line, const loop_lock **awaited) {
-    service *daemon = client->daemon;
-    *awaited = NULL;
-    if (daemon->job_line_bytes > 0 &&
-        (daemon->job_line_bytes + LINE_WEIGHT * line.length) / LINE_ALLOWANCE >
+const loop_lock *job_blocker(service *daemon, size_t line_length) {
+    if (line_length <= MAX_UNCOUNTED_LINE || daemon->job_line_bytes == 0 ||
+        (daemon->job_line_bytes + LINE_WEIGHT * line_length) / LINE_ALLOWANCE <=
             daemon->host.config->max_line) {
-        daemon->job_lines.held = true;
-        *awaited = &daemon->job_lines;
-        return false;
+        return NULL;
     }
+    daemon->job_lines.held = true;
+    return &daemon->job_lines;
+}
+
+static void count_line(job *self, size_t length) {
+    self->line_length = length > MAX_UNCOUNTED_LINE ? length : 0;
+    self->daemon->job_line_bytes += self->line_length;
+}
+
+bool job_parse(session *client, request_line line) {
+    service *daemon = client->daemon;
     job *self = create(client);
     if (self == NULL) {
         return false;
@@ -123,8 +131,7 @@ bool job_parse(session *client, request_line line, const loop_lock **awaited) {
         free(self);
         return false;
     }
-    self->line_length = line.length;
-    daemon->job_line_bytes += line.length;
+    count_line(self, line.length);
     request_init(&self->call, client, &self->memory);
     self->work = (task){.run = parse, .done = on_parsed, .lane = LANE_CHANGES};
     self->stage = JOB_PARSING;
@@ -215,6 +222,7 @@ static bool detach_world(request *call) {
 }
 
 static void adopt(job *self, request *call) {
+    count_line(self, call->line.length);
     self->memory = *call->values.memory;
     *call->values.memory = (arena){0};
     self->call = *call;

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "server/base/log.h"
@@ -31,6 +32,7 @@ enum {
     /* A quick write vouches for the disk this long. So only the later writes of a burst are made on
      * the loop, where they cost far less than a handover to a worker. */
     QUICK_FOR_NS = 10000000,
+    BACK_TO_BACK_NS = 10000,
     SLOW_SYNC_NS = 50000000, /* writes often block behind a sync that has taken this long */
 };
 
@@ -64,7 +66,8 @@ struct store {
     uint64_t next_compaction_ms; /* the loop's time before which none starts */
     int write_error, sync_error; /* errno of the last of each, or 0 */
     bool sync_wanted, closing;
-    uint64_t quick_until_ns, slow_until_ns, sync_started_ns;
+    long sleeps; /* of the writing thread, before the last write */
+    uint64_t last_write_ns, quick_until_ns, slow_until_ns, sync_started_ns;
     /* While it is lent, the loop uses only these, and puts off what its threads report. */
     bool lent, synced_while_lent, compacted_while_lent;
     uint64_t commits_when_lent;
@@ -350,9 +353,27 @@ void store_add(store *state, const record *change) {
     commit_add(&state->added, change);
 }
 
+static long count_sleeps(void) {
+    struct rusage usage = {0};
+    (void)getrusage(RUSAGE_THREAD, &usage); /* Linux always has this */
+    return usage.ru_nvcsw;
+}
+
+/* Returns the time. Counting is a system call, so back-to-back writes share one count. */
+static uint64_t begin_timed_write(store *state) {
+    uint64_t start = uv_hrtime();
+    if (start - state->last_write_ns > BACK_TO_BACK_NS) {
+        state->sleeps = count_sleeps();
+    }
+    state->last_write_ns = start;
+    return start;
+}
+
+/* A write that took long without sleeping was only preempted, which says nothing of the disk. */
 static void note_write_time(store *state, uint64_t start) {
     uint64_t end = uv_hrtime();
-    if (end - start > SLOW_WRITE_NS + state->added.length * SLOW_WRITE_NS_PER_BYTE) {
+    if (end - start > SLOW_WRITE_NS + state->added.length * SLOW_WRITE_NS_PER_BYTE &&
+        count_sleeps() != state->sleeps) {
         state->slow_until_ns = end + (end - start) * SLOW_HOLD_FACTOR;
     } else {
         state->quick_until_ns = end + QUICK_FOR_NS;
@@ -394,7 +415,7 @@ static bool write_added(store *state, error_info *err) {
         return true;
     }
     if (state->sync_error == 0) {
-        uint64_t start = uv_hrtime();
+        uint64_t start = begin_timed_write(state);
         int error = journal_append(&state->files.active, &state->added) ? 0 : errno;
         note_write_time(state, start);
         if (!buffer_check(&state->added, err)) {

@@ -94,6 +94,14 @@ static const char *run_directly(const char *line) {
     return reply;
 }
 
+static const char *pellets(void) {
+    const char *ends = "[600,0]";
+    for (int i = 1; i < 256; i++) {
+        ends = scratch_text("%s,[600,%d]", ends, i);
+    }
+    return ends;
+}
+
 static const char *costly_request(int which) {
     const char *const REQUESTS[] = {
         "'op':'pairs'",
@@ -102,8 +110,7 @@ static const char *costly_request(int which) {
         "'op':'sweep','shape':{'width':900,'height':1,'y':-5},'by':[0,400],'all':true,'limit':"
         "100000",
         "'op':'render'",
-        quoted("'op':'shoot','from':[-1,-1],'pierce':64,'radius':9,'pellets':[%s]",
-               "[600,300],[600,200],[600,100],[400,300],[200,300],[100,300],[500,300],[600,50]"),
+        quoted("'op':'shoot','from':[-1,-1],'pierce':64,'pellets':[%s]", pellets()),
         "'op':'visible','points':{'eye':[300.5,151.5]},'targets':['box'],'exposure':true",
         quoted("'op':'put','colliders':%s", boxes(500, 1500, 2)),
         quoted("'op':'put','colliders':%s", boxes(500, 5000, 2)),
@@ -199,6 +206,28 @@ START_TEST(a_full_queue_says_busy_and_cheap_requests_go_on) {
     assert_has(finish(&readers[0]), REPLY_OK);
     assert_has(finish(&readers[1]), REPLY_OK);
     DO(local, "{'op':'pairs'}");
+    local_close(local);
+}
+END_TEST
+
+/* Lines are parsed on the loop, or by a worker. */
+START_TEST(jobs_hold_a_bounded_number_of_parsed_bytes) {
+    enum { READERS = 12 };
+    int padding = _i == 0 ? 90000 : 110000;
+    config.max_line = (size_t)padding + 100;
+    start_with_level();
+    const char *line = quoted("{'op':'pairs'}%*s", padding, "");
+    peer readers[READERS];
+    for (int i = 0; i < READERS; i++) {
+        begin(&readers[i], line);
+        ck_assert(readers[i].waiting);
+    }
+    ck_assert_uint_le(local->daemon->job_line_bytes, 3 * config.max_line);
+    ck_assert_int_le(jobs("open"), 3);
+    DO(local, "{'op':'pairs'}");
+    for (int i = 0; i < READERS; i++) {
+        assert_has(finish(&readers[i]), REPLY_OK);
+    }
     local_close(local);
 }
 END_TEST
@@ -300,6 +329,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, a_long_read_sees_its_world_as_it_was_and_holds_up_nothing, 0, 2);
     tcase_add_loop_test(tests, a_large_change_is_all_or_none_and_later_ones_wait_for_it, 0, 4);
     tcase_add_test(tests, every_example_gets_the_same_reply_from_a_worker);
+    tcase_add_loop_test(tests, jobs_hold_a_bounded_number_of_parsed_bytes, 0, 2);
     tcase_add_test(tests, a_full_queue_says_busy_and_cheap_requests_go_on);
     tcase_add_loop_test(tests, a_closed_connection_leaves_its_change_whole_or_undone, 0, 4);
     tcase_add_test(tests, many_worlds_are_listed_and_counted_in_slices);
