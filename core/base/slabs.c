@@ -4,9 +4,6 @@
 #include <immintrin.h>
 #endif
 
-/* Covers the rounding of the fractions at which a path enters and leaves a box. */
-#define EXIT_SLACK (1 + 0x1p-19F)
-
 float cld__slabs_rank_portable(const cld__slabs *slabs, const float *boxes, size_t width,
                                float limit, float *ranks) {
     const struct cld__slab x = slabs->x, y = slabs->y;
@@ -19,7 +16,7 @@ float cld__slabs_rank_portable(const cld__slabs *slabs, const float *boxes, size
         cld__floats leave = cld__min_lanes((cld__load_lanes(far_x + i) - x.back) * x.inverse,
                                            (cld__load_lanes(far_y + i) - y.back) * y.inverse);
         enter = cld__max_lanes(enter, cld__all_lanes(0));
-        leave = cld__min_lanes(leave * EXIT_SLACK, cld__all_lanes(limit));
+        leave = cld__min_lanes(leave * CLD__EXIT_SLACK, cld__all_lanes(limit));
         cld__floats lanes =
             rank_lanes(cld__max_lanes(enter, cld__all_lanes(FLT_MIN)), i, enter <= leave);
         memcpy(ranks + i, &lanes, sizeof lanes);
@@ -45,7 +42,7 @@ TARGET_AVX2 float cld__slabs_rank_avx2(const cld__slabs *slabs, const float *box
         __m256 leave = _mm256_min_ps((_mm256_loadu_ps(far_x + i) - x.back) * x.inverse,
                                      (_mm256_loadu_ps(far_y + i) - y.back) * y.inverse);
         enter = _mm256_max_ps(enter, _mm256_setzero_ps());
-        leave = _mm256_min_ps(leave * EXIT_SLACK, _mm256_set1_ps(limit));
+        leave = _mm256_min_ps(leave * CLD__EXIT_SLACK, _mm256_set1_ps(limit));
         eight_ints bits = (eight_ints)_mm256_max_ps(enter, _mm256_set1_ps(FLT_MIN));
         __m256 lanes = (__m256)((bits & ~RANK_LANE_MASK) | numbers | ~(enter <= leave));
         _mm256_storeu_ps(ranks + i, lanes);

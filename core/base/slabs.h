@@ -6,6 +6,9 @@
 #include "core/base/aabbf.h"
 #include "core/base/rank.h"
 
+/* Covers the rounding of the fractions at which a path enters and leaves a box. */
+#define CLD__EXIT_SLACK (1 + 0x1p-19F)
+
 typedef struct cld__slabs {
     struct cld__slab {
         float front, back; /* the box's leading and trailing sides */
@@ -26,6 +29,19 @@ static inline struct cld__slab slab_make(float min, float max, double travel, ui
 static inline cld__slabs slabs_make(cld__aabbf box, cld_vec by) {
     return (cld__slabs){slab_make(box.min_x, box.max_x, by.x, 0),
                         slab_make(box.min_y, box.max_y, by.y, 1)};
+}
+
+/* Whether the moving box reaches one box within `limit`. */
+static inline bool slabs_reach(const cld__slabs *slabs, cld__aabbf box, float limit) {
+    const float sides[] = {box.min_x, box.min_y, box.max_x, box.max_y};
+    const struct cld__slab x = slabs->x, y = slabs->y;
+    float enter_x = (sides[x.near] - x.front) * x.inverse;
+    float enter_y = (sides[y.near] - y.front) * y.inverse;
+    float leave_x = (sides[x.near ^ 2] - x.back) * x.inverse;
+    float leave_y = (sides[y.near ^ 2] - y.back) * y.inverse;
+    float enter = enter_x > enter_y ? enter_x : enter_y;
+    float leave = (leave_x < leave_y ? leave_x : leave_y) * CLD__EXIT_SLACK;
+    return (enter > 0 ? enter : 0) <= (leave < limit ? leave : limit);
 }
 
 /* Ranks the children by the fraction at which the moving box enters them, culling those that it

@@ -1,4 +1,4 @@
-/* Searching spatial indexes for the ids whose boxes matter. */
+/* BVH traversal: AABB, cast and nearest queries. */
 #ifndef CORE_BROADPHASE_BVH_QUERY_H
 #define CORE_BROADPHASE_BVH_QUERY_H
 
@@ -13,6 +13,7 @@ typedef struct cld__visitor {
     void (*prefetch)(void *user, const uint32_t *ids, size_t count); /* likely to be visited soon */
     cld_status (*visit)(void *user, const uint32_t *ids, size_t count);
     void *user;
+    bool cold; /* what it reads is unlikely to be in the cache, however small the trees are */
 } cld__visitor;
 
 typedef enum cld__query_kind {
@@ -24,7 +25,7 @@ typedef enum cld__query_kind {
 typedef struct cld__bvh_query_input {
     cld__query_kind kind;
     cld__aabbf box;
-    float limit;            /* on the share of a path, or on the squared distance */
+    float limit;            /* on the fraction of a cast, or on the squared distance */
     cld__slabs slabs;       /* of a cast */
     bool coned, reflex;     /* it is limited to a cone; one wider than a half turn */
     cld_vec apex, sides[2]; /* the cone's tip, and its edges' inward normals */
@@ -39,18 +40,21 @@ cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin);
 cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec origin);
 cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld_vec origin);
 
-/* Passes over what is surely beyond that share of the path, or that distance. A visitor may call
- * it during the walk. */
+/* Culls what is certainly beyond that fraction of the cast, or that distance. A visitor may call it
+ * during the traversal. */
 void cld__query_limit(cld__bvh_query_input *query, double limit);
 
-/* False if the box is certainly outside an AABB query, or beyond the limit of a nearest query. */
+/* False if the box is certainly outside the query, or beyond its limit. */
 static inline bool cld__query_may_reach(const cld__bvh_query_input *query, cld__aabbf box) {
+    if (query->kind == CLD__QUERY_CAST) {
+        return slabs_reach(&query->slabs, box, query->limit);
+    }
     float left = box.min_x - query->box.max_x, right = query->box.min_x - box.max_x;
     float below = box.min_y - query->box.max_y, above = query->box.min_y - box.max_y;
     float x = left > right ? left : right, y = below > above ? below : above;
     x = x > 0 ? x : 0;
     y = y > 0 ? y : 0;
-    return query->kind == CLD__QUERY_CAST || x * x + y * y <= query->limit;
+    return x * x + y * y <= query->limit;
 }
 
 /* The trees to search as one. */
@@ -59,7 +63,7 @@ typedef struct cld__roots {
     size_t count;
 } cld__roots;
 
-/* Stops at the first status other than CLD_OK, and returns it. Ids are given with their marks. */
+/* Stops at the first status other than CLD_OK, and returns it. Ids keep the bits for their kind. */
 cld_status cld__bvh_query(const cld__roots *roots, const cld__bvh_query_input *query,
                           cld_work *work, const cld__visitor *visitor);
 

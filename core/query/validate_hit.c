@@ -246,7 +246,7 @@ static cld_status judge(claim *job) {
     verdict->gone = cld__is_gone(&trial->now.slice, &job->target);
     bool fair = false, sound = false;
     CLD_TRY(cld__filter_test(&job->targets, cld__candidate_def(&job->target), &fair));
-    if (!fair || cld__slice_collider(&trial->then.slice, &job->target).marker) {
+    if (!fair || cld__candidate_is_marker(&job->target)) {
         verdict->reason = CLD_BAD_TARGET;
         return CLD_OK;
     }

@@ -5,6 +5,9 @@
 
 enum { FOUND_STEPS = 3, TICK_STEPS = 2 };
 
+/* The history of this many movers is larger than the cache. */
+enum { MANY_MOVERS = 1024 };
+
 static bool in_history(const cld_world *world, double at) {
     return cld__has_ticked(world) && at >= (double)world->history.oldest &&
            at <= (double)world->history.newest;
@@ -136,7 +139,12 @@ void cld__candidate_find_end(const cld__time_slice *slice, cld__candidate *found
     const cld__slot *next =
         later == slice->state.catalog ? slot : cld__slot_at(&later->slots, found->id);
     const cld_pose *end = cld__pose_in(slice->later.poses, next);
-    if (cld__continuous(slot, next) && !cld__same_pose(*found->pose, *end)) {
+    if (next == slot) {
+        /* Old poses are seldom in the cache, so they are not read until they are needed. */
+        cld__prefetch(found->pose, sizeof *end);
+        cld__prefetch(end, sizeof *end);
+        found->toward = end;
+    } else if (cld__continuous(slot, next) && !cld__same_pose(*found->pose, *end)) {
         found->toward = end;
         found->swept = slot->swept_parity != next->swept_parity;
     }
@@ -308,8 +316,9 @@ cld_status cld__slice_query(const cld__time_slice *slice, cld__kinds kinds,
                            user,
                            (kinds & CLD__SOLIDS_AND_MARKERS) == CLD__SOLIDS_AND_MARKERS,
                            catalog_is_still(slice) ? CLD__ID_MASK + 1 : 0};
+    bool cold = slice->later.catalog != NULL && slice->state.catalog->mover_count >= MANY_MOVERS;
     cld__roots roots;
     list_roots(slice, kinds, &roots);
     return cld__bvh_query(&roots, query, work,
-                          &(cld__visitor){prefetch_entries, visit_entries, &search});
+                          &(cld__visitor){prefetch_entries, visit_entries, &search, cold});
 }

@@ -29,7 +29,7 @@ typedef struct cld__candidate {
     /* Private. */
     const cld__slot *slot;
     const cld_pose *pose;
-    const cld_pose *toward; /* at the end of the step; `pose` if it doesn't move */
+    const cld_pose *toward; /* at the end of the step; equal to `pose` if it doesn't move */
     bool swept;             /* its path is in the step's swept BVH, and may leave its own AABB */
 } cld__candidate;
 
@@ -98,13 +98,17 @@ static inline bool cld__candidate_is_solid(const cld__candidate *found) {
     return !cld__slot_is_sensor(found->slot) && !found->slot->marker;
 }
 
+static inline bool cld__candidate_is_marker(const cld__candidate *found) {
+    return found->slot->marker;
+}
+
 static inline bool cld__candidate_is_compound(const cld__candidate *found) {
     return found->slot->compound;
 }
 
 /* Whether it travels during its slice's step. */
 static inline bool cld__candidate_moves(const cld__candidate *found) {
-    return found->toward != found->pose;
+    return found->toward != found->pose && !cld__same_pose(*found->pose, *found->toward);
 }
 
 /* Of one id in two slices: whether it is the same body, and was not teleported in between. */
