@@ -14,12 +14,15 @@ EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
 # kernels gain from that pass.
 TUNING := -fno-tree-slp-vectorize
 %/convex_axes.o %/separating_axis.o: TUNING :=
+# GCC's generic x86 tuning clears and copies small structs with `rep` instructions, which are slow to
+# start. This adds no instruction that an older processor lacks.
+X86_TUNING := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mtune=skylake)
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
 	-Wformat=2 -Wundef -Wvla -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 INCLUDES := -I. -Icore/include -Iclient/include -I$(BUILD)/generated
 LANGUAGE := -std=c11 -D_GNU_SOURCE $(INCLUDES)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(CPPFLAGS) $(CFLAGS) $(EXACT) $(VARIANT) \
-	-fPIC -fvisibility=hidden -fno-semantic-interposition -MMD -MP
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(TUNING) $(X86_TUNING) $(CPPFLAGS) $(CFLAGS) $(EXACT) \
+	$(VARIANT) -fPIC -fvisibility=hidden -fno-semantic-interposition -MMD -MP
 LINK = $(call brief,LINK $@)$(CC) $(CFLAGS) $(EXACT) $(VARIANT) $(LDFLAGS)
 
 SERVER_MODULES := libuv libcjson zlib libzstd expat libpng libsystemd

@@ -42,7 +42,8 @@ static void prefetch_children(const open_node *open, const cld__visitor *visitor
 
 static cld_status cast_in_tree(const cld__bvh_node *root, const cld__bvh_query_input *query,
                                cld_work *work, const cld__visitor *visitor) {
-    bool prefetch = visitor->cold || root->height > 3 || root->count << 4 * root->height >= PREFETCHED_ENTRIES;
+    bool prefetch =
+        visitor->cold || root->height > 3 || root->count << 4 * root->height >= PREFETCHED_ENTRIES;
     open_node stack[CLD__BVH_LEVELS];
     open_node *top = stack;
     for (top->node = root;;) {

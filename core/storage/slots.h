@@ -121,12 +121,6 @@ static inline bool cld__slot_is_sensor(const cld__slot *slot) {
     return slot->layer == CLD__SENSOR_LAYER;
 }
 
-/* The body at a pose that has the collider's current angle. */
-static inline cld_body cld__slot_body(const cld__slot *slot, const cld_pose *pose) {
-    return slot->mover && slot->rotates ? cld_body_make(slot->shape, *pose, slot->fit)
-                                        : (cld_body){slot->shape, *pose, slot->rotation, slot->fit};
-}
-
 /* Of one id at two times: whether both are the same live body. */
 static inline bool cld__same_body(const cld__slot *earlier, const cld__slot *later) {
     return earlier->def != NULL && later->def != NULL && earlier->generation == later->generation;

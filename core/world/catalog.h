@@ -6,6 +6,7 @@
 
 #include "core/broadphase/bvh.h"
 #include "core/broadphase/move_buffer.h"
+#include "core/geometry/posed_shape.h"
 #include "core/storage/cow_vector.h"
 #include "core/storage/name_index.h"
 #include "core/storage/name_table.h"
@@ -56,6 +57,12 @@ cld_status cld__catalog_delete(cld__catalog *catalog, uint32_t id, cld_allocator
 /* Removes a collider that is not a mover from its BVH, so that it can become one. */
 cld_status cld__catalog_unindex(cld__catalog *catalog, uint32_t id, cld_work *work,
                                 cld_allocator *allocator);
+
+/* The body at a pose that has the collider's current angle. */
+static inline cld_body cld__slot_body(const cld__slot *slot, const cld_pose *pose) {
+    cld_vec rotation = slot->mover && slot->rotates ? cld__rotation(pose->angle) : slot->rotation;
+    return (cld_body){slot->shape, {pose->x, pose->y, pose->angle}, rotation, slot->fit};
+}
 
 /* The collider in a slot. Its text points into the slot's definition. */
 cld_collider cld__slot_collider(const cld__slot *slot, cld_pose pose);

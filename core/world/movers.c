@@ -1,7 +1,6 @@
 #include "core/world/movers.h"
 
 #include "core/broadphase/packed_bvh.h"
-#include "core/geometry/posed_shape.h"
 #include "core/world/interpolate.h"
 
 /* A mover's allowance is the sum of these multiples of its own AABB's area and of its part of its

@@ -206,11 +206,17 @@ cld__motion cld__candidate_motion(const cld__candidate *found) {
     return (cld__motion){cld__slot_body(found->slot, found->pose), *found->toward};
 }
 
-cld_body cld__moving_body(const cld__time_slice *slice, const cld__candidate *found) {
+cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
     const cld__slot *slot = found->slot;
+    if (!cld__candidate_moves(found)) {
+        return cld__slot_body(slot, found->pose);
+    }
     cld_pose pose = cld__pose_between(*found->pose, *found->toward, slice->fraction);
-    return pose.angle == found->pose->angle ? cld__slot_body(slot, &pose)
-                                            : cld_body_make(slot->shape, pose, slot->fit);
+    if (pose.angle == found->pose->angle) {
+        return cld__slot_body(slot, &pose);
+    }
+    return (cld_body){
+        slot->shape, {pose.x, pose.y, pose.angle}, cld__rotation(pose.angle), slot->fit};
 }
 
 cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found) {

@@ -122,12 +122,7 @@ cld_status cld__stood_still(const cld_world *world, const cld__time_slice *slice
                             const cld__candidate *found, cld_work *work, bool *still);
 
 /* At the slice's fraction. A body that rotates costs a sine and a cosine, so keep the result. */
-cld_body cld__moving_body(const cld__time_slice *slice, const cld__candidate *found);
-static inline cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found) {
-    return cld__candidate_moves(found) ? cld__moving_body(slice, found)
-                                       : cld__slot_body(found->slot, found->pose);
-}
-
+cld_body cld__slice_body(const cld__time_slice *slice, const cld__candidate *found);
 cld_collider cld__slice_collider(const cld__time_slice *slice, const cld__candidate *found);
 
 /* Its path through the whole of its slice's step. */
