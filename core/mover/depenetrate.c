@@ -180,15 +180,19 @@ static cld_status try_corners(push_search *search, const cld__obstacle *a) {
     return cld__spend(search->space->work, tests / TESTS_PER_STEP);
 }
 
-static cld_status lower_barriers(cld__space *space, const char *name) {
+/* Lets one piece of the mover cross a collider, or with NULL all of them. */
+static cld_status lower_barriers(cld__space *space, const char *name,
+                                 const cld__mover_piece *piece) {
     for (cld__obstacle *obstacle = space->obstacles; obstacle != NULL; obstacle = obstacle->next) {
-        obstacle->barrier = obstacle->barrier && obstacle->name != name;
+        obstacle->barrier = obstacle->barrier &&
+                            (obstacle->name != name || (piece != NULL && obstacle->piece != piece));
     }
     return cld__spend(space->work, space->face_count / 4 / TESTS_PER_STEP);
 }
 
 /* Caches the obstacles within the search. Those of a collider that the mover is in by more than the
- * slop may be crossed, and all others are barriers. */
+ * slop may be crossed, and all others are barriers. Each part of a compound counts by itself, so a
+ * gun that turns into a wall doesn't let the body through. */
 static cld_status prepare(const push_search *search) {
     cld__space *space = search->space;
     CLD_TRY(cld__space_probe(space, search->from, search->radius));
@@ -200,14 +204,15 @@ static cld_status prepare(const push_search *search) {
         CLD_TRY(cld__space_encloses(space, obstacle, search->from, &inside));
         if (obstacle->barrier &&
             (inside || obstacle->distance < -space->slop - obstacle->tolerance)) {
-            CLD_TRY(lower_barriers(space, obstacle->name));
+            bool whole = inside || obstacle->piece->is_edge;
+            CLD_TRY(lower_barriers(space, obstacle->name, whole ? NULL : obstacle->piece));
         }
     }
     for (const cld__interior *interior = space->interiors; interior != NULL;
          interior = interior->next) {
         bool inside = false;
         CLD_TRY(cld__space_is_inside(space, interior, search->from, &inside));
-        CLD_TRY(inside ? lower_barriers(space, interior->name) : CLD_OK);
+        CLD_TRY(inside ? lower_barriers(space, interior->name, NULL) : CLD_OK);
     }
     return CLD_OK;
 }

@@ -20,6 +20,7 @@ typedef struct cld__obstacle {
     double tolerance;  /* half the skin: a smaller gap or overlap is touching */
     const char *name;  /* of its collider; all obstacles of one collider share the pointer */
     const cld_part *part;
+    const struct cld__mover_piece *piece; /* of the mover */
 
     bool one_way;
     cld_vec side; /* the unit direction that the solid side faces */

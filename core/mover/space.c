@@ -218,6 +218,7 @@ static cld__obstacle *add_obstacle(const gathering *job, const blocker_piece *bl
     added->tolerance = skin / 2;
     added->name = cld__candidate_name(job->blocker);
     added->part = blocker->piece->posed->source;
+    added->piece = mover;
     added->one_way = false;
     added->next = space->obstacles;
     space->obstacles = added;

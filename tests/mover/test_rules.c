@@ -29,6 +29,20 @@ START_TEST(a_push_never_crosses_a_wall_that_was_clear) {
 }
 END_TEST
 
+START_TEST(a_gun_in_a_wall_does_not_take_the_body_through) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "wall", rect(0.1, 100), 1.5, -50);
+    put(world, "crowd", rect(-5, 100), -1, -50);
+    cld_part parts[] = {{circle(1)}, {rect(2, 0.1)}};
+    put(world, "p",
+        shape_of((cld_shape_def){.type = CLD_COMPOUND, .parts = parts, .part_count = 2}), 0, 0);
+    ck_assert(slide(world, 0, 0, (cld_slide_options){.max_push = 4}).stuck);
+    cld_shape_release(parts[0].shape);
+    cld_shape_release(parts[1].shape);
+    cld_world_destroy(world);
+}
+END_TEST
+
 /* With no thickness of its own, a point could follow a seam or cross a polyline at its joint. */
 START_TEST(a_point_passes_no_seam) {
     cld_world *world = new_world(NULL, 2, NULL);
@@ -150,6 +164,7 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_push_never_crosses_a_wall_that_was_clear);
+    tcase_add_test(tests, a_gun_in_a_wall_does_not_take_the_body_through);
     tcase_add_test(tests, a_point_passes_no_seam);
     tcase_add_test(tests, max_slope_decides_what_is_ground);
     tcase_add_test(tests, a_rounded_box_enters_a_gap_that_it_just_fits);
