@@ -1,7 +1,7 @@
 /* Gathers the obstacles around a mover, and casts the mover through them. */
 #include "core/mover/space.h"
 
-#include "core/narrowphase/surface.h"
+#include "core/seam/outer_surface.h"
 
 enum {
     OBSTACLE_STEPS = 6,

@@ -5,7 +5,7 @@
 
 #include "core/narrowphase/closest_point.h"
 #include "core/narrowphase/minkowski.h"
-#include "core/narrowphase/surface.h"
+#include "core/seam/outer_surface.h"
 
 typedef struct contact_search {
     cld__pair_query pairs;

@@ -1,7 +1,7 @@
 #include "core/narrowphase/raycast.h"
 
 #include "core/narrowphase/convex_filter.h"
-#include "core/narrowphase/exposed_normal.h"
+#include "core/seam/exposed_normal.h"
 
 /* The ray's fraction at a point that lies on its line. */
 static double fraction_at(cld_vec from, cld_vec to, cld_vec point) {

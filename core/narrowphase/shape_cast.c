@@ -1,8 +1,8 @@
 #include "core/narrowphase/shape_cast.h"
 
 #include "core/narrowphase/convex_filter.h"
-#include "core/narrowphase/exposed_normal.h"
 #include "core/narrowphase/raycast.h"
+#include "core/seam/exposed_normal.h"
 
 /* Two faces form a corner if the dot product of their normals is below this. */
 #define IN_LINE 0.999

@@ -5,7 +5,7 @@
 #define CORE_NARROWPHASE_SHAPE_CAST_H
 
 #include "core/narrowphase/minkowski.h"
-#include "core/narrowphase/surface.h"
+#include "core/seam/outer_surface.h"
 
 typedef struct cld__sweep {
     cld__pair_query pairing; /* a is stationary, and b moves */

@@ -5,7 +5,7 @@
 
 typedef struct blocker_search {
     const cld__blockers *blockers;
-    const cld__path *path;
+    const cld__shot_path *path;
     double max_t;
     cld__blocker_visitor *visit;
     void *user;
@@ -20,8 +20,8 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
         return CLD_OK;
     }
     cld_body body = cld__slice_body(job->blockers->slice, found);
-    cld__path_hit hit;
-    CLD_TRY(cld__path_cast(job->path, &body, job->max_t, job->blockers->work, &hit));
+    cld__shot_impact hit;
+    CLD_TRY(cld__shot_cast(job->path, &body, job->max_t, job->blockers->work, &hit));
     if (hit.impact.hit) {
         CLD_TRY(job->visit(job->user, found, &hit, &job->max_t));
         cld__query_limit(&job->query, clamp(job->max_t, 0, 1));
@@ -29,9 +29,9 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
     return job->max_t < 0 ? FINISHED : CLD_OK;
 }
 
-cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *path, double max_t,
-                             cld__blocker_visitor *visit, void *user) {
-    cld_bounds start = bounds_grow(bounds_at(path->from), cld__path_padding(path));
+cld_status cld__each_blocker(const cld__blockers *blockers, const cld__shot_path *path,
+                             double max_t, cld__blocker_visitor *visit, void *user) {
+    cld_bounds start = bounds_grow(bounds_at(path->from), cld__shot_padding(path));
     blocker_search job = {
         blockers,
         path,
@@ -45,16 +45,17 @@ cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *pat
     return status == FINISHED ? CLD_OK : status;
 }
 
-void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__path_hit *hit) {
+void cld__keep_first(cld__blocker *first, const cld__candidate *found,
+                     const cld__shot_impact *hit) {
     const char *name = cld__candidate_name(found);
-    double rank = cld__path_rank(hit);
+    double rank = cld__impact_rank(hit);
     if (hit->impact.hit && (first->hit.name == NULL || rank < first->rank ||
                             (rank == first->rank && strcmp(name, first->hit.name) < 0))) {
         *first = cld__blocker_of(found, hit);
     }
 }
 
-static cld_status keep_first(void *user, const cld__candidate *found, const cld__path_hit *hit,
+static cld_status keep_first(void *user, const cld__candidate *found, const cld__shot_impact *hit,
                              double *max_t) {
     cld__blocker *first = user;
     cld__keep_first(first, found, hit);
@@ -62,13 +63,13 @@ static cld_status keep_first(void *user, const cld__candidate *found, const cld_
     return CLD_OK;
 }
 
-cld_status cld__first_blocker(const cld__blockers *blockers, const cld__path *path,
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__shot_path *path,
                               cld__blocker *first) {
     first->hit.name = NULL;
     return cld__each_blocker(blockers, path, 1, keep_first, first);
 }
 
-static cld_status stop_at_any(void *user, const cld__candidate *found, const cld__path_hit *hit,
+static cld_status stop_at_any(void *user, const cld__candidate *found, const cld__shot_impact *hit,
                               double *max_t) {
     (void)found;
     (void)hit;
@@ -77,7 +78,8 @@ static cld_status stop_at_any(void *user, const cld__candidate *found, const cld
     return CLD_OK;
 }
 
-cld_status cld__path_blocked(const cld__blockers *blockers, const cld__path *path, bool *blocked) {
+cld_status cld__shot_blocked(const cld__blockers *blockers, const cld__shot_path *path,
+                             bool *blocked) {
     *blocked = false;
     return cld__each_blocker(blockers, path, 1, stop_at_any, blocked);
 }

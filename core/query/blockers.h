@@ -3,7 +3,7 @@
 #define CORE_QUERY_BLOCKERS_H
 
 #include "core/query/collector.h"
-#include "core/query/path.h"
+#include "core/query/shot_cast.h"
 
 typedef struct cld__blockers {
     const cld__time_slice *slice;
@@ -24,36 +24,38 @@ static inline cld_status cld__can_block(const cld__blockers *blockers, const cld
 
 /* Receives a blocker that a path hits, and may lower `max_t`. Below 0 ends the search. */
 typedef cld_status cld__blocker_visitor(void *user, const cld__candidate *found,
-                                        const cld__path_hit *hit, double *max_t);
+                                        const cld__shot_impact *hit, double *max_t);
 
 /* Visits the blockers that the path hits up to `max_t`, roughly nearest first. */
-cld_status cld__each_blocker(const cld__blockers *blockers, const cld__path *path, double max_t,
-                             cld__blocker_visitor *visit, void *user);
+cld_status cld__each_blocker(const cld__blockers *blockers, const cld__shot_path *path,
+                             double max_t, cld__blocker_visitor *visit, void *user);
 
 typedef struct cld__blocker {
     cld__candidate found;
     cld_hit hit; /* its name is NULL if there is no blocker */
     double rank;
-    bool beside, bare; /* as in cld__path_hit */
+    bool beside, bare; /* as in cld__shot_impact */
 } cld__blocker;
 
-static inline cld__blocker cld__blocker_of(const cld__candidate *found, const cld__path_hit *hit) {
+static inline cld__blocker cld__blocker_of(const cld__candidate *found,
+                                           const cld__shot_impact *hit) {
     return (cld__blocker){*found, cld__hit_of(cld__candidate_name(found), &hit->impact),
-                          cld__path_rank(hit), hit->beside, hit->bare};
+                          cld__impact_rank(hit), hit->beside, hit->bare};
 }
 
 /* Replaces `first` if the path hits `found` sooner. Ties go by name. */
-void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__path_hit *hit);
+void cld__keep_first(cld__blocker *first, const cld__candidate *found, const cld__shot_impact *hit);
 
-cld_status cld__first_blocker(const cld__blockers *blockers, const cld__path *path,
+cld_status cld__first_blocker(const cld__blockers *blockers, const cld__shot_path *path,
                               cld__blocker *first);
 
-cld_status cld__path_blocked(const cld__blockers *blockers, const cld__path *path, bool *blocked);
+cld_status cld__shot_blocked(const cld__blockers *blockers, const cld__shot_path *path,
+                             bool *blocked);
 
 /* Whether a blocker touches the segment. One that it starts on and leaves doesn't count. */
-static inline cld_status cld__gap_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
-                                          bool *blocked) {
-    return cld__path_blocked(blockers, &(cld__path){.from = from, .to = to}, blocked);
+static inline cld_status cld__segment_blocked(const cld__blockers *blockers, cld_vec from,
+                                              cld_vec to, bool *blocked) {
+    return cld__shot_blocked(blockers, &(cld__shot_path){.from = from, .to = to}, blocked);
 }
 
 #endif

@@ -1,7 +1,7 @@
 /* The ray and sweep searches. */
 #include "core/narrowphase/raycast.h"
 #include "core/narrowphase/shape_cast.h"
-#include "core/query/seams.h"
+#include "core/query/collider_seams.h"
 
 /* A limit on t is widened by more than rounding, so that ties are always found. */
 static const double TIE_SLACK = 0x1p-30;
@@ -85,7 +85,7 @@ static cld_status find_impacts(cast_search *job) {
         cld__blockers blockers = blockers_of(collector);
         CLD_TRY(cld__sweep_seams(&blockers, job->mover, job->by, &job->seam));
         start = job->seam.hit
-                    ? bounds_grow(start, 4 * cld__path_padding(&(cld__path){job->seam.point}))
+                    ? bounds_grow(start, 4 * cld__shot_padding(&(cld__shot_path){job->seam.point}))
                     : start;
     }
     job->query = cld__cast_query(start, job->by, cld__slice_origin(&collector->slice));

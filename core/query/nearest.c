@@ -1,5 +1,5 @@
 /* The k-nearest search, with an optional line-of-sight test for each hit. */
-#include "core/query/seams.h"
+#include "core/query/collider_seams.h"
 
 enum { LOOKUP_STEPS = 6 };
 

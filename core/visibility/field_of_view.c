@@ -224,8 +224,8 @@ static cld_status window_is_near(const cld__fov *fov, const cld_vec window[2],
     cld__blockers others = fov->blockers;
     others.exempt[1] = target->id;
     bool blocked = false;
-    cld__path across = {.from = gap.on_a, .to = gap.on_b, .back = vec_sub(fov->eye, gap.on_a)};
-    CLD_TRY(cld__path_blocked(&others, &across, &blocked));
+    cld__shot_path across = {.from = gap.on_a, .to = gap.on_b, .back = vec_sub(fov->eye, gap.on_a)};
+    CLD_TRY(cld__shot_blocked(&others, &across, &blocked));
     *near = !blocked;
     return CLD_OK;
 }

@@ -142,7 +142,7 @@ static cld_status cast_ray(culling *job) {
 
 cld_status cld__cull_occluded(const cld__blockers *blockers, cld_vec eye, cld__occludee *list,
                               size_t *count) {
-    double padding = 2 * cld__path_padding(&(cld__path){.from = eye});
+    double padding = 2 * cld__shot_padding(&(cld__shot_path){.from = eye});
     culling job = {.ray = {.box = bounds_grow(bounds_at(eye), padding),
                            .moving = true,
                            .limit = 1,

@@ -202,11 +202,11 @@ static cld_status peek_around(visibility_job *job, const viewer *who) {
     double skin = tolerance_for(vec_norm1(who->eye) + job->query->peek, 0, 0).skin;
     for (int i = 0; i < PEEK_POINTS && job->query->peek > 0; i++) {
         cld_vec direction = cld__rotation(i * 2 * M_PI / PEEK_POINTS);
-        cld__path step = {.from = who->eye,
-                          .to = vec_mul_add(who->eye, direction, job->query->peek),
-                          .radius = PEEK_CLEARANCE * skin};
+        cld__shot_path step = {.from = who->eye,
+                               .to = vec_mul_add(who->eye, direction, job->query->peek),
+                               .radius = PEEK_CLEARANCE * skin};
         bool blocked = false;
-        CLD_TRY(cld__path_blocked(&job->fov.blockers, &step, &blocked));
+        CLD_TRY(cld__shot_blocked(&job->fov.blockers, &step, &blocked));
         if (!blocked) {
             CLD_TRY(look_from(job, who, step.to, false));
         }

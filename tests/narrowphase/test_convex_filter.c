@@ -3,7 +3,7 @@
 #include "core/narrowphase/convex_axes.h"
 #include "core/narrowphase/convex_filter.h"
 #include "core/narrowphase/raycast.h"
-#include "core/query/path.h"
+#include "core/query/shot_cast.h"
 #include "tests/geometry/scene.h"
 
 enum { SHIFTS = 12 };
@@ -103,19 +103,19 @@ static void check_ray(scene *stage, int seed, cld_body body, cld_vec from, cld_v
     }
 }
 
-static cld_status keep_first_stretch(void *user, const cld__path_hit *entry, double exit_t) {
+static cld_status keep_first_interval(void *user, const cld__shot_impact *entry, double exit_t) {
     (void)exit_t;
-    cld__path_hit *kept = user;
+    cld__shot_impact *kept = user;
     *kept = kept->impact.hit ? *kept : *entry;
     return CLD_OK;
 }
 
 /* A shot's stretches are found without the filter. */
 static void check_shot(scene *stage, int seed, cld_body body, cld_vec from, cld_vec to) {
-    cld__path path = {.from = from, .to = to, .open_end = roll(stage, 0, 3) == 0};
-    cld__path_hit fast, general = {0};
-    MUST(cld__path_cast(&path, &body, 1, NULL, &fast));
-    MUST(cld__path_stretches(&path, &body, NULL, keep_first_stretch, &general));
+    cld__shot_path path = {.from = from, .to = to, .open_end = roll(stage, 0, 3) == 0};
+    cld__shot_impact fast, general = {0};
+    MUST(cld__shot_cast(&path, &body, 1, NULL, &fast));
+    MUST(cld__shot_cast_intervals(&path, &body, NULL, keep_first_interval, &general));
     REQUIRE(fast.impact.hit == general.impact.hit, "seed %d", seed);
     if (fast.impact.hit) {
         double across =

@@ -37,7 +37,7 @@ static size_t lay_segments(double tile, cld_part *parts) {
     return (size_t)4 * SIDE_TILES;
 }
 
-static cld_part single_shape(masonry kind, double tile) {
+static cld_part single_shape(wall_kind kind, double tile) {
     enum { WIDTH = SIDE_TILES + 2 };
     double far = SIDE_TILES * tile;
     if (kind == POLYGON_WITH_HOLE) {
@@ -73,7 +73,7 @@ static cld_part single_shape(masonry kind, double tile) {
         {-tile, -tile, 0}};
 }
 
-enclosure build_enclosure(cld_world *world, masonry kind, double tile, cld_pose frame) {
+enclosure build_enclosure(cld_world *world, wall_kind kind, double tile, cld_pose frame) {
     bool segments = kind == SEPARATE_SEGMENTS || kind == COMPOUND_OF_SEGMENTS;
     enclosure wall = {kind, tile, segments || kind == ONE_POLYLINE ? 0 : tile, 1};
     cld_part parts[RIM_TILES];

@@ -4,7 +4,7 @@
 
 #include "tests/world/scene.h"
 
-typedef enum masonry {
+typedef enum wall_kind {
     SEPARATE_TILES,
     SEPARATE_SEGMENTS,
     /* These are one collider each, so they stay closed as they turn. */
@@ -13,14 +13,14 @@ typedef enum masonry {
     ONE_POLYLINE,
     POLYGON_WITH_HOLE,
     ONE_MASK,
-    MASONRIES
-} masonry;
+    WALL_KINDS
+} wall_kind;
 
 enum { SIDE_TILES = 8, RIM_TILES = 4 * SIDE_TILES + 4 };
 
 /* In its own frame, the inside spans from 0 to SIDE_TILES * `tile` on both axes. */
 typedef struct enclosure {
-    masonry kind;
+    wall_kind kind;
     double tile, thickness;
     size_t count;
     label names[RIM_TILES];
@@ -29,7 +29,7 @@ typedef struct enclosure {
 
 cld_vec in_frame(cld_pose frame, cld_vec point);
 
-enclosure build_enclosure(cld_world *world, masonry kind, double tile, cld_pose frame);
+enclosure build_enclosure(cld_world *world, wall_kind kind, double tile, cld_pose frame);
 void move_enclosure(cld_world *world, const enclosure *wall, cld_pose frame);
 
 /* A place on the inner face where two pieces meet, and the direction out through it. */

@@ -3,22 +3,22 @@
 
 enum { AIMS = 60 };
 
-typedef struct yard {
+typedef struct seam_scene {
     rng random;
     cld_world *world;
     cld_pose frame;
     enclosure wall;
-} yard;
+} seam_scene;
 
-static yard make_yard(int seed, int kind) {
-    yard made = {{(uint64_t)(seed * MASONRIES + kind)}, new_world(NULL, 0, NULL)};
+static seam_scene make_scene(int seed, int kind) {
+    seam_scene made = {{(uint64_t)(seed * WALL_KINDS + kind)}, new_world(NULL, 0, NULL)};
     made.frame = random_frame(&made.random);
-    made.wall = build_enclosure(made.world, (masonry)kind, random_tile(&made.random), made.frame);
+    made.wall = build_enclosure(made.world, (wall_kind)kind, random_tile(&made.random), made.frame);
     return made;
 }
 
 /* One that is not in a corner, where two faces are exposed. */
-static joint flat_joint(yard *scene) {
+static joint flat_joint(seam_scene *scene) {
     double half = SIDE_TILES * scene->wall.tile / 2;
     cld_vec middle = in_frame(scene->frame, (cld_vec){half, half});
     for (;;) {
@@ -30,7 +30,7 @@ static joint flat_joint(yard *scene) {
 }
 
 /* Into the wall: square on, very nearly so, or at a slant. */
-static cld_vec heading(yard *scene, joint weak) {
+static cld_vec heading(seam_scene *scene, joint weak) {
     const double slants[] = {0, rng_real(&scene->random, -1e-9, 1e-9),
                              rng_real(&scene->random, -0.8, 0.8)};
     return along(weak.outwards, (cld_vec){-weak.outwards.y, weak.outwards.x},
@@ -47,7 +47,7 @@ static int rounds(void) {
 
 START_TEST(a_ray_at_a_joint_gets_the_normal_of_the_wall) {
     for (int seed = 0; seed < rounds(); seed++) {
-        yard scene = make_yard(seed, _i);
+        seam_scene scene = make_scene(seed, _i);
         for (int i = 0; i < AIMS; i++) {
             joint weak = flat_joint(&scene);
             cld_vec ahead = heading(&scene, weak);
@@ -82,7 +82,7 @@ static cld_shape *make_mover(int kind, double size) {
 
 START_TEST(a_mover_stops_at_a_joint_with_the_normal_of_the_wall) {
     for (int seed = 0; seed < rounds(); seed++) {
-        yard scene = make_yard(seed, _i);
+        seam_scene scene = make_scene(seed, _i);
         for (int i = 0; i < AIMS; i++) {
             joint weak = flat_joint(&scene);
             cld_vec ahead = heading(&scene, weak);
@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(no_sight_passes_through_a_joint) {
     for (int seed = 0; seed < rounds(); seed++) {
-        yard scene = make_yard(seed, _i);
+        seam_scene scene = make_scene(seed, _i);
         for (int i = 0; i < AIMS; i++) {
             joint weak = random_joint(&scene.wall, scene.frame, &scene.random);
             weak = i % 2 ? weak : flat_joint(&scene);
@@ -133,7 +133,7 @@ START_TEST(no_sight_passes_through_a_joint) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, a_ray_at_a_joint_gets_the_normal_of_the_wall, 0, MASONRIES);
-    tcase_add_loop_test(tests, a_mover_stops_at_a_joint_with_the_normal_of_the_wall, 0, MASONRIES);
-    tcase_add_loop_test(tests, no_sight_passes_through_a_joint, 0, MASONRIES);
+    tcase_add_loop_test(tests, a_ray_at_a_joint_gets_the_normal_of_the_wall, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, a_mover_stops_at_a_joint_with_the_normal_of_the_wall, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, no_sight_passes_through_a_joint, 0, WALL_KINDS);
 }

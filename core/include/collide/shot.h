@@ -56,7 +56,7 @@ CLD_API cld_status cld_validate_hit(const cld_world *world, const cld_shot *shot
 typedef struct cld_shoot_options {
     const cld_vec *pellets; /* unless NULL, the ends of several paths, in place of `to` */
     size_t pellet_count;
-    size_t pierce; /* how many solid stretches a pellet goes through */
+    size_t pierce; /* how many solid intervals a pellet goes through */
     /* A projectile, which leaves `from` at `at` and arrives at the tick `until`, while the world
      * moves as history says. It needs `rewind`, and an `until` that is not before `at`. */
     bool flies;

@@ -1,7 +1,7 @@
-#include "core/query/path.h"
+#include "core/query/shot_cast.h"
 
 #include "core/narrowphase/convex_filter.h"
-#include "core/narrowphase/thin_path.h"
+#include "core/seam/thin_path.h"
 
 #include <stdlib.h>
 
@@ -9,12 +9,12 @@
  * crack diverge, but by far less. */
 static const double LEAVING_SINE = 0x1p-20;
 
-/* The `delay` of a graze, and the widest gap within one stretch, in half skins. */
+/* The `delay` of a graze, and the widest gap within one interval, in half skins. */
 enum { GRAZE_DELAY = 64 };
 
 /* Where the path is in one convex piece. */
 typedef struct span {
-    cld__path_hit entry;
+    cld__shot_impact entry;
     double exit_t;
     double slack; /* GRAZE_DELAY as a fraction of the path */
     size_t part;
@@ -22,7 +22,7 @@ typedef struct span {
 
 typedef struct path_cast {
     cld__shape_query walk;
-    const cld__path *path;
+    const cld__shot_path *path;
     double length;
     span first;
     bool keeps_all; /* in `spans` */
@@ -91,7 +91,7 @@ static cld_vec closest_on_piece(const cld__convex_piece *piece, cld_vec point) {
 }
 
 static bool comes_before(const span *a, const span *b) {
-    double lead = cld__path_rank(&b->entry) - cld__path_rank(&a->entry);
+    double lead = cld__impact_rank(&b->entry) - cld__impact_rank(&a->entry);
     return lead > 0 || (lead == 0 && a->part < b->part);
 }
 
@@ -105,7 +105,7 @@ static cld_status offer(path_cast *self, const cld__posed_shape *posed, span nex
     }
     self->first.entry.earliest = earliest;
     if (!self->keeps_all) {
-        self->walk.limit = min_d(self->walk.limit, cld__path_rank(&next.entry));
+        self->walk.limit = min_d(self->walk.limit, cld__impact_rank(&next.entry));
         return CLD_OK;
     }
     span *spans = cld__reserve(cld__scratch(self->walk.work), self->spans, &self->capacity,
@@ -120,8 +120,8 @@ static cld_status offer(path_cast *self, const cld__posed_shape *posed, span nex
 
 /* For a piece that the path starts in. */
 static cld_status enter_at_start(const path_cast *self, const cld__convex_piece *piece,
-                                 double width, cld__path_hit *entry) {
-    const cld__path *path = self->path;
+                                 double width, cld__shot_impact *entry) {
+    const cld__shot_path *path = self->path;
     bool holds_centre = false, touches_centre = path->radius == 0;
     CLD_TRY(piece_is_within(piece, path->from, 0, self->walk.work, &holds_centre));
     if (!touches_centre) {
@@ -132,15 +132,16 @@ static cld_status enter_at_start(const path_cast *self, const cld__convex_piece 
         touches_centre
             ? leaves_piece(piece, &(path_end){path->from, self->walk.by, path->back, 2 * width})
             : leaves(vec_unit(vec_sub(path->from, point)), self->walk.by);
-    *entry = (cld__path_hit){impact_inside(point, self->walk.by, piece->posed->source),
-                             .delay = is_bare_edge(piece) ? 0 : DBL_MIN, .beside = !holds_centre};
+    *entry =
+        (cld__shot_impact){impact_inside(point, self->walk.by, piece->posed->source),
+                           .delay = is_bare_edge(piece) ? 0 : DBL_MIN, .beside = !holds_centre};
     entry->impact.hit = !left || path->closed_start;
     return cld__spend(self->walk.work, piece->count * piece->count);
 }
 
 /* The exact cast if it hits. Otherwise the widened one, which is then a graze. */
-static cld__ray_hit cast_ring(const cld__convex_piece *piece, const cld__path *path, double width,
-                              double *earliest, bool *grazes) {
+static cld__ray_hit cast_ring(const cld__convex_piece *piece, const cld__shot_path *path,
+                              double width, double *earliest, bool *grazes) {
     cld__ring ring = {piece->points, piece->count, {piece->radius, path->radius, width}};
     cld__ray_hit widened = cld__raycast_ring(&ring, path->from, path->to);
     ring.reach.third = 0;
@@ -162,7 +163,7 @@ static bool passes_vertex(const path_cast *self, const cld__convex_piece *piece,
 
 static void enter_later(const path_cast *self, const cld__convex_piece *piece, double width,
                         span *found) {
-    const cld__path *path = self->path;
+    const cld__shot_path *path = self->path;
     bool grazes = false;
     cld__ray_hit cast = cast_ring(piece, path, width, &found->entry.earliest, &grazes);
     found->entry.impact.hit = cast.hit;
@@ -183,10 +184,10 @@ static void enter_later(const path_cast *self, const cld__convex_piece *piece, d
 
 static cld_status find_exit(const path_cast *self, const cld__convex_piece *piece, double width,
                             span *found) {
-    const cld__path *path = self->path;
+    const cld__shot_path *path = self->path;
     bool ends_in = false, grazes = false;
     CLD_TRY(piece_is_within(piece, path->to, path->radius + width, self->walk.work, &ends_in));
-    cld__path reverse = {path->to, path->from, path->radius};
+    cld__shot_path reverse = {path->to, path->from, path->radius};
     double earliest = 0;
     found->exit_t = ends_in ? INFINITY
                             : max_d(1 - cast_ring(piece, &reverse, width, &earliest, &grazes).t,
@@ -197,7 +198,7 @@ static cld_status find_exit(const path_cast *self, const cld__convex_piece *piec
 /* An end may be a rounding error deep in a solid, but not past a wall that has no thickness. */
 static cld_status only_arrives(const path_cast *self, const cld__convex_piece *piece, double width,
                                bool *only) {
-    const cld__path *path = self->path;
+    const cld__shot_path *path = self->path;
     CLD_TRY(piece_is_within(piece, path->to, width, self->walk.work, only));
     *only = *only && leaves_piece(piece, &(path_end){path->to, vec_negate(self->walk.by), ORIGIN,
                                                      2 * width});
@@ -207,22 +208,23 @@ static cld_status only_arrives(const path_cast *self, const cld__convex_piece *p
     return CLD_OK;
 }
 
-static bool is_being_left(const cld__path *path, const cld__convex_piece *piece, double width) {
-    for (size_t i = 0; i < path->leaving_count; i++) {
-        if (is_behind(piece, path->leaving[i], 2 * width)) {
+static bool is_being_left(const cld__shot_path *path, const cld__convex_piece *piece,
+                          double width) {
+    for (size_t i = 0; i < path->tangent_count; i++) {
+        if (is_behind(piece, path->tangents[i], 2 * width)) {
             return true;
         }
     }
     return false;
 }
 
-static double half_skin(const cld__path *path, const cld__convex_piece *piece) {
+static double half_skin(const cld__shot_path *path, const cld__convex_piece *piece) {
     return tolerance_for(piece_magnitude(piece), vec_norm1(path->from), 0).skin / 2;
 }
 
 static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece *piece) {
     path_cast *self = (path_cast *)walk;
-    const cld__path *path = self->path;
+    const cld__shot_path *path = self->path;
     CLD_TRY(cld__spend(walk->work, 8 + piece->count / 4));
     double width = half_skin(path, piece);
     span found = {.slack = min_d(GRAZE_DELAY * width / max_d(self->length, width), 1)};
@@ -246,7 +248,7 @@ static cld_status cast_at_piece(cld__shape_query *walk, const cld__convex_piece 
  * clear of its outline. Its width then changes nothing but `earliest`. */
 static cld_status filter_polygon(path_cast *self, const cld__posed_shape *posed, bool *decided) {
     enum { CLEARANCE = 8 }; /* in half skins: more than any margin in the general algorithm */
-    const cld__path *path = self->path;
+    const cld__shot_path *path = self->path;
     double width =
         tolerance_for(posed_magnitude(posed, posed->bounds), vec_norm1(path->from), 0).skin / 2;
     cld__ray_hit hit;
@@ -293,9 +295,9 @@ static cld_status cast_at_shape(cld__shape_query *walk, const cld__posed_shape *
 }
 
 static cld_status run_cast(path_cast *cast, const cld_body *body, double max_t, cld_work *work) {
-    const cld__path *path = cast->path;
-    cast->first.entry = (cld__path_hit){.impact.t = INFINITY, .earliest = INFINITY};
-    double padding = cld__path_padding(path);
+    const cld__shot_path *path = cast->path;
+    cast->first.entry = (cld__shot_impact){.impact.t = INFINITY, .earliest = INFINITY};
+    double padding = cld__shot_padding(path);
     if (body->fit <= CLD_FIT_HULL) {
         cld_circle circle = body_circle(body);
         circle.radius += padding;
@@ -316,8 +318,8 @@ static cld_status run_cast(path_cast *cast, const cld_body *body, double max_t, 
     return cld__query_shape(&cast->walk, &fitted.posed);
 }
 
-cld_status cld__path_cast(const cld__path *path, const cld_body *body, double max_t, cld_work *work,
-                          cld__path_hit *hit) {
+cld_status cld__shot_cast(const cld__shot_path *path, const cld_body *body, double max_t,
+                          cld_work *work, cld__shot_impact *hit) {
     path_cast cast;
     cast.path = path;
     cast.keeps_all = false;
@@ -333,7 +335,7 @@ static int compare_spans(const void *a, const void *b) {
 
 /* Spans are joined across a crack, and across the interior between two edges of a polygon. */
 static cld_status join_spans(const path_cast *cast, const cld_body *body,
-                             cld__stretch_visitor *visit, void *user) {
+                             cld__interval_visitor *visit, void *user) {
     const span *spans = cast->spans, *entry = spans;
     double exit_t = 0;
     for (size_t i = 0; i < cast->count; i++) {
@@ -353,8 +355,8 @@ static cld_status join_spans(const path_cast *cast, const cld_body *body,
     return CLD_OK;
 }
 
-cld_status cld__path_stretches(const cld__path *path, const cld_body *body, cld_work *work,
-                               cld__stretch_visitor *visit, void *user) {
+cld_status cld__shot_cast_intervals(const cld__shot_path *path, const cld_body *body,
+                                    cld_work *work, cld__interval_visitor *visit, void *user) {
     path_cast cast = {.path = path, .keeps_all = true};
     cld_status status = run_cast(&cast, body, 1, work);
     if (status == CLD_OK && cast.count > 0) {
@@ -365,17 +367,17 @@ cld_status cld__path_stretches(const cld__path *path, const cld_body *body, cld_
     return status;
 }
 
-typedef struct leaving_search {
+typedef struct tangent_search {
     cld__shape_query walk;
-    cld__path *path;
-} leaving_search;
+    cld__shot_path *path;
+} tangent_search;
 
-static double clearance(const cld__path *path, cld__half_plane plane) {
+static double clearance(const cld__shot_path *path, cld__half_plane plane) {
     return vec_dot(plane.normal, vec_sub(path->from, plane.point));
 }
 
 static cld_status add_tangent(cld__shape_query *walk, const cld__convex_piece *piece) {
-    cld__path *path = ((leaving_search *)walk)->path;
+    cld__shot_path *path = ((tangent_search *)walk)->path;
     double width = half_skin(path, piece);
     bool holds_centre = false;
     CLD_TRY(piece_is_within(piece, path->from, width, walk->work, &holds_centre));
@@ -386,25 +388,25 @@ static cld_status add_tangent(cld__shape_query *walk, const cld__convex_piece *p
     if (holds_centre || !touches || !leaves(tangent.normal, vec_sub(path->to, path->from))) {
         return cld__spend(walk->work, piece->count);
     }
-    size_t place = path->leaving_count;
-    path->leaving_count += place < CLD__MAX_LEAVING;
-    for (; place > 0 && clearance(path, tangent) < clearance(path, path->leaving[place - 1]);
+    size_t place = path->tangent_count;
+    path->tangent_count += place < CLD__MAX_TANGENTS;
+    for (; place > 0 && clearance(path, tangent) < clearance(path, path->tangents[place - 1]);
          place--) {
-        if (place < CLD__MAX_LEAVING) {
-            path->leaving[place] = path->leaving[place - 1];
+        if (place < CLD__MAX_TANGENTS) {
+            path->tangents[place] = path->tangents[place - 1];
         }
     }
-    if (place < CLD__MAX_LEAVING) {
-        path->leaving[place] = tangent;
+    if (place < CLD__MAX_TANGENTS) {
+        path->tangents[place] = tangent;
     }
-    return cld__spend(walk->work, piece->count + CLD__MAX_LEAVING);
+    return cld__spend(walk->work, piece->count + CLD__MAX_TANGENTS);
 }
 
-cld_status cld__path_add_leaving(cld__path *path, const cld_body *body, cld_work *work) {
+cld_status cld__shot_add_tangents(cld__shot_path *path, const cld_body *body, cld_work *work) {
     cld__fitted fitted;
     CLD_TRY(cld__fit(body, work, &fitted));
-    leaving_search search = {{.box = bounds_at(path->from),
-                              .limit = cld__path_padding(path),
+    tangent_search search = {{.box = bounds_at(path->from),
+                              .limit = cld__shot_padding(path),
                               .work = work,
                               .on_piece = add_tangent},
                              path};

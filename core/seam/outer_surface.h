@@ -1,7 +1,7 @@
 /* Telling the outer surface of a shape from its interior and from the seams between its parts. Each
  * test samples points a few skins away. */
-#ifndef CORE_NARROWPHASE_SURFACE_H
-#define CORE_NARROWPHASE_SURFACE_H
+#ifndef CORE_SEAM_OUTER_SURFACE_H
+#define CORE_SEAM_OUTER_SURFACE_H
 
 #include "core/narrowphase/intersect.h"
 #include "core/narrowphase/tolerance.h"

@@ -1,14 +1,14 @@
-#include "core/query/detour.h"
+#include "core/shot/visibility_graph.h"
 
 enum { MAX_OBSTACLES = 6, MAX_NODES = 2 + 4 * MAX_OBSTACLES };
 
-/* How far a corner stands off its AABB, as a fraction of the leeway. */
+/* How far a corner stands off its AABB, as a fraction of the max_offset. */
 static const double STANDOFF = 1.0 / 256;
 
 /* The first node is the goal, and the second the start. Sets of nodes are bit masks. */
 typedef struct graph {
     const cld__blockers *blockers;
-    double leeway;
+    double max_offset;
     cld_vec nodes[MAX_NODES];
     uint32_t tried[MAX_NODES]; /* from each node */
     uint32_t reached;
@@ -28,10 +28,10 @@ static void add_corners(graph *self, const cld__candidate *obstacle) {
     self->obstacles[self->obstacle_count++] = obstacle->id;
     cld_body body = cld__slice_body(self->blockers->slice, obstacle);
     cld_vec corners[4];
-    bounds_corners(bounds_grow(cld_body_bounds(&body), STANDOFF * self->leeway), corners);
+    bounds_corners(bounds_grow(cld_body_bounds(&body), STANDOFF * self->max_offset), corners);
     for (size_t i = 0; i < 4; i++) {
         cld_vec on_line = nearest_on_segment(corners[i], self->nodes[0], self->nodes[1]);
-        if (vec_length(vec_sub(corners[i], on_line)) <= self->leeway) {
+        if (vec_length(vec_sub(corners[i], on_line)) <= self->max_offset) {
             self->nodes[self->count++] = vec_flush(corners[i]);
         }
     }
@@ -54,8 +54,8 @@ typedef struct edge_search {
     cld__blocker first;
 } edge_search;
 
-static cld_status keep_obstacle(void *user, const cld__candidate *found, const cld__path_hit *hit,
-                                double *max_t) {
+static cld_status keep_obstacle(void *user, const cld__candidate *found,
+                                const cld__shot_impact *hit, double *max_t) {
     edge_search *job = user;
     const cld__blockers *blockers = job->graph->blockers;
     cld_body body = cld__slice_body(blockers->slice, found);
@@ -68,13 +68,13 @@ static cld_status keep_obstacle(void *user, const cld__candidate *found, const c
     return CLD_OK;
 }
 
-cld_status cld__find_detour(const cld__blockers *blockers, cld_vec from, cld_vec to, double leeway,
-                            bool *found) {
-    graph search = {blockers, leeway, {to, from}, .reached = 1U << 1, .count = 2};
+cld_status cld__find_route(const cld__blockers *blockers, cld_vec from, cld_vec to,
+                           double max_offset, bool *found) {
+    graph search = {blockers, max_offset, {to, from}, .reached = 1U << 1, .count = 2};
     size_t start = 0, end = 0;
     while ((search.reached & 1) == 0 && next_edge(&search, &start, &end)) {
         edge_search edge = {&search};
-        cld__path path = {search.nodes[start], search.nodes[end]};
+        cld__shot_path path = {search.nodes[start], search.nodes[end]};
         CLD_TRY(cld__each_blocker(blockers, &path, 1, keep_obstacle, &edge));
         search.tried[start] |= 1U << end;
         if (edge.first.hit.name == NULL) {

@@ -1,4 +1,4 @@
-#include "core/narrowphase/exposed_normal.h"
+#include "core/seam/exposed_normal.h"
 
 /* In skins: how near the contact a face must pass, and how far along it is sampled for being
  * exposed. A notch sharper than about a tenth of a degree is thus taken for a seam. */
@@ -14,10 +14,10 @@ static cld_status stop_at_vertex(cld__shape_query *walk, const cld__convex_piece
     return cld__spend(walk->work, 1 + piece->count / 4);
 }
 
-cld_status cld__site_of(const cld_body *body, const cld_body *mover, cld_vec by,
-                        const cld_impact *impact, cld_work *work, cld__contact_site *site,
-                        bool *in_doubt) {
-    *in_doubt = false;
+cld_status cld__contact_site_of(const cld_body *body, const cld_body *mover, cld_vec by,
+                                const cld_impact *impact, cld_work *work, cld__contact_site *site,
+                                bool *ambiguous) {
+    *ambiguous = false;
     if (!impact->hit || impact->inside) {
         return CLD_OK;
     }
@@ -39,7 +39,7 @@ cld_status cld__site_of(const cld_body *body, const cld_body *mover, cld_vec by,
                              .work = work,
                              .on_piece = stop_at_vertex};
     CLD_TRY(walk.done ? CLD_OK : cld__query_shape(&walk, &fitted.posed));
-    *in_doubt = walk.done;
+    *ambiguous = walk.done;
     return CLD_OK;
 }
 
@@ -61,7 +61,7 @@ static cld_status is_free(const face_search *self, cld_vec point, double margin,
     return CLD_OK;
 }
 
-/* Tries the stretch of an edge that goes from `point`, beside the contact, towards `end`. The best
+/* Tries the part of an edge that goes from `point`, beside the contact, towards `end`. The best
  * face is the one that was hit; else the most head-on whose line the mover doesn't dip below.
  */
 static cld_status try_face(face_search *self, cld_vec point, cld_vec end, cld_vec normal) {
@@ -135,9 +135,9 @@ cld_status cld__choose_exposed(const cld_body *bodies, size_t count, cld__contac
 cld_status cld__expose_in_body(const cld_body *body, const cld_body *mover, cld_vec by,
                                cld_work *work, cld_impact *impact) {
     cld__contact_site site;
-    bool in_doubt = false, exposed = false;
-    CLD_TRY(cld__site_of(body, mover, by, impact, work, &site, &in_doubt));
-    if (in_doubt) {
+    bool ambiguous = false, exposed = false;
+    CLD_TRY(cld__contact_site_of(body, mover, by, impact, work, &site, &ambiguous));
+    if (ambiguous) {
         CLD_TRY(cld__choose_exposed(body, 1, &site, work, &exposed));
         impact->normal = site.normal;
     }

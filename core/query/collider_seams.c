@@ -1,16 +1,16 @@
-#include "core/query/seams.h"
+#include "core/query/collider_seams.h"
 
-#include "core/narrowphase/exposed_normal.h"
-#include "core/narrowphase/thin_path.h"
+#include "core/seam/exposed_normal.h"
+#include "core/seam/thin_path.h"
 
-typedef struct gathering {
+typedef struct body_list {
     const cld__blockers *blockers;
     cld_body *bodies;
     size_t count, capacity;
-} gathering;
+} body_list;
 
 static cld_status keep_body(void *user, const cld__candidate *found) {
-    gathering *near = user;
+    body_list *near = user;
     bool can = false;
     CLD_TRY(cld__can_block(near->blockers, found, &can));
     if (can) {
@@ -26,25 +26,25 @@ static cld_status keep_body(void *user, const cld__candidate *found) {
 }
 
 /* Gathers the blockers within `reach` of a segment. Free them whatever the status. */
-static cld_status gather(gathering *near, cld_vec from, cld_vec by, double reach) {
+static cld_status gather(body_list *near, cld_vec from, cld_vec by, double reach) {
     const cld__blockers *blockers = near->blockers;
     cld__bvh_query_input query = cld__cast_query(bounds_grow(bounds_at(from), reach), by,
                                                  cld__slice_origin(blockers->slice));
     return cld__slice_query(blockers->slice, CLD__SOLIDS, &query, blockers->work, keep_body, near);
 }
 
-static void free_gathering(const gathering *near) {
+static void free_body_list(const body_list *near) {
     cld__free(cld__scratch(near->blockers->work), near->bodies,
               near->capacity * sizeof *near->bodies);
 }
 
 static double widest_skin(cld_vec point) {
-    return 2 * cld__path_padding(&(cld__path){.from = point});
+    return 2 * cld__shot_padding(&(cld__shot_path){.from = point});
 }
 
 cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_vec to,
                               bool *blocked) {
-    gathering near = {blockers};
+    body_list near = {blockers};
     cld_status status = gather(&near, from, vec_sub(to, from), widest_skin(from));
     *blocked = false;
     for (size_t i = 0; status == CLD_OK && !*blocked && i < near.count; i++) {
@@ -53,7 +53,7 @@ cld_status cld__sight_blocked(const cld__blockers *blockers, cld_vec from, cld_v
     if (status == CLD_OK && !*blocked && near.count > 1) {
         status = cld_seam_blocks_sight(near.bodies, near.count, from, to, blockers->work, blocked);
     }
-    free_gathering(&near);
+    free_body_list(&near);
     return status;
 }
 
@@ -71,7 +71,7 @@ static cld_status sweep_piece(cld__shape_query *walk, const cld__convex_piece *p
     if (!find_tip(piece, &path)) {
         return cld__spend(walk->work, 1);
     }
-    gathering near = {self->blockers};
+    body_list near = {self->blockers};
     cld_impact impact = {0};
     cld_status status = gather(&near, path.tip, self->by, widest_skin(path.tip));
     if (status == CLD_OK && near.count > 1) {
@@ -81,7 +81,7 @@ static cld_status sweep_piece(cld__shape_query *walk, const cld__convex_piece *p
     if (impact.hit && (!self->first->hit || impact.t < self->first->t)) {
         *self->first = impact;
     }
-    free_gathering(&near);
+    free_body_list(&near);
     return status;
 }
 
@@ -105,12 +105,12 @@ cld_status cld__sweep_seams(const cld__blockers *blockers, const cld_body *mover
 }
 
 static cld_status expose_at(const cld__blockers *blockers, cld__contact_site *site, bool *exposed) {
-    gathering near = {blockers};
+    body_list near = {blockers};
     cld_status status = gather(&near, site->point, ORIGIN, CLD__SITE_SKINS * site->skin);
     if (status == CLD_OK) {
         status = cld__choose_exposed(near.bodies, near.count, site, blockers->work, exposed);
     }
-    free_gathering(&near);
+    free_body_list(&near);
     return status;
 }
 
@@ -118,10 +118,10 @@ static cld_status expose_at(const cld__blockers *blockers, cld__contact_site *si
  * mouth, or failing that one that opposes it. */
 static cld_status expose_crack(const cld__blockers *blockers, const cld_body *body, double t,
                                cld__contact_site *site) {
-    cld__path path = {vec_mul_add(site->point, site->by, -t), site->point};
-    cld__path_hit mouth;
+    cld__shot_path path = {vec_mul_add(site->point, site->by, -t), site->point};
+    cld__shot_impact mouth;
     bool exposed = false;
-    CLD_TRY(cld__path_cast(&path, body, 1, blockers->work, &mouth));
+    CLD_TRY(cld__shot_cast(&path, body, 1, blockers->work, &mouth));
     if (mouth.impact.hit) {
         site->point = vec_mul_add(path.from, vec_sub(path.to, path.from), mouth.earliest);
         CLD_TRY(expose_at(blockers, site, &exposed));
@@ -133,9 +133,9 @@ static cld_status expose_crack(const cld__blockers *blockers, const cld_body *bo
 cld_status cld__expose_normal(const cld__blockers *blockers, const cld_body *body,
                               const cld_body *mover, cld_vec by, cld_impact *impact) {
     cld__contact_site site;
-    bool in_doubt = false, exposed = false;
-    CLD_TRY(cld__site_of(body, mover, by, impact, blockers->work, &site, &in_doubt));
-    if (!in_doubt) {
+    bool ambiguous = false, exposed = false;
+    CLD_TRY(cld__contact_site_of(body, mover, by, impact, blockers->work, &site, &ambiguous));
+    if (!ambiguous) {
         return CLD_OK;
     }
     CLD_TRY(expose_at(blockers, &site, &exposed));

@@ -1,9 +1,9 @@
 /* Choosing a normal where a cast meets a vertex. Several faces end there, of one body or of many,
  * and some of them may be buried in their neighbours. */
-#ifndef CORE_NARROWPHASE_EXPOSED_NORMAL_H
-#define CORE_NARROWPHASE_EXPOSED_NORMAL_H
+#ifndef CORE_SEAM_EXPOSED_NORMAL_H
+#define CORE_SEAM_EXPOSED_NORMAL_H
 
-#include "core/narrowphase/surface.h"
+#include "core/seam/outer_surface.h"
 
 /* Nothing farther than this many skins from the contact affects the choice. */
 enum { CLD__SITE_SKINS = 4096 };
@@ -20,11 +20,11 @@ static inline bool site_is_grazing(const cld__contact_site *site) {
     return fabs(vec_dot(site->normal, site->by)) < vec_length(site->by) / 8;
 }
 
-/* Describes an impact on `body`, of a `mover` as it starts or of a ray. Its normal is `in_doubt`
+/* Describes an impact on `body`, of a `mover` as it starts or of a ray. Its normal is `ambiguous`
  * only at a vertex or when grazing. */
-cld_status cld__site_of(const cld_body *body, const cld_body *mover, cld_vec by,
-                        const cld_impact *impact, cld_work *work, cld__contact_site *site,
-                        bool *in_doubt);
+cld_status cld__contact_site_of(const cld_body *body, const cld_body *mover, cld_vec by,
+                                const cld_impact *impact, cld_work *work, cld__contact_site *site,
+                                bool *ambiguous);
 
 /* Keeps the site's normal if it is one of the bodies' outer surface, and otherwise replaces it with
  * that of an exposed face that opposes the cast. If there is none, `exposed` says whether the

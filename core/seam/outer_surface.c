@@ -1,4 +1,4 @@
-#include "core/narrowphase/surface.h"
+#include "core/seam/outer_surface.h"
 
 /* A normal is outward if a step along it gains this fraction of its length in clearance: 2.5°. */
 #define STRAIGHT_OUT (1 - 0x1p-10)

@@ -1,7 +1,7 @@
 /* Makes separate colliders that meet act as one surface: nothing passes along the seam between
  * them, and the faces that they hide from each other give no normals. */
-#ifndef CORE_QUERY_SEAMS_H
-#define CORE_QUERY_SEAMS_H
+#ifndef CORE_QUERY_COLLIDER_SEAMS_H
+#define CORE_QUERY_COLLIDER_SEAMS_H
 
 #include "core/query/blockers.h"
 

@@ -4,18 +4,18 @@
  */
 #include "core/geometry/outline.h"
 #include "core/narrowphase/intersect.h"
-#include "core/narrowphase/thin_path.h"
+#include "core/seam/thin_path.h"
 
 #include <stdlib.h>
 
 enum { SORT_STEPS = 4 };
 
-typedef struct brushes {
+typedef struct contact_list {
     cld__shape_query walk;
     thin_path path;
     side_contact *items;
     size_t count, capacity;
-} brushes;
+} contact_list;
 
 static cld__tolerance tolerance_of(const cld_body *body, cld_vec from) {
     double near = bounds_magnitude(cld_body_bounds(body));
@@ -40,8 +40,8 @@ static cld_status find_filled_sides(const thin_path *path, const cld__convex_pie
     return CLD_OK;
 }
 
-static cld_status keep_brush(cld__shape_query *walk, const cld__convex_piece *piece) {
-    brushes *self = (brushes *)walk;
+static cld_status keep_contact(cld__shape_query *walk, const cld__convex_piece *piece) {
+    contact_list *self = (contact_list *)walk;
     CLD_TRY(cld__spend(walk->work, 1 + piece->count / 2));
     side_contact contact = side_contact_with(&self->path, piece);
     if (!is_along_path(&self->path, piece, contact)) {
@@ -60,7 +60,7 @@ static cld_status keep_brush(cld__shape_query *walk, const cld__convex_piece *pi
     return cld__spend(walk->work, SORT_STEPS);
 }
 
-static cld_status gather(brushes *self, const cld_body *bodies, size_t count) {
+static cld_status gather(contact_list *self, const cld_body *bodies, size_t count) {
     for (size_t i = 0; i < count; i++) {
         cld__fitted fitted;
         CLD_TRY(cld__fit(&bodies[i], self->walk.work, &fitted));
@@ -75,7 +75,7 @@ static int compare_starts(const void *a, const void *b) {
 }
 
 /* The distance along the path at which it is first closed on both sides, or INFINITY. */
-static double first_pinch(const side_contact *sorted, size_t count, double skin) {
+static double first_closed(const side_contact *sorted, size_t count, double skin) {
     /* How far along the path each side is known to be closed, and the edges on the path reach. */
     double closed[] = {[SIDE_LEFT] = -INFINITY, [SIDE_RIGHT] = -INFINITY};
     double run = -INFINITY;
@@ -105,19 +105,20 @@ cld_status cld__find_seam(const cld_body *bodies, size_t count, cld_vec from, cl
         cld__tolerance own = tolerance_of(&bodies[i], from);
         widest = (cld__tolerance){max_d(widest.noise, own.noise), max_d(widest.skin, own.skin)};
     }
-    brushes found = {.walk = {.box = bounds_grow(bounds_at(from), widest.skin),
-                              .moving = true,
-                              .by = by,
-                              .limit = 1,
-                              .work = work,
-                              .on_piece = keep_brush},
-                     .path = {from, vec_unit(by), vec_length(by), widest, 2 * widest.noise, false}};
+    contact_list found = {
+        .walk = {.box = bounds_grow(bounds_at(from), widest.skin),
+                 .moving = true,
+                 .by = by,
+                 .limit = 1,
+                 .work = work,
+                 .on_piece = keep_contact},
+        .path = {from, vec_unit(by), vec_length(by), widest, 2 * widest.noise, false}};
     const thin_path *path = &found.path;
     cld_status status = path->length > 0 ? gather(&found, bodies, count) : CLD_OK;
     double at = INFINITY;
     if (status == CLD_OK && found.count > 1) {
         qsort(found.items, found.count, sizeof *found.items, compare_starts);
-        at = first_pinch(found.items, found.count, widest.skin);
+        at = first_closed(found.items, found.count, widest.skin);
     }
     cld__free(cld__scratch(work), found.items, found.capacity * sizeof *found.items);
     *impact = (cld_impact){0};

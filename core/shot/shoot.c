@@ -1,43 +1,43 @@
 /* A shot whose target is not known: what does each pellet hit? */
-#include "core/query/flight.h"
-#include "core/query/sides.h"
+#include "core/shot/projectile_cast.h"
+#include "core/shot/rewind_guard.h"
 
 enum { PELLET_STEPS = 8 };
 
-/* A solid stretch along a pellet's path. */
-typedef struct stretch {
+/* An interval of a pellet's path that is inside one collider. */
+typedef struct interval {
     cld__blocker entry;
     cld_body body; /* at the time of the entry */
     double exit_t; /* INFINITY if the path ends in it */
-} stretch;
+} interval;
 
-typedef struct volley {
-    cld__trial trial;
+typedef struct shoot_job {
+    cld__shot_context context;
     const cld_shoot_options *options;
     cld_shots *shots;
-    cld__sides sides;
+    cld__rewind_guard guard;
     /* What the muzzle is in or past, now and in the past. A name is NULL for nothing. The
      * rank of `touched_then` is negative, since it comes before the path. */
     cld__blocker touched_now, touched_then;
 
-    stretch *stretches; /* of one pellet, nearest first */
+    interval *intervals; /* of one pellet, nearest first */
     size_t count, capacity;
     double max_t; /* nothing later is wanted */
-} volley;
+} shoot_job;
 
 void cld_shots_free(cld_shots *shots) {
     cld__free(shots->allocator, shots->items, shots->capacity * sizeof *shots->items);
     *shots = (cld_shots){.reason = CLD_TOO_OLD};
 }
 
-static bool comes_before(const stretch *a, const stretch *b) {
+static bool comes_before(const interval *a, const interval *b) {
     return a->entry.rank < b->entry.rank ||
            (a->entry.rank == b->entry.rank && strcmp(a->entry.hit.name, b->entry.hit.name) < 0);
 }
 
-static bool extend_stretch(volley *job, const cld__crossing *next) {
+static bool extend_interval(shoot_job *job, const cld__crossing *next) {
     for (size_t i = job->count; i-- > 0;) {
-        stretch *known = &job->stretches[i];
+        interval *known = &job->intervals[i];
         if (known->entry.found.id == next->found.id) {
             bool joined = next->resumes <= 1 && known->exit_t >= next->resumes;
             known->exit_t = joined ? next->exit_t : known->exit_t;
@@ -47,15 +47,15 @@ static bool extend_stretch(volley *job, const cld__crossing *next) {
     return false;
 }
 
-static cld_status add_stretch(volley *job, const stretch *next) {
-    cld_work *work = job->trial.work;
+static cld_status add_interval(shoot_job *job, const interval *next) {
+    cld_work *work = job->context.work;
     CLD_TRY(cld__spend(work, 2 + job->count / 2));
-    stretch *all = cld__reserve(cld__scratch(work), job->stretches, &job->capacity, job->count + 1,
-                                sizeof *all);
+    interval *all = cld__reserve(cld__scratch(work), job->intervals, &job->capacity, job->count + 1,
+                                 sizeof *all);
     if (all == NULL) {
         return CLD_NO_MEMORY;
     }
-    job->stretches = all;
+    job->intervals = all;
     size_t place = job->count++;
     for (; place > 0 && comes_before(next, &all[place - 1]); place--) {
         all[place] = all[place - 1];
@@ -70,29 +70,29 @@ static cld_status add_stretch(volley *job, const stretch *next) {
 
 /* A projectile is followed a piece at a time. So that each exit is found, whatever the order of the
  * search, it is followed until it is out of all that it pierced, even beyond its last hit. */
-static double last_needed(const volley *job) {
+static double last_needed(const shoot_job *job) {
     double last = job->max_t;
     for (size_t i = 0; job->options->flies && i < job->count && i < job->options->pierce; i++) {
-        last = job->stretches[i].exit_t <= 1 ? max_d(last, job->stretches[i].exit_t) : last;
+        last = job->intervals[i].exit_t <= 1 ? max_d(last, job->intervals[i].exit_t) : last;
     }
     return last;
 }
 
 static cld_status on_crossing(void *user, const cld__crossing *crossing, double *max_t) {
-    volley *job = user;
-    cld__trial *trial = &job->trial;
-    bool excused = false;
+    shoot_job *job = user;
+    cld__shot_context *context = &job->context;
+    bool skipped = false;
     cld__candidate then;
-    /* A projectile that is already in flight has nothing to do with where the shooter is. */
-    if ((trial->guarded || !job->options->flies) &&
+    /* A projectile that is already under way has nothing to do with where the shooter is. */
+    if ((context->has_reach || !job->options->flies) &&
         crossing->found.id != job->touched_now.found.id &&
-        cld__slice_follow(&trial->then.slice, &crossing->found, &then)) {
-        CLD_TRY(cld__sides_excuse(&job->sides, &then, &excused));
+        cld__slice_follow(&context->then.slice, &crossing->found, &then)) {
+        CLD_TRY(cld__guard_skips(&job->guard, &then, &skipped));
     }
-    CLD_TRY(cld__spend(trial->work, job->count / 4));
-    if (!excused && !extend_stretch(job, crossing)) {
-        CLD_TRY(add_stretch(job, &(stretch){cld__blocker_of(&crossing->found, &crossing->hit),
-                                            crossing->body, crossing->exit_t}));
+    CLD_TRY(cld__spend(context->work, job->count / 4));
+    if (!skipped && !extend_interval(job, crossing)) {
+        CLD_TRY(add_interval(job, &(interval){cld__blocker_of(&crossing->found, &crossing->hit),
+                                              crossing->body, crossing->exit_t}));
     }
     *max_t = last_needed(job);
     return CLD_OK;
@@ -100,84 +100,85 @@ static cld_status on_crossing(void *user, const cld__crossing *crossing, double 
 
 /* Replaces `hit` by a blocker that the line to it meets first, and isn't just beside it. Of two
  * things that touch, a wall with no thickness hides what leans on it. */
-static cld_status find_what_hides(cld__blockers blockers, const cld__path *line, cld__blocker *hit,
-                                  bool *hidden) {
+static cld_status find_what_hides(cld__blockers blockers, const cld__shot_path *line,
+                                  cld__blocker *hit, bool *hidden) {
     cld__blocker first;
     blockers.exempt[1] = hit->found.id;
     CLD_TRY(cld__first_blocker(&blockers, line, &first));
     *hidden = first.hit.name != NULL && first.bare && !hit->bare;
     if (first.hit.name != NULL && !*hidden) {
         cld_body body = cld__slice_body(blockers.slice, &hit->found);
-        cld__path_hit own;
-        CLD_TRY(cld__path_cast(line, &body, 1, blockers.work, &own));
+        cld__shot_impact own;
+        CLD_TRY(cld__shot_cast(line, &body, 1, blockers.work, &own));
         double lead =
             (min_d(own.earliest, 1) - first.hit.t) * vec_length(vec_sub(line->to, line->from));
         *hidden =
-            lead > cld_sight_tolerance(&body, line->from) + cld__path_padding(line) * hit->bare;
+            lead > cld_sight_tolerance(&body, line->from) + cld__shot_padding(line) * hit->bare;
     }
     *hit = *hidden ? first : *hit;
     return CLD_OK;
 }
 
 /* Replaces the pellet's hits by a blocker of the present, or by what now stands before that. */
-static cld_status stop_at(volley *job, cld__blocker blocker) {
-    cld__path line = cld__bridge(&job->trial.path, 0, blocker.hit.point);
+static cld_status stop_at(shoot_job *job, cld__blocker blocker) {
+    cld__shot_path line = cld__side_ray(&job->context.path, 0, blocker.hit.point);
     double t = blocker.hit.t;
     bool hidden = false;
-    CLD_TRY(find_what_hides(job->trial.now.blockers, &line, &blocker, &hidden));
+    CLD_TRY(find_what_hides(job->context.now.blockers, &line, &blocker, &hidden));
     blocker.hit.t *= hidden ? t : 1;
     job->count = 0;
-    return add_stretch(job, &(stretch){.entry = blocker, .exit_t = INFINITY});
+    return add_interval(job, &(interval){.entry = blocker, .exit_t = INFINITY});
 }
 
-static cld_status check_sides(volley *job) {
+static cld_status check_rewind(shoot_job *job) {
     cld__blocker blocker;
     if (job->count == 0) {
-        CLD_TRY(cld__sides_first_excused(&job->sides, &job->trial.path, &blocker));
+        CLD_TRY(cld__guard_first_skipped(&job->guard, &job->context.path, &blocker));
     } else {
-        const stretch *first = &job->stretches[0];
-        CLD_TRY(cld__sides_check(&job->sides, &first->entry.found, &first->body,
+        const interval *first = &job->intervals[0];
+        CLD_TRY(cld__guard_check(&job->guard, &first->entry.found, &first->body,
                                  first->entry.hit.point, &blocker));
         blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * first->entry.hit.t : 0;
     }
     return blocker.hit.name != NULL ? stop_at(job, blocker) : CLD_OK;
 }
 
-/* Neither a ball that starts in a thin wall, nor a muzzle that is on one, reaches the far side. */
-static cld_status check_bridge(volley *job) {
-    const cld__path *path = &job->trial.path;
-    if (job->count == 0 || !job->stretches[0].entry.beside) {
+/* Neither a circle that starts in a thin wall, nor a muzzle that is on one, reaches the far side.
+ */
+static cld_status check_side_ray(shoot_job *job) {
+    const cld__shot_path *path = &job->context.path;
+    if (job->count == 0 || !job->intervals[0].entry.beside) {
         return CLD_OK;
     }
-    const cld__blockers *blockers = &job->trial.then.blockers;
-    cld__blocker hit = job->stretches[0].entry;
+    const cld__blockers *blockers = &job->context.then.blockers;
+    cld__blocker hit = job->intervals[0].entry;
     double t = hit.hit.t;
-    bool flown = job->options->flies && t > 0, hidden = false, excused = false;
+    bool flown = job->options->flies && t > 0, hidden = false, skipped = false;
     if (flown && !path->starts_touching) {
         return CLD_OK;
     }
-    cld__path bridge = cld__bridge(path, t, hit.hit.point);
-    CLD_TRY(find_what_hides(*blockers, &bridge, &hit, &hidden));
+    cld__shot_path side_ray = cld__side_ray(path, t, hit.hit.point);
+    CLD_TRY(find_what_hides(*blockers, &side_ray, &hit, &hidden));
     if (!hidden || (flown && cld__candidate_moves(&hit.found))) {
         return CLD_OK;
     }
-    CLD_TRY(cld__sides_excuse(&job->sides, &hit.found, &excused));
-    if (!excused) {
+    CLD_TRY(cld__guard_skips(&job->guard, &hit.found, &skipped));
+    if (!skipped) {
         hit.hit.t = t;
-        job->stretches[0] = (stretch){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
+        job->intervals[0] = (interval){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
         job->count = 1;
     }
     return CLD_OK;
 }
 
-static cld_status keep_hits(volley *job, size_t pellet) {
-    const cld__trial *trial = &job->trial;
+static cld_status keep_hits(shoot_job *job, size_t pellet) {
+    const cld__shot_context *context = &job->context;
     cld_shots *shots = job->shots;
-    cld_vec from = trial->path.from, by = vec_sub(trial->path.to, from);
+    cld_vec from = context->path.from, by = vec_sub(context->path.to, from);
     for (size_t i = 0; i < job->count; i++) {
-        const stretch *next = &job->stretches[i];
+        const interval *next = &job->intervals[i];
         if (next->entry.rank >= 0 &&
-            vec_length(vec_sub(next->entry.hit.point, from)) > trial->shot.range) {
+            vec_length(vec_sub(next->entry.hit.point, from)) > context->shot.range) {
             break;
         }
         cld_shot_hit *items = cld__reserve(shots->allocator, shots->items, &shots->capacity,
@@ -190,7 +191,7 @@ static cld_status keep_hits(volley *job, size_t pellet) {
         *hit =
             (cld_shot_hit){next->entry.hit, pellet, i < job->options->pierce && next->exit_t <= 1};
         hit->exit = hit->passed ? vec_mul_add(from, by, next->exit_t) : ORIGIN;
-        hit->hit.gone = cld__is_gone(&trial->now.slice, &next->entry.found);
+        hit->hit.gone = cld__is_gone(&context->now.slice, &next->entry.found);
         if (hit->hit.data == NULL) {
             hit->hit.data = cld__candidate_user_data(&next->entry.found)->data;
         }
@@ -198,26 +199,27 @@ static cld_status keep_hits(volley *job, size_t pellet) {
     return CLD_OK;
 }
 
-static cld_status fire_pellet(volley *job, size_t pellet, cld_vec to) {
-    cld__trial *trial = &job->trial;
-    CLD_TRY(cld__spend(trial->work, PELLET_STEPS));
-    CLD_TRY(cld__trial_aim(trial, vec_flush(to)));
-    job->count = job->sides.count = 0;
+static cld_status fire_pellet(shoot_job *job, size_t pellet, cld_vec to) {
+    cld__shot_context *context = &job->context;
+    CLD_TRY(cld__spend(context->work, PELLET_STEPS));
+    CLD_TRY(cld__shot_aim(context, vec_flush(to)));
+    job->count = job->guard.count = 0;
     job->max_t = 1;
     if (job->touched_then.hit.name != NULL) {
-        cld_body body = cld__slice_body(&trial->then.slice, &job->touched_then.found);
-        CLD_TRY(add_stretch(job, &(stretch){.entry = job->touched_then, .body = body}));
+        cld_body body = cld__slice_body(&context->then.slice, &job->touched_then.found);
+        CLD_TRY(add_interval(job, &(interval){.entry = job->touched_then, .body = body}));
     }
-    cld__flight flight = {.trial = trial,
-                          .until = job->options->flies ? job->options->until : trial->shot.at,
-                          .exits = job->options->pierce > 0,
-                          .visit = on_crossing,
-                          .user = job};
-    CLD_TRY(job->max_t >= 0 ? cld__fly(&flight) : CLD_OK);
-    CLD_TRY(check_bridge(job));
-    CLD_TRY(trial->guarded || !job->options->flies ? check_sides(job) : CLD_OK);
+    cld__projectile projectile = {.context = context,
+                                  .until =
+                                      job->options->flies ? job->options->until : context->shot.at,
+                                  .exits = job->options->pierce > 0,
+                                  .visit = on_crossing,
+                                  .user = job};
+    CLD_TRY(job->max_t >= 0 ? cld__projectile_cast(&projectile) : CLD_OK);
+    CLD_TRY(check_side_ray(job));
+    CLD_TRY(context->has_reach || !job->options->flies ? check_rewind(job) : CLD_OK);
     if (job->touched_now.hit.name != NULL && job->count > 0 &&
-        job->stretches[0].entry.found.id != job->touched_now.found.id) {
+        job->intervals[0].entry.found.id != job->touched_now.found.id) {
         job->count = 0;
     }
     return keep_hits(job, pellet);
@@ -225,7 +227,7 @@ static cld_status fire_pellet(volley *job, size_t pellet, cld_vec to) {
 
 /* A muzzle that is in a collider, or past a labelled part of it such as a shield, is a shot at that
  * collider from point-blank range. One that is past anything else has gone through a wall. */
-static cld_status is_point_blank(const cld__scene *scene, cld_vec from, cld__blocker *blocker,
+static cld_status is_point_blank(const cld__shot_view *scene, cld_vec from, cld__blocker *blocker,
                                  bool *is) {
     cld_body body = cld__slice_body(&scene->slice, &blocker->found);
     CLD_TRY(cld_point_in(&body, from, 0, scene->blockers.work, &blocker->hit.inside));
@@ -233,33 +235,33 @@ static cld_status is_point_blank(const cld__scene *scene, cld_vec from, cld__blo
     return CLD_OK;
 }
 
-static cld_status check_origin(volley *job, bool *sound) {
-    cld__trial *trial = &job->trial;
+static cld_status check_origin(shoot_job *job, bool *valid) {
+    cld__shot_context *context = &job->context;
     cld__blocker blocker;
-    CLD_TRY(cld__check_origin(trial, sound, &blocker));
-    if (*sound || blocker.hit.name == NULL) {
+    CLD_TRY(cld__check_origin(context, valid, &blocker));
+    if (*valid || blocker.hit.name == NULL) {
         return CLD_OK;
     }
     job->shots->blocker = blocker.hit;
-    CLD_TRY(is_point_blank(&trial->now, trial->shot.from, &blocker, sound));
-    if (*sound) {
+    CLD_TRY(is_point_blank(&context->now, context->shot.from, &blocker, valid));
+    if (*valid) {
         job->touched_now = blocker;
-        trial->now.blockers.exempt[1] = blocker.found.id;
-        CLD_TRY(cld__check_origin(trial, sound, &blocker));
+        context->now.blockers.exempt[1] = blocker.found.id;
+        CLD_TRY(cld__check_origin(context, valid, &blocker));
     }
     return CLD_OK;
 }
 
-static cld_status try_point_blank(void *user, const cld__candidate *found, const cld__path_hit *hit,
-                                  double *max_t) {
-    volley *job = user;
+static cld_status try_point_blank(void *user, const cld__candidate *found,
+                                  const cld__shot_impact *hit, double *max_t) {
+    shoot_job *job = user;
     cld__blocker next = cld__blocker_of(found, hit);
-    bool counts = false, excused = false;
-    CLD_TRY(is_point_blank(&job->trial.then, job->trial.shot.from, &next, &counts));
+    bool counts = false, skipped = false;
+    CLD_TRY(is_point_blank(&job->context.then, job->context.shot.from, &next, &counts));
     if (counts && found->id != job->touched_now.found.id) {
-        CLD_TRY(cld__sides_excuse(&job->sides, found, &excused));
+        CLD_TRY(cld__guard_skips(&job->guard, found, &skipped));
     }
-    if (counts && !excused && hit->earliest <= *max_t) {
+    if (counts && !skipped && hit->earliest <= *max_t) {
         job->touched_then = next;
         job->touched_then.hit.t = 0;
         job->touched_then.rank = -1;
@@ -269,26 +271,26 @@ static cld_status try_point_blank(void *user, const cld__candidate *found, const
     return CLD_OK;
 }
 
-static cld_status fire(volley *job) {
-    cld__trial *trial = &job->trial;
+static cld_status fire(shoot_job *job) {
+    cld__shot_context *context = &job->context;
     const cld_shoot_options *options = job->options;
     cld__time_slice end;
-    if (options->flies && !cld__slice_of(&(cld_view){trial->world, true, options->until}, &end)) {
+    if (options->flies && !cld__slice_of(&(cld_view){context->world, true, options->until}, &end)) {
         return CLD_OUT_OF_HISTORY;
     }
-    bool sound = false;
-    CLD_TRY(check_origin(job, &sound));
-    if (sound && trial->guarded) {
-        cld__path muzzle = cld__muzzle_path(trial);
-        CLD_TRY(cld__each_blocker(&trial->then.blockers, &muzzle, 1, try_point_blank, job));
+    bool valid = false;
+    CLD_TRY(check_origin(job, &valid));
+    if (valid && context->has_reach) {
+        cld__shot_path muzzle = cld__muzzle_path(context);
+        CLD_TRY(cld__each_blocker(&context->then.blockers, &muzzle, 1, try_point_blank, job));
     }
-    if (sound && options->pellets == NULL) {
-        CLD_TRY(fire_pellet(job, 0, trial->shot.to));
+    if (valid && options->pellets == NULL) {
+        CLD_TRY(fire_pellet(job, 0, context->shot.to));
     }
-    for (size_t i = 0; sound && i < options->pellet_count; i++) {
+    for (size_t i = 0; valid && i < options->pellet_count; i++) {
         CLD_TRY(fire_pellet(job, i, options->pellets[i]));
     }
-    if (sound && (job->touched_now.hit.name == NULL || job->shots->count > 0)) {
+    if (valid && (job->touched_now.hit.name == NULL || job->shots->count > 0)) {
         job->shots->blocker = (cld_hit){0};
     } else {
         job->shots->reason = CLD_BAD_ORIGIN;
@@ -312,15 +314,15 @@ cld_status cld_shoot(const cld_world *world, const cld_shot *shot, const cld_sho
     if (!options_valid(shot, options)) {
         return CLD_INVALID;
     }
-    volley job = {.options = options, .shots = shots, .touched_now.found.id = CLD__NO_ID};
-    job.sides.trial = &job.trial;
-    cld_status status = cld__trial_open(&job.trial, world, shot, work, &shots->reason);
+    shoot_job job = {.options = options, .shots = shots, .touched_now.found.id = CLD__NO_ID};
+    job.guard.context = &job.context;
+    cld_status status = cld__shot_open(&job.context, world, shot, work, &shots->reason);
     if (status == CLD_OK && shots->reason == CLD_HIT) {
         status = fire(&job);
-        cld__free(cld__scratch(work), job.stretches, job.capacity * sizeof *job.stretches);
-        cld__sides_free(&job.sides);
+        cld__free(cld__scratch(work), job.intervals, job.capacity * sizeof *job.intervals);
+        cld__guard_free(&job.guard);
     }
-    cld__trial_close(&job.trial);
+    cld__shot_close(&job.context);
     if (status != CLD_OK) {
         cld_shots_free(shots);
     }

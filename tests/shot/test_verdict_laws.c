@@ -41,15 +41,15 @@ static bool shoot_hits(const cld_world *world, const cld_shot *shot) {
 
 /* ---- The first law ---- */
 
-typedef struct siege {
+typedef struct barrier_scene {
     rng random;
     cld_world *world;
     enclosure wall;
     cld_pose frames[TICKS + 1]; /* at each tick, and now */
-} siege;
+} barrier_scene;
 
 /* Beside the enclosure's bottom wall, in its frame. */
-static cld_vec beside_wall(siege *scene, bool inside, double least_gap) {
+static cld_vec beside_wall(barrier_scene *scene, bool inside, double least_gap) {
     double tile = scene->wall.tile;
     double gap =
         least_gap + (rng_int(&scene->random, 0, 1) ? rng_real(&scene->random, 0, tile) : 0);
@@ -59,7 +59,7 @@ static cld_vec beside_wall(siege *scene, bool inside, double least_gap) {
 
 /* The enclosure stands, drives or turns, and the two players go along on either side of its wall.
  */
-static void stage_siege(siege *scene, masonry kind) {
+static void make_barrier_scene(barrier_scene *scene, wall_kind kind) {
     rng *random = &scene->random;
     double tile = random_tile(random);
     cld_pose frame = random_frame(random);
@@ -91,7 +91,7 @@ static void stage_siege(siege *scene, masonry kind) {
 }
 
 /* Of a few joints, the nearest. */
-static joint joint_near(siege *scene, cld_pose frame, cld_vec point) {
+static joint joint_near(barrier_scene *scene, cld_pose frame, cld_vec point) {
     joint best = random_joint(&scene->wall, frame, &scene->random);
     for (int i = 0; i < 40; i++) {
         joint next = random_joint(&scene->wall, frame, &scene->random);
@@ -103,7 +103,7 @@ static joint joint_near(siege *scene, cld_pose frame, cld_vec point) {
     return best;
 }
 
-static cld_shot forge_claim(siege *scene) {
+static cld_shot forge_claim(barrier_scene *scene) {
     rng *random = &scene->random;
     double tile = scene->wall.tile;
     int moment = rng_int(random, 0, TICKS - 1);
@@ -144,8 +144,8 @@ static cld_shot forge_claim(siege *scene) {
 START_TEST(no_claim_gets_through_a_closed_barrier) {
     int open_hits = 0, rounds = 12 * test_setting("COLLIDE_ROUNDS", 1);
     for (int seed = 0; seed < rounds; seed++) {
-        siege scene = {{(uint64_t)(seed * MASONRIES + _i)}};
-        stage_siege(&scene, (masonry)_i);
+        barrier_scene scene = {{(uint64_t)(seed * WALL_KINDS + _i)}};
+        make_barrier_scene(&scene, (wall_kind)_i);
         for (int i = 0; i < CLAIMS; i++) {
             cld_shot shot = forge_claim(&scene);
             cld_verdict verdict;
@@ -169,7 +169,7 @@ END_TEST
 enum { PASSERS = 5 };
 
 /* Inside a standing enclosure, the players, a lift and others run about and through each other. */
-static cld_world *stage_brawl(rng *random, masonry kind, double tile) {
+static cld_world *make_open_scene(rng *random, wall_kind kind, double tile) {
     cld_world *world = new_world(NULL, 16, NULL);
     cld_pose frame = random_frame(random);
     build_enclosure(world, kind, tile, frame);
@@ -214,9 +214,9 @@ static bool first_on_ray_is(cld_view view, cld_vec from, cld_vec to, const char 
 START_TEST(no_honest_shot_is_lost) {
     int honest = 0, rounds = 20 * test_setting("COLLIDE_ROUNDS", 1);
     for (int seed = 0; seed < rounds; seed++) {
-        rng random = {(uint64_t)(seed * MASONRIES + _i)};
+        rng random = {(uint64_t)(seed * WALL_KINDS + _i)};
         double tile = random_tile(&random);
-        cld_world *world = stage_brawl(&random, (masonry)_i, tile);
+        cld_world *world = make_open_scene(&random, (wall_kind)_i, tile);
         cld_vec eye = position_of(cld_world_now(world), "me");
         for (int i = 0; i < CLAIMS; i++) {
             double at = rng_real(&random, 0, TICKS - 1);
@@ -244,6 +244,6 @@ START_TEST(no_honest_shot_is_lost) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_loop_test(tests, no_claim_gets_through_a_closed_barrier, 0, MASONRIES);
-    tcase_add_loop_test(tests, no_honest_shot_is_lost, 0, MASONRIES);
+    tcase_add_loop_test(tests, no_claim_gets_through_a_closed_barrier, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, no_honest_shot_is_lost, 0, WALL_KINDS);
 }

@@ -1,9 +1,9 @@
 /* A projectile is cast against each body in that body's own frame. There its path is straight if
  * the body only translates. Otherwise it is a curve, which is halved where it comes near the body
  * and followed along the chords. */
-#include "core/query/flight.h"
+#include "core/shot/projectile_cast.h"
 
-#include "core/query/seams.h"
+#include "core/query/collider_seams.h"
 
 /* Each halving quarters the distance between the curve and its chords. */
 enum { HALVINGS = 12, STEP_STEPS = 8 };
@@ -16,29 +16,29 @@ typedef struct interval {
     double first, last;
 } interval;
 
-typedef struct follower {
-    const cld__flight *flight;
-    const cld__path *path;
+typedef struct cast_job {
+    const cld__projectile *projectile;
+    const cld__shot_path *path;
     double max_t;
     cld__time_slice slice;
     cld__blockers blockers;
-    interval within; /* the part of the path that is flown in the slice */
+    interval within; /* the part of the path that is travelled in the slice */
     cld__bvh_query_input query;
-} follower;
+} cast_job;
 
-static double part_way(interval span, double fraction) {
+static double lerp(interval span, double fraction) {
     return fraction == 1 ? span.last : span.first + (span.last - span.first) * fraction;
 }
 
-static cld_vec position_at(const cld__path *path, double t) {
+static cld_vec position_at(const cld__shot_path *path, double t) {
     return t == 1 ? path->to : vec_flush(vec_mul_add(path->from, vec_sub(path->to, path->from), t));
 }
 
-static cld_body body_at(const follower *job, const cld__candidate *found, double t) {
+static cld_body body_at(const cast_job *job, const cld__candidate *found, double t) {
     cld__time_slice slice = job->slice;
-    const cld__flight *flight = job->flight;
+    const cld__projectile *projectile = job->projectile;
     if (cld__candidate_moves(found)) {
-        double tick = part_way((interval){flight->trial->shot.at, flight->until}, t);
+        double tick = lerp((interval){projectile->context->shot.at, projectile->until}, t);
         slice.fraction = clamp((tick - slice.start) / (slice.end - slice.start), 0, 1);
     }
     return cld__slice_body(&slice, found);
@@ -63,36 +63,36 @@ static cld_vec carry(const cld_body *from, const cld_body *to, cld_vec point) {
 
 /* A straight piece of the path, relative to a body as it is at the piece's start. */
 typedef struct chord {
-    follower *job;
+    cast_job *job;
     const cld__candidate *found;
     interval span;
     cld_body body;
-    cld__path path;
+    cld__shot_path path;
     bool is_curved; /* it stands for a curve */
 } chord;
 
-static chord chord_of(follower *job, const cld__candidate *found, interval span) {
+static chord chord_of(cast_job *job, const cld__candidate *found, interval span) {
     chord piece = {job, found, span, body_at(job, found, span.first), *job->path};
     piece.path.from = position_at(job->path, span.first);
     piece.path.to = position_at(job->path, span.last);
     piece.path.closed_start =
         span.first > 0 && piece.path.radius > 0 && !piece.path.starts_touching;
     piece.path.back = span.first == 0 ? piece.path.back : ORIGIN;
-    if (span.last > span.first && job->flight->until > job->flight->trial->shot.at &&
+    if (span.last > span.first && job->projectile->until > job->projectile->context->shot.at &&
         cld__candidate_moves(found)) {
         cld_body end = body_at(job, found, span.last);
         piece.path.to = carry(&end, &piece.body, piece.path.to);
-        piece.path.leaving_count = 0;
+        piece.path.tangent_count = 0;
     }
     return piece;
 }
 
-static cld_status report(void *user, const cld__path_hit *hit, double exit_t) {
+static cld_status report(void *user, const cld__shot_impact *hit, double exit_t) {
     const chord *piece = user;
-    follower *job = piece->job;
+    cast_job *job = piece->job;
     cld__crossing crossing = {*piece->found, piece->body, *hit, INFINITY};
     cld_impact *impact = &crossing.hit.impact;
-    impact->t = part_way(piece->span, impact->t);
+    impact->t = lerp(piece->span, impact->t);
     crossing.hit.delay *= piece->span.last - piece->span.first;
     /* A fitted AABB changes size from one chord to the next, and must not flicker. */
     bool resizes = piece->body.fit == CLD_FIT_RECT && piece->is_curved;
@@ -104,9 +104,10 @@ static cld_status report(void *user, const cld__path_hit *hit, double exit_t) {
     }
     exit_t = resizes ? max_d(exit_t, 1) : exit_t;
     if (exit_t <= 1 || piece->span.last < 1) {
-        crossing.exit_t = part_way(piece->span, min_d(exit_t, 1));
+        crossing.exit_t = lerp(piece->span, min_d(exit_t, 1));
     }
-    if (job->flight->until > job->flight->trial->shot.at && cld__candidate_moves(piece->found)) {
+    if (job->projectile->until > job->projectile->context->shot.at &&
+        cld__candidate_moves(piece->found)) {
         crossing.body = body_at(job, piece->found, impact->t);
         impact->point = carry(&piece->body, &crossing.body, impact->point);
         impact->normal = carry_direction(&piece->body, &crossing.body, impact->normal);
@@ -114,28 +115,29 @@ static cld_status report(void *user, const cld__path_hit *hit, double exit_t) {
         CLD_TRY(cld__expose_normal(&job->blockers, &piece->body, NULL,
                                    vec_sub(job->path->to, job->path->from), impact));
     }
-    return job->flight->visit(job->flight->user, &crossing, &job->max_t);
+    return job->projectile->visit(job->projectile->user, &crossing, &job->max_t);
 }
 
 /* The fraction of a part of the path that is still wanted. */
-static double wanted_of(const follower *job, interval span) {
+static double wanted_of(const cast_job *job, interval span) {
     return job->max_t >= span.last ? 1 : (job->max_t - span.first) / (span.last - span.first);
 }
 
 static cld_status cast_chord(chord *piece) {
-    const follower *job = piece->job;
-    if (job->flight->exits) {
-        return cld__path_stretches(&piece->path, &piece->body, job->blockers.work, report, piece);
+    const cast_job *job = piece->job;
+    if (job->projectile->exits) {
+        return cld__shot_cast_intervals(&piece->path, &piece->body, job->blockers.work, report,
+                                        piece);
     }
-    cld__path_hit hit;
-    CLD_TRY(cld__path_cast(&piece->path, &piece->body, wanted_of(job, piece->span),
+    cld__shot_impact hit;
+    CLD_TRY(cld__shot_cast(&piece->path, &piece->body, wanted_of(job, piece->span),
                            job->blockers.work, &hit));
     return hit.impact.hit ? report(piece, &hit, INFINITY) : CLD_OK;
 }
 
 /* A bound on how far the path, relative to the body, strays from the chord. */
 static double curve_error(const chord *piece) {
-    const follower *job = piece->job;
+    const cast_job *job = piece->job;
     cld_body end = body_at(job, piece->found, piece->span.last);
     double reach = cld__angular_reach(&(cld__motion){piece->body, end.pose});
     if (reach == 0 || end.fit == CLD_FIT_RECT) {
@@ -150,11 +152,10 @@ static double curve_error(const chord *piece) {
 }
 
 /* Goes through the halves depth first. Piece `index` at `depth` is that one of 2^depth. */
-static cld_status follow_curve(follower *job, const cld__candidate *found) {
+static cld_status cast_curve(cast_job *job, const cld__candidate *found) {
     for (unsigned depth = 0, index = 0; index < 1U << depth;) {
-        double share = 1 / (double)(1U << depth);
-        interval span = {part_way(job->within, index * share),
-                         part_way(job->within, (index + 1) * share)};
+        double width = 1 / (double)(1U << depth);
+        interval span = {lerp(job->within, index * width), lerp(job->within, (index + 1) * width)};
         if (span.first > job->max_t) {
             break;
         }
@@ -168,7 +169,7 @@ static cld_status follow_curve(follower *job, const cld__candidate *found) {
             cld_gap gap;
             CLD_TRY(cld__segment_distance(piece.path.from, piece.path.to, &piece.body,
                                           job->blockers.work, &gap));
-            near = gap.distance <= error + cld__path_padding(&piece.path);
+            near = gap.distance <= error + cld__shot_padding(&piece.path);
         }
         depth += near;
         index = near ? 2 * index : index + 1;
@@ -180,11 +181,12 @@ static cld_status follow_curve(follower *job, const cld__candidate *found) {
 }
 
 static cld_status try_candidate(void *user, const cld__candidate *found) {
-    follower *job = user;
+    cast_job *job = user;
     bool can = false;
     CLD_TRY(cld__can_block(&job->blockers, found, &can));
-    if (can && job->flight->until > job->flight->trial->shot.at && cld__candidate_moves(found)) {
-        CLD_TRY(follow_curve(job, found));
+    if (can && job->projectile->until > job->projectile->context->shot.at &&
+        cld__candidate_moves(found)) {
+        CLD_TRY(cast_curve(job, found));
     } else if (can) {
         chord piece = chord_of(job, found, job->within);
         CLD_TRY(cast_chord(&piece));
@@ -193,31 +195,32 @@ static cld_status try_candidate(void *user, const cld__candidate *found) {
     return CLD_OK;
 }
 
-static cld_status search_slice(follower *job) {
+static cld_status search_slice(cast_job *job) {
     cld_vec from = position_at(job->path, job->within.first);
-    job->query = cld__cast_query(bounds_grow(bounds_at(from), cld__path_padding(job->path)),
+    job->query = cld__cast_query(bounds_grow(bounds_at(from), cld__shot_padding(job->path)),
                                  vec_sub(position_at(job->path, job->within.last), from),
                                  cld__slice_origin(&job->slice));
     return cld__slice_query(&job->slice, CLD__SOLIDS, &job->query, job->blockers.work,
                             try_candidate, job);
 }
 
-cld_status cld__fly(const cld__flight *flight) {
-    const cld__trial *trial = flight->trial;
-    follower job = {flight, &trial->path, 1, trial->then.slice, trial->then.blockers, {0, 1}};
+cld_status cld__projectile_cast(const cld__projectile *projectile) {
+    const cld__shot_context *context = projectile->context;
+    cast_job job = {projectile,          &context->path,         1,
+                    context->then.slice, context->then.blockers, {0, 1}};
     job.blockers.slice = &job.slice;
-    double at = trial->shot.at;
-    if (!(flight->until > at)) {
+    double at = context->shot.at;
+    if (!(projectile->until > at)) {
         return search_slice(&job);
     }
-    bool more = cld__slice_first_step(trial->world, at, &job.slice);
+    bool more = cld__slice_first_step(context->world, at, &job.slice);
     for (; more && job.within.first < 1 && job.within.first <= job.max_t;
-         more = cld__slice_next_step(trial->world, &job.slice)) {
-        CLD_TRY(cld__spend(trial->work, STEP_STEPS));
+         more = cld__slice_next_step(context->world, &job.slice)) {
+        CLD_TRY(cld__spend(context->work, STEP_STEPS));
         cld__candidate shooter;
-        bool exists = cld__slice_find(&job.slice, trial->shot.shooter, &shooter);
+        bool exists = cld__slice_find(&job.slice, context->shot.shooter, &shooter);
         job.blockers.exempt[0] = exists ? shooter.id : CLD__NO_ID;
-        job.within.last = min_d((job.slice.end - at) / (flight->until - at), 1);
+        job.within.last = min_d((job.slice.end - at) / (projectile->until - at), 1);
         CLD_TRY(search_slice(&job));
         job.within.first = job.within.last;
     }

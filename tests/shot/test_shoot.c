@@ -113,8 +113,8 @@ static double exit_of(const cld_shot *shot, const cld_shot_hit *hit) {
                        : 1;
 }
 
-/* At each fine step, the projectile is in a collider just when it is in one of its stretches. */
-static void check_stretches(const cld_world *world, const cld_shot *shot, double until,
+/* At each fine step, the projectile is in a collider just when it is in one of its intervals. */
+static void check_intervals(const cld_world *world, const cld_shot *shot, double until,
                             const cld_shots *shots, const char *name, int seed) {
     const double slack = 2e-3;
     for (int step = 0; step <= FINE_STEPS; step++) {
@@ -146,7 +146,7 @@ START_TEST(piercing_shots_and_projectiles_agree_with_fine_steps) {
         cld_shots shots, first;
         MUST(cld_shoot(world, &shot, &options, NULL, &shots));
         for (size_t i = 0; i < THINGS; i++) {
-            check_stretches(world, &shot, options.until, &shots, numbered("n", i).text, seed);
+            check_intervals(world, &shot, options.until, &shots, numbered("n", i).text, seed);
         }
         for (size_t i = 0; i < shots.count; i++) {
             const cld_hit *hit = &shots.items[i].hit;
@@ -173,11 +173,11 @@ END_TEST
 
 START_TEST(a_ricochet_leaves_any_wall_from_its_rounded_hit) {
     for (int seed = 0; seed < seeds(); seed++) {
-        rng random = {(uint64_t)(seed * MASONRIES + _i)};
+        rng random = {(uint64_t)(seed * WALL_KINDS + _i)};
         cld_world *world = new_world(NULL, 0, NULL);
         cld_pose frame = random_frame(&random);
         double tile = random_tile(&random);
-        build_enclosure(world, (masonry)_i, tile, frame);
+        build_enclosure(world, (wall_kind)_i, tile, frame);
         cld_vec from = in_frame(frame, (cld_vec){3 * tile, 4 * tile}),
                 ahead = random_direction(&random);
         for (int bounce = 0; bounce < SHOTS; bounce++) {
@@ -197,9 +197,9 @@ START_TEST(a_ricochet_leaves_any_wall_from_its_rounded_hit) {
 }
 END_TEST
 
-START_TEST(a_ball_leaves_a_floor_of_tiles_that_it_starts_in) {
+START_TEST(a_wide_shot_leaves_a_floor_of_tiles_that_it_starts_in) {
     cld_world *world = new_world(NULL, 0, NULL);
-    build_enclosure(world, (masonry)_i, 1, (cld_pose){0});
+    build_enclosure(world, (wall_kind)_i, 1, (cld_pose){0});
     cld_shot shot = cld_shot_make(NULL, (cld_vec){1.9, 0.2}, (cld_vec){11.9, 0.7});
     shot.radius = 0.5;
     cld_shots shots;
@@ -217,6 +217,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, the_first_hit_is_the_one_target_that_is_valid);
     tcase_add_loop_test(tests, piercing_shots_and_projectiles_agree_with_fine_steps, 0, 2);
-    tcase_add_loop_test(tests, a_ricochet_leaves_any_wall_from_its_rounded_hit, 0, MASONRIES);
-    tcase_add_loop_test(tests, a_ball_leaves_a_floor_of_tiles_that_it_starts_in, 0, MASONRIES);
+    tcase_add_loop_test(tests, a_ricochet_leaves_any_wall_from_its_rounded_hit, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, a_wide_shot_leaves_a_floor_of_tiles_that_it_starts_in, 0,
+                        WALL_KINDS);
 }

@@ -3,7 +3,7 @@
  * another on its right. */
 #include "core/narrowphase/raycast.h"
 #include "core/narrowphase/shape_cast.h"
-#include "core/narrowphase/thin_path.h"
+#include "core/seam/thin_path.h"
 
 static thin_path thin_path_from(const cld__sweep *sweep, const cld__cast_pair *pair, cld_vec tip,
                                 bool backwards) {

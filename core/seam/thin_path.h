@@ -1,6 +1,6 @@
 /* The path of a zero-width mover, and which side of it a grazed piece lies on. */
-#ifndef CORE_NARROWPHASE_THIN_PATH_H
-#define CORE_NARROWPHASE_THIN_PATH_H
+#ifndef CORE_SEAM_THIN_PATH_H
+#define CORE_SEAM_THIN_PATH_H
 
 #include "core/narrowphase/tolerance.h"
 #include <collide/query.h>

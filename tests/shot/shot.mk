@@ -1,0 +1,1 @@
+NEEDS_shot = $(call helpers,query) $(call helpers,world)
