@@ -2,33 +2,33 @@
 #ifndef ARENA_CLAIMS_H
 #define ARENA_CLAIMS_H
 
-#include "game.h"
-
-/* The server's rules. docs/hit-validation.md says how to choose them. */
-#define MARGIN 0.1
-#define REACH 0.25
-#define RANGE 40.0
-#define MAX_REWIND 15.0
-
-typedef struct claim {
-    int shooter, target;
-    vec from, to;
-    double at;
-} claim;
+#include "screen.h"
+#include "server.h"
 
 typedef struct claim_kind {
     const char *title;
-    const char *verdict; /* the right one: "hit" for the honest, or why it must be refused */
-    int each_tick;
-    /* Completes a claim that has a shooter, a target, their own `at`, and the shooter's centre as
+    const char *verdict; /* the right one: "hit" for the honest, or why it must do no damage */
+    /* Completes a claim that has a shooter, a target, the shooter's own `at`, and its centre as
      * `from`. False when these two can't make one of this kind just now. */
-    bool (*make)(game *arena, claim *shot);
+    bool (*make)(const screen *view, claim *shot);
+    /* Who may shoot: from `first` up to `end`, or anyone. */
+    int first, end;
 } claim_kind;
 
-enum { CLAIM_KINDS = 11 };
+/* The first two are the game's ordinary fire, at the enemy that each player is facing. */
+enum {
+    RIFLE,
+    SHOTGUN,
+    FIRST_SPECIAL,
+    FIRST_CHEAT = FIRST_SPECIAL + 4,
+    CLAIM_KINDS = FIRST_CHEAT + 15
+};
 extern const claim_kind claim_kinds[CLAIM_KINDS];
 
-/* False when no one was found who could. */
-bool claim_find(game *arena, const claim_kind *kind, claim *shot);
+/* False if that shooter can't make such a claim on that target. */
+bool claim_make(const screen *view, int kind, int shooter, int target, claim *shot);
+
+/* Tries some random pairs of players. */
+bool claim_find(const screen *view, int kind, claim *shot);
 
 #endif

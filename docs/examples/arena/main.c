@@ -1,151 +1,191 @@
-/* A game server for a 64-player arena. It tells collided of each tick, and has it judge every claim
- * twice: at the moment the shooter saw, and without rewinding. Time is simulated.
+/* A 64-player arena in which collided does all the movement, shots, rockets and fog of war, in one
+ * round trip a tick. The clients are bots with lag, and some of their claims are lies.
  *
- *     cc *.c $(pkg-config --cflags --libs collide-client) -lm -o arena && ./arena [ADDRESS [SEED]]
+ *     cc *.c $(pkg-config --cflags --libs collide-client) -lm -o arena
+ *     collided arena.tmj &
+ *     ./arena [--live] [--seconds N] [ADDRESS [SEED]]
+ *
+ * --live plays in real time, to be watched; otherwise time is simulated.
  */
-#include <collide/client.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "claims.h"
 
-enum { FIRST_SHOT = TICK_RATE + 1 /* once there is a past to lie about */ };
+enum {
+    FIRST_SHOT = HISTORY, /* once there is a past to lie about */
+    RELOAD_TICKS = 30,
+    /* Between two claims of a special kind. Someone who watches should mostly see the game. */
+    SPECIAL_TICKS = 10,
+    LIVE_SPECIAL_TICKS = 300,
+};
 
 typedef struct tally {
     int claims;
     int right_with_at, right_without; /* accepted if honest, and refused if not */
+    int next_tick;
 } tally;
 
-static void give_up(const char *why) {
-    (void)fprintf(stderr, "arena: %s\n", why);
-    exit(EXIT_FAILURE);
+static game arena;
+static screen view = {.arena = &arena};
+static server host = {.arena = &arena};
+static tally scores[CLAIM_KINDS];
+static int kinds[MAX_CLAIMS]; /* of the server's claims */
+
+/* Reads the colliders of one of the map's layers: as walls of a kind, or else into `places`. */
+static void read_layer(const char *layer, int kind, pose *places, size_t count) {
+    collide_value *list = must(collide_call(host.daemon, "{'op':'list','tags':[%s]}", layer));
+    const collide_value *names = collide_get(list, "names");
+    if (collide_count(names) != count) {
+        give_up("the daemon's default world must be arena.tmj");
+    }
+    for (size_t i = 0; i < count; i++) {
+        collide_value *reply = must(collide_call(host.daemon, "{'op':'get','name':%s}",
+                                                 collide_string(collide_at(names, i))));
+        const collide_value *collider = collide_get(reply, "collider");
+        if (places) {
+            places[i] = pose_from_json(collider);
+        } else if (!screen_add_walls(&view, kind, collider)) {
+            give_up("the map has too many walls");
+        }
+        collide_free(reply);
+    }
+    collide_free(list);
 }
 
-static void check(collide_value *reply) {
-    if (!collide_ok(reply)) {
-        give_up(collide_error_message(reply));
-    }
-    collide_free(reply);
+static void read_map(void) {
+    read_layer("spawns", 0, arena.spawns, SPAWNS);
+    read_layer("posts", 0, arena.posts, SENTRIES);
+    read_layer("walls", WALL, NULL, 1);
+    read_layer("fences", FENCE, NULL, 2);
+    read_layer("bricks", BRICK, NULL, 16);
+    read_layer("doors", DOOR, NULL, DOORS);
 }
 
-static void start_match(collide_client *daemon, const game *arena) {
-    check(collide_call(daemon, "{'op':'world-create','world':'arena','ttl':60}"));
-    for (int i = 0; i < WALLS; i++) {
-        const wall *w = &arena->walls[i];
-        check(collide_call(daemon,
-                           "{'op':'put','name':'wall%d','collider':"
-                           "{'type':'rect','x':%g,'y':%g,'width':%g,'height':%g}}",
-                           i, w->min.x, w->min.y, w->max.x - w->min.x, w->max.y - w->min.y));
-    }
+static void gather_claims(int special_ticks) {
     for (int who = 0; who < PLAYERS; who++) {
-        check(collide_call(daemon,
-                           "{'op':'put','name':'p%d','collider':{'type':'circle','radius':%g}}",
-                           who, PLAYER_RADIUS));
-    }
-}
-
-static void record_tick(collide_client *daemon, const game *arena) {
-    collide_append(daemon, "{'op':'tick','tick':%d,'poses':{", arena->now);
-    for (int who = 0; who < PLAYERS; who++) {
-        vec place = arena->ticks[arena->now][who].position;
-        collide_append(daemon, who ? ",'p%d':[%g,%g]" : "'p%d':[%g,%g]", who, place.x, place.y);
-    }
-    collide_append(daemon, "},'teleports':[");
-    for (int who = 0, count = 0; who < PLAYERS; who++) {
-        if (game_respawned_since(arena, who, arena->now - 1)) {
-            collide_append(daemon, count++ ? ",'p%d'" : "'p%d'", who);
+        int kind = is_charger(who) ? SHOTGUN : RIFLE;
+        if ((arena.now + who) % RELOAD_TICKS == 0 &&
+            claim_make(&view, kind, who, arena.players[who].enemy,
+                       &host.claims[host.claim_count])) {
+            kinds[host.claim_count++] = kind;
         }
     }
-    check(collide_call(daemon, "]}"));
-}
-
-/* The client supplies the target, the ray and `at`. The rules are the server's. */
-static void send_claim(collide_client *daemon, const claim *shot, bool rewind) {
-    collide_append(daemon, "{'op':'validate-hit','shooter':'p%d','target':'p%d',", shot->shooter,
-                   shot->target);
-    if (rewind) {
-        collide_append(daemon, "'at':%g,'max_rewind':%g,", shot->at, MAX_REWIND);
-    }
-    if (!collide_send(daemon, "'from':[%g,%g],'to':[%g,%g],'reach':%g,'range':%g,'margin':%g}",
-                      shot->from.x, shot->from.y, shot->to.x, shot->to.y, REACH, RANGE, MARGIN)) {
-        give_up("out of memory");
+    for (int kind = FIRST_SPECIAL; kind < CLAIM_KINDS; kind++) {
+        if (arena.now >= scores[kind].next_tick &&
+            claim_find(&view, kind, &host.claims[host.claim_count])) {
+            kinds[host.claim_count++] = kind;
+            scores[kind].next_tick =
+                arena.now + (int)(special_ticks * game_random(&arena, 0.5, 1.5));
+        }
     }
 }
 
-/* Only "hit" does damage. A valid shot at a life that has since ended does none. */
-static const char *verdict_of(const collide_value *reply) {
-    if (collide_true(collide_get(reply, "valid"))) {
-        return collide_true(collide_get(reply, "gone")) ? "gone" : "hit";
+/* Stricter than a game needs: a cheat must be refused for the right reason. */
+static void score_claims(void) {
+    for (int i = 0; i < host.claim_count; i++) {
+        const claim *shot = &host.claims[i];
+        const claim_kind *kind = &claim_kinds[kinds[i]];
+        tally *score = &scores[kinds[i]];
+        bool right = strcmp(shot->verdict, kind->verdict) == 0;
+        score->claims++;
+        score->right_with_at += right;
+        score->right_without += shot->hits_without_at == (kinds[i] < FIRST_CHEAT);
+        if (!right) {
+            printf("tick %d, %s: p%d at p%d got \"%s\"\n", arena.now - 1, kind->title,
+                   shot->shooter, shot->target, shot->verdict);
+        }
     }
-    if (!collide_ok(reply) && strcmp(collide_error_code(reply), "out-of-history") != 0) {
-        give_up(collide_error_message(reply));
-    }
-    return collide_ok(reply) ? collide_string(collide_get(reply, "reason")) : "out-of-history";
+    host.claim_count = 0;
 }
 
-static void judge(collide_client *daemon, const claim_kind *kind, const claim *shot, tally *score) {
-    send_claim(daemon, shot, true);
-    send_claim(daemon, shot, false);
-    collide_value *rewound = collide_receive(daemon), *present = collide_receive(daemon);
-    score->claims++;
-    /* Stricter than the game needs: a cheat must be refused for the right reason. */
-    if (strcmp(verdict_of(rewound), kind->verdict) == 0) {
-        score->right_with_at++;
-    } else {
-        printf("%s, p%d at p%d, tick %.3f: %s\n", kind->title, shot->shooter, shot->target,
-               shot->at, collide_json(rewound, NULL));
+/* The screen's opinion of the daemon's movement. */
+static void check_moves(void) {
+    for (int who = FIRST_RUNNER; who < PLAYERS; who++) {
+        pose from = screen_pose(&view, who, arena.now - 1), to = poses_now(&arena)[who];
+        ray path = {from.position, vec_angle(from.position, to.position), 0};
+        impact first = screen_trace_walls(&view, arena.now, path);
+        if (from.life == to.life && first.what != DOOR &&
+            first.distance < vec_distance(from.position, to.position)) {
+            give_up("a runner went through a wall");
+        }
     }
-    score->right_without +=
-        (strcmp(verdict_of(present), "hit") == 0) == (strcmp(kind->verdict, "hit") == 0);
-    collide_free(rewound);
-    collide_free(present);
 }
 
-static bool report(const tally *scores) {
+/* Whether every verdict was right and, if `needs_all`, every kind of claim was made. */
+static bool report(bool needs_all) {
+    printf("%ld requests in %d round trips; %ld sightings and %ld blasts\n\n", host.requests,
+           arena.now, host.sightings, host.blasts);
+    printf("%-38s %7s %9s %12s  %s\n", "", "claims", "with at", "without at", "verdict");
     bool perfect = true;
-    printf("%-36s %7s %9s %12s  %s\n", "", "claims", "with at", "without at", "verdict");
     for (int k = 0; k < CLAIM_KINDS; k++) {
         const tally *score = &scores[k];
-        printf("%s  %-34s %7d %8.1f%% %11.1f%%  %s\n",
-               k == 0   ? "accepted\n"
-               : k == 1 ? "refused\n"
-                        : "",
-               claim_kinds[k].title, score->claims, 100.0 * score->right_with_at / score->claims,
-               100.0 * score->right_without / score->claims, claim_kinds[k].verdict);
-        perfect &= score->claims > 0 && score->right_with_at == score->claims;
+        printf("%s", k == 0 ? "accepted\n" : k == FIRST_CHEAT ? "refused\n" : "");
+        printf("  %-36s %7d", claim_kinds[k].title, score->claims);
+        if (score->claims > 0) {
+            printf(" %8.1f%% %11.1f%%  %s", 100.0 * score->right_with_at / score->claims,
+                   100.0 * score->right_without / score->claims, claim_kinds[k].verdict);
+        }
+        printf("\n");
+        perfect &= (score->claims > 0 || !needs_all) && score->right_with_at == score->claims;
     }
     return perfect;
 }
 
-int main(int argc, char **argv) {
-    static game arena;
-    unsigned long seed = argc > 2 ? strtoul(argv[2], NULL, 10) : 1;
-    collide_client *daemon =
-        collide_open(&(collide_options){.address = argc > 1 ? argv[1] : NULL, .world = "arena"});
-    if (!daemon) {
-        give_up("out of memory");
-    }
-    printf("%d players for %d s at %d Hz, with 20 to 200 ms of lag; seed %lu\n\n", PLAYERS,
-           TICKS / TICK_RATE, TICK_RATE, seed);
-    game_start(&arena, seed);
-    start_match(daemon, &arena);
-    tally scores[CLAIM_KINDS] = {0};
-    while (arena.now < TICKS) {
-        game_step(&arena);
-        record_tick(daemon, &arena);
-        for (int k = 0; arena.now >= FIRST_SHOT && k < CLAIM_KINDS; k++) {
-            for (int n = 0; n < claim_kinds[k].each_tick; n++) {
-                claim shot;
-                if (claim_find(&arena, &claim_kinds[k], &shot)) {
-                    judge(daemon, &claim_kinds[k], &shot, &scores[k]);
-                }
-            }
+static void wait_for_tick(struct timespec start, int tick) {
+    long long nanoseconds = start.tv_nsec + 1000000000LL * tick / TICK_RATE;
+    struct timespec due = {start.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+    clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL);
+}
+
+static void play(long seconds, bool live) {
+    struct timespec start;
+    clock_gettime(CLOCK_MONOTONIC, &start);
+    while (arena.now < seconds * TICK_RATE) {
+        if (arena.now >= FIRST_SHOT) {
+            gather_claims(live ? LIVE_SPECIAL_TICKS : SPECIAL_TICKS);
+        }
+        server_play_tick(&host);
+        score_claims();
+        check_moves();
+        if (live) {
+            wait_for_tick(start, arena.now);
         }
     }
-    check(collide_call(daemon, "{'op':'world-drop','world':'arena'}"));
-    collide_close(daemon);
-    if (!report(scores)) {
+}
+
+int main(int argc, char **argv) {
+    static const struct option options[] = {
+        {"live", no_argument, NULL, 'l'}, {"seconds", required_argument, NULL, 's'}, {0}};
+    enum { FULL_GAME = 30, LONGEST_GAME = 86400 };
+    bool live = false;
+    long seconds = FULL_GAME;
+    for (int option; (option = getopt_long(argc, argv, "", options, NULL)) != -1;) {
+        live |= option == 'l';
+        seconds = option == 's' ? strtol(optarg, NULL, 10) : seconds;
+        if (option == '?' || seconds < 1 || seconds > LONGEST_GAME) {
+            give_up("usage: arena [--live] [--seconds 1..86400] [ADDRESS [SEED]]");
+        }
+    }
+    const char *address = optind < argc ? argv[optind] : NULL;
+    unsigned long seed = optind + 1 < argc ? strtoul(argv[optind + 1], NULL, 10) : 1;
+    host.daemon = collide_open(&(collide_options){.address = address, .world = "arena"});
+    if (!host.daemon) {
+        give_up("out of memory");
+    }
+    printf("%d players for %ld s at %d Hz, with 20 to 200 ms of lag; seed %lu\n", PLAYERS, seconds,
+           TICK_RATE, seed);
+    server_create_match(&host, "arena");
+    read_map();
+    game_start(&arena, seed);
+    server_add_actors(&host);
+    play(seconds, live);
+    collide_free(must(collide_call(host.daemon, "{'op':'world-drop','world':'arena'}")));
+    collide_close(host.daemon);
+    if (!report(!live && seconds >= FULL_GAME)) {
         give_up("with `at`, every share should be 100%");
     }
     return EXIT_SUCCESS;
