@@ -1,2 +1,2 @@
 NEEDS_host = $(BUILD)/collided
-LINK_host = $(call wrap,pwrite)
+LINK_host = $(call wrap,pwrite log_line)

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "server/base/log.h"
+
 const char *quoted(const char *format, ...) {
     char *text = NULL;
     va_list rest;
@@ -57,6 +59,12 @@ void open_service(local_service *daemon, const settings *config) {
 long memory_used(local_service *daemon) {
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     return number_after(ASK(daemon, "{'op':'stats'}"), "\"used\":");
+}
+
+void quiet_log(log_level level, const char *format, ...) __asm__("__wrap_log_line");
+
+void quiet_log(log_level level, const char *format, ...) {
+    (void)level, (void)format;
 }
 
 struct slow_disk slow_disk;
