@@ -53,4 +53,4 @@ EXTRA_LINTS += lint-packaging
 .PHONY: lint-packaging
 lint-packaging:
 	shellcheck .ci/run .make/install-files .make/build-deb .make/debian/p* client/completion.bash \
-		tests/install/run
+		tests/install/run docs/examples/arena/run
