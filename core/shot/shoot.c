@@ -284,11 +284,10 @@ static cld_status fire(shoot_job *job) {
         cld__shot_path muzzle = cld__muzzle_path(context);
         CLD_TRY(cld__each_blocker(&context->then.blockers, &muzzle, 1, try_point_blank, job));
     }
-    if (valid && options->pellets == NULL) {
-        CLD_TRY(fire_pellet(job, 0, context->shot.to));
-    }
-    for (size_t i = 0; valid && i < options->pellet_count; i++) {
-        CLD_TRY(fire_pellet(job, i, options->pellets[i]));
+    const cld_vec *ends = options->pellets != NULL ? options->pellets : &context->shot.to;
+    size_t count = options->pellets != NULL ? options->pellet_count : 1;
+    for (size_t i = 0; valid && i < count; i++) {
+        CLD_TRY(fire_pellet(job, i, ends[i]));
     }
     if (valid && (job->touched_now.hit.name == NULL || job->shots->count > 0)) {
         job->shots->blocker = (cld_hit){0};

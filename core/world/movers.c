@@ -109,7 +109,7 @@ static cld_status place(cld__movers *movers, const cld__catalog *catalog, const 
         return CLD_OK;
     }
     uint32_t offset = slot->mover_index % CLD__VECTOR_PAGE;
-    if (slot->mover_index - offset != page->first) {
+    if (page->poses == NULL || slot->mover_index - offset != page->first) {
         CLD_TRY(open_page_at(movers, slot->mover_index - offset, allocator, page));
     }
     cld__mover_proxy *proxy = &page->proxies[offset];
@@ -127,7 +127,7 @@ static cld_status place(cld__movers *movers, const cld__catalog *catalog, const 
 static bool place_in_region(const open_page *page, const cld__slot *slot,
                             const cld_placement *placement, cld_vec origin) {
     uint32_t offset = slot->mover_index - page->first;
-    if (!slot->mover || offset >= CLD__VECTOR_PAGE) {
+    if (page->poses == NULL || !slot->mover || offset >= CLD__VECTOR_PAGE) {
         return false;
     }
     cld_pose *pose = &page->poses[offset], to = cld__placement_pose(placement, pose);
@@ -143,7 +143,7 @@ static bool place_in_region(const open_page *page, const cld__slot *slot,
 cld_status cld__movers_place(cld__movers *movers, const cld__catalog *catalog,
                              const cld_placement *placements, uint32_t *ids, size_t count,
                              cld_allocator *allocator, size_t *left) {
-    open_page page = {.first = CLD__ID_MASK};
+    open_page page = {0};
     cld__slot_reader slots = cld__slot_reader_of(&catalog->slots);
     *left = 0;
     for (size_t i = 0; i < count; i++) {

@@ -1,5 +1,6 @@
 #include "server/json/shape_json.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "server/json/mask_json.h"
@@ -214,6 +215,7 @@ static bool read_definition(const collider_reader *reader, const shape_object *o
         return read_length(&values, members[KEY_RADIUS], "radius", &def->radius);
     case CLD_RECT:
     case CLD_BOX:
+        assert(members[KEY_WIDTH] != NULL && members[KEY_HEIGHT] != NULL);
         return read_number(&values, members[KEY_WIDTH], "width", &def->width) &&
                read_number(&values, members[KEY_HEIGHT], "height", &def->height);
     case CLD_CAPSULE:
