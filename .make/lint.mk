@@ -4,6 +4,8 @@
 LINT_PACKAGES += clang-format clang-tidy
 FILES ?= $(shell find core server client tests docs -name node_modules -prune -o \
 	\( -name '*.[ch]' -o -name '*.cpp' \) -print)
+# clang-format takes any file for C, and would garble it.
+C_FILES := $(filter %.c %.h %.cpp,$(FILES))
 TIDY_TARGETS := $(addprefix tidy/,$(filter %.c,$(FILES)))
 
 .PHONY: lint lint-c format $(TIDY_TARGETS)
@@ -14,10 +16,10 @@ lint:
 	@+$(SUBMAKE) -O -k lint-c $(if $(filter file,$(origin FILES)),$(EXTRA_LINTS))
 
 lint-c: $(TIDY_TARGETS)
-	clang-format --dry-run --Werror $(FILES)
+	clang-format --dry-run --Werror $(C_FILES) </dev/null
 
 $(TIDY_TARGETS): tidy/%: $(GENERATED)
 	@clang-tidy --quiet $* -- $(LANGUAGE) $(WARNINGS) -fno-caret-diagnostics
 
 format:
-	clang-format -i $(FILES)
+	clang-format -i $(C_FILES) </dev/null
