@@ -75,8 +75,8 @@ cld__cast_outcome cld__filter_polygon_ray(const cld__posed_shape *posed, cld_vec
     if (end < 0) {
         return CAST_MISS;
     }
-    /* Within a few skins of a vertex, the face may be the side of a crack. */
-    if (nearest <= posed->pad * (SKIN_FRACTION / POSE_ROUNDING) * vec_norm1(ray.by)) {
+    /* Within a skin of a vertex, the face may be the side of a crack. */
+    if (nearest <= tolerance_for(posed->pad * (1 / POSE_ROUNDING), 0, 0).skin * vec_norm1(ray.by)) {
         return CAST_UNSURE;
     }
     *hit = cld__cross_edge(posed_vertex(posed, entry), posed_vertex(posed, entry_end), from, to);

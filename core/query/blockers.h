@@ -34,13 +34,17 @@ typedef struct cld__blocker {
     cld__candidate found;
     cld_hit hit; /* its name is NULL if there is no blocker */
     double rank;
-    bool beside, bare; /* as in cld__shot_impact */
+    bool beside, bare, at_vertex; /* as in cld__shot_impact */
 } cld__blocker;
 
 static inline cld__blocker cld__blocker_of(const cld__candidate *found,
                                            const cld__shot_impact *hit) {
-    return (cld__blocker){*found, cld__hit_of(cld__candidate_name(found), &hit->impact),
-                          cld__impact_rank(hit), hit->beside, hit->bare};
+    return (cld__blocker){*found,
+                          cld__hit_of(cld__candidate_name(found), &hit->impact),
+                          cld__impact_rank(hit),
+                          hit->beside,
+                          hit->bare,
+                          hit->at_vertex};
 }
 
 /* Replaces `first` if the path hits `found` sooner. Ties go by name. */

@@ -128,6 +128,15 @@ static cld_status sort_hits(const cld__collector *collector) {
     return status;
 }
 
+cld_status cld__collector_trim(cld__collector *collector) {
+    cld_hits *hits = collector->hits;
+    if (collector->full && hits->count > collector->wanted) {
+        CLD_TRY(sort_hits(collector));
+        hits->count = collector->wanted;
+    }
+    return CLD_OK;
+}
+
 cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
                               const cld_hit *hit) {
     enum { FIRST_CAPACITY = 1024 / sizeof(cld_hit) }; /* malloc caches blocks up to that size */

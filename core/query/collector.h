@@ -36,6 +36,9 @@ cld_status cld__collector_admits(const cld__collector *collector, const cld__can
 cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
                               const cld_hit *hit);
 
+/* Drops all but the best `wanted` hits. */
+cld_status cld__collector_trim(cld__collector *collector);
+
 /* The worst hit worth keeping, or NULL until the collector is full. */
 static inline const cld_hit *cld__collector_cutoff(const cld__collector *collector) {
     return collector->full ? &collector->hits->items[collector->wanted - 1] : NULL;

@@ -106,7 +106,7 @@ cld_status cld__sweep_seams(const cld__blockers *blockers, const cld_body *mover
 
 static cld_status expose_at(const cld__blockers *blockers, cld__contact_site *site, bool *exposed) {
     body_list near = {blockers};
-    cld_status status = gather(&near, site->point, ORIGIN, CLD__SITE_SKINS * site->skin);
+    cld_status status = gather(&near, site->point, ORIGIN, cld__site_reach(site));
     if (status == CLD_OK) {
         status = cld__choose_exposed(near.bodies, near.count, site, blockers->work, exposed);
     }

@@ -7,6 +7,11 @@ enum { NEAR = 16, ALONG = 1024 };
 /* Two normals are the same face's if their dot product is above this. */
 #define SAME_FACE (1 - 0x1p-30)
 
+/* A face is sampled at one point, and a mover's own face with a disc. */
+double cld__site_reach(const cld__contact_site *site) {
+    return ((site->mover.shape != NULL ? 2 * ALONG : ALONG) + 2 * NEAR) * site->skin;
+}
+
 static cld_status stop_at_vertex(cld__shape_query *walk, const cld__convex_piece *piece) {
     for (size_t i = 0; i < piece->count && piece->radius == 0; i++) {
         walk->done |= vec_norm1(vec_sub(piece->points[i], walk->box.min)) <= walk->limit;
@@ -68,19 +73,19 @@ static cld_status try_face(face_search *self, cld_vec point, cld_vec end, cld_ve
     const cld__contact_site *site = self->site;
     double length = vec_length(vec_sub(end, point));
     double head_on = -vec_dot(normal, vec_unit(site->by));
-    if (length <= 2 * NEAR * site->skin || head_on <= 0) {
+    bool same = vec_dot(normal, site->normal) > SAME_FACE, exposed = false, dips = false;
+    double score = same ? 2 : head_on;
+    bool better = score > self->score || (score == self->score && vec_before(normal, self->best));
+    if (length <= 2 * NEAR * site->skin || head_on <= 0 || !better) {
         return CLD_OK;
     }
     cld_vec along = vec_scale(vec_sub(end, point), min_d(ALONG * site->skin / length, 0.5));
-    bool same = vec_dot(normal, site->normal) > SAME_FACE, exposed = false, dips = false;
     CLD_TRY(is_free(self, vec_mul_add(vec_add(point, along), normal, 2 * site->skin), 0, &exposed));
     if (exposed && !same && site->mover.shape != NULL) {
         cld_vec beyond = vec_mul_add(vec_sub(point, along), normal, -2 * NEAR * site->skin);
         CLD_TRY(cld_point_in(&site->mover, beyond, 0, self->walk.work, &dips));
     }
-    double score = same ? 2 : head_on;
-    if (exposed && !dips &&
-        (score > self->score || (score == self->score && vec_before(normal, self->best)))) {
+    if (exposed && !dips) {
         self->score = score;
         self->best = normal;
     }

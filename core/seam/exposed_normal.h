@@ -5,9 +5,6 @@
 
 #include "core/seam/outer_surface.h"
 
-/* Nothing farther than this many skins from the contact affects the choice. */
-enum { CLD__SITE_SKINS = 4096 };
-
 typedef struct cld__contact_site {
     cld_vec point, normal;
     cld_vec by;
@@ -19,6 +16,9 @@ typedef struct cld__contact_site {
 static inline bool site_is_grazing(const cld__contact_site *site) {
     return fabs(vec_dot(site->normal, site->by)) < vec_length(site->by) / 8;
 }
+
+/* Nothing farther than this from the contact affects the choice. */
+double cld__site_reach(const cld__contact_site *site);
 
 /* Describes an impact on `body`, of a `mover` as it starts or of a ray. Its normal is `ambiguous`
  * only at a vertex or when grazing. */

@@ -146,7 +146,6 @@ static cld_status find_contact(const claim *job, contact *met, contact *point_bl
 
 typedef struct blocker_search {
     claim *job;
-    const cld__shot_path *path;
     double tie_t; /* from here on, a hit is level with the contact */
     cld__blocker first;
 } blocker_search;
@@ -161,15 +160,7 @@ static cld_status try_blocker(void *user, const cld__candidate *found, const cld
     }
     CLD_TRY(passed ? CLD_OK : cld__guard_skips(&job->guard, found, &passed));
     if (!passed) {
-        const cld__blockers *blockers = &job->context.then.blockers;
-        cld__shot_impact exposed = *hit;
-        if (hit->at_vertex) {
-            cld_body body = cld__slice_body(blockers->slice, found);
-            CLD_TRY(cld__expose_normal(blockers, &body, NULL,
-                                       vec_sub(search->path->to, search->path->from),
-                                       &exposed.impact));
-        }
-        cld__keep_first(&search->first, found, &exposed);
+        cld__keep_first(&search->first, found, hit);
         *max_t = min_d(*max_t, search->first.rank);
     }
     return CLD_OK;
@@ -178,10 +169,19 @@ static cld_status try_blocker(void *user, const cld__candidate *found, const cld
 static cld_status search_path(claim *job, const cld__shot_path *path, double t,
                               cld__blocker *blocker) {
     double tolerance = t_tolerance(path->from, path->to);
-    blocker_search search = {job, path, t - tolerance};
+    blocker_search search = {job, t - tolerance};
     CLD_TRY(
         cld__each_blocker(&job->context.then.blockers, path, t + tolerance, try_blocker, &search));
     *blocker = search.first;
+    cld_hit *hit = &blocker->hit;
+    if (hit->name == NULL || !blocker->at_vertex) {
+        return CLD_OK;
+    }
+    const cld__blockers *blockers = &job->context.then.blockers;
+    cld_body body = cld__slice_body(blockers->slice, &blocker->found);
+    cld_impact impact = {true, hit->inside, hit->t, hit->point, hit->normal};
+    CLD_TRY(cld__expose_normal(blockers, &body, NULL, vec_sub(path->to, path->from), &impact));
+    hit->normal = impact.normal;
     return CLD_OK;
 }
 

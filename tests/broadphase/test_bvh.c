@@ -188,9 +188,18 @@ START_TEST(a_pile_is_bounded_by_the_limit_and_by_the_budget) {
     search.limit = SIZE_MAX;
     ck_assert_int_eq(cld_search_pairs(&search, &hits), CLD_TOO_COSTLY);
     ck_assert_ptr_null(hits.items);
-    search.work = NULL;
+    /* These meet a vertex of every square, and only the first's normal may cost a search. */
+    work.steps = (int64_t)PILE * 200;
     MUST(cld_search_ray(&search, (cld_vec){-1, 0}, (cld_vec){5, 0}, false, &hits));
+    ck_assert(hits.items->normal.x == -1 && hits.items->distance == 0);
     ck_assert_str_eq(names_of(&hits), "10000");
+    put(world, "target", circle(1), 4, 0);
+    cld_shot shot = cld_shot_make("target", (cld_vec){-1, 0}, (cld_vec){5, 0});
+    cld_verdict verdict;
+    work.steps = (int64_t)PILE * 200;
+    MUST(cld_validate_hit(world, &shot, &work, &verdict));
+    ck_assert(verdict.reason == CLD_BLOCKED && verdict.hit.normal.x == -1);
+    ck_assert_str_eq(verdict.hit.name, "10000");
     for (size_t i = 0; i < PILE; i += 2) {
         MUST(cld_world_delete(world, numbered("", 10000 + i).text));
     }
