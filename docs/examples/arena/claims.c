@@ -1,9 +1,7 @@
 #include "claims.h"
 
 static const double MUZZLE = PLAYER_RADIUS + 1, BARREL = 30, RAY_LENGTH = 1200;
-/* Nothing that has passed the shooter within MAX_REWIND is farther from it than this. */
-static const double NEARBY = 110;
-enum { ATTEMPTS = 64 };
+enum { ATTEMPTS = 64, SUBSTEPS = 32 };
 
 static vec target_of(const screen *view, const claim *shot) {
     return screen_pose(view, shot->target, shot->at).position;
@@ -39,15 +37,26 @@ static bool is_target(const claim *shot, impact first) {
 
 /* ---- Honest claims ---- */
 
-/* Whether someone who may have just passed the shooter now stands between it and the spot. */
+/* Whether an actor has, since `at`, been at or within a pixel of where the shooter is now. */
+static bool has_passed(const screen *view, const claim *shot, int actor) {
+    ray eye = {poses_now(view->arena)[shot->shooter].position, 0, 1};
+    for (int step = (int)(shot->at * SUBSTEPS); step <= view->arena->now * SUBSTEPS; step++) {
+        if (screen_trace_actor(view, (double)step / SUBSTEPS, actor, eye).distance == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Such an actor is not rewound: it blocks if it now stands between the muzzle and the spot. */
 static bool is_cut_off(const screen *view, const claim *shot, vec spot) {
     spot = to_world(poses_now(view->arena)[shot->target],
                     to_local(screen_pose(view, shot->target, shot->at), spot));
     ray line = {shot->from, vec_angle(shot->from, spot), shot->radius};
     for (int actor = 0; actor < ACTORS; actor++) {
+        impact first = screen_trace_actor(view, view->arena->now, actor, line);
         if (actor != shot->shooter && actor != shot->target &&
-            screen_trace_actor(view, view->arena->now, actor, line).distance <
-                fmin(NEARBY, vec_distance(shot->from, spot))) {
+            first.distance < vec_distance(shot->from, spot) && has_passed(view, shot, actor)) {
             return true;
         }
     }
@@ -109,7 +118,7 @@ static bool wide_from_wall(const screen *view, claim *shot) {
     ray wide = {vec_along(line.from, line.angle, 1), line.angle, shot->radius};
     impact first = seen(view, shot, wide);
     return cos(line.angle - to_wall.angle) < -0.3 && is_fair_game(view, shot) &&
-           first.what == shot->target && !is_charger(shot->target) && first.distance > NEARBY &&
+           first.what == shot->target && !is_charger(shot->target) && first.distance > BARREL &&
            screen_trace(view, shot->at, shot->shooter, shot->target, wide).distance >
                first.distance + BARREL &&
            !is_cut_off(view, shot, target_of(view, shot));
@@ -129,6 +138,12 @@ static bool wide_miss(const screen *view, claim *shot) {
 static bool through_wall(const screen *view, claim *shot) {
     return is_fair_game(view, shot) &&
            seen(view, shot, aim(shot, target_of(view, shot))).what == WALL;
+}
+
+/* The cheat has found a weapon whose filter the game's author mistyped. */
+static bool misspelt_tag(const screen *view, claim *shot) {
+    shot->blockers = "wals";
+    return through_wall(view, shot);
 }
 
 /* Exactly along the joint of two bricks, where rounding can leave a crack. */
@@ -235,6 +250,7 @@ static bool respawned(const screen *view, claim *shot) {
 
 /* Aims where the target would be if a respawn were a very fast run. */
 static bool respawn_trail(const screen *view, claim *shot) {
+    shot->at = view->arena->now - game_random(view->arena, 0, MAX_REWIND);
     pose dead = screen_pose(view, shot->target, shot->at);
     pose reborn = screen_pose(view, shot->target, ceil(shot->at));
     vec ghost = vec_along(dead.position, vec_angle(dead.position, reborn.position),
@@ -254,6 +270,7 @@ const claim_kind claim_kinds[CLAIM_KINDS] = {
     {"a wide shot that leaves a wall", "hit", wide_from_wall, 0, SENTRIES},
     {"a miss, claimed as a hit", "miss", wide_miss},
     {"through a wall", "blocked", through_wall},
+    {"through a wall, by a misspelt tag", "unknown_tags", misspelt_tag},
     {"through the seam of two bricks", "blocked", through_seam},
     {"through a polyline, by the margin", "blocked", margin_through_fence},
     {"from a barrel that is through a wall", "bad-origin", barrel_through_wall, 0, SENTRIES},

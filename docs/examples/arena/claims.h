@@ -21,7 +21,7 @@ enum {
     SHOTGUN,
     FIRST_SPECIAL,
     FIRST_CHEAT = FIRST_SPECIAL + 4,
-    CLAIM_KINDS = FIRST_CHEAT + 15
+    CLAIM_KINDS = FIRST_CHEAT + 16
 };
 extern const claim_kind claim_kinds[CLAIM_KINDS];
 

@@ -32,6 +32,10 @@ const part *parts_of(int actor) {
                                : rifleman;
 }
 
+double bounding_radius(int actor) {
+    return actor == TRUCK ? 42 : actor < SENTRIES ? 31 : 14;
+}
+
 /* Knuth's linear congruential generator, so that a seed gives the same game everywhere. */
 double game_random(game *arena, double least, double most) {
     arena->random = arena->random * 6364136223846793005U + 1442695040888963407U;
@@ -71,19 +75,36 @@ static double turn_towards(double angle, double goal, double rate) {
     return angle + fmax(-rate, fmin(rate, remainder(goal - angle, 2 * PI)));
 }
 
-/* Wanders, leaning to the middle of the map, and aims at the nearest enemy. */
+static int nearest_enemy(game *arena, int who) {
+    const pose *poses = poses_now(arena);
+    int nearest = NOBODY;
+    double least = INFINITY;
+    for (int other = FIRST_RUNNER; other < PLAYERS; other++) {
+        double distance = arena->players[who].sees[other]
+                              ? vec_distance(poses[who].position, poses[other].position)
+                              : INFINITY;
+        if (distance < least) {
+            least = distance;
+            nearest = other;
+        }
+    }
+    return nearest;
+}
+
+/* Wanders, leaning to the middle of the map and veering from obstacles, and aims at its enemy. */
 static void steer(game *arena, int who) {
     player *bot = &arena->players[who];
     pose *poses = poses_now(arena), *body = &poses[who];
     bool fighting = bot->enemy != NOBODY;
     double aim = fighting ? vec_angle(body->position, poses[bot->enemy].position) : bot->heading;
-    bot->heading += game_random(arena, -0.2, 0.2);
+    double veer = who % 4 < 2 ? 0.1 : -0.1;
+    bot->heading += game_random(arena, -0.2, 0.2) + (bot->blocked ? veer : 0);
     bot->heading = fighting && is_charger(who)
                        ? turn_towards(bot->heading, aim, TURN_RATE)
                        : turn_towards(bot->heading, vec_angle(body->position, CENTER), 0.008);
     body->angle = turn_towards(body->angle, aim, TURN_RATE);
     if (fighting && bot->rocket.state == UNFIRED && game_random(arena, 0, 1) < 0.002) {
-        bot->rocket = (rocket){FLYING, body->position, aim, 0};
+        bot->rocket = (rocket){.state = FLYING, .position = body->position, .angle = aim};
     }
 }
 
@@ -92,6 +113,9 @@ void game_step(game *arena) {
     arena->now++;
     memcpy(poses_now(arena), before, sizeof arena->poses[0]);
     drive_truck(arena);
+    for (int who = 0; who < PLAYERS; who++) {
+        arena->players[who].enemy = nearest_enemy(arena, who);
+    }
     for (int who = 0; who < SENTRIES; who++) {
         poses_now(arena)[who].angle += 0.02;
     }

@@ -65,18 +65,25 @@ typedef struct part {
 
 const part *parts_of(int actor);
 
+/* No part of an actor is farther than this from its position. */
+double bounding_radius(int actor);
+
 typedef struct rocket {
     enum { UNFIRED, FLYING, EXPLODING, FADING } state;
     vec position;
     double angle;
-    int since; /* the tick at which it exploded */
+    vec start;    /* of the last tick's flight */
+    double flown; /* the share of that tick before it hit something, or 1 */
+    int since;    /* the tick at which it exploded */
 } rocket;
 
 typedef struct player {
     double lag;     /* how old the world on its screen is */
     double heading; /* where it runs; the pose's angle is where it aims */
     int health;
-    int enemy; /* the nearest runner that it can see, or NOBODY */
+    bool blocked;       /* its last move met something */
+    bool sees[PLAYERS]; /* the enemies that its client is sent */
+    int enemy;          /* the nearest runner that it can see, or NOBODY */
     rocket rocket;
 } player;
 

@@ -13,6 +13,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "audit.h"
 #include "claims.h"
 
 enum {
@@ -33,6 +34,7 @@ static game arena;
 static screen view = {.arena = &arena};
 static server host = {.arena = &arena};
 static tally scores[CLAIM_KINDS];
+static audit audits;
 static int kinds[MAX_CLAIMS]; /* of the server's claims */
 
 /* Reads the colliders of one of the map's layers: as walls of a kind, or else into `places`. */
@@ -102,35 +104,33 @@ static void score_claims(void) {
     host.claim_count = 0;
 }
 
-/* The screen's opinion of the daemon's movement. */
-static void check_moves(void) {
-    for (int who = FIRST_RUNNER; who < PLAYERS; who++) {
-        pose from = screen_pose(&view, who, arena.now - 1), to = poses_now(&arena)[who];
-        ray path = {from.position, vec_angle(from.position, to.position), 0};
-        impact first = screen_trace_walls(&view, arena.now, path);
-        if (from.life == to.life && first.what != DOOR &&
-            first.distance < vec_distance(from.position, to.position)) {
-            give_up("a runner went through a wall");
-        }
-    }
+/* Rounded down, so that 100.0 means all. */
+static double percent(int some, int all) {
+    return all > 0 ? floor(1000.0 * some / all) / 10 : 0;
 }
 
 /* Whether every verdict was right and, if `needs_all`, every kind of claim was made. */
-static bool report(bool needs_all) {
-    printf("%ld requests in %d round trips; %ld sightings and %ld blasts\n\n", host.requests,
-           arena.now, host.sightings, host.blasts);
+static bool report_claims(bool needs_all) {
     printf("%-38s %7s %9s %12s  %s\n", "", "claims", "with at", "without at", "verdict");
     bool perfect = true;
     for (int k = 0; k < CLAIM_KINDS; k++) {
         const tally *score = &scores[k];
         printf("%s", k == 0 ? "accepted\n" : k == FIRST_CHEAT ? "refused\n" : "");
-        printf("  %-36s %7d", claim_kinds[k].title, score->claims);
-        if (score->claims > 0) {
-            printf(" %8.1f%% %11.1f%%  %s", 100.0 * score->right_with_at / score->claims,
-                   100.0 * score->right_without / score->claims, claim_kinds[k].verdict);
-        }
-        printf("\n");
+        printf("  %-36s %7d %8.1f%% %11.1f%%  %s\n", claim_kinds[k].title, score->claims,
+               percent(score->right_with_at, score->claims),
+               percent(score->right_without, score->claims), claim_kinds[k].verdict);
         perfect &= (score->claims > 0 || !needs_all) && score->right_with_at == score->claims;
+    }
+    return perfect;
+}
+
+static bool report_audits(bool needs_all) {
+    printf("\n%-38s %7s %9s\n", "", "checks", "right");
+    bool perfect = true;
+    for (int k = 0; k < AUDIT_KINDS; k++) {
+        printf("  %-36s %7d %8.1f%%\n", audit_titles[k], audits.checked[k],
+               percent(audits.right[k], audits.checked[k]));
+        perfect &= (audits.checked[k] > 0 || !needs_all) && audits.right[k] == audits.checked[k];
     }
     return perfect;
 }
@@ -150,7 +150,7 @@ static void play(long seconds, bool live) {
         }
         server_play_tick(&host);
         score_claims();
-        check_moves();
+        audit_tick(&audits, &view);
         if (live) {
             wait_for_tick(start, arena.now);
         }
@@ -185,8 +185,12 @@ int main(int argc, char **argv) {
     play(seconds, live);
     collide_free(must(collide_call(host.daemon, "{'op':'world-drop','world':'arena'}")));
     collide_close(host.daemon);
-    if (!report(!live && seconds >= FULL_GAME)) {
-        give_up("with `at`, every share should be 100%");
+    printf("%ld requests in %d round trips; %ld blasts\n\n", host.requests, arena.now, host.blasts);
+    bool needs_all = !live && seconds >= FULL_GAME;
+    bool perfect = report_claims(needs_all);
+    perfect &= report_audits(needs_all);
+    if (!perfect) {
+        give_up("every row should have claims or checks, and 100% of them right");
     }
     return EXIT_SUCCESS;
 }

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-/* No part of an actor is farther than this from its position. */
-static const double ACTOR_RADIUS = 45;
 static const impact NO_IMPACT = {NOBODY, INFINITY, false};
 
 static double number_or_zero(const collide_value *object, const char *key) {
@@ -88,7 +86,7 @@ static impact nearer(impact a, impact b) {
 impact screen_trace_actor(const screen *view, double at, int actor, ray shot) {
     pose body = screen_pose(view, actor, at);
     impact first = NO_IMPACT;
-    if (distance_to_circle(body.position, ACTOR_RADIUS, shot) == INFINITY) {
+    if (distance_to_circle(body.position, bounding_radius(actor), shot) == INFINITY) {
         return first;
     }
     if (actor != TRUCK) {
@@ -103,12 +101,26 @@ impact screen_trace_actor(const screen *view, double at, int actor, ray shot) {
     return first;
 }
 
+static bool is_solid(const wall *w, double at) {
+    return w->kind != DOOR || !doors_are_open((int)at);
+}
+
+double screen_clearance(const screen *view, double at, vec point) {
+    double least = INFINITY;
+    for (const wall *w = view->walls; w < view->walls + view->wall_count; w++) {
+        vec local = to_local(w->frame, point);
+        vec closest = {fmax(0, fmin(w->size.x, local.x)), fmax(0, fmin(w->size.y, local.y))};
+        least = is_solid(w, at) ? fmin(least, vec_distance(local, closest)) : least;
+    }
+    return least;
+}
+
 impact screen_trace_walls(const screen *view, double at, ray shot) {
     impact first = NO_IMPACT;
     for (const wall *w = view->walls; w < view->walls + view->wall_count; w++) {
-        if (w->kind != DOOR || !doors_are_open((int)at)) {
-            first =
-                nearer(first, (impact){w->kind, distance_to_rect(w->frame, w->size, shot), false});
+        if (is_solid(w, at)) {
+            double distance = distance_to_rect(w->frame, w->size, shot);
+            first = nearer(first, (impact){w->kind, distance, false, w});
         }
     }
     return first;

@@ -43,7 +43,11 @@ typedef struct impact {
     int what; /* an actor, a kind of wall, or NOBODY */
     double distance;
     bool on_shield;
+    const wall *wall; /* if it is one */
 } impact;
+
+/* The distance from a point to the nearest wall. */
+double screen_clearance(const screen *view, double at, vec point);
 
 impact screen_trace_walls(const screen *view, double at, ray shot);
 impact screen_trace_actor(const screen *view, double at, int actor, ray shot);

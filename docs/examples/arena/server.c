@@ -100,6 +100,10 @@ static const char *outcome_of(const collide_value *hit, const collide_value *gon
 }
 
 static const char *verdict_of(const claim *shot, const collide_value *reply) {
+    /* A misspelt tag turns the walls off, so the reply's own verdict means nothing. */
+    if (collide_get(reply, "unknown_tags")) {
+        return "unknown_tags";
+    }
     if (!collide_true(collide_get(reply, "valid"))) {
         return collide_ok(reply) ? collide_string(collide_get(reply, "reason"))
                                  : collide_error_code(reply);
@@ -156,6 +160,9 @@ static void append_shot(collide_client *daemon, const claim *shot) {
                        team_of(shot->shooter + 1));
         collide_append(daemon, "'to':[%g,%g],'margin':%g", shot->to.x, shot->to.y, MARGIN);
     }
+    if (shot->blockers) {
+        collide_append(daemon, ",'tags':[%s]", shot->blockers);
+    }
     collide_append(daemon, ",'shooter':'p%d','from':[%g,%g],'radius':%g,'reach':%g,'range':%g",
                    shot->shooter, shot->from.x, shot->from.y, shot->radius, REACH, RANGE);
 }
@@ -203,9 +210,7 @@ static void take_positions(server *host, const collide_value *reply, int subject
          move = collide_next(move)) {
         int who = player_named(collide_key(move));
         poses_now(host->arena)[who].position = point_of(collide_get(move, "to"));
-        /* A bot that meets something veers. */
-        host->arena->players[who].heading +=
-            collide_first(collide_get(move, "contacts")) ? (who % 4 < 2 ? 0.1 : -0.1) : 0;
+        host->arena->players[who].blocked = collide_count(collide_get(move, "contacts")) > 0;
     }
 }
 
@@ -235,9 +240,11 @@ static void record_tick(server *host) {
 static void take_flight(server *host, const collide_value *reply, int owner) {
     rocket *flying = &host->arena->players[owner].rocket;
     const collide_value *hit = collide_first(collide_first(collide_get(reply, "shots")));
+    flying->start = flying->position;
     /* The blast is a little off the surface, so that a fence has it on one side only. */
     flying->position = hit ? vec_along(point_of(collide_get(hit, "point")), flying->angle, -0.1)
                            : vec_along(flying->position, flying->angle, ROCKET_SPEED);
+    flying->flown = hit ? collide_number(collide_get(hit, "t")) : 1;
     flying->state = hit ? EXPLODING : FLYING;
 }
 
@@ -291,32 +298,26 @@ static void fly_rocket(server *host, int owner) {
 
 /* ---- Fog of war ---- */
 
-/* A real server would send each client just those in its list. */
 static void take_sightings(server *host, const collide_value *reply, int subject) {
     (void)subject;
-    const pose *poses = poses_now(host->arena);
     for (const collide_value *list = collide_first(collide_get(reply, "sees")); list;
          list = collide_next(list)) {
-        int who = player_named(collide_key(list));
-        double nearest = INFINITY;
-        host->arena->players[who].enemy = NOBODY;
+        player *viewer = &host->arena->players[player_named(collide_key(list))];
+        memset(viewer->sees, 0, sizeof viewer->sees);
         for (const collide_value *name = collide_first(list); name; name = collide_next(name)) {
-            int seen = player_named(collide_string(name));
-            double distance = vec_distance(poses[who].position, poses[seen].position);
-            if (are_enemies(who, seen) && seen >= FIRST_RUNNER && distance < nearest) {
-                nearest = distance;
-                host->arena->players[who].enemy = seen;
-            }
-            host->sightings++;
+            viewer->sees[player_named(collide_string(name))] = true;
         }
     }
 }
 
-static void look_around(server *host) {
-    collide_append(host->daemon,
-                   "{'op':'visible','targets':['east','west'],'within':%g,'viewers':[", RANGE);
-    for (int who = 0; who < PLAYERS; who++) {
-        collide_append(host->daemon, who ? ",'p%d'" : "'p%d'", who);
+/* Teammates are always shown, so a team looks only for the other. Players hide nobody. */
+static void look_around(server *host, int team) {
+    collide_append(host->daemon, "{'op':'visible','targets':[%s],'within':%g,", team_of(team + 1),
+                   RANGE);
+    collide_append(host->daemon, "'blockers':['walls','fences','bricks','doors','truck'],");
+    collide_append(host->daemon, "'viewers':['p%d'", team);
+    for (int who = team + 2; who < PLAYERS; who += 2) {
+        collide_append(host->daemon, ",'p%d'", who);
     }
     on_reply(host, take_sightings, 0, collide_send(host->daemon, "]}"));
 }
@@ -331,6 +332,7 @@ void server_play_tick(server *host) {
     for (int who = 0; who < PLAYERS; who++) {
         fly_rocket(host, who);
     }
-    look_around(host);
+    look_around(host, 0);
+    look_around(host, 1);
     take_replies(host);
 }

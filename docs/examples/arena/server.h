@@ -13,8 +13,9 @@ typedef struct claim {
     int shooter, target;
     vec from, to;
     double at;
-    double radius; /* of the projectile */
-    bool shotgun;  /* the server traces the pellets, and the verdict is the middle one's */
+    double radius;        /* of the projectile */
+    bool shotgun;         /* the server traces the pellets, and the verdict is the middle one's */
+    const char *blockers; /* a weapon's own rule: the tag of what stops it. NULL for all solids */
     char verdict[VERDICT_SIZE];
     bool hits_without_at; /* for comparison: would it hit if nothing were rewound? */
 } claim;
@@ -34,7 +35,7 @@ struct server {
         int subject;
     } awaited[MAX_REQUESTS];
     int awaited_count;
-    long requests, sightings, blasts;
+    long requests, blasts;
 };
 
 /* Any failure ends the program. */
