@@ -185,7 +185,8 @@ int main(int argc, char **argv) {
     play(seconds, live);
     collide_free(must(collide_call(host.daemon, "{'op':'world-drop','world':'arena'}")));
     collide_close(host.daemon);
-    printf("%ld requests in %d round trips; %ld blasts\n\n", host.requests, arena.now, host.blasts);
+    printf("%d ticks, %ld requests in %ld round trips, %ld blasts\n\n", arena.now, host.requests,
+           host.round_trips, host.blasts);
     bool needs_all = !live && seconds >= FULL_GAME;
     bool perfect = report_claims(needs_all);
     perfect &= report_audits(needs_all);

@@ -41,6 +41,7 @@ static void take_replies(server *host) {
         collide_free(reply);
     }
     host->requests += host->awaited_count;
+    host->round_trips++;
     host->awaited_count = 0;
 }
 
@@ -88,7 +89,6 @@ void server_add_actors(server *host) {
                      : collide_send(daemon, ",{'label':'body','radius':%g}],'tags':[%s]}}",
                                     PLAYER_RADIUS, team_of(actor)));
     }
-    take_replies(host);
 }
 
 /* ---- Shots ---- */
@@ -144,8 +144,7 @@ static void take_comparison(server *host, const collide_value *reply, int index)
     shot->hits_without_at = strcmp(verdict_of(shot, reply), "hit") == 0;
 }
 
-/* All of a shot's request but its time. The client chose the ray, and the rules are the server's.
- */
+/* A shot's request, up to its time. The client chose the ray; the rules are the server's. */
 static void append_shot(collide_client *daemon, const claim *shot) {
     if (shot->shotgun) {
         collide_append(daemon, "{'op':'shoot','pellets':[[%g,%g]", shot->to.x, shot->to.y);

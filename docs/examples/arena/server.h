@@ -35,7 +35,7 @@ struct server {
         int subject;
     } awaited[MAX_REQUESTS];
     int awaited_count;
-    long requests, blasts;
+    long requests, round_trips, blasts;
 };
 
 /* Any failure ends the program. */
@@ -44,6 +44,8 @@ collide_value *must(collide_value *reply);
 
 /* Copies the level into a world for the match, which is recorded if the daemon can. */
 void server_create_match(server *host, const char *world);
+
+/* Queues them, to go with the first tick. */
 void server_add_actors(server *host);
 
 /* Judges the claims, and plays the next tick, in one round trip. */
