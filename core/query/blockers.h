@@ -4,12 +4,16 @@
 
 #include "core/query/collector.h"
 #include "core/query/shot_cast.h"
+#include <collide/shot.h>
 
 typedef struct cld__blockers {
     const cld__time_slice *slice;
     const cld__filter *filter;
     uint32_t exempt[2]; /* ids, or CLD__NO_ID */
     cld_work *work;
+    /* More that don't block: what a piercing shot has gone through. */
+    const cld_shot_hit *pierced;
+    size_t pierced_count;
 } cld__blockers;
 
 /* For a candidate from a query for CLD__SOLIDS. */
@@ -18,6 +22,12 @@ static inline cld_status cld__can_block(const cld__blockers *blockers, const cld
     *can = false;
     if (found->id == blockers->exempt[0] || found->id == blockers->exempt[1]) {
         return CLD_OK;
+    }
+    for (size_t i = 0; i < blockers->pierced_count; i++) {
+        CLD_TRY(cld__spend(blockers->work, 1));
+        if (strcmp(blockers->pierced[i].hit.name, cld__candidate_name(found)) == 0) {
+            return CLD_OK;
+        }
     }
     return cld__filter_test(blockers->filter, cld__candidate_def(found), can);
 }

@@ -85,9 +85,13 @@ static cld__passer *find_passer(const cld__rewind_guard *guard, uint32_t id) {
     return NULL;
 }
 
+static bool was_skipped(const cld__rewind_guard *guard, size_t index) {
+    return guard->passers[index].passage == CLD__SKIPPED && guard->passers[index].t <= guard->max_t;
+}
+
 static bool any_skipped(const cld__rewind_guard *guard) {
     for (size_t i = 0; i < guard->count; i++) {
-        if (guard->passers[i].passage == CLD__SKIPPED) {
+        if (was_skipped(guard, i)) {
             return true;
         }
     }
@@ -108,28 +112,40 @@ static cld_status add_passer(cld__rewind_guard *guard, const cld__candidate *the
         return CLD_NO_MEMORY;
     }
     guard->passers = passers;
-    passers[guard->count++] = (cld__passer){*then, passage};
+    passers[guard->count++] = (cld__passer){*then, passage, INFINITY};
     return CLD_OK;
 }
 
-cld_status cld__guard_skips(cld__rewind_guard *guard, const cld__candidate *then, bool *skipped) {
+cld_status cld__guard_skips(cld__rewind_guard *guard, const cld__candidate *then, double t,
+                            bool *skipped) {
     const cld_shot *shot = &guard->context->shot;
     *skipped = false;
     if (shot->rewind && shot->shooter != NULL) {
         CLD_TRY(has_been_at_eye(guard, then, skipped));
     }
-    return *skipped ? add_passer(guard, then, CLD__SKIPPED) : CLD_OK;
+    if (*skipped) {
+        CLD_TRY(add_passer(guard, then, CLD__SKIPPED));
+        cld__passer *passer = find_passer(guard, then->id);
+        passer->t = min_d(passer->t, t);
+    }
+    return CLD_OK;
 }
 
 cld_status cld__guard_first_skipped(const cld__rewind_guard *guard, const cld__shot_path *path,
                                     cld__blocker *blocker) {
     const cld__shot_context *context = guard->context;
+    cld__blockers present = context->now.blockers;
+    present.exempt[1] = CLD__NO_ID;
     blocker->hit.name = NULL;
     for (size_t i = 0; i < guard->count; i++) {
         cld__candidate now;
-        if (guard->passers[i].passage == CLD__SKIPPED &&
+        bool can = false;
+        if (was_skipped(guard, i) &&
             cld__slice_follow(&context->now.slice, &guard->passers[i].then, &now) &&
             cld__candidate_is_solid(&now)) {
+            CLD_TRY(cld__can_block(&present, &now, &can));
+        }
+        if (can) {
             cld_body body = cld__slice_body(&context->now.slice, &now);
             cld__shot_impact hit;
             CLD_TRY(cld__shot_cast(path, &body, 1, context->work, &hit));
@@ -151,7 +167,9 @@ typedef struct barrier_search {
 /* The shot's blockers in a slice, which are all but the shooter and the target. */
 static cld__blockers blockers_in(const barrier_search *job, const cld__time_slice *slice) {
     const cld__shot_context *context = job->guard->context;
-    cld__blockers blockers = {slice, &context->filter, {CLD__NO_ID, CLD__NO_ID}, context->work};
+    cld__blockers blockers = context->now.blockers;
+    blockers.slice = slice;
+    blockers.exempt[0] = blockers.exempt[1] = CLD__NO_ID;
     cld__candidate found;
     if (cld__slice_follow(slice, &context->shooter, &found)) {
         blockers.exempt[0] = found.id;
@@ -190,29 +208,53 @@ static cld_status spot_in(const barrier_search *job, const cld__time_slice *slic
     return CLD_OK;
 }
 
-/* Whether the eye had a way to the spot at `at`, at any tick since, or has one now. A way to `from`
- * at `at` is enough, if the shot was clear from there. */
-static cld_status was_ever_connected(const barrier_search *job, bool *connected) {
+static cld_status find_route(const barrier_search *job, const cld__time_slice *slice, cld_vec from,
+                             cld_vec to, bool *found) {
     const cld__shot_context *context = job->guard->context;
     cld_body shooter = cld__slice_body(&context->now.slice, &context->shooter);
-    double max_offset = DETOUR_RADII * body_circle(&shooter).radius;
-    cld__time_slice slice = context->then.slice;
-    bool present = false, first = true;
+    cld__blockers blockers = blockers_in(job, slice);
+    return cld__find_route(&blockers, from, to, DETOUR_RADII * body_circle(&shooter).radius, found);
+}
+
+/* Looks for a route to the spot in the world at `at`, along the way that the shooter has come
+ * since. One to `from` is enough, if the shot was clear from there. */
+static cld_status retrace_shooter(const barrier_search *job, bool *connected) {
+    const cld__shot_context *context = job->guard->context;
+    const cld__time_slice *then = &context->then.slice;
+    cld_vec reached, next;
+    bool exists = false, found = false;
     *connected = false;
-    do {
+    CLD_TRY(eye_in(context, then, &reached, &exists));
+    if (!exists) {
+        return CLD_OK;
+    }
+    cld__time_slice slice = *then;
+    for (bool present = false; advance(context, &slice, &present);) {
+        CLD_TRY(eye_in(context, &slice, &next, &exists));
+        CLD_TRY(exists ? find_route(job, then, reached, next, &found) : CLD_OK);
+        reached = exists && found ? next : reached;
+    }
+    CLD_TRY(find_route(job, then, reached, context->shot.from, &found));
+    *connected = found && !any_skipped(job->guard);
+    CLD_TRY(spot_in(job, then, &next, &exists));
+    return exists && !*connected
+               ? find_route(job, then, found ? context->shot.from : reached, next, connected)
+               : CLD_OK;
+}
+
+/* Whether the eye had a route to the spot at `at`, at any tick since, or has one now. */
+static cld_status was_ever_connected(const barrier_search *job, bool *connected) {
+    const cld__shot_context *context = job->guard->context;
+    CLD_TRY(retrace_shooter(job, connected));
+    cld__time_slice slice = context->then.slice;
+    for (bool present = false, more = true; more && !*connected;
+         more = advance(context, &slice, &present)) {
         cld_vec eye, spot;
         bool has_eye = false, has_spot = false;
         CLD_TRY(eye_in(context, &slice, &eye, &has_eye));
         CLD_TRY(spot_in(job, &slice, &spot, &has_spot));
-        cld__blockers blockers = blockers_in(job, &slice);
-        if (has_eye && first && !any_skipped(job->guard)) {
-            CLD_TRY(cld__find_route(&blockers, eye, context->shot.from, max_offset, connected));
-        }
-        if (has_eye && has_spot && !*connected) {
-            CLD_TRY(cld__find_route(&blockers, eye, spot, max_offset, connected));
-        }
-        first = false;
-    } while (!*connected && advance(context, &slice, &present));
+        CLD_TRY(has_eye && has_spot ? find_route(job, &slice, eye, spot, connected) : CLD_OK);
+    }
     return CLD_OK;
 }
 

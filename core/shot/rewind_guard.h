@@ -21,19 +21,23 @@ typedef enum cld__passage {
 typedef struct cld__passer {
     cld__candidate then;
     cld__passage passage;
+    double t; /* where the shot first met it, if it was skipped */
 } cld__passer;
 
 typedef struct cld__rewind_guard {
     const cld__shot_context *context;
     cld__passer *passers; /* in scratch memory */
     size_t count, capacity;
+    double max_t;     /* of the hit being checked: what was skipped beyond it doesn't count */
     cld_shape *point; /* NULL until it is needed */
 } cld__rewind_guard;
 
 void cld__guard_free(cld__rewind_guard *guard);
 
-/* For a blocker of the past that the shot meets: skips it if it has been where the eye is. */
-cld_status cld__guard_skips(cld__rewind_guard *guard, const cld__candidate *then, bool *skipped);
+/* For a blocker of the past that the shot meets at `t`: skips it if it has been where the eye is.
+ */
+cld_status cld__guard_skips(cld__rewind_guard *guard, const cld__candidate *then, double t,
+                            bool *skipped);
 
 /* For a shot that is clear up to `spot` on `body`, which is `target` at the time of the hit. Gives
  * a blocker that now stands before that spot and stops the shot, or one whose name is NULL. */

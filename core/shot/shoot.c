@@ -9,6 +9,7 @@ typedef struct interval {
     cld__blocker entry;
     cld_body body; /* at the time of the entry */
     double exit_t; /* INFINITY if the path ends in it */
+    cld_vec by;    /* `exit_t` is a fraction of this */
 } interval;
 
 typedef struct shoot_job {
@@ -47,7 +48,7 @@ static bool extend_interval(shoot_job *job, const cld__crossing *next) {
     return false;
 }
 
-static cld_status add_interval(shoot_job *job, const interval *next) {
+static cld_status insert_interval(shoot_job *job, size_t place, const interval *next) {
     cld_work *work = job->context.work;
     CLD_TRY(cld__spend(work, 2 + job->count / 2));
     interval *all = cld__reserve(cld__scratch(work), job->intervals, &job->capacity, job->count + 1,
@@ -56,16 +57,21 @@ static cld_status add_interval(shoot_job *job, const interval *next) {
         return CLD_NO_MEMORY;
     }
     job->intervals = all;
-    size_t place = job->count++;
-    for (; place > 0 && comes_before(next, &all[place - 1]); place--) {
-        all[place] = all[place - 1];
-    }
+    memmove(all + place + 1, all + place, (job->count++ - place) * sizeof *all);
     all[place] = *next;
     if (job->count > job->options->pierce) {
         job->count = job->options->pierce + 1;
         job->max_t = all[job->count - 1].entry.rank;
     }
     return CLD_OK;
+}
+
+static cld_status add_interval(shoot_job *job, const interval *next) {
+    size_t place = job->count;
+    while (place > 0 && comes_before(next, &job->intervals[place - 1])) {
+        place--;
+    }
+    return insert_interval(job, place, next);
 }
 
 /* A projectile is followed a piece at a time. So that each exit is found, whatever the order of the
@@ -87,12 +93,13 @@ static cld_status on_crossing(void *user, const cld__crossing *crossing, double 
     if ((context->has_reach || !job->options->flies) &&
         crossing->found.id != job->touched_now.found.id &&
         cld__slice_follow(&context->then.slice, &crossing->found, &then)) {
-        CLD_TRY(cld__guard_skips(&job->guard, &then, &skipped));
+        CLD_TRY(cld__guard_skips(&job->guard, &then, crossing->hit.impact.t, &skipped));
     }
     CLD_TRY(cld__spend(context->work, job->count / 4));
     if (!skipped && !extend_interval(job, crossing)) {
         CLD_TRY(add_interval(job, &(interval){cld__blocker_of(&crossing->found, &crossing->hit),
-                                              crossing->body, crossing->exit_t}));
+                                              crossing->body, crossing->exit_t,
+                                              vec_sub(context->path.to, context->path.from)}));
     }
     *max_t = last_needed(job);
     return CLD_OK;
@@ -119,39 +126,64 @@ static cld_status find_what_hides(cld__blockers blockers, const cld__shot_path *
     return CLD_OK;
 }
 
-/* Replaces the pellet's hits by a blocker of the present, or by what now stands before that. */
-static cld_status stop_at(shoot_job *job, cld__blocker blocker) {
-    cld__shot_path line = cld__side_ray(&job->context.path, 0, blocker.hit.point);
+static cld_status keep_first_exit(void *user, const cld__shot_impact *entry, double exit_t) {
+    (void)entry;
+    double *first = user;
+    *first = min_d(*first, exit_t);
+    return CLD_OK;
+}
+
+/* Inserts a blocker of the present, or what now stands before it. It may be off the pellet's path,
+ * so its exit is found along the line from the muzzle through its entry. */
+static cld_status insert_present(shoot_job *job, size_t place, cld__blocker blocker) {
+    const cld__shot_context *context = &job->context;
+    cld__shot_path line = cld__side_ray(&context->path, 0, blocker.hit.point);
     double t = blocker.hit.t;
     bool hidden = false;
-    CLD_TRY(find_what_hides(job->context.now.blockers, &line, &blocker, &hidden));
+    CLD_TRY(find_what_hides(context->now.blockers, &line, &blocker, &hidden));
     blocker.hit.t *= hidden ? t : 1;
-    job->count = 0;
-    return add_interval(job, &(interval){.entry = blocker, .exit_t = INFINITY});
-}
-
-static cld_status check_rewind(shoot_job *job) {
-    cld__blocker blocker;
-    if (job->count == 0) {
-        CLD_TRY(cld__guard_first_skipped(&job->guard, &job->context.path, &blocker));
-    } else {
-        const interval *first = &job->intervals[0];
-        CLD_TRY(cld__guard_check(&job->guard, &first->entry.found, &first->body,
-                                 first->entry.hit.point, &blocker));
-        blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * first->entry.hit.t : 0;
+    blocker.hit.t = max_d(blocker.hit.t, place > 0 ? job->intervals[place - 1].entry.hit.t : 0);
+    interval next = {blocker, cld__slice_body(&context->now.slice, &blocker.found), INFINITY};
+    cld_vec by = vec_sub(context->path.to, line.from), ahead = vec_sub(line.to, line.from);
+    next.by = vec_equal(ahead, ORIGIN) ? by : vec_scale(vec_unit(ahead), vec_length(by));
+    line.to = vec_flush(vec_add(line.from, next.by));
+    if (place < job->options->pierce && vec_in_range(line.to)) {
+        CLD_TRY(cld__shot_cast_intervals(&line, &next.body, context->work, keep_first_exit,
+                                         &next.exit_t));
     }
-    return blocker.hit.name != NULL ? stop_at(job, blocker) : CLD_OK;
+    job->count = next.exit_t <= 1 ? job->count : place;
+    return insert_interval(job, place, &next);
 }
 
-/* Neither a circle that starts in a thin wall, nor a muzzle that is on one, reaches the far side.
- */
-static cld_status check_side_ray(shoot_job *job) {
+/* Puts before this hit, or after the last one, what rewinding has taken out of the way. */
+static cld_status check_rewind(shoot_job *job, size_t place) {
+    cld__blocker blocker;
+    if (place < job->count) {
+        const interval *next = &job->intervals[place];
+        job->guard.max_t = next->entry.hit.t;
+        CLD_TRY(cld__guard_check(&job->guard, &next->entry.found, &next->body,
+                                 next->entry.hit.point, &blocker));
+        blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * next->entry.hit.t : 0;
+    } else {
+        job->guard.max_t = 1;
+        CLD_TRY(cld__guard_first_skipped(&job->guard, &job->context.path, &blocker));
+        const interval *last = place > 0 ? &job->intervals[place - 1] : NULL;
+        if (blocker.hit.name != NULL && last != NULL &&
+            (last->exit_t > 1 || blocker.hit.t < last->entry.hit.t)) {
+            return CLD_OK;
+        }
+    }
+    return blocker.hit.name != NULL ? insert_present(job, place, blocker) : CLD_OK;
+}
+
+/* Neither a circle that starts in a thin wall, nor a muzzle on one, reaches the far side. */
+static cld_status check_side_ray(shoot_job *job, size_t place) {
     const cld__shot_path *path = &job->context.path;
-    if (job->count == 0 || !job->intervals[0].entry.beside) {
+    if (place == job->count || !job->intervals[place].entry.beside) {
         return CLD_OK;
     }
     const cld__blockers *blockers = &job->context.then.blockers;
-    cld__blocker hit = job->intervals[0].entry;
+    cld__blocker hit = job->intervals[place].entry;
     double t = hit.hit.t;
     bool flown = job->options->flies && t > 0, hidden = false, skipped = false;
     if (flown && !path->starts_touching) {
@@ -162,39 +194,64 @@ static cld_status check_side_ray(shoot_job *job) {
     if (!hidden || (flown && cld__candidate_moves(&hit.found))) {
         return CLD_OK;
     }
-    CLD_TRY(cld__guard_skips(&job->guard, &hit.found, &skipped));
+    CLD_TRY(cld__guard_skips(&job->guard, &hit.found, t, &skipped));
     if (!skipped) {
         hit.hit.t = t;
-        job->intervals[0] = (interval){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
-        job->count = 1;
+        job->intervals[place] =
+            (interval){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
+        job->count = place + 1;
     }
     return CLD_OK;
 }
 
-static cld_status keep_hits(shoot_job *job, size_t pellet) {
+static cld_status keep_hit(shoot_job *job, size_t pellet, size_t place) {
     const cld__shot_context *context = &job->context;
+    const interval *next = &job->intervals[place];
     cld_shots *shots = job->shots;
-    cld_vec from = context->path.from, by = vec_sub(context->path.to, from);
-    for (size_t i = 0; i < job->count; i++) {
-        const interval *next = &job->intervals[i];
-        if (next->entry.rank >= 0 &&
-            vec_length(vec_sub(next->entry.hit.point, from)) > context->shot.range) {
+    cld_shot_hit *items = cld__reserve(shots->allocator, shots->items, &shots->capacity,
+                                       shots->count + 1, sizeof *items);
+    if (items == NULL) {
+        return CLD_NO_MEMORY;
+    }
+    shots->items = items;
+    cld_shot_hit *hit = &items[shots->count++];
+    *hit =
+        (cld_shot_hit){next->entry.hit, pellet, place < job->options->pierce && next->exit_t <= 1};
+    hit->exit = hit->passed ? vec_mul_add(context->path.from, next->by, next->exit_t) : ORIGIN;
+    hit->hit.gone = cld__is_gone(&context->now.slice, &next->entry.found);
+    if (hit->hit.data == NULL) {
+        hit->hit.data = cld__candidate_user_data(&next->entry.found)->data;
+    }
+    return CLD_OK;
+}
+
+/* The last `count` hits that were kept no longer block. */
+static void set_pierced(shoot_job *job, size_t count) {
+    cld__blockers *then = &job->context.then.blockers, *now = &job->context.now.blockers;
+    then->pierced = now->pierced = count > 0 ? &job->shots->items[job->shots->count - count] : NULL;
+    then->pierced_count = now->pierced_count = count;
+}
+
+static bool is_reached(const shoot_job *job, size_t place) {
+    const cld__blocker *entry = &job->intervals[place].entry;
+    if (place == 0 && job->touched_now.hit.name != NULL &&
+        entry->found.id != job->touched_now.found.id) {
+        return false;
+    }
+    return entry->rank < 0 ||
+           vec_length(vec_sub(entry->hit.point, job->context.path.from)) <= job->context.shot.range;
+}
+
+/* Every hit has the guards that the first has, among what the pellet has not yet gone through. */
+static cld_status check_and_keep_hits(shoot_job *job, size_t pellet) {
+    for (size_t place = 0; place <= job->options->pierce; place++) {
+        set_pierced(job, place);
+        CLD_TRY(check_side_ray(job, place));
+        CLD_TRY(job->context.has_reach || !job->options->flies ? check_rewind(job, place) : CLD_OK);
+        if (place == job->count || !is_reached(job, place)) {
             break;
         }
-        cld_shot_hit *items = cld__reserve(shots->allocator, shots->items, &shots->capacity,
-                                           shots->count + 1, sizeof *items);
-        if (items == NULL) {
-            return CLD_NO_MEMORY;
-        }
-        shots->items = items;
-        cld_shot_hit *hit = &items[shots->count++];
-        *hit =
-            (cld_shot_hit){next->entry.hit, pellet, i < job->options->pierce && next->exit_t <= 1};
-        hit->exit = hit->passed ? vec_mul_add(from, by, next->exit_t) : ORIGIN;
-        hit->hit.gone = cld__is_gone(&context->now.slice, &next->entry.found);
-        if (hit->hit.data == NULL) {
-            hit->hit.data = cld__candidate_user_data(&next->entry.found)->data;
-        }
+        CLD_TRY(keep_hit(job, pellet, place));
     }
     return CLD_OK;
 }
@@ -216,13 +273,9 @@ static cld_status fire_pellet(shoot_job *job, size_t pellet, cld_vec to) {
                                   .visit = on_crossing,
                                   .user = job};
     CLD_TRY(job->max_t >= 0 ? cld__projectile_cast(&projectile) : CLD_OK);
-    CLD_TRY(check_side_ray(job));
-    CLD_TRY(context->has_reach || !job->options->flies ? check_rewind(job) : CLD_OK);
-    if (job->touched_now.hit.name != NULL && job->count > 0 &&
-        job->intervals[0].entry.found.id != job->touched_now.found.id) {
-        job->count = 0;
-    }
-    return keep_hits(job, pellet);
+    cld_status status = check_and_keep_hits(job, pellet);
+    set_pierced(job, 0);
+    return status;
 }
 
 /* A muzzle that is in a collider, or past a labelled part of it such as a shield, is a shot at that
@@ -259,7 +312,7 @@ static cld_status try_point_blank(void *user, const cld__candidate *found,
     bool counts = false, skipped = false;
     CLD_TRY(is_point_blank(&job->context.then, job->context.shot.from, &next, &counts));
     if (counts && found->id != job->touched_now.found.id) {
-        CLD_TRY(cld__guard_skips(&job->guard, found, &skipped));
+        CLD_TRY(cld__guard_skips(&job->guard, found, 0, &skipped));
     }
     if (counts && !skipped && hit->earliest <= *max_t) {
         job->touched_then = next;

@@ -158,7 +158,7 @@ static cld_status try_blocker(void *user, const cld__candidate *found, const cld
     if (hit->impact.t >= search->tie_t && job->context.shot.targets.count > 0) {
         CLD_TRY(cld__filter_test(&job->targets, cld__candidate_def(found), &passed));
     }
-    CLD_TRY(passed ? CLD_OK : cld__guard_skips(&job->guard, found, &passed));
+    CLD_TRY(passed ? CLD_OK : cld__guard_skips(&job->guard, found, 0, &passed));
     if (!passed) {
         cld__keep_first(&search->first, found, hit);
         *max_t = min_d(*max_t, search->first.rank);

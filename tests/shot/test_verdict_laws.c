@@ -31,12 +31,21 @@ static void place(cld_world *world, const char *name, cld_vec at, double angle) 
     MUST(cld_world_move(world, name, (cld_pose){at.x, at.y, angle}));
 }
 
-static bool shoot_hits(const cld_world *world, const cld_shot *shot) {
+/* Whether `shoot` reaches the target before it meets anything whose name has that prefix. */
+static bool shoot_reaches(const cld_world *world, const cld_shot *shot, cld_shoot_options options,
+                          const char *prefix) {
     cld_shots shots;
-    MUST(cld_shoot(world, shot, &(cld_shoot_options){0}, NULL, &shots));
-    bool hits = shots.count > 0 && strcmp(shots.items[0].hit.name, shot->target) == 0;
+    MUST(cld_shoot(world, shot, &options, NULL, &shots));
+    bool reaches = false;
+    for (size_t i = 0; i < shots.count && !reaches; i++) {
+        const char *name = shots.items[i].hit.name;
+        reaches = strcmp(name, shot->target) == 0;
+        if (strncmp(name, prefix, strlen(prefix)) == 0) {
+            break;
+        }
+    }
     cld_shots_free(&shots);
-    return hits;
+    return reaches;
 }
 
 /* ---- The first law ---- */
@@ -67,6 +76,8 @@ static void make_barrier_scene(barrier_scene *scene, wall_kind kind) {
     scene->wall = build_enclosure(scene->world, kind, tile, frame);
     put(scene->world, "me", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
     put(scene->world, "you", circle(tile / 2), 0, 0);
+    cld_vec post = in_frame(frame, (cld_vec){4 * tile, rng_real(random, -2, 2) * tile});
+    put(scene->world, "post", circle(tile / 4), post.x, post.y);
     int motion = rng_int(random, 0, 3);
     cld_vec velocity = along((cld_vec){0, 0}, random_direction(random), motion > 0 ? tile / 2 : 0);
     double spin = motion == 3 && kind >= COMPOUND_OF_TILES ? 0.04 : 0;
@@ -151,8 +162,12 @@ START_TEST(no_claim_gets_through_a_closed_barrier) {
             cld_verdict verdict;
             MUST(cld_validate_hit(scene.world, &shot, NULL, &verdict));
             REQUIRE(verdict.reason != CLD_HIT, "seed %d, claim %d", seed, i);
-            REQUIRE(!shoot_hits(scene.world, &shot), "seed %d, shot %d: radius %g", seed, i,
-                    shot.radius);
+            cld_shoot_options options = {.pierce = (size_t)i % 3,
+                                         .flies = shot.rewind && i % 2 == 0,
+                                         .until = fmin(shot.at + i % 5, TICKS - 1)};
+            REQUIRE(!shoot_reaches(scene.world, &shot, options, "wall"),
+                    "seed %d, shot %d: radius %g, pierce %zu, flies %d", seed, i, shot.radius,
+                    options.pierce, options.flies);
             shot.filter.without = NAMES("wall");
             MUST(cld_validate_hit(scene.world, &shot, NULL, &verdict));
             open_hits += verdict.reason == CLD_HIT;
@@ -168,11 +183,14 @@ END_TEST
 
 enum { PASSERS = 5 };
 
-/* Inside a standing enclosure, the players, a lift and others run about and through each other. */
+/* Inside an enclosure that stands or drives, the players, a lift and others run about and through
+ * each other. */
 static cld_world *make_open_scene(rng *random, wall_kind kind, double tile) {
     cld_world *world = new_world(NULL, 16, NULL);
     cld_pose frame = random_frame(random);
-    build_enclosure(world, kind, tile, frame);
+    enclosure wall = build_enclosure(world, kind, tile, frame);
+    cld_vec velocity =
+        along((cld_vec){0, 0}, random_direction(random), rng_int(random, 0, 1) * tile / 2);
     put(world, "me", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
     put(world, "you", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
     label names[PASSERS + 2] = {{"me"}, {"you"}};
@@ -195,10 +213,56 @@ static cld_world *make_open_scene(rng *random, wall_kind kind, double tile) {
     ends[2] = (cld_vec){3 * ends[0].x - 2 * starts[2].x, 3 * ends[0].y - 2 * starts[2].y};
     starts[3] = ends[0];
     for (int step = 0; step < TICKS; step++) {
+        frame = (cld_pose){frame.x + velocity.x, frame.y + velocity.y, frame.angle};
+        move_enclosure(world, &wall, frame);
         for (size_t i = 0; i < COUNT(names); i++) {
             cld_vec by = {ends[i].x - starts[i].x, ends[i].y - starts[i].y};
             place(world, names[i].text, in_frame(frame, along(starts[i], by, step / (TICKS - 1.0))),
                   (double)i + step * 0.02);
+        }
+        tick(world, (cld_tick){.number = step});
+    }
+    return world;
+}
+
+/* Tile pillars, in one mask or apart. The shooter runs out from behind one, past someone who leans
+ * on it, while the target runs for cover behind another. */
+static cld_world *make_cover_scene(rng *random, bool one_mask, double tile) {
+    enum { WIDTH = 16, SPACING = 5 };
+    cld_world *world = new_world(NULL, 16, NULL);
+    cld_pose frame = random_frame(random);
+    uint8_t bits[WIDTH * WIDTH / 8] = {0};
+    for (int i = 0; i < WIDTH * WIDTH; i++) {
+        int column = i % WIDTH, row = i / WIDTH;
+        if (column % SPACING >= 3 && row % SPACING >= 3) {
+            bits[i / 8] |= (uint8_t)(1 << i % 8);
+            cld_vec at = in_frame(frame, (cld_vec){column * tile, row * tile});
+            if (!one_mask) {
+                put_collider(world, (cld_collider){numbered("wall-", (size_t)i).text,
+                                                   rect(tile, tile),
+                                                   {at.x, at.y, frame.angle}});
+            }
+        }
+    }
+    if (one_mask) {
+        cld_shape_def mask = {.type = CLD_MASK, .cell = tile, .grid = {bits, WIDTH, WIDTH}};
+        put_collider(world, (cld_collider){"wall", shape_of(mask), frame});
+    }
+    const char *const names[] = {"me", "you", "other"};
+    put(world, "me", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
+    put(world, "you", make_shooter(rng_int(random, 0, SHOOTERS - 1), tile / 4), 0, 0);
+    put(world, "other", circle(0.4 * tile), 0, 0);
+    /* Each goes round a square, just off the faces of a pillar; a lap is 4. */
+    double start = rng_real(random, 0, 4), speed = rng_real(random, 0.05, 0.3);
+    const double starts[] = {start, rng_real(random, 0, 4), start + rng_real(random, 0, 2)};
+    const double speeds[] = {speed, rng_real(random, -0.3, 0.3), rng_real(random, 0, 0.3)};
+    const cld_vec centres[] = {{4, 4}, {4 + SPACING * rng_int(random, 0, 1), 4 + SPACING}, {4, 4}};
+    for (int step = 0; step < TICKS; step++) {
+        for (size_t i = 0; i < COUNT(names); i++) {
+            double lap = 4 + starts[i] + speeds[i] * step, side = floor(lap);
+            cld_pose face = {centres[i].x * tile, centres[i].y * tile, side * M_PI / 2};
+            cld_vec at = in_frame(face, (cld_vec){1.4 * tile, 2.8 * tile * (lap - side - 0.5)});
+            place(world, names[i], in_frame(frame, at), frame.angle);
         }
         tick(world, (cld_tick){.number = step});
     }
@@ -211,33 +275,69 @@ static bool first_on_ray_is(cld_view view, cld_vec from, cld_vec to, const char 
     return strcmp(names_of(&hits), name) == 0;
 }
 
+/* Whether the target has been where the shooter's eye is, so that `shoot` doesn't rewind it. */
+static bool target_passed_eye(const cld_world *world, double at, cld_vec eye) {
+    bool passed = false;
+    for (int step = 0; step <= 200 && !passed; step++) {
+        cld_view view = view_at(world, fmin(at + (TICKS - 1 - at) * step / 200, TICKS - 1));
+        cld_body body;
+        ck_assert(cld_view_body(&view, "you", &body));
+        cld_bounds box = cld_body_bounds(&body);
+        MUST(cld_point_in(&body, eye, (box.max.x - box.min.x) / 20, NULL, &passed));
+    }
+    return passed;
+}
+
+/* Fires shots from a free muzzle, and counts those that were clear on the shooter's screen. */
+static int check_honest_shots(cld_world *world, rng *random, double tile, int seed) {
+    cld_vec eye = position_of(cld_world_now(world), "me");
+    int honest = 0;
+    for (int i = 0; i < CLAIMS; i++) {
+        double at = rng_real(random, 0, TICKS - 1);
+        cld_view screen = view_at(world, at);
+        cld_vec from = along(eye, random_direction(random), rng_real(random, 0, tile / 2));
+        cld_shot shot = cld_shot_make(
+            "you", from, along(position_of(screen, "you"), random_direction(random), tile / 5));
+        shot.shooter = "me";
+        shot.reach = tile / 2;
+        shot.rewind = true;
+        shot.at = at;
+        if (first_on_ray_is(cld_world_now(world), eye, shot.from, "") &&
+            first_on_ray_is(screen, shot.from, shot.to, "you")) {
+            cld_verdict verdict;
+            MUST(cld_validate_hit(world, &shot, NULL, &verdict));
+            REQUIRE(verdict.reason == CLD_HIT, "seed %d, shot %d: reason %d, %s", seed, i,
+                    verdict.reason, verdict.hit.name);
+            shot.to = along(from, (cld_vec){shot.to.x - from.x, shot.to.y - from.y}, 3);
+            cld_shoot_options options = {.pierce = (size_t)i % 3};
+            REQUIRE(shoot_reaches(world, &shot, options, "") || target_passed_eye(world, at, eye) ||
+                        !first_on_ray_is(screen, eye, from, ""),
+                    "seed %d, shot %d: shoot", seed, i);
+            honest++;
+        }
+    }
+    cld_world_destroy(world);
+    return honest;
+}
+
 START_TEST(no_honest_shot_is_lost) {
     int honest = 0, rounds = 20 * test_setting("COLLIDE_ROUNDS", 1);
     for (int seed = 0; seed < rounds; seed++) {
         rng random = {(uint64_t)(seed * WALL_KINDS + _i)};
         double tile = random_tile(&random);
         cld_world *world = make_open_scene(&random, (wall_kind)_i, tile);
-        cld_vec eye = position_of(cld_world_now(world), "me");
-        for (int i = 0; i < CLAIMS; i++) {
-            double at = rng_real(&random, 0, TICKS - 1);
-            cld_view screen = view_at(world, at);
-            cld_shot shot = cld_shot_make(
-                "you", along(eye, random_direction(&random), rng_real(&random, 0, tile / 2)),
-                along(position_of(screen, "you"), random_direction(&random), tile / 5));
-            shot.shooter = "me";
-            shot.reach = tile / 2;
-            shot.rewind = true;
-            shot.at = at;
-            if (first_on_ray_is(cld_world_now(world), eye, shot.from, "") &&
-                first_on_ray_is(screen, shot.from, shot.to, "you")) {
-                cld_verdict verdict;
-                MUST(cld_validate_hit(world, &shot, NULL, &verdict));
-                REQUIRE(verdict.reason == CLD_HIT, "seed %d, shot %d: reason %d, %s", seed, i,
-                        verdict.reason, verdict.hit.name);
-                honest++;
-            }
-        }
-        cld_world_destroy(world);
+        honest += check_honest_shots(world, &random, tile, seed);
+    }
+    ck_assert_int_gt(honest, rounds * CLAIMS / 20);
+}
+END_TEST
+
+START_TEST(no_honest_shot_is_lost_between_two_covers) {
+    int honest = 0, rounds = 100 * test_setting("COLLIDE_ROUNDS", 1);
+    for (int seed = 0; seed < rounds; seed++) {
+        rng random = {(uint64_t)seed};
+        double tile = random_tile(&random);
+        honest += check_honest_shots(make_cover_scene(&random, _i, tile), &random, tile, seed);
     }
     ck_assert_int_gt(honest, rounds * CLAIMS / 20);
 }
@@ -246,4 +346,5 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, no_claim_gets_through_a_closed_barrier, 0, WALL_KINDS);
     tcase_add_loop_test(tests, no_honest_shot_is_lost, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, no_honest_shot_is_lost_between_two_covers, 0, 2);
 }
