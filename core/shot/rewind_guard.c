@@ -208,38 +208,46 @@ static cld_status spot_in(const barrier_search *job, const cld__time_slice *slic
     return CLD_OK;
 }
 
-static cld_status find_route(const barrier_search *job, const cld__time_slice *slice, cld_vec from,
-                             cld_vec to, bool *found) {
+/* The first waypoint has been reached. The others were tried from there, and could not be. */
+typedef struct route {
+    const cld__time_slice *slice;
+    cld_vec waypoints[CLD__MAX_WAYPOINTS];
+    size_t count;
+} route;
+
+static cld_status extend_route(const barrier_search *job, route *way, cld_vec to, bool *found) {
     const cld__shot_context *context = job->guard->context;
     cld_body shooter = cld__slice_body(&context->now.slice, &context->shooter);
-    cld__blockers blockers = blockers_in(job, slice);
-    return cld__find_route(&blockers, from, to, DETOUR_RADII * body_circle(&shooter).radius, found);
+    cld__blockers blockers = blockers_in(job, way->slice);
+    way->count += way->count < CLD__MAX_WAYPOINTS;
+    way->waypoints[way->count - 1] = to;
+    CLD_TRY(cld__find_route(&blockers, way->waypoints, way->count,
+                            DETOUR_RADII * body_circle(&shooter).radius, found));
+    *way = *found ? (route){way->slice, {to}, 1} : *way;
+    return CLD_OK;
 }
 
 /* Looks for a route to the spot in the world at `at`, along the way that the shooter has come
  * since. One to `from` is enough, if the shot was clear from there. */
 static cld_status retrace_shooter(const barrier_search *job, bool *connected) {
     const cld__shot_context *context = job->guard->context;
-    const cld__time_slice *then = &context->then.slice;
-    cld_vec reached, next;
+    cld__time_slice slice = context->then.slice;
+    route way = {&context->then.slice, .count = 1};
+    cld_vec next;
     bool exists = false, found = false;
     *connected = false;
-    CLD_TRY(eye_in(context, then, &reached, &exists));
+    CLD_TRY(eye_in(context, &slice, way.waypoints, &exists));
     if (!exists) {
         return CLD_OK;
     }
-    cld__time_slice slice = *then;
     for (bool present = false; advance(context, &slice, &present);) {
         CLD_TRY(eye_in(context, &slice, &next, &exists));
-        CLD_TRY(exists ? find_route(job, then, reached, next, &found) : CLD_OK);
-        reached = exists && found ? next : reached;
+        CLD_TRY(exists ? extend_route(job, &way, next, &found) : CLD_OK);
     }
-    CLD_TRY(find_route(job, then, reached, context->shot.from, &found));
+    CLD_TRY(extend_route(job, &way, context->shot.from, &found));
     *connected = found && !any_skipped(job->guard);
-    CLD_TRY(spot_in(job, then, &next, &exists));
-    return exists && !*connected
-               ? find_route(job, then, found ? context->shot.from : reached, next, connected)
-               : CLD_OK;
+    CLD_TRY(spot_in(job, way.slice, &next, &exists));
+    return exists && !*connected ? extend_route(job, &way, next, connected) : CLD_OK;
 }
 
 /* Whether the eye had a route to the spot at `at`, at any tick since, or has one now. */
@@ -249,11 +257,12 @@ static cld_status was_ever_connected(const barrier_search *job, bool *connected)
     cld__time_slice slice = context->then.slice;
     for (bool present = false, more = true; more && !*connected;
          more = advance(context, &slice, &present)) {
-        cld_vec eye, spot;
+        route way = {&slice, .count = 1};
+        cld_vec spot;
         bool has_eye = false, has_spot = false;
-        CLD_TRY(eye_in(context, &slice, &eye, &has_eye));
+        CLD_TRY(eye_in(context, &slice, way.waypoints, &has_eye));
         CLD_TRY(spot_in(job, &slice, &spot, &has_spot));
-        CLD_TRY(has_eye && has_spot ? find_route(job, &slice, eye, spot, connected) : CLD_OK);
+        CLD_TRY(has_eye && has_spot ? extend_route(job, &way, spot, connected) : CLD_OK);
     }
     return CLD_OK;
 }

@@ -84,17 +84,27 @@ static double last_needed(const shoot_job *job) {
     return last;
 }
 
+/* A projectile that is already under way has nothing to do with where the shooter is. */
+static bool leaves_shooter(const shoot_job *job) {
+    return job->context.has_reach || !job->options->flies;
+}
+
+/* For a collider, from any slice, that the pellet meets at `t`. */
+static cld_status is_skipped(shoot_job *job, const cld__candidate *found, double t, bool *skipped) {
+    cld__candidate then;
+    *skipped = false;
+    return leaves_shooter(job) && found->id != job->touched_now.found.id &&
+                   cld__slice_follow(&job->context.then.slice, found, &then)
+               ? cld__guard_skips(&job->guard, &then, t, skipped)
+               : CLD_OK;
+}
+
 static cld_status on_crossing(void *user, const cld__crossing *crossing, double *max_t) {
     shoot_job *job = user;
     cld__shot_context *context = &job->context;
     bool skipped = false;
-    cld__candidate then;
-    /* A projectile that is already under way has nothing to do with where the shooter is. */
-    if ((context->has_reach || !job->options->flies) &&
-        crossing->found.id != job->touched_now.found.id &&
-        cld__slice_follow(&context->then.slice, &crossing->found, &then)) {
-        CLD_TRY(cld__guard_skips(&job->guard, &then, crossing->hit.impact.t, &skipped));
-    }
+    double t = min_d(crossing->hit.impact.t, cld__impact_rank(&crossing->hit));
+    CLD_TRY(is_skipped(job, &crossing->found, t, &skipped));
     CLD_TRY(cld__spend(context->work, job->count / 4));
     if (!skipped && !extend_interval(job, crossing)) {
         CLD_TRY(add_interval(job, &(interval){cld__blocker_of(&crossing->found, &crossing->hit),
@@ -160,7 +170,7 @@ static cld_status check_rewind(shoot_job *job, size_t place) {
     cld__blocker blocker;
     if (place < job->count) {
         const interval *next = &job->intervals[place];
-        job->guard.max_t = next->entry.hit.t;
+        job->guard.max_t = max_d(next->entry.hit.t, next->entry.rank);
         CLD_TRY(cld__guard_check(&job->guard, &next->entry.found, &next->body,
                                  next->entry.hit.point, &blocker));
         blocker.hit.t = blocker.hit.name != NULL ? blocker.hit.t * next->entry.hit.t : 0;
@@ -176,29 +186,35 @@ static cld_status check_rewind(shoot_job *job, size_t place) {
     return blocker.hit.name != NULL ? insert_present(job, place, blocker) : CLD_OK;
 }
 
+/* The world when the pellet is at `t`. */
+static cld__time_slice slice_at(const shoot_job *job, double t) {
+    const cld__shot_context *context = &job->context;
+    double at = context->shot.at, until = job->options->until;
+    cld__time_slice slice;
+    cld_view view = {context->world, true, min_d(at + (until - at) * t, until)};
+    return job->options->flies && cld__slice_of(&view, &slice) ? slice : context->then.slice;
+}
+
 /* Neither a circle that starts in a thin wall, nor a muzzle on one, reaches the far side. */
 static cld_status check_side_ray(shoot_job *job, size_t place) {
-    const cld__shot_path *path = &job->context.path;
+    const cld__shot_context *context = &job->context;
     if (place == job->count || !job->intervals[place].entry.beside) {
         return CLD_OK;
     }
-    const cld__blockers *blockers = &job->context.then.blockers;
     cld__blocker hit = job->intervals[place].entry;
     double t = hit.hit.t;
-    bool flown = job->options->flies && t > 0, hidden = false, skipped = false;
-    if (flown && !path->starts_touching) {
-        return CLD_OK;
+    cld__time_slice slice = slice_at(job, t);
+    cld__blockers blockers = context->then.blockers;
+    blockers.slice = &slice;
+    cld__shot_path side_ray = cld__side_ray(&context->path, t, hit.hit.point);
+    bool hidden = false, skipped = false;
+    if (cld__slice_follow(&slice, &job->intervals[place].entry.found, &hit.found)) {
+        CLD_TRY(find_what_hides(blockers, &side_ray, &hit, &hidden));
     }
-    cld__shot_path side_ray = cld__side_ray(path, t, hit.hit.point);
-    CLD_TRY(find_what_hides(*blockers, &side_ray, &hit, &hidden));
-    if (!hidden || (flown && cld__candidate_moves(&hit.found))) {
-        return CLD_OK;
-    }
-    CLD_TRY(cld__guard_skips(&job->guard, &hit.found, t, &skipped));
-    if (!skipped) {
+    CLD_TRY(hidden ? is_skipped(job, &hit.found, t, &skipped) : CLD_OK);
+    if (hidden && !skipped) {
         hit.hit.t = t;
-        job->intervals[place] =
-            (interval){hit, cld__slice_body(blockers->slice, &hit.found), INFINITY};
+        job->intervals[place] = (interval){hit, cld__slice_body(&slice, &hit.found), INFINITY};
         job->count = place + 1;
     }
     return CLD_OK;
@@ -247,7 +263,7 @@ static cld_status check_and_keep_hits(shoot_job *job, size_t pellet) {
     for (size_t place = 0; place <= job->options->pierce; place++) {
         set_pierced(job, place);
         CLD_TRY(check_side_ray(job, place));
-        CLD_TRY(job->context.has_reach || !job->options->flies ? check_rewind(job, place) : CLD_OK);
+        CLD_TRY(leaves_shooter(job) ? check_rewind(job, place) : CLD_OK);
         if (place == job->count || !is_reached(job, place)) {
             break;
         }
@@ -311,9 +327,7 @@ static cld_status try_point_blank(void *user, const cld__candidate *found,
     cld__blocker next = cld__blocker_of(found, hit);
     bool counts = false, skipped = false;
     CLD_TRY(is_point_blank(&job->context.then, job->context.shot.from, &next, &counts));
-    if (counts && found->id != job->touched_now.found.id) {
-        CLD_TRY(cld__guard_skips(&job->guard, found, 0, &skipped));
-    }
+    CLD_TRY(counts ? is_skipped(job, found, 0, &skipped) : CLD_OK);
     if (counts && !skipped && hit->earliest <= *max_t) {
         job->touched_then = next;
         job->touched_then.hit.t = 0;

@@ -1,6 +1,8 @@
 #include "core/shot/visibility_graph.h"
 
-enum { MAX_OBSTACLES = 6, MAX_NODES = 2 + 4 * MAX_OBSTACLES };
+enum { MAX_OBSTACLES = 6, MAX_NODES = CLD__MAX_WAYPOINTS + 4 * MAX_OBSTACLES };
+
+static_assert(MAX_NODES <= 32, "a set of nodes is a uint32_t");
 
 /* How far a corner stands off its AABB, as a fraction of the max_offset. */
 static const double STANDOFF = 1.0 / 256;
@@ -68,9 +70,11 @@ static cld_status keep_obstacle(void *user, const cld__candidate *found,
     return CLD_OK;
 }
 
-cld_status cld__find_route(const cld__blockers *blockers, cld_vec from, cld_vec to,
+cld_status cld__find_route(const cld__blockers *blockers, const cld_vec *waypoints, size_t count,
                            double max_offset, bool *found) {
-    graph search = {blockers, max_offset, {to, from}, .reached = 1U << 1, .count = 2};
+    graph search = {
+        blockers, max_offset, {waypoints[count - 1]}, .reached = 1U << 1, .count = count};
+    memcpy(search.nodes + 1, waypoints, (count - 1) * sizeof *waypoints);
     size_t start = 0, end = 0;
     while ((search.reached & 1) == 0 && next_edge(&search, &start, &end)) {
         edge_search edge = {&search};

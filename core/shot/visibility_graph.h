@@ -4,10 +4,13 @@
 
 #include "core/query/blockers.h"
 
-/* Searches a visibility graph over the corners of the AABBs of the first few things in the way,
- * within `max_offset` of the straight line. What holds `from` is no obstacle, since that is on
- * neither side of it. `found` is a proof, but its absence is none. */
-cld_status cld__find_route(const cld__blockers *blockers, cld_vec from, cld_vec to,
+enum { CLD__MAX_WAYPOINTS = 8 };
+
+/* Looks for a route from the first of at least two waypoints to the last. The graph's nodes are the
+ * waypoints, and those corners of the AABBs of the first few obstacles that are within `max_offset`
+ * of the straight line. What holds the start is no obstacle, since that is on neither side of it.
+ * `found` proves that there is a route; its absence proves nothing. */
+cld_status cld__find_route(const cld__blockers *blockers, const cld_vec *waypoints, size_t count,
                            double max_offset, bool *found);
 
 #endif
