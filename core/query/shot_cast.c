@@ -49,8 +49,19 @@ typedef struct path_end {
     double slack;
 } path_end;
 
-static bool separates(const cld__convex_piece *piece, const path_end *end, cld_vec normal) {
-    return leaves(normal, end->ahead) &&
+/* Where the skin is thick for the piece, a path could stay within it for the whole length of a
+ * seam. So it must get out within a small part of the shortest edge. */
+static double least_leaving_sine(const cld__convex_piece *piece, double skin) {
+    double shortest = INFINITY;
+    for (size_t i = 0; i < piece->count; i++) {
+        shortest = min_d(shortest, vec_norm1(vec_sub(piece_edge_end(piece, i), piece->points[i])));
+    }
+    return clamp(16 * skin / max_d(shortest + piece->radius, skin), LEAVING_SINE, 1.0 / 16);
+}
+
+static bool separates(const cld__convex_piece *piece, const path_end *end, double least_rise,
+                      cld_vec normal) {
+    return vec_dot(normal, end->ahead) > least_rise &&
            (vec_norm1(end->back) <= 4 * end->slack || vec_dot(normal, end->back) > 0) &&
            is_behind(piece, (cld__half_plane){end->point, normal}, end->slack);
 }
@@ -58,13 +69,16 @@ static bool separates(const cld__convex_piece *piece, const path_end *end, cld_v
 /* Whether a line through the end has the piece on one side and the path on the other. It is enough
  * to try the piece's edges, its closest point, and the lines that bisect the angle to a vertex. */
 static bool leaves_piece(const cld__convex_piece *piece, const path_end *end) {
+    double rise = least_leaving_sine(piece, end->slack) * vec_length(end->ahead);
     for (size_t i = 0; i < piece->count; i++) {
         cld_vec a = piece->points[i], b = piece_edge_end(piece, i);
         cld_vec normal = vec_unit(vec_left(vec_sub(b, a)));
         cld_vec outwards = vec_unit(vec_sub(end->point, nearest_on_segment(end->point, a, b)));
         cld_vec bisector = vec_add(vec_unit(end->ahead), vec_unit(vec_sub(end->point, a)));
-        if (separates(piece, end, normal) || separates(piece, end, vec_negate(normal)) ||
-            separates(piece, end, outwards) || separates(piece, end, vec_unit(bisector))) {
+        if (separates(piece, end, rise, normal) ||
+            separates(piece, end, rise, vec_negate(normal)) ||
+            separates(piece, end, rise, outwards) ||
+            separates(piece, end, rise, vec_unit(bisector))) {
             return true;
         }
     }

@@ -268,6 +268,26 @@ START_TEST(nothing_slips_between_blockers_that_meet) {
 }
 END_TEST
 
+/* The skin is 3e-6 there. The muzzle is at either end of the seam, or half way. */
+START_TEST(no_shot_slants_along_a_seam_far_from_the_origin) {
+    const double x = 2e5, step = 5e-7;
+    put_wall("left", rect(-0.5, 0.5), x, 0);
+    put_wall("right", rect(0.5, 0.5), x, 0);
+    MUST(cld_world_move(world, "you", (cld_pose){x, 2, 0}));
+    shot.reach = 2;
+    for (int eye = -9; eye <= 9; eye++) {
+        MUST(cld_world_move(world, "me", (cld_pose){x + eye * step, -1, 0}));
+        for (int muzzle = -9; muzzle <= 9; muzzle++) {
+            for (int end = -9; end <= 9; end++) {
+                shot.from = (cld_vec){x + muzzle * step, _i * 0.25};
+                shot.to = (cld_vec){x + end * step, 1.5};
+                REQUIRE(judge() != CLD_HIT, "eye %d, muzzle %d, end %d", eye, muzzle, end);
+            }
+        }
+    }
+}
+END_TEST
+
 START_TEST(an_origin_a_hair_past_a_thin_wall_is_bad) {
     put_sheet("wall", 2);
     shot.reach = 2;
@@ -309,6 +329,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
     tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, WAYS_TO_MEET);
+    tcase_add_loop_test(tests, no_shot_slants_along_a_seam_far_from_the_origin, 0, 3);
     tcase_add_test(tests, an_origin_a_hair_past_a_thin_wall_is_bad);
     tcase_add_loop_test(tests, of_equally_close_approaches_the_first_counts, 0, 2);
 }
