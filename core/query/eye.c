@@ -2,6 +2,9 @@
 
 #include "core/narrowphase/intersect.h"
 
+/* A polygon whose kernel has more corners is treated as having none. */
+enum { KERNEL_POINTS = 32 };
+
 typedef struct mass {
     double area;
     cld_vec centroid;
@@ -106,6 +109,52 @@ static cld_status move_inside(const cld__posed_shape *polygon, double area, cld_
     return CLD_OK;
 }
 
+/* Keeps what is left of the line from `a` to `b`. A convex ring gains at most one point. */
+static size_t clip_ring(cld_vec *ring, size_t count, cld_vec a, cld_vec b) {
+    cld_vec kept[2 * KERNEL_POINTS];
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        cld_vec from = ring[i], to = ring[(i + 1) % count];
+        double first = vec_cross(vec_sub(b, a), vec_sub(from, a));
+        double second = vec_cross(vec_sub(b, a), vec_sub(to, a));
+        if (first >= 0) {
+            kept[kept_count++] = from;
+        }
+        if ((first >= 0) != (second >= 0)) {
+            kept[kept_count++] = vec_mul_add(from, vec_sub(to, from), first / (first - second));
+        }
+    }
+    kept_count = kept_count <= KERNEL_POINTS ? kept_count : 0;
+    memcpy(ring, kept, kept_count * sizeof *ring);
+    return kept_count;
+}
+
+/* From the kernel of a star-shaped polygon, such as the elbow of an L, the line to any muzzle on
+ * the body stays in the body, and so cuts no corner that the body wraps around. */
+static cld_status move_to_kernel(const cld__posed_shape *polygon, cld_work *work, cld_vec *eye) {
+    const cld_vec *points = polygon->points;
+    double twice_area = 0;
+    for (size_t i = 1; i + 1 < polygon->count; i++) {
+        twice_area += vec_cross(vec_sub(points[i], points[0]), vec_sub(points[i + 1], points[0]));
+    }
+    cld_vec kernel[KERNEL_POINTS];
+    bounds_corners(bounds_of(points, polygon->count), kernel);
+    size_t count = 4;
+    bool in_kernel = true;
+    for (size_t i = 0; i < polygon->count && count > 0; i++) {
+        size_t next = posed_edge_end(polygon, i);
+        cld_vec a = points[twice_area > 0 ? i : next], b = points[twice_area > 0 ? next : i];
+        in_kernel &= vec_cross(vec_sub(b, a), vec_sub(*eye, a)) > 0;
+        count = clip_ring(kernel, count, a, b);
+        CLD_TRY(cld__spend(work, 1 + count / 2));
+    }
+    if (!in_kernel && count > 2) {
+        cld_vec centre = ring_mass(kernel, count).centroid;
+        *eye = clearance(polygon, centre) > clearance(polygon, *eye) / 2 ? centre : *eye;
+    }
+    return CLD_OK;
+}
+
 /* Measures a shape that is no compound, with a point set as its hull. */
 static cld_status measure(cld__posed_shape *posed, const cld_shape *shape, cld_work *work,
                           mass *found) {
@@ -123,7 +172,11 @@ static cld_status local_eye(const cld_shape *shape, cld_work *work, cld_vec *eye
     mass found;
     CLD_TRY(measure(&posed, shape, work, &found));
     *eye = found.centroid;
-    return posed.kind == SHAPE_RINGS ? move_inside(&posed, found.area, work, eye) : CLD_OK;
+    if (posed.kind != SHAPE_RINGS) {
+        return CLD_OK;
+    }
+    CLD_TRY(move_inside(&posed, found.area, work, eye));
+    return posed_has_rings(&posed) ? CLD_OK : move_to_kernel(&posed, work, eye);
 }
 
 static cld_status eye_of_compound(const cld__shape_ext *ext, cld_work *work, cld_vec *eye) {

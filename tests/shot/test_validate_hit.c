@@ -149,6 +149,24 @@ START_TEST(the_line_to_the_origin_starts_at_the_eye) {
 }
 END_TEST
 
+START_TEST(an_l_that_wraps_round_a_corner_shoots_from_both_arms) {
+    const double side = _i == 0 ? 1 : -1;
+    const cld_vec outline[] = {{0, 0},          {2, 0},       {2, 0.4 * side}, {0.4, 0.4 * side},
+                               {0.4, 5 * side}, {0, 5 * side}};
+    put(world, "me",
+        shape_of(
+            (cld_shape_def){.type = CLD_POLYGON, .points = outline, .point_count = COUNT(outline)}),
+        0, 0);
+    put(world, "corner", rect(2, 3 * side), 0.4, 0.4 * side);
+    shot.reach = 0;
+    shot.from = (cld_vec){2, 0.3 * side};
+    ck_assert_int_eq(judge(), CLD_HIT);
+    shot.from = (cld_vec){0.3, 5 * side};
+    shot.to = (cld_vec){11, 0.5 * side};
+    ck_assert_int_eq(judge(), CLD_HIT);
+}
+END_TEST
+
 START_TEST(the_shooter_is_never_hit_and_is_taken_as_it_is_now) {
     tick(world, (cld_tick){.number = 1, POSES(AT("me", 5, 0, 0))});
     tick(world, (cld_tick){.number = 2, POSES(AT("me", 0, 0, 0))});
@@ -324,6 +342,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_target_that_leans_on_a_thin_wall_is_safe_at_any_angle);
     tcase_add_test(tests, an_origin_must_be_in_reach_and_in_sight);
     tcase_add_test(tests, the_line_to_the_origin_starts_at_the_eye);
+    tcase_add_loop_test(tests, an_l_that_wraps_round_a_corner_shoots_from_both_arms, 0, 2);
     tcase_add_test(tests, the_shooter_is_never_hit_and_is_taken_as_it_is_now);
     tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);
