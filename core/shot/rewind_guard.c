@@ -162,6 +162,10 @@ typedef struct barrier_search {
     const cld__candidate *target;
     cld_vec spot;       /* in the target's frame */
     cld__blockers then; /* all but the shooter and the target */
+    /* The present or, if the target has been deleted, its last tick; and the way to the spot there.
+     */
+    cld__time_slice latest;
+    cld__shot_path line;
 } barrier_search;
 
 /* The shot's blockers in a slice, which are all but the shooter and the target. */
@@ -298,11 +302,12 @@ static cld_status add_if_jumped(void *user, const cld__candidate *then, const cl
     const cld__shot_context *context = guard->context;
     bool passed = false;
     CLD_TRY(has_been_at_eye(guard, then, &passed));
-    if (passed) {
+    cld__candidate last;
+    if (passed || !cld__slice_follow(&context->now.slice, then, &last) ||
+        last.slot->shape != then->slot->shape) {
         return add_passer(guard, then, CLD__PASSED);
     }
     cld__time_slice newest;
-    cld__candidate last;
     bool interpolated =
         !cld__is_gone(&context->now.slice, then) &&
         cld__slice_of(&(cld_view){context->world, true, context->now.slice.start}, &newest) &&
@@ -313,14 +318,29 @@ static cld_status add_if_jumped(void *user, const cld__candidate *then, const cl
     return interpolated ? CLD_OK : add_passer(guard, then, CLD__JUMPED_NEAR);
 }
 
-/* What has swept over the eye is found tick by tick. What has jumped over the shooter, or the
- * muzzle, lies between the past eye and the muzzle. */
-static cld_status find_passers(barrier_search *job, cld_vec past_eye) {
+static cld_status add_if_new_or_jumped(void *user, const cld__candidate *now,
+                                       const cld__shot_impact *hit, double *max_t) {
+    cld__rewind_guard *guard = user;
+    cld__candidate then;
+    return cld__slice_follow(&guard->context->then.slice, now, &then)
+               ? add_if_jumped(guard, &then, hit, max_t)
+               : add_passer(guard, now, CLD__PASSED);
+}
+
+/* What has swept over the eye is found tick by tick. What has jumped over the shooter or the
+ * muzzle, or has changed shape around them, lies between the past eye and the muzzle. For a shooter
+ * that is newer than `at`, it may be anything on the line to the target. */
+static cld_status find_passers(barrier_search *job, const cld_vec *past_eye) {
     const cld__shot_context *context = job->guard->context;
-    cld__shot_path legs[] = {{.from = past_eye, .to = context->eye},
-                             {.from = context->eye, .to = context->shot.from}};
-    CLD_TRY(cld__each_blocker(&job->then, &legs[0], 1, add_if_jumped, job->guard));
-    CLD_TRY(cld__each_blocker(&job->then, &legs[1], 1, add_if_moved, job->guard));
+    cld__shot_path leg = {.from = context->eye, .to = context->shot.from};
+    CLD_TRY(cld__each_blocker(&job->then, &leg, 1, add_if_moved, job->guard));
+    if (past_eye != NULL) {
+        leg = (cld__shot_path){.from = *past_eye, .to = context->eye};
+        CLD_TRY(cld__each_blocker(&job->then, &leg, 1, add_if_jumped, job->guard));
+    } else {
+        cld__blockers latest = blockers_in(job, &job->latest);
+        CLD_TRY(cld__each_blocker(&latest, &job->line, 1, add_if_new_or_jumped, job->guard));
+    }
     cld__time_slice step;
     bool more = cld__slice_first_step(context->world, context->shot.at, &step);
     cld__bvh_query_input query =
@@ -374,20 +394,39 @@ static cld_status may_be_barrier(const cld__blockers *now, const cld__shot_path 
     return CLD_OK;
 }
 
-/* `line` joins `from` to the spot as it is now. */
-static cld_status find_barrier(barrier_search *job, const cld__shot_path *line, cld_vec past_eye,
-                               cld__blocker *blocker) {
+/* A truck may have driven on since its passenger died, so a clear line now proves nothing. */
+static cld_status go_to_last_tick(barrier_search *job) {
     const cld__shot_context *context = job->guard->context;
-    cld__blockers now = blockers_in(job, &context->now.slice);
+    cld__time_slice last = context->then.slice, next = last;
+    cld__candidate target;
+    for (bool present = false;
+         advance(context, &next, &present) && cld__slice_follow(&next, job->target, &target);) {
+        CLD_TRY(cld__spend(context->work, TICK_STEPS));
+        last = next;
+    }
+    cld_vec eye;
+    bool exists = false;
+    CLD_TRY(eye_in(context, &last, &eye, &exists));
+    if (!exists) {
+        return CLD_OK;
+    }
+    job->latest = last;
+    job->line = (cld__shot_path){.from = eye};
+    return spot_in(job, &last, &job->line.to, &exists);
+}
+
+static cld_status find_barrier(barrier_search *job, const cld_vec *past_eye,
+                               cld__blocker *blocker) {
+    cld__blockers latest = blockers_in(job, &job->latest);
     cld__blocker first;
-    CLD_TRY(cld__first_blocker(&now, line, &first));
+    CLD_TRY(cld__first_blocker(&latest, &job->line, &first));
     if (first.hit.name == NULL) {
         return CLD_OK;
     }
     CLD_TRY(find_passers(job, past_eye));
     bool suspect = false, connected = false;
     for (size_t i = 0; i < job->guard->count && !suspect; i++) {
-        CLD_TRY(may_be_barrier(&now, line, &job->guard->passers[i], &suspect));
+        CLD_TRY(may_be_barrier(&latest, &job->line, &job->guard->passers[i], &suspect));
     }
     if (suspect) {
         CLD_TRY(was_ever_connected(job, &connected));
@@ -406,10 +445,10 @@ cld_status cld__guard_check(cld__rewind_guard *guard, const cld__candidate *targ
     barrier_search job = {guard, target, .then = context->then.blockers};
     job.then.exempt[1] = target->id;
     cld_vec past_eye = context->eye;
-    bool suspect = any_skipped(guard), exists = false;
+    bool suspect = any_skipped(guard), had_eye = false, exists = false;
     if (context->has_reach) {
-        CLD_TRY(eye_in(context, &context->then.slice, &past_eye, &exists));
-        suspect |= !exists;
+        CLD_TRY(eye_in(context, &context->then.slice, &past_eye, &had_eye));
+        suspect |= !had_eye;
         if (!suspect) {
             CLD_TRY(cld__segment_blocked(&job.then, past_eye, context->shot.from, &suspect));
         }
@@ -418,11 +457,14 @@ cld_status cld__guard_check(cld__rewind_guard *guard, const cld__candidate *targ
         return CLD_OK;
     }
     job.spot = vec_inv_rotate(vec_sub(spot, body_transform(body).position), body->turn);
-    cld__shot_path line = {
+    job.latest = context->now.slice;
+    job.line = (cld__shot_path){
         .from = context->shot.from, .to = vec_flush(spot), .back = context->path.back};
-    CLD_TRY(spot_in(&job, &context->now.slice, &line.to, &exists));
-    CLD_TRY(cld__guard_first_skipped(guard, &line, blocker));
-    return blocker->hit.name == NULL && context->has_reach
-               ? find_barrier(&job, &line, past_eye, blocker)
-               : CLD_OK;
+    CLD_TRY(spot_in(&job, &job.latest, &job.line.to, &exists));
+    CLD_TRY(cld__guard_first_skipped(guard, &job.line, blocker));
+    if (blocker->hit.name != NULL || !context->has_reach) {
+        return CLD_OK;
+    }
+    CLD_TRY(exists ? CLD_OK : go_to_last_tick(&job));
+    return find_barrier(&job, had_eye ? &past_eye : NULL, blocker);
 }

@@ -144,7 +144,8 @@ START_TEST(the_line_to_the_origin_starts_at_the_eye) {
     put(world, "speck", box(0.002, 0.002), 1.34, 1.0 / 3);
     ck_assert_int_eq(judge(), CLD_BAD_ORIGIN);
     ck_assert_str_eq(verdict.hit.name, "speck");
-    shot.eye = &(cld_vec){2, -2};
+    static const cld_vec eye = {2, -2};
+    shot.eye = &eye;
     ck_assert_int_eq(judge(), CLD_HIT);
 }
 END_TEST

@@ -179,6 +179,87 @@ START_TEST(no_claim_gets_through_a_closed_barrier) {
 }
 END_TEST
 
+typedef enum truck_motion { DRIVES, TELEPORTS, IS_PUT_ANEW, IS_RESHAPED, MOTIONS } truck_motion;
+typedef enum life_event { NOBODY_DIES, SHOOTER_RESPAWNS, TARGET_DIES, EVENTS } life_event;
+
+static void put_truck(cld_world *world, truck_motion motion, cld_vec at) {
+    cld_vec ring[] = {{-3, -3}, {3, -3}, {3, 3}, {-3, 3}, {-3, -3}};
+    for (size_t i = 0; i < COUNT(ring) && motion == IS_RESHAPED; i++) {
+        ring[i] = along(ring[i], at, 1);
+    }
+    at = motion == IS_RESHAPED ? (cld_vec){0, 0} : at;
+    put(world, "wall",
+        shape_of((cld_shape_def){.type = CLD_POLYLINE, .points = ring, .point_count = COUNT(ring)}),
+        at.x, at.y);
+}
+
+/* One player rides in a sealed truck, and the other runs beside it. */
+static cld_world *make_truck_scene(rng *random, truck_motion motion, life_event event) {
+    cld_world *world = new_world(NULL, 16, NULL);
+    cld_vec places[] = {{rng_real(random, -2.3, 2.3), rng_real(random, -2.3, 2.3)},
+                        {rng_real(random, -4.5, -3.6), rng_real(random, -3, 3)}};
+    cld_vec velocity = along((cld_vec){0, 0}, random_direction(random), rng_real(random, 0, 2));
+    int mine = rng_int(random, 0, 1), death = rng_int(random, 1, TICKS);
+    put_truck(world, motion, (cld_vec){0, 0});
+    put(world, "me", circle(0.5), 0, 0);
+    put(world, "you", circle(0.5), 0, 0);
+    for (int i = 0; i <= TICKS; i++) {
+        cld_vec at = along((cld_vec){0, 0}, velocity, i);
+        MUST(motion == IS_PUT_ANEW ? cld_world_delete(world, "wall") : CLD_OK);
+        if (motion >= IS_PUT_ANEW) {
+            put_truck(world, motion, at);
+        } else {
+            place(world, "wall", at, 0);
+        }
+        if (i == death && event != NOBODY_DIES) {
+            MUST(cld_world_delete(world, event == TARGET_DIES ? "you" : "me"));
+            put(world, event == TARGET_DIES ? "nobody" : "me", circle(0.5), 99, 99);
+        }
+        place(world, "me", along(places[mine], at, 1), 0);
+        if (event != TARGET_DIES || i < death) {
+            place(world, "you", along(places[1 - mine], at, 1), 0);
+        }
+        if (i < TICKS) {
+            tick(world,
+                 (cld_tick){.number = i,
+                            .teleports = motion == TELEPORTS ? NAMES("wall") : (cld_names){0}});
+        }
+    }
+    return world;
+}
+
+START_TEST(a_truck_stays_sealed_however_it_moves_and_whoever_dies) {
+    int blocked = 0, rounds = 60 * test_setting("COLLIDE_ROUNDS", 1);
+    for (int seed = 0; seed < rounds; seed++) {
+        rng random = {(uint64_t)seed};
+        cld_world *world =
+            make_truck_scene(&random, (truck_motion)(_i % MOTIONS), (life_event)(_i / MOTIONS));
+        cld_vec eye = position_of(cld_world_now(world), "me");
+        cld_body target;
+        for (int at = 0; at < TICKS; at++) {
+            cld_view view = view_at(world, at);
+            if (!cld_view_body(&view, "you", &target)) {
+                break;
+            }
+            cld_shot shot = cld_shot_make("you", along(eye, random_direction(&random), at % 2),
+                                          position_of(view, "you"));
+            shot.shooter = "me";
+            shot.reach = 1;
+            shot.rewind = true;
+            shot.at = at;
+            cld_verdict verdict;
+            MUST(cld_validate_hit(world, &shot, NULL, &verdict));
+            REQUIRE(verdict.reason != CLD_HIT &&
+                        !shoot_reaches(world, &shot, (cld_shoot_options){0}, "wall"),
+                    "seed %d, at %d: reason %d", seed, at, verdict.reason);
+            blocked += verdict.reason == CLD_BLOCKED;
+        }
+        cld_world_destroy(world);
+    }
+    ck_assert_int_gt(blocked, rounds);
+}
+END_TEST
+
 /* ---- The second law ---- */
 
 enum { PASSERS = 5 };
@@ -345,6 +426,8 @@ END_TEST
 
 void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, no_claim_gets_through_a_closed_barrier, 0, WALL_KINDS);
+    tcase_add_loop_test(tests, a_truck_stays_sealed_however_it_moves_and_whoever_dies, 0,
+                        MOTIONS * EVENTS);
     tcase_add_loop_test(tests, no_honest_shot_is_lost, 0, WALL_KINDS);
     tcase_add_loop_test(tests, no_honest_shot_is_lost_between_two_covers, 0, 2);
 }
