@@ -8,7 +8,7 @@
 enum {
     PUT_STEPS = 40,
     TAG_STEPS = 2,
-    BYTES_A_STEP = 64,
+    BYTES_A_STEP = 16,
     AHEAD = 8,             /* the prefetch distance of a batch */
     LEVEL_SIZE = 16,       /* a first batch this large chooses the origin */
     SMALL_BATCH_RATIO = 8, /* a batch this many times smaller than its world is added in place */

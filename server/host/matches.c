@@ -20,10 +20,10 @@ bool match_keeps_shots(const hosted_world *world) {
     return world->recording != NULL || world->watched_until > uv_now(world->host->loop);
 }
 
-void match_note_shot(hosted_world *world, const recorded_shot *shot) {
-    byte_span encoded = recent_shots_add(&world->shots, shot);
+void match_note_shot(hosted_world *world, buffer *shot) {
+    recent_shots_add(&world->shots, (byte_span){shot->bytes, shot->length});
     if (world->recording != NULL) {
-        recording_add_shot(world->recording, encoded);
+        recording_add_shot(world->recording, shot);
     }
 }
 

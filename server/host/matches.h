@@ -22,8 +22,9 @@ static inline void match_note_change(hosted_world *world, const match_change *ch
 void match_watch(hosted_world *world);
 bool match_keeps_shots(const hosted_world *world);
 
-/* Gives the shot the next number. It may be NULL unless the world keeps its shots. */
-void match_note_shot(hosted_world *world, const recorded_shot *shot);
+/* Gives an encoded shot the next number; an empty one is only counted. It may take the buffer's
+ * memory. */
+void match_note_shot(hosted_world *world, buffer *shot);
 
 /* The range of `at`: the history, or all of a replay. False before the first tick. */
 bool match_ticks(const hosted_world *world, int64_t *oldest, int64_t *newest);

@@ -149,9 +149,11 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
     *host = (registry){.config = config,
                        .loop = loop,
                        .pool.limit = config->max_memory,
-                       .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL),
-                       .viewers = {.loop = loop, .freer = &host->freer}};
+                       .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL)};
     tasks_init(&host->tasks, loop);
+    if (loop != NULL && !viewers_open(&host->viewers, loop, &host->freer)) {
+        return FAIL_MEMORY(err);
+    }
     int error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
     if (error != 0) {
         return FAIL(err, ERROR_BUSY, "no random key for the name tables: %s", uv_strerror(error));

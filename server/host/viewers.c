@@ -19,65 +19,73 @@ static void clear_queues(viewer *self) {
     }
 }
 
-void viewer_forget(viewer_table *table, viewer *self) {
-    lazy_free_discard(table->freer, self->copy);
+void viewer_free(viewer *self) {
+    cld_world_destroy(self->copy);
     clear_queues(self);
     *self = (viewer){0};
 }
 
 static void expire_idle(uv_timer_t *timer) {
     viewer_table *table = timer->data;
-    bool any_left = false;
+    if (uv_mutex_trylock(&table->lock) != 0) {
+        return;
+    }
+    uint64_t now = uv_hrtime();
     for (viewer *each = table->slots; each < table->slots + MAX_VIEWERS; each++) {
-        if (uv_now(table->loop) - each->last_used >= VIEWER_IDLE_MS) {
-            viewer_forget(table, each);
+        if (each->version != 0 && (now - each->last_used_ns) / 1000000 >= VIEWER_IDLE_MS) {
+            lazy_free_discard(table->freer, each->copy);
+            each->copy = NULL;
+            viewer_free(each);
         }
-        any_left |= each->version != 0;
     }
-    if (!any_left) {
-        viewers_close(table);
-    }
+    uv_mutex_unlock(&table->lock);
 }
 
-static bool start_expiry(viewer_table *table) {
+bool viewers_open(viewer_table *table, uv_loop_t *loop, lazy_free *freer) {
     uv_timer_t *timer = malloc(sizeof *timer);
-    if (timer == NULL || uv_timer_init(table->loop, timer) != 0) {
+    if (timer == NULL || uv_mutex_init(&table->lock) != 0) {
         free(timer);
         return false;
     }
+    uv_timer_init(loop, timer);
+    uv_unref((uv_handle_t *)timer);
     timer->data = table;
     table->expiry = timer;
-    uv_unref((uv_handle_t *)timer);
+    table->freer = freer;
+    /* Versions start from the clock, so that one from before a restart means nothing after it. */
+    table->last_version = wall_clock_ms() * 100;
     return uv_timer_start(timer, expire_idle, VIEWER_IDLE_MS, VIEWER_IDLE_MS / 4) == 0;
 }
 
-viewer *viewers_find(viewer_table *table, uint64_t version) {
+viewer viewers_take(viewer_table *table, uint64_t version) {
+    viewer taken = {0};
+    uv_mutex_lock(&table->lock);
     for (viewer *each = table->slots; version != 0 && each < table->slots + MAX_VIEWERS; each++) {
         if (each->version == version) {
-            return each;
+            taken = *each;
+            *each = (viewer){0};
         }
     }
-    return NULL;
+    uv_mutex_unlock(&table->lock);
+    return taken;
 }
 
-viewer *viewers_claim(viewer_table *table, viewer *found) {
-    if (table->expiry == NULL && !start_expiry(table)) {
-        return NULL;
+uint64_t viewers_next_version(viewer_table *table) {
+    return ++table->last_version;
+}
+
+void viewers_put(viewer_table *table, viewer *self) {
+    uv_mutex_lock(&table->lock);
+    /* Versions rise, so the least is the least recently used, or the 0 of a free slot. */
+    viewer *slot = table->slots;
+    for (viewer *each = table->slots; each < table->slots + MAX_VIEWERS; each++) {
+        slot = each->version < slot->version ? each : slot;
     }
-    if (found == NULL) {
-        /* Versions rise, so the least is the least recently used, or the 0 of a free slot. */
-        found = table->slots;
-        for (viewer *each = table->slots; each < table->slots + MAX_VIEWERS; each++) {
-            found = each->version < found->version ? each : found;
-        }
-        viewer_forget(table, found);
-    }
-    /* They start from the clock, so that one from before a restart means nothing after it. */
-    table->last_version =
-        table->last_version != 0 ? table->last_version + 1 : wall_clock_ms() * 100;
-    found->version = table->last_version;
-    found->last_used = uv_now(table->loop);
-    return found;
+    viewer evicted = *slot;
+    *slot = *self;
+    slot->last_used_ns = uv_hrtime();
+    uv_mutex_unlock(&table->lock);
+    viewer_free(&evicted);
 }
 
 typedef struct differ {
@@ -97,8 +105,7 @@ static bool queue_difference(void *user, const cld_collider *before, const cld_c
     return job->work.steps >= 0;
 }
 
-bool viewer_advance(viewer_table *table, viewer *self, const cld_view *view, bool *full,
-                    error_info *err) {
+bool viewer_advance(viewer *self, const cld_view *view, bool *full, error_info *err) {
     cld_world *source = (cld_world *)view->world;
     cld_world *copy = NULL;
     if (!succeeded(view->past ? cld_world_snapshot(source, NULL, &copy)
@@ -116,7 +123,7 @@ bool viewer_advance(viewer_table *table, viewer *self, const cld_view *view, boo
     if (*full) {
         clear_queues(self);
     }
-    lazy_free_discard(table->freer, self->copy);
+    cld_world_destroy(self->copy);
     self->copy = copy;
     self->view = target;
     self->listing = *full;
@@ -163,11 +170,12 @@ bool viewer_is_behind(viewer *self) {
 }
 
 void viewers_close(viewer_table *table) {
+    if (table->expiry == NULL) {
+        return;
+    }
     for (viewer *each = table->slots; each < table->slots + MAX_VIEWERS; each++) {
-        viewer_forget(table, each);
+        viewer_free(each);
     }
-    if (table->expiry != NULL) {
-        handle_discard((uv_handle_t *)table->expiry);
-        table->expiry = NULL;
-    }
+    uv_mutex_destroy(&table->lock);
+    handle_discard((uv_handle_t *)table->expiry);
 }

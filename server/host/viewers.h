@@ -5,6 +5,8 @@
 #ifndef SERVER_HOST_VIEWERS_H
 #define SERVER_HOST_VIEWERS_H
 
+#include <stdatomic.h>
+
 #include "server/base/buffer.h"
 #include "server/workers/lazy_free.h"
 
@@ -18,7 +20,7 @@ typedef struct name_queue {
 
 typedef struct viewer {
     uint64_t version; /* of its last reply; 0 for a free slot */
-    uint64_t last_used;
+    uint64_t last_used_ns;
     cld_world *copy;
     cld_view view; /* of `copy`: what it holds once the queues are empty */
     name_queue put, moved, deleted;
@@ -29,25 +31,29 @@ typedef struct viewer {
     bool y_down;
 } viewer;
 
-/* Set the first two, and zero the rest. */
+/* All zeros is a closed one. Workers take viewers out of it and put them back. */
 typedef struct viewer_table {
-    uv_loop_t *loop;
-    lazy_free *freer;
+    uv_mutex_t lock; /* guards `slots` */
     viewer slots[MAX_VIEWERS];
-    uint64_t last_version;
+    _Atomic uint64_t last_version;
     uv_timer_t *expiry;
+    lazy_free *freer;
 } viewer_table;
 
-/* The viewer that was last given this version, or NULL. */
-viewer *viewers_find(viewer_table *table, uint64_t version);
+/* Both are for the loop. False when out of memory. */
+bool viewers_open(viewer_table *table, uv_loop_t *loop, lazy_free *freer);
+void viewers_close(viewer_table *table);
 
-/* Gives the viewer a new version; for NULL, an empty viewer in place of the least recently used.
- * NULL when out of memory. */
-viewer *viewers_claim(viewer_table *table, viewer *found);
+/* Removes the viewer that was last given this version. With none, returns an empty one. */
+viewer viewers_take(viewer_table *table, uint64_t version);
+
+uint64_t viewers_next_version(viewer_table *table);
+
+/* Moves the viewer into the table, in place of the least recently used. */
+void viewers_put(viewer_table *table, viewer *self);
 
 /* Queues what differs between what the viewer holds and `view`; or, with `*full`, all of `view`. */
-bool viewer_advance(viewer_table *table, viewer *self, const cld_view *view, bool *full,
-                    error_info *err);
+bool viewer_advance(viewer *self, const cld_view *view, bool *full, error_info *err);
 
 /* The next name of `put`, `moved` or `deleted`, or NULL; and passing over it. */
 const char *viewer_peek(viewer *self, name_queue *queue);
@@ -56,7 +62,6 @@ void viewer_pop(name_queue *queue);
 /* Whether any name is queued. */
 bool viewer_is_behind(viewer *self);
 
-void viewer_forget(viewer_table *table, viewer *self);
-void viewers_close(viewer_table *table);
+void viewer_free(viewer *self);
 
 #endif

@@ -7,7 +7,6 @@
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
-/* About a millisecond of formatting. */
 enum { PAGE_SIZE = 256 << 10 };
 
 static cld_collider begin_member(buffer *out, const viewer *self, const char *name) {
@@ -83,26 +82,27 @@ static bool advance(request *call, viewer *self, bool *full) {
     bool ticked = match_ticks(call->world, &oldest, &newest);
     self->tick = number_or(call, FIELD_AT, ticked ? (double)newest : NAN);
     self->y_down = call->world->files.y_down;
-    return viewer_advance(&registry_of(call)->viewers, self, &call->view, full, &call->err);
+    return viewer_advance(self, &call->view, full, &call->err);
 }
 
 bool op_changes(request *call) {
     viewer_table *table = &registry_of(call)->viewers;
     double since = number_or(call, FIELD_SINCE, 0);
-    viewer *self = viewers_find(table, since > 0 ? (uint64_t)since : 0);
+    viewer self = viewers_take(table, since > 0 ? (uint64_t)since : 0);
     /* While it is being paged, `at` may leave the history. */
-    bool paging = self != NULL && viewer_is_behind(self);
+    bool paging = viewer_is_behind(&self);
     if (!paging && !request_rewind(call)) {
+        if (self.version != 0) {
+            viewers_put(table, &self);
+        }
         return false;
     }
-    self = viewers_claim(table, self);
-    if (self == NULL) {
-        return FAIL_MEMORY(&call->err);
-    }
+    self.version = viewers_next_version(table);
     bool full = false;
-    if ((paging || advance(call, self, &full)) && write_page(call, self, full)) {
+    if ((paging || advance(call, &self, &full)) && write_page(call, &self, full)) {
+        viewers_put(table, &self);
         return true;
     }
-    viewer_forget(table, self);
+    viewer_free(&self);
     return false;
 }

@@ -76,7 +76,8 @@ static bool examine(shot_search *search, uint64_t number) {
         return false;
     }
     call->work.steps -= STEPS_PER_SHOT;
-    if (!may_pass_filter(search, shot)) {
+    bool omitted = search->shots->recent != NULL && shot->request.length == 0;
+    if (omitted || !may_pass_filter(search, shot)) {
         return true;
     }
     call->work.steps -= (int64_t)(shot->request.length + shot->reply.length) / BYTES_PER_STEP;

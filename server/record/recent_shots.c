@@ -13,21 +13,22 @@ static void rotate(recent_shots *self) {
     self->blocks[1] = (shot_block){reused, self->total};
 }
 
-byte_span recent_shots_add(recent_shots *self, const recorded_shot *shot) {
+bool recent_shots_add(recent_shots *self, byte_span encoded) {
     buffer *newer = &self->blocks[1].encoded;
     if (newer->length >= RECENT_BLOCK_SIZE - SLACK) {
         rotate(self);
     }
-    size_t start = newer->length;
-    if (shot != NULL) {
-        shot_encode(newer, shot);
+    if (encoded.length > MAX_RECENT_SHOT) {
+        shot_encode(newer, &(recorded_shot){.request = {""}, .reply = {""}});
+    } else if (encoded.length > 0) {
+        buffer_add(newer, encoded.bytes, encoded.length);
     }
     self->total++;
-    if (shot == NULL || newer->state != BUFFER_OK) {
+    bool kept = encoded.length > 0 && newer->state == BUFFER_OK;
+    if (!kept) {
         recent_shots_clear(self);
-        return (byte_span){0};
     }
-    return (byte_span){newer->bytes + start, newer->length - start};
+    return kept;
 }
 
 void recent_shots_clear(recent_shots *self) {

@@ -7,6 +7,10 @@
 
 enum { RECENT_BLOCK_SIZE = 128 << 10, RECENT_BLOCKS = 2 };
 
+/* A larger shot is kept with an empty request and reply, which bounds the memory of a match and the
+ * work of listing its shots. */
+enum { MAX_RECENT_SHOT = 64 << 10 };
+
 typedef struct shot_block {
     buffer encoded;
     uint64_t before; /* how many shots came before its first */
@@ -18,10 +22,9 @@ typedef struct recent_shots {
     uint64_t total;
 } recent_shots;
 
-/* Returns the encoded shot, valid until the next call. With NULL, or when out of memory, the shot
- * is only counted: the span is empty, and the shots so far are forgotten, since a block has no gaps
- * in its numbers. */
-byte_span recent_shots_add(recent_shots *self, const recorded_shot *shot);
+/* False for an empty span, or when out of memory: the shot is then only counted, and the shots so
+ * far are forgotten, since a block has no gaps in its numbers. */
+bool recent_shots_add(recent_shots *self, byte_span encoded);
 
 /* Frees the blocks, and keeps the count. */
 void recent_shots_clear(recent_shots *self);

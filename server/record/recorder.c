@@ -21,6 +21,7 @@ enum {
      * keyframes would otherwise be much of the file. */
     KEYFRAME_INTERVAL = 512 << 10,
     KEYFRAME_RATIO = 8,
+    MAX_COPIED_SHOT = 64 << 10,
     /* Enough to find that two worlds share all of their memory. */
     SAME_LEVEL_STEPS = 20000,
 };
@@ -49,7 +50,7 @@ typedef struct queue_item {
     item_kind kind;
     union {
         match_change *change;
-        byte_span shot;
+        byte_span shot; /* the item owns one above MAX_COPIED_SHOT */
         cld_world *keyframe;
         const char *reason; /* of a stop */
     };
@@ -197,6 +198,8 @@ static void run_item(const queue_item *item) {
     }
     if (item->kind == ITEM_CHANGE) {
         change_release_shapes(item->change);
+    } else if (item->kind == ITEM_SHOT && item->shot.length > MAX_COPIED_SHOT) {
+        free((char *)item->shot.bytes);
     } else if (item->kind == ITEM_KEYFRAME) {
         cld_world_destroy(item->keyframe);
     } else if (item->kind == ITEM_FINISH) {
@@ -340,17 +343,22 @@ void recording_add_change(recording *self, const match_change *change, cld_world
     uv_mutex_unlock(&self->owner->lock);
 }
 
-void recording_add_shot(recording *self, byte_span encoded) {
+void recording_add_shot(recording *self, buffer *encoded) {
     if (recording_has_stopped(self)) {
         return;
     }
+    byte_span shot = {encoded->bytes, encoded->length};
+    bool copied = shot.length <= MAX_COPIED_SHOT;
     uv_mutex_lock(&self->owner->lock);
-    queue_item *item = allocate_item(self, encoded.length);
-    if (encoded.length == 0) {
+    queue_item *item = allocate_item(self, copied ? shot.length : 0);
+    if (shot.length == 0) {
         stop(self, "out of memory");
+    } else if (item != NULL && copied) {
+        shot.bytes = memcpy(item + 1, shot.bytes, shot.length);
+        push(self, item, (queue_item){.kind = ITEM_SHOT, .shot = shot}, shot.length);
     } else if (item != NULL) {
-        byte_span copy = {memcpy(item + 1, encoded.bytes, encoded.length), encoded.length};
-        push(self, item, (queue_item){.kind = ITEM_SHOT, .shot = copy}, copy.length);
+        *encoded = (buffer){0};
+        push(self, item, (queue_item){.kind = ITEM_SHOT, .shot = shot}, shot.length);
     }
     uv_mutex_unlock(&self->owner->lock);
 }

@@ -40,8 +40,9 @@ recording *recording_resume(recorder *self, const recording_name *name,
 
 /* Call after the change has been made to `world`, on the thread that made it. */
 void recording_add_change(recording *self, const match_change *change, cld_world *world);
-/* An empty span is a shot that there was no memory for, which stops the recording. */
-void recording_add_shot(recording *self, byte_span encoded);
+/* Takes the memory of a large shot, rather than copy it. An empty one is a shot that there was no
+ * memory for, which stops the recording. */
+void recording_add_shot(recording *self, buffer *encoded);
 
 bool recording_has_stopped(const recording *self);
 

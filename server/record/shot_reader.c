@@ -96,6 +96,15 @@ bool shots_parse(const shot_reader *shots, const recorded_shot *shot, arena *mem
            (shots->file != NULL && reader_blame(shots->file, shots->chunk, err));
 }
 
+static bool add_recent(recent_shots *recent, const recorded_shot *shot, error_info *err) {
+    buffer encoded = {0};
+    shot_encode(&encoded, shot);
+    bool added = encoded.state == BUFFER_OK &&
+                 recent_shots_add(recent, (byte_span){encoded.bytes, encoded.length});
+    buffer_free(&encoded);
+    return added || FAIL_MEMORY(err);
+}
+
 bool shots_read_recent(recording_reader *file, recent_shots *recent, error_info *err) {
     enum { TYPICAL_SHOT_SIZE = 256 };
     shot_reader shots = {.file = file};
@@ -107,8 +116,7 @@ bool shots_read_recent(recording_reader *file, recent_shots *recent, error_info 
     bool read = true;
     while (read && recent->total < last) {
         const recorded_shot *shot = NULL;
-        read = shots_get(&shots, recent->total + 1, &shot, err) &&
-               (recent_shots_add(recent, shot).length > 0 || FAIL_MEMORY(err));
+        read = shots_get(&shots, recent->total + 1, &shot, err) && add_recent(recent, shot, err);
     }
     shots_close(&shots);
     return read;

@@ -110,7 +110,8 @@ static outcome attempt(request *call, int64_t budget, int64_t *spent) {
         return call->awaited != NULL ? OUTCOME_BLOCKED : OUTCOME_FAILED;
     }
     bool movable = operation_needs_world(call->op) && !call->op->on_loop;
-    if (movable && (budget == 0 || (call->journaled && store_may_block(host->state)))) {
+    if (movable &&
+        (budget == 0 || call->op->on_worker || (call->journaled && store_may_block(host->state)))) {
         return OUTCOME_NEEDS_WORKER;
     }
     call->provisional = movable && budget < host->config->max_work;
@@ -149,6 +150,15 @@ static dispatch_result postpone(request *call, outcome result, int64_t budget) {
     return job_run(call) ? DISPATCH_SUSPENDED : DISPATCH_DONE;
 }
 
+static void note_shot(const request *call, byte_span reply) {
+    buffer *encoded = &call->client->daemon->shot;
+    if (request_keeps_shot(call)) {
+        request_encode_shot(call, reply, encoded);
+    }
+    request_note_shot(call, encoded);
+    buffer_rewind(encoded, 0);
+}
+
 static void end_reply(request *call, bool ok, size_t start, size_t body_start) {
     session *client = call->client;
     buffer *out = call->out;
@@ -163,7 +173,7 @@ static void end_reply(request *call, bool ok, size_t start, size_t body_start) {
     } else {
         buffer_add_text(out, REPLY_END);
         if (call->op->is_shot && out->state == BUFFER_OK) {
-            request_note_shot(call, (byte_span){out->bytes + body_start, out->length - body_start});
+            note_shot(call, (byte_span){out->bytes + body_start, out->length - body_start});
         }
     }
 }

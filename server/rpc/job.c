@@ -28,6 +28,7 @@ static void free_buffers(task *work) {
     buffer_free(&self->line);
     buffer_free(&self->header);
     buffer_free(&self->reply);
+    buffer_free(&self->shot);
 }
 
 static void on_freed(task *work) {
@@ -41,7 +42,7 @@ static void on_freed(task *work) {
 void job_discard(session *client) {
     job *self = client->job;
     client->job = NULL;
-    if (self->line_length == 0 && self->reply.capacity <= MAX_FREED_ON_LOOP) {
+    if (self->line_length == 0 && self->reply.capacity + self->shot.capacity <= MAX_FREED_ON_LOOP) {
         free_buffers(&self->work);
         free(self);
         return;
@@ -94,10 +95,8 @@ static void parse(task *work) {
         request_parse(&self->call, (request_line){self->line.bytes, self->line.length}, NULL);
     reply_begin(&self->header, self->call.id);
     self->call.header = self->header.state == BUFFER_OK ? &self->header : NULL;
-    if (!self->ok || !self->call.op->is_shot) { /* a shot's line may be recorded */
-        buffer_free(&self->line);
-        self->call.line = (request_line){0};
-    }
+    buffer_free(&self->line);
+    self->call.line = (request_line){0};
     self->cpu_ns += thread_cpu_ns() - start;
 }
 
@@ -168,6 +167,10 @@ static void run(task *work) {
     if (self->ok) {
         buffer_add_text(&self->reply, REPLY_END);
     }
+    if (self->ok && self->keeps_shot && self->reply.state == BUFFER_OK) {
+        request_encode_shot(&self->call, (byte_span){self->reply.bytes, self->reply.length},
+                            &self->shot);
+    }
     self->cpu_ns += thread_cpu_ns() - start;
 }
 
@@ -190,7 +193,7 @@ static void on_ran(task *work) {
     self->daemon->counts.open_jobs--;
     charge_world(self);
     if (self->ok && call->op->is_shot && self->reply.state == BUFFER_OK) {
-        request_note_shot(call, (byte_span){self->reply.bytes, self->reply.length});
+        request_note_shot(call, &self->shot);
     }
     if (operation_writes(call->op)) {
         world_unlock(call->world);
@@ -255,6 +258,7 @@ bool job_run(request *call) {
     }
     job *self = client->job;
     self->call.out = &self->reply;
+    self->keeps_shot = call->op->is_shot && request_keeps_shot(call);
     self->work =
         (task){.run = run,
                .done = on_ran,

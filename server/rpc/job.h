@@ -24,6 +24,8 @@ typedef struct job {
     bool ok; /* apart from the loop's flags, which the compiler may read as one word */
     arena memory;
     buffer line, header, reply;
+    bool keeps_shot;
+    buffer shot; /* encoded, for its match */
     size_t line_length;
     int64_t steps_left; /* of its budget, beside those in `call.work` */
     uint64_t started_ns, cpu_ns;

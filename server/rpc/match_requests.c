@@ -11,15 +11,18 @@
 #include "server/rpc/reply.h"
 #include "server/rpc/resolve.h"
 
-void request_note_shot(const request *call, byte_span reply) {
+/* The world that numbers the shot, or NULL. */
+static hosted_world *match_of(const request *call) {
     hosted_world *world = flag_of(call, FIELD_DRY_RUN) ? NULL : world_original(call->world);
-    if (world == NULL || world->replayed != NULL) {
-        return;
-    }
-    if (!match_keeps_shots(world)) {
-        match_note_shot(world, NULL);
-        return;
-    }
+    return world != NULL && world->replayed == NULL ? world : NULL;
+}
+
+bool request_keeps_shot(const request *call) {
+    const hosted_world *world = match_of(call);
+    return world != NULL && match_keeps_shots(world);
+}
+
+void request_encode_shot(const request *call, byte_span reply, buffer *encoded) {
     recorded_shot shot = {call->world->position,
                           {call->line.text, call->line.length},
                           {reply.bytes, reply.length - strlen(REPLY_END)}};
@@ -28,8 +31,20 @@ void request_note_shot(const request *call, byte_span reply) {
         json_write_tree(&text, call->json);
         shot.request = (byte_span){text.bytes, text.length};
     }
-    match_note_shot(world, text.state == BUFFER_OK ? &shot : NULL);
+    if (text.state == BUFFER_OK) {
+        shot_encode(encoded, &shot);
+    }
+    if (encoded->state != BUFFER_OK) {
+        buffer_free(encoded);
+    }
     buffer_free(&text);
+}
+
+void request_note_shot(const request *call, buffer *encoded) {
+    hosted_world *world = match_of(call);
+    if (world != NULL) {
+        match_note_shot(world, encoded);
+    }
 }
 
 static bool seek_verdict(request *call, const replay_round *round) {

@@ -4,9 +4,14 @@
 
 #include "server/rpc/request.h"
 
-/* After a shot has been judged: numbers it, and keeps it if its match is recorded or watched.
- * `reply` runs from "ok" to the newline. */
-void request_note_shot(const request *call, byte_span reply);
+/* Whether the shot's match is recorded or watched. */
+bool request_keeps_shot(const request *call);
+
+/* For any thread. `reply` runs from "ok" to the newline. Without memory, `encoded` stays empty. */
+void request_encode_shot(const request *call, byte_span reply, buffer *encoded);
+
+/* After a shot has been judged: numbers it, and keeps it as match_note_shot does. */
+void request_note_shot(const request *call, buffer *encoded);
 
 /* For a query on a replay: replaces its world with a stand-in for the moment that it asks about. */
 bool request_enter_replay(request *call);

@@ -53,8 +53,9 @@ typedef struct operation {
     const char *example;
     bool handles_at; /* the handler rewinds to `at` itself, so its view is of the present */
     /* A costly request on a world is run again on a worker thread, where its handler may use only
-     * the request and its world. These two qualify that. */
+     * the request and its world. The next two are the exceptions. */
     bool on_loop;     /* the handler uses the session or the daemon, and bounds its own work */
+    bool on_worker;   /* the handler can't be run twice, so it is not tried on the loop */
     bool unjournaled; /* it changes a durable world without storing anything */
     bool is_shot;     /* its request and reply are recorded, and listed by `verdicts` */
     bool keeps_ttl;   /* it is for spectators, who must not keep an abandoned match alive */

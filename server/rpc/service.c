@@ -111,6 +111,7 @@ static void free_service(void *user) {
     service *daemon = user;
     registry_finish(&daemon->host);
     arena_free(&daemon->memory);
+    buffer_free(&daemon->shot);
     op_index_free(&daemon->ops);
     free(daemon);
 }

@@ -14,6 +14,7 @@ struct service {
     reloader loader;
     restorer *restoring; /* while the store is being opened */
     arena memory;        /* for the requests that are being run */
+    buffer shot;         /* for encoding a shot that was judged on the loop */
     op_index ops;
     counters counts;
     size_t job_line_bytes;                    /* of the long lines that jobs hold parsed */

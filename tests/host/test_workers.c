@@ -141,6 +141,20 @@ START_TEST(a_costly_request_gets_the_same_reply_from_a_worker) {
 }
 END_TEST
 
+/* The request is short, and the collider large. */
+START_TEST(so_does_one_that_copies_much_data) {
+    static const char *const REQUESTS[] = {"{'op':'changes'}", "{'op':'get','name':'a'}",
+                                           "{'op':'update','name':'a','tags':['t']}"};
+    open_service(local, &config);
+    DO(local, "{'op':'put','name':'a','collider':{'radius':1,'data':'%*s'}}", 3 * (int)MIB, "");
+    peer costly;
+    begin(&costly, quoted("%s", REQUESTS[_i]));
+    ck_assert(costly.waiting);
+    assert_has(finish(&costly), REPLY_OK);
+    local_close(local);
+}
+END_TEST
+
 #define FIND_ALL "{'op':'overlap','world':'m','shape':{'radius':1e4},'limit':100000%s}"
 
 START_TEST(a_long_read_sees_its_world_as_it_was_and_holds_up_nothing) {
@@ -312,7 +326,7 @@ START_TEST(every_example_gets_the_same_reply_from_a_worker) {
     long expected_jobs = 0;
     for (const operation *op = OP_TABLE.operations; op < OP_TABLE.operations + OP_TABLE.count;
          op++) {
-        if (operation_needs_world(op) && !op->on_loop) {
+        if (operation_needs_world(op) && !op->on_loop && !op->on_worker) {
             ck_assert_str_eq(local_ask(local, scratch_text("%s%*s", op->example, SLICE_STEPS, "")),
                              local_ask(&twin, op->example));
             ck_assert_int_eq(jobs("total"), ++expected_jobs);
@@ -326,6 +340,7 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, prepare, NULL);
     tcase_add_test(tests, a_costly_request_gets_the_same_reply_from_a_worker);
+    tcase_add_loop_test(tests, so_does_one_that_copies_much_data, 0, 3);
     tcase_add_loop_test(tests, a_long_read_sees_its_world_as_it_was_and_holds_up_nothing, 0, 2);
     tcase_add_loop_test(tests, a_large_change_is_all_or_none_and_later_ones_wait_for_it, 0, 4);
     tcase_add_test(tests, every_example_gets_the_same_reply_from_a_worker);

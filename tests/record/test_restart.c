@@ -137,6 +137,33 @@ START_TEST(costly_requests_are_recorded_from_their_workers) {
     local_close(&local);
     ck_assert_int_eq(daemon_run(ARGS("--check", "--replay", find_recording("*.open")), NULL), 0);
 }
+END_TEST
+
+/* The shot between two ordinary ones has a long `id`. */
+START_TEST(a_very_large_shot_is_recorded_but_not_kept_in_memory) {
+    local_service local;
+    must_open(&local, match_settings(true));
+    play_frames(&local, 0, 0, true);
+    for (int i = 0; i < 3; i++) {
+        ask(&local, "{\"op\":\"shoot\",\"world\":\"m\",\"from\":[0,0],\"to\":[9,9],\"id\":\"%*s\"}",
+            i == 1 ? 70000 * (1 + _i) : 1, "");
+    }
+    for (int start = 0; start < 2; start++) {
+        const char *listed = ask(&local, "{\"op\":\"verdicts\",\"world\":\"m\"}");
+        assert_has(listed, "\"number\":1,");
+        assert_has(listed, "\"number\":3,");
+        ck_assert_uint_lt(strlen(listed), 2000);
+        local_close(&local);
+        must_open(&local, match_settings(true));
+    }
+    local_close(&local);
+    test_daemon replay = daemon_start(ARGS("--replay", find_recording("*.open")));
+    test_peer client = peer_connect(replay.port);
+    assert_has(peer_ask(&client, "{\"op\":\"verdicts\",\"world\":\"m\"}"), "\"number\":2,");
+    peer_close(&client);
+    daemon_stop(&replay);
+}
+END_TEST
 
 static off_t size_of(const char *path) {
     struct stat about;
@@ -347,6 +374,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, restored_matches_share_their_level_and_keep_their_ttl);
     tcase_add_loop_test(tests, a_match_keeps_its_own_level_when_the_file_changes_or_goes, 0, 2);
     tcase_add_test(tests, costly_requests_are_recorded_from_their_workers);
+    tcase_add_loop_test(tests, a_very_large_shot_is_recorded_but_not_kept_in_memory, 0, 2);
     tcase_add_test(tests, a_torn_tail_is_cut_and_the_recording_goes_on);
     tcase_add_test(tests, a_damaged_recording_is_named_and_set_aside_and_the_others_go_on);
     tcase_add_loop_test(tests, a_start_reads_only_the_end_of_a_long_match, 0, 2);
