@@ -213,6 +213,10 @@ static dispatch_result serve(request *call, bool valid, int64_t budget, int64_t 
     return out->state == BUFFER_OK ? DISPATCH_DONE : withdraw_reply(out, start, DISPATCH_BROKEN);
 }
 
+static bool is_unfinished(dispatch_result result) {
+    return result == DISPATCH_SUSPENDED || result == DISPATCH_YIELDED;
+}
+
 /* How many requests this one's timing stands for. Fibonacci hashing picks the samples, since every
  * Nth request could always be the same world's. */
 static uint64_t timing_weight(uint64_t count, bool pipelined) {
@@ -228,8 +232,8 @@ static dispatch_result serve_counted(request *call, bool valid, bool pipelined, 
     uint64_t weight = entry != NULL ? timing_weight(entry->requests++, pipelined) : 0;
     uint64_t start = weight > 0 ? uv_hrtime() : 0;
     dispatch_result result = serve(call, valid, budget, spent);
-    if (result == DISPATCH_SUSPENDED || result == DISPATCH_YIELDED) {
-        call->entry->requests--; /* it is counted when it ends */
+    if (entry != NULL && is_unfinished(result)) {
+        entry->requests--; /* it is counted when it ends */
     } else if (weight > 0) {
         uint64_t elapsed = uv_hrtime() - start;
         latencies_add(&entry->times, elapsed, weight);
@@ -309,7 +313,7 @@ dispatch_result dispatch_job(session *client, session_turn *turn) {
                                  ? deliver(current, turn)
                                  : serve_counted(&current->call, current->ok, false, 0, &spent);
     turn->steps -= spent;
-    if (result != DISPATCH_SUSPENDED) {
+    if (!is_unfinished(result)) {
         job_discard(client);
     }
     return result;

@@ -1,5 +1,7 @@
 /* Costly requests leave the event loop. The service runs in this process, so a job that a test has
  * begun stays open until the test turns the loop. */
+#include <assert.h>
+
 #include "server/net/scheduler.h"
 #include "server/ops/op_table.h"
 #include "server/rpc/execute.h"
@@ -37,6 +39,7 @@ static void wake(void *owner, bool ok) {
 }
 
 static void give_slice(peer *self) {
+    assert(self->line != NULL);
     session_turn turn = {.steps = SLICE_STEPS, .max_output = SIZE_MAX};
     session_next next =
         session_run(self->client, &(request_line){self->line, strlen(self->line)}, 1, &turn);
@@ -107,8 +110,7 @@ static const char *costly_request(int which) {
         "'op':'pairs'",
         "'op':'overlap','shape':{'radius':1e4},'limit':100000",
         "'op':'nearest','point':[0,0],'limit':100000",
-        "'op':'sweep','shape':{'width':900,'height':1,'y':-5},'by':[0,400],'all':true,'limit':"
-        "100000",
+        "'op':'sweep','shape':{'width':900,'height':1},'by':[0,400],'all':true,'limit':100000",
         "'op':'render'",
         quoted("'op':'shoot','from':[-1,-1],'pierce':64,'pellets':[%s]", pellets()),
         "'op':'visible','points':{'eye':[300.5,151.5]},'targets':['box'],'exposure':true",
@@ -271,9 +273,9 @@ START_TEST(many_worlds_are_listed_and_counted_in_slices) {
     buffer expected = {0};
     for (int i = 0; i < WORLDS; i++) {
         DO(local, "{'op':'world-create','world':'w%04d','base':'default'}", i);
-        buffer_printf(&expected,
-                      i > 0 && i < WORLDS - 1 ? ",{'name':'w%04d','colliders':3,'tick':null}" : "",
-                      i);
+        if (i > 0 && i < WORLDS - 1) {
+            buffer_printf(&expected, ",{'name':'w%04d','colliders':3,'tick':null}", i);
+        }
     }
     peer lister;
     begin(&lister, quoted("{'id':1,'op':'worlds','after':'w0000','limit':%d}", WORLDS - 2));
@@ -286,6 +288,11 @@ START_TEST(many_worlds_are_listed_and_counted_in_slices) {
     ck_assert_int_gt(lister.slices, 2);
     assert_has(stats, quoted("{'ok':true,'version':"));
     assert_has(stats, quoted("'worlds':%d,'colliders':%d,", WORLDS + 1, 3 * (WORLDS + 1)));
+    /* A long line is parsed once, not for each slice. */
+    int slices = lister.slices;
+    begin(&lister, quoted("{'op':'stats'}%*s", SLICE_STEPS, ""));
+    assert_has(finish(&lister), quoted("'worlds':%d,", WORLDS + 1));
+    ck_assert_int_eq(lister.slices, slices + 1);
     begin(&lister, quoted("{'op':'worlds'}"));
     hang_up(&lister);
     local_close(local);
