@@ -1,6 +1,6 @@
 """The operation table, as `collided --operations` prints it, and helpers for the generators.
 
-server/rpc/operation.h explains the notation of types.
+server/schema/operation.h explains the notation of types.
 """
 
 import textwrap

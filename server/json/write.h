@@ -66,6 +66,20 @@ static inline void json_put_point(buffer *out, const char *key, cld_vec point) {
     json_write_point(out, point);
 }
 
+/* A member that is left out for NULL. */
+static inline void json_put_label(buffer *out, const char *key, const char *label) {
+    if (label != NULL) {
+        json_put_string(out, key, label);
+    }
+}
+
+/* A member that is left out for false. */
+static inline void json_put_flag(buffer *out, const char *key, bool flag) {
+    if (flag) {
+        json_put_bool(out, key, true);
+    }
+}
+
 /* Begins a member that is an object ('{') or a list ('['). */
 static inline void json_open(buffer *out, const char *key, char bracket) {
     json_key(out, key);

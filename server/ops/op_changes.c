@@ -22,7 +22,7 @@ static cld_collider begin_member(buffer *out, const viewer *self, const char *na
 
 static void write_colliders(buffer *out, viewer *self, size_t page_end) {
     const char *name = viewer_peek(self, &self->put);
-    reply_put_label(out, "continued", self->slice > 0 ? name : NULL);
+    json_put_label(out, "continued", self->slice > 0 ? name : NULL);
     json_open(out, "colliders", '{');
     while (name != NULL && out->length < page_end && out->state == BUFFER_OK) {
         cld_collider collider = begin_member(out, self, name);
@@ -68,12 +68,12 @@ static bool write_page(request *call, viewer *self, bool full) {
     size_t page_end = out->length + PAGE_SIZE;
     json_put_number(out, "version", (double)self->version);
     reply_put_tick(out, "tick", !isnan(self->tick), self->tick);
-    reply_put_flag(out, "full", full);
-    reply_put_flag(out, "y_down", self->y_down);
+    json_put_flag(out, "full", full);
+    json_put_flag(out, "y_down", self->y_down);
     write_colliders(out, self, page_end);
     write_poses(out, self, page_end);
     write_deleted(out, self, page_end);
-    reply_put_flag(out, "more", viewer_is_behind(self));
+    json_put_flag(out, "more", viewer_is_behind(self));
     return buffer_check(&self->put.names, &call->err) && buffer_check(out, &call->err);
 }
 

@@ -48,8 +48,8 @@ bool op_point_in(request *call) {
 }
 
 static void write_parts(buffer *out, const char *part_a, const char *part_b) {
-    reply_put_label(out, "part_a", part_a);
-    reply_put_label(out, "part_b", part_b);
+    json_put_label(out, "part_a", part_a);
+    json_put_label(out, "part_b", part_b);
 }
 
 static bool write_gap(request *call, const cld_body *a, const cld_body *b) {
@@ -110,7 +110,7 @@ static void write_outline(buffer *out, const cld_outline *outline) {
     json_put_number(out, "y", outline->circle.center.y);
     json_put_number(out, "radius", outline->circle.radius);
     buffer_add_byte(out, '}');
-    reply_put_flag(out, "approximate", outline->approximate);
+    json_put_flag(out, "approximate", outline->approximate);
 }
 
 /* `bodies` has room for one, and for each of `names`. */

@@ -24,7 +24,7 @@ static bool write_list(request *call, cld_status status, cld_hits *hits, const c
         write(call->out, hit, details | reply_resolve_data(call, &call->view, hit));
     }
     buffer_add_byte(call->out, ']');
-    reply_put_flag(call->out, "truncated", hits->truncated);
+    json_put_flag(call->out, "truncated", hits->truncated);
     cld_hits_free(hits);
     return succeeded(status, &call->err);
 }

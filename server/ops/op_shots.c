@@ -60,7 +60,7 @@ static void write_verdict(buffer *out, const cld_verdict *verdict) {
         pose_write(out, verdict->pose);
         buffer_add_byte(out, '}');
     }
-    reply_put_flag(out, "gone", verdict->gone);
+    json_put_flag(out, "gone", verdict->gone);
 }
 
 bool op_validate_hit(request *call) {

@@ -117,8 +117,8 @@ static void write_result(request *call, const cld_move *move, const cld_slide_re
     if (move->claim) {
         json_put_number(out, "short", result->shortfall);
     }
-    reply_put_flag(out, "stuck", result->stuck);
-    reply_put_label(out, "ground", result->ground.name);
+    json_put_flag(out, "stuck", result->stuck);
+    json_put_label(out, "ground", result->ground.name);
     json_open(out, "contacts", '[');
     for (size_t i = 0; i < result->contact_count; i++) {
         write_contact(call, &result->contacts[i]);

@@ -65,7 +65,7 @@ static void write_round(buffer *out, const hosted_world *world, uint64_t round) 
     char name[CLD_MAX_NAME + 1];
     if (world->replayed != NULL) {
         replay_round_name(world->replayed->owner, round, name);
-        reply_put_label(out, "world", strcmp(name, world->name) != 0 ? name : NULL);
+        json_put_label(out, "world", strcmp(name, world->name) != 0 ? name : NULL);
     }
 }
 

@@ -131,12 +131,12 @@ static void write_world(request *call, hosted_world *world, bool is_first) {
     json_put_number(out, "colliders", (double)cld_world_count(content));
     bool ticked = match_ticks(world_readable(world), &oldest, &newest);
     reply_put_tick(out, "tick", ticked, (double)newest);
-    reply_put_flag(out, "read_only", world->read_only);
-    reply_put_flag(out, "durable", world->durable);
+    json_put_flag(out, "read_only", world->read_only);
+    json_put_flag(out, "durable", world->durable);
     if (world->recording != NULL) {
         json_put_bool(out, "recording", !recording_has_stopped(world->recording));
     }
-    reply_put_flag(out, "replay", world->replayed != NULL);
+    json_put_flag(out, "replay", world->replayed != NULL);
     if (detail && ticked) {
         json_put_number(out, "oldest", (double)oldest);
     }
@@ -155,7 +155,7 @@ bool op_worlds(request *call) {
     bool scanned = request_scan_worlds(call, limit, write_world, &scan);
     if (!request_is_paused(call)) {
         buffer_add_byte(call->out, ']');
-        reply_put_flag(call->out, "truncated", scan.truncated);
+        json_put_flag(call->out, "truncated", scan.truncated);
     }
     return scanned;
 }

@@ -3,8 +3,8 @@
 #ifndef SERVER_RPC_OP_INDEX_H
 #define SERVER_RPC_OP_INDEX_H
 
-#include "server/rpc/operation.h"
 #include "server/rpc/stats.h"
+#include "server/schema/operation.h"
 
 enum { INITIALS = 32 };
 

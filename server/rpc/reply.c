@@ -45,12 +45,12 @@ unsigned reply_resolve_data(const request *call, const cld_view *view, cld_hit *
 void reply_open_hit(buffer *out, const cld_hit *hit, unsigned details) {
     buffer_add_text(out, "{\"name\":");
     json_write_string(out, hit->name);
-    reply_put_label(out, "part", hit->part);
+    json_put_label(out, "part", hit->part);
     if ((details & HIT_IMPACT) != 0) {
         json_put_number(out, "t", hit->t);
         json_put_point(out, "point", hit->point);
         json_put_point(out, "normal", hit->normal);
-        reply_put_flag(out, "inside", hit->inside);
+        json_put_flag(out, "inside", hit->inside);
     }
     if ((details & HIT_NORMAL) != 0) {
         json_put_point(out, "normal", hit->normal);
@@ -65,7 +65,7 @@ void reply_open_hit(buffer *out, const cld_hit *hit, unsigned details) {
     if ((details & HIT_DATA) != 0) {
         data_write(out, hit->data);
     }
-    reply_put_flag(out, "gone", hit->gone);
+    json_put_flag(out, "gone", hit->gone);
 }
 
 void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details) {

@@ -45,20 +45,6 @@ void reply_write_hit(buffer *out, const cld_hit *hit, unsigned details);
 /* The same without the closing brace, so that more members can follow. */
 void reply_open_hit(buffer *out, const cld_hit *hit, unsigned details);
 
-/* A member that is left out for NULL. */
-static inline void reply_put_label(buffer *out, const char *key, const char *label) {
-    if (label != NULL) {
-        json_put_string(out, key, label);
-    }
-}
-
-/* A member that is left out for false. */
-static inline void reply_put_flag(buffer *out, const char *key, bool flag) {
-    if (flag) {
-        json_put_bool(out, key, true);
-    }
-}
-
 /* Adds "unknown_tags": those of `tags` that no collider has. It is advice, so it is cut short if
  * the work budget runs out. But a provisional run then fails, so call it before any effect. */
 bool reply_put_unknown_tags(request *call, cld_names tags);

@@ -6,7 +6,7 @@
 #include <uv.h>
 
 #include "server/base/settings.h"
-#include "server/rpc/operation.h"
+#include "server/schema/operation.h"
 
 typedef struct service service;
 

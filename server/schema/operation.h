@@ -9,11 +9,11 @@
  *   list<T>, pair<T>, map<T>   any number of T; two of them; an object of T, keyed by name
  *   the name of a named_type
  */
-#ifndef SERVER_RPC_OPERATION_H
-#define SERVER_RPC_OPERATION_H
+#ifndef SERVER_SCHEMA_OPERATION_H
+#define SERVER_SCHEMA_OPERATION_H
 
 #include "server/base/buffer.h"
-#include "server/rpc/fields.h"
+#include "server/schema/fields.h"
 
 struct request;
 

@@ -1,6 +1,6 @@
 /* Request fields, listed in fields.def. A field is parsed the same way in every operation. */
-#ifndef SERVER_RPC_FIELDS_H
-#define SERVER_RPC_FIELDS_H
+#ifndef SERVER_SCHEMA_FIELDS_H
+#define SERVER_SCHEMA_FIELDS_H
 
 #include "server/json/read.h"
 
@@ -8,7 +8,7 @@ enum { DEFAULT_LIMIT = 1000, MAX_LIMIT = 100000 };
 
 typedef enum field {
 #define FIELD(constant, ...) constant,
-#include "server/rpc/fields.def"
+#include "server/schema/fields.def"
 #undef FIELD
     FIELD_COUNT
 } field;

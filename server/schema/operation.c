@@ -1,9 +1,9 @@
 /* The operation table as JSON. */
-#include "server/rpc/operation.h"
+#include "server/schema/operation.h"
 
 #include <assert.h>
 
-#include "server/rpc/reply.h"
+#include "server/json/write.h"
 
 const named_type *op_table_type(const op_table *table, const char *name, size_t length) {
     for (const named_type *type = table->types; type->name != NULL; type++) {
@@ -92,9 +92,9 @@ static void write_member(buffer *out, const type_member *member) {
     json_put_string(out, "schema", member->type);
     json_put_bool(out, "required", (member->flags & REQUIRED) != 0);
     json_put_string(out, "about", member->about);
-    reply_put_flag(out, "answer", (member->flags & ANSWER) == ANSWER);
-    reply_put_flag(out, "nullable", (member->flags & NULLABLE) != 0);
-    reply_put_flag(out, "one_or_list", (member->flags & ONE_OR_LIST) != 0);
+    json_put_flag(out, "answer", (member->flags & ANSWER) == ANSWER);
+    json_put_flag(out, "nullable", (member->flags & NULLABLE) != 0);
+    json_put_flag(out, "one_or_list", (member->flags & ONE_OR_LIST) != 0);
     buffer_add_byte(out, '}');
 }
 
@@ -103,8 +103,8 @@ static void write_type(buffer *out, const named_type *type) {
     buffer_add_byte(out, '{');
     json_put_string(out, "name", type->name);
     json_put_string(out, "about", type->about);
-    reply_put_label(out, "base", type->base);
-    reply_put_label(out, "shorthand", type->shorthand);
+    json_put_label(out, "base", type->base);
+    json_put_label(out, "shorthand", type->shorthand);
     if (type->values != NULL) {
         json_open(out, "values", '[');
         for (const char *const *value = type->values; *value != NULL; value++) {

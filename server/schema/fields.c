@@ -1,4 +1,4 @@
-#include "server/rpc/fields.h"
+#include "server/schema/fields.h"
 
 #include <math.h>
 
@@ -6,7 +6,7 @@
 
 const field_spec FIELD_SPECS[FIELD_COUNT] = {
 #define FIELD(constant, ...) [constant] = {.key = __VA_ARGS__},
-#include "server/rpc/fields.def"
+#include "server/schema/fields.def"
 #undef FIELD
 };
 
