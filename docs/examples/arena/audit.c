@@ -44,11 +44,13 @@ static void audit_move(audit *totals, const screen *view, int who) {
         return;
     }
     vec from = before.position, to = after.position;
-    /* A door may close on a runner, who is then pushed out to either side. */
+    /* A door may close on a runner, who is then pushed out to either side, or stays if wedged. */
     impact first = screen_trace_walls(view, now, (ray){from, vec_angle(from, to), 0});
     bool crosses = first.what != DOOR && first.distance < vec_distance(from, to);
     bool overlaps = screen_clearance(view, now, to) < PLAYER_RADIUS - TOLERANCE;
-    count(totals, view, LEGAL_MOVE, who, !crosses && !overlaps);
+    bool wedged = view->arena->players[who].stuck && vec_distance(from, to) == 0 &&
+                  !is_alone(view, who, bounding_radius(who) + PLAYER_RADIUS);
+    count(totals, view, LEGAL_MOVE, who, wedged || (!crosses && !overlaps));
 
     double room = bounding_radius(who) + SPEED;
     if (is_alone(view, who, room) && screen_clearance(view, now, from) > room) {

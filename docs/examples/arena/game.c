@@ -120,7 +120,7 @@ void game_step(game *arena) {
         poses_now(arena)[who].angle += 0.02;
     }
     for (int who = FIRST_RUNNER; who < PLAYERS; who++) {
-        if (arena->players[who].health <= 0) {
+        if (arena->players[who].health <= 0 || arena->players[who].stuck) {
             respawn(arena, who);
         } else {
             steer(arena, who);

@@ -82,6 +82,7 @@ typedef struct player {
     double heading; /* where it runs; the pose's angle is where it aims */
     int health;
     bool blocked;       /* its last move met something */
+    bool stuck;         /* it had no way out of something, and is crushed */
     bool sees[PLAYERS]; /* the enemies that its client is sent */
     int enemy;          /* the nearest runner that it can see, or NOBODY */
     rocket rocket;

@@ -210,6 +210,7 @@ static void take_positions(server *host, const collide_value *reply, int subject
         int who = player_named(collide_key(move));
         poses_now(host->arena)[who].position = point_of(collide_get(move, "to"));
         host->arena->players[who].blocked = collide_count(collide_get(move, "contacts")) > 0;
+        host->arena->players[who].stuck = collide_true(collide_get(move, "stuck"));
     }
 }
 
