@@ -183,6 +183,27 @@ START_TEST(the_shooter_is_never_hit_and_is_taken_as_it_is_now) {
 }
 END_TEST
 
+/* At `at`, the other stands where the shooter is now, or ahead of that. */
+START_TEST(what_has_passed_the_eye_blocks_only_where_it_is_now) {
+    put(world, "other", box(1, 1), 3 * _i, 0);
+    tick(world, (cld_tick){1, POSES(AT("me", -3, 0))});
+    tick(world, (cld_tick){2, POSES(AT("me", 0, 0), AT("other", -3, 0))});
+    shot.rewind = true;
+    shot.at = 1;
+    shot.reach = 1;
+    for (int now_ahead = 0; now_ahead <= 1; now_ahead++) {
+        MUST(cld_world_move(world, "other", (cld_pose){now_ahead ? 6 : -3, 0, 0}));
+        ck_assert_int_eq(judge(), now_ahead ? CLD_BLOCKED : CLD_HIT);
+        ck_assert_double_eq_tol(verdict.hit.point.x, now_ahead ? 5.5 : 10, 1e-12);
+        cld_shots shots;
+        MUST(cld_shoot(world, &shot, &(cld_shoot_options){0}, NULL, &shots));
+        ck_assert_uint_eq(shots.count, 1);
+        ck_assert_str_eq(shots.items[0].hit.name, verdict.hit.name);
+        cld_shots_free(&shots);
+    }
+}
+END_TEST
+
 START_TEST(a_target_that_died_or_jumped_since_is_gone) {
     tick(world, (cld_tick){.number = 1});
     shot.rewind = true;
@@ -345,6 +366,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, the_line_to_the_origin_starts_at_the_eye);
     tcase_add_loop_test(tests, an_l_that_wraps_round_a_corner_shoots_from_both_arms, 0, 2);
     tcase_add_test(tests, the_shooter_is_never_hit_and_is_taken_as_it_is_now);
+    tcase_add_loop_test(tests, what_has_passed_the_eye_blocks_only_where_it_is_now, 0, 2);
     tcase_add_loop_test(tests, a_target_that_died_or_jumped_since_is_gone, 0, 2);
     tcase_add_test(tests, no_claim_may_be_nan_or_negative);
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
