@@ -47,21 +47,36 @@ static bool is_better(const cld__deflection *a, const cld__deflection *b, cld_ve
     return lead > 0 || (lead == 0 && vec_before(a->by, b->by));
 }
 
+static void try_surfaces(const cld__mover *mover, const cld__obstacle *obstacle, cld_vec by,
+                         bool gravity, cld__deflection *best) {
+    for (size_t i = 0; i < obstacle->normal_count; i++) {
+        cld__deflection proposed = propose(mover, by, (cld__surface){obstacle, i}, gravity);
+        if (is_better(&proposed, best, by) && cld__space_exposes(&mover->space, obstacle, i) &&
+            cld__space_allows(&mover->space, proposed.by)) {
+            *best = proposed;
+        }
+    }
+}
+
 cld__deflection cld__deflect(const cld__mover *mover, cld_vec by, bool gravity) {
     const cld__space *space = &mover->space;
     cld__deflection best = {0};
+    bool round = false;
     for (const cld__obstacle *obstacle = space->obstacles; obstacle != NULL;
          obstacle = obstacle->next) {
-        if (!obstacle_touches(obstacle) || cld__obstacle_allows(obstacle, space->point, by)) {
-            continue;
+        if (obstacle_touches(obstacle) && !cld__obstacle_allows(obstacle, space->point, by)) {
+            best.blocked = true;
+            round = round || obstacle_is_round(obstacle);
+            try_surfaces(mover, obstacle, by, gravity, &best);
         }
-        best.blocked = true;
-        for (size_t i = 0; i < obstacle->normal_count; i++) {
-            cld__deflection proposed = propose(mover, by, (cld__surface){obstacle, i}, gravity);
-            if (is_better(&proposed, &best, by) && cld__space_exposes(space, obstacle, i) &&
-                cld__space_allows(space, proposed.by)) {
-                best = proposed;
-            }
+    }
+    /* Where a gap just fits a round mover, the free space narrows to a cusp. The near corner's
+     * tangent leads into the far wall, and the way on is along that wall. */
+    bool cusp = round && best.surface.obstacle == NULL;
+    for (const cld__obstacle *obstacle = space->obstacles; cusp && obstacle != NULL;
+         obstacle = obstacle->next) {
+        if (obstacle_touches(obstacle) && cld__obstacle_allows(obstacle, space->point, by)) {
+            try_surfaces(mover, obstacle, by, gravity, &best);
         }
     }
     best.by = best.blocked ? best.by : by;

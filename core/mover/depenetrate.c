@@ -5,6 +5,9 @@
 
 enum { RADIUS_GROWTH = 3, TESTS_PER_STEP = 4 };
 
+/* As a fraction of the mover's size: the longest push that an overlap from rounding justifies. */
+#define SHORT_PUSH (1.0 / 16)
+
 typedef struct push_search {
     cld__space *space;
     cld_vec from, up;
@@ -272,6 +275,28 @@ static cld_status find_overlap(cld__space *space, cld_vec point, double *depth, 
     return *free && has_interiors ? test_free(space, point, free) : CLD_OK;
 }
 
+/* Widens the search, from `radius`, until it has found a point or reached `limit`. */
+static cld_status search_up_to(push_search *search, double depth, double radius, double limit) {
+    while (!search->found && search->radius < limit) {
+        search->radius = min_d(radius, limit);
+        CLD_TRY(search_radius(search, depth));
+        radius = max_d(RADIUS_GROWTH * radius, SHORT_PUSH * search->space->size);
+    }
+    return CLD_OK;
+}
+
+/* `*wedged` says whether the mover is free once overlaps of about `depth` count as touching. */
+static cld_status squeeze(cld__space *space, cld_vec point, double depth, bool *wedged) {
+    space->squeeze = 1.125 * depth;
+    cld__space_forget(space);
+    CLD_TRY(find_overlap(space, point, &depth, wedged));
+    if (!*wedged) {
+        space->squeeze = 0;
+        cld__space_forget(space);
+    }
+    return CLD_OK;
+}
+
 cld_status cld__depenetrate(cld__space *space, const cld__push_rules *rules, cld_vec *point,
                             bool *stuck) {
     double depth = 0;
@@ -283,11 +308,16 @@ cld_status cld__depenetrate(cld__space *space, const cld__push_rules *rules, cld
     }
     push_search search = {space, *point, rules->up};
     double radius = depth > 0 ? 2 * depth : max_d(space->size, DECIMAL_ROUNDING);
-    while (!search.found && search.radius < rules->max_distance) {
-        search.radius = min_d(radius, rules->max_distance);
-        CLD_TRY(search_radius(&search, depth));
-        radius *= RADIUS_GROWTH;
+    if (rules->may_squeeze && depth > 0 && depth <= 4 * space->slop) {
+        double limit = min_d(max_d(SHORT_PUSH * space->size, radius), rules->max_distance);
+        CLD_TRY(search_up_to(&search, depth, radius, limit));
+        CLD_TRY(search.found ? CLD_OK : squeeze(space, *point, depth, &free));
+        radius = RADIUS_GROWTH * limit;
     }
+    if (free) {
+        return CLD_OK;
+    }
+    CLD_TRY(search_up_to(&search, depth, radius, rules->max_distance));
     *stuck = !search.found;
     if (search.found) {
         CLD_TRY(straighten(&search, rules));

@@ -10,6 +10,9 @@ typedef struct cld__push_rules {
      * nothing down a slope. A zero `up` turns that off. */
     cld_vec up;
     double ground_cosine;
+    /* Rounding can wedge a mover between blockers, as in a crowd. With this it stays there, and
+     * the space's `squeeze` is set, unless a free position is close by. */
+    bool may_squeeze;
 } cld__push_rules;
 
 /* Moves `*point` to the nearest free position within reach, never across a blocker that the mover

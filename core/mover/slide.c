@@ -50,7 +50,7 @@ static cld_status push_out(const slide_setup *setup, cld__mover *mover) {
     double own = space->diameter > 0 ? space->diameter : DECIMAL_ROUNDING + FLT_EPSILON * magnitude;
     double asked = setup->options->max_push > 0 ? setup->options->max_push : own;
     double rounding = 2 * space->slop + 4 * tolerance_for(magnitude, 0, space->size).skin;
-    cld__push_rules rules = {max_d(asked, rounding), mover->up, mover->ground_cosine};
+    cld__push_rules rules = {max_d(asked, rounding), mover->up, mover->ground_cosine, true};
     bool *stuck = &mover->result->stuck;
     CLD_TRY(cld__depenetrate(space, &rules, &mover->position, stuck));
     if (*stuck && !space->drop) {

@@ -10,6 +10,9 @@ enum {
     MOST_STAGES = 64,     /* a longer one begins with at least this fraction of its path */
 };
 
+/* As a fraction of an obstacle's width, so that no thin one gives way. */
+#define MOST_SQUEEZE (1.0 / 32)
+
 typedef struct cld__space_block {
     struct cld__space_block *next;
     size_t size;
@@ -142,6 +145,7 @@ static void measure_mover(cld__space *space, cld_vec position) {
 cld_status cld__space_open(cld__space *space, const cld_body *mover, cld_work *work) {
     space->carrier = NULL;
     space->drop = false;
+    space->squeeze = 0;
     space->last_tick = NULL;
     space->work = work;
     space->free = space->first_block;
@@ -298,6 +302,9 @@ static cld_status add_blocker_piece(cld__shape_query *query, const cld__convex_p
         if (one_way) {
             CLD_TRY(cld__spend(space->work, space->piece_count));
             make_one_way(job, added, mover, side);
+        } else if (space->squeeze > 0) {
+            double width = mover->width + hull_width(blocker.hull, blocker.count);
+            added->tolerance = max_d(added->tolerance, min_d(space->squeeze, MOST_SQUEEZE * width));
         }
     }
     return CLD_OK;

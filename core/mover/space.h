@@ -40,6 +40,7 @@ typedef struct cld__space {
     const cld__filter *filter;
     const char *self, *carrier; /* names that don't block, or NULL */
     bool drop;                  /* one-way things don't block */
+    double squeeze;             /* an overlap of up to this counts as touching */
     /* Unless NULL, a one-way thing catches a mover that it has risen into since then. */
     const cld__time_slice *last_tick;
 
