@@ -3,17 +3,10 @@
 #include "core/narrowphase/tolerance.h"
 
 cld__arc cld__aabb_arc(cld_bounds aabb) {
-    cld_vec min = aabb.min, max = aabb.max;
-    bool right = min.x > 0, left = max.x<0, above = min.y> 0, below = max.y < 0;
-    if (!right && !left && !above && !below) {
-        return (cld__arc){0, FULL_TURN};
-    }
-    /* The two silhouette corners. */
-    cld_vec first = {above || (left && !below) ? max.x : min.x,
-                     left || (below && !right) ? max.y : min.y};
-    cld_vec last = {below || (left && !above) ? max.x : min.x,
-                    right || (below && !left) ? max.y : min.y};
-    return (cld__arc){pseudo_angle(first), pseudo_angle(last)};
+    cld_vec corners[2];
+    return aabb_silhouette(aabb, corners)
+               ? (cld__arc){pseudo_angle(corners[0]), pseudo_angle(corners[1])}
+               : (cld__arc){0, FULL_TURN};
 }
 
 typedef struct feature_list {

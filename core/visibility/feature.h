@@ -32,6 +32,21 @@ static inline size_t arc_unwrap(cld__arc arc, cld__arc parts[2]) {
     return wraps ? 2 : 1;
 }
 
+/* The outermost corners, counter-clockwise, of an AABB given relative to the eye. False, with the
+ * corners unchanged, if it holds the eye. */
+static inline bool aabb_silhouette(cld_bounds aabb, cld_vec corners[2]) {
+    cld_vec min = aabb.min, max = aabb.max;
+    bool right = 0 < min.x, left = max.x < 0, above = 0 < min.y, below = max.y < 0;
+    if (!right && !left && !above && !below) {
+        return false;
+    }
+    corners[0] = (cld_vec){above || (left && !below) ? max.x : min.x,
+                           left || (below && !right) ? max.y : min.y};
+    corners[1] = (cld_vec){below || (left && !above) ? max.x : min.x,
+                           right || (below && !left) ? max.y : min.y};
+    return true;
+}
+
 /* The directions in which an AABB lies, given relative to the eye. */
 cld__arc cld__aabb_arc(cld_bounds aabb);
 
@@ -44,6 +59,8 @@ typedef enum cld__feature_kind {
 typedef struct cld__feature {
     cld__feature_kind kind;
     uint32_t owner; /* the id of its collider */
+    /* Of a blocker: its name if it is a target too, and has an area here. Otherwise NULL. */
+    const char *target;
     cld_vec v;
     double size;
     double skin;

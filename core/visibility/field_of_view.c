@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CULL_STEPS = 2, BEGIN_STEPS = 10 };
+enum { CULL_STEPS = 2, BEGIN_STEPS = 10, SLIVER_SKINS = 1024 };
 
 /* Closing cracks shades a skin's width of a target that stands on a floor. */
 static const double FULLY_EXPOSED = 1 - 1e-7;
@@ -81,9 +81,10 @@ static bool is_culled(const cld__fov *fov, cld_bounds aabb) {
 typedef struct piece_query {
     cld__shape_query base;
     cld__fov *fov;
-    uint32_t id;
-    double size;  /* of a target */
-    bool measure; /* go on after a target is first seen */
+    cld__owner owner;
+    double size;    /* of a target */
+    bool may_doubt; /* the target blocks, and has shown at most a sliver */
+    bool measure;   /* go on after a target is first seen */
 } piece_query;
 
 static bool skip_node(cld__shape_query *base, cld_bounds aabb) {
@@ -101,12 +102,31 @@ static cld_status query_pieces(piece_query *query, const cld_body *body) {
     return cld__query_shape(&query->base, &fitted.posed);
 }
 
+static bool is_thin(const cld__convex_piece *piece) {
+    return piece->count <= 2 && piece->radius == 0 && !posed_has_interior(piece->posed);
+}
+
+static cld_status add_piece(cld__fov *fov, const cld__convex_piece *piece, cld__owner owner) {
+    cld__feature features[MAX_PIECE_POINTS];
+    for (size_t i = cld__piece_features(piece, fov->eye, true, features); i-- > 0;) {
+        features[i].owner = owner.id;
+        features[i].target = is_thin(piece) ? NULL : owner.target;
+        CLD_TRY(cld__polygon_add_blocker(&fov->polygon, &features[i]));
+    }
+    return CLD_OK;
+}
+
 static cld_status add_blocker_piece(cld__shape_query *base, const cld__convex_piece *piece) {
     piece_query *query = (piece_query *)base;
-    cld__feature features[MAX_PIECE_POINTS];
-    for (size_t i = cld__piece_features(piece, query->fov->eye, true, features); i-- > 0;) {
-        features[i].owner = query->id;
-        CLD_TRY(cld__polygon_add_blocker(&query->fov->polygon, &features[i]));
+    return add_piece(query->fov, piece, query->owner);
+}
+
+static cld_status add_needed_pieces(cld__fov *fov, const cld__occluders *cache) {
+    for (size_t i = 0; i < cache->selected_count; i++) {
+        const cld__occluder *item = cache->selected[i];
+        if (item->needed && !is_culled(fov, item->piece.bounds)) {
+            CLD_TRY(add_piece(fov, &item->piece, item->owner));
+        }
     }
     return CLD_OK;
 }
@@ -129,7 +149,8 @@ static cld_status add_blocker(void *user, const cld__candidate *candidate) {
         fov->enclosing_id = candidate->id;
         return cld__polygon_reset(&fov->polygon, (cld__arc){0}, 0);
     }
-    piece_query query = {.base.on_piece = add_blocker_piece, .fov = fov, .id = candidate->id};
+    piece_query query = {.base.on_piece = add_blocker_piece, .fov = fov};
+    CLD_TRY(cld__owner_of(candidate, fov->targets, &query.owner));
     return is_culled(fov, aabb) ? CLD_OK : query_pieces(&query, &body);
 }
 
@@ -140,11 +161,15 @@ static bool skip_broad_phase_node(void *user, cld__aabbf box) {
                                        {origin.x + box.max_x, origin.y + box.max_y}});
 }
 
-cld_status cld__fov_build(cld__fov *fov, cld__arc directions, double range) {
+cld_status cld__fov_build(cld__fov *fov, const cld__occluders *cache, cld__arc directions,
+                          double range) {
     const cld__blockers *blockers = &fov->blockers;
     CLD_TRY(cld__spend(blockers->work, BEGIN_STEPS));
     range = min_d(range, sqrt(fov->farthest));
     CLD_TRY(cld__polygon_reset(&fov->polygon, directions, range));
+    if (cache != NULL) {
+        return add_needed_pieces(fov, cache);
+    }
     cld__bvh_query_input query =
         cld__nearest_query(fov->eye, NULL, cld__slice_origin(blockers->slice));
     query.skip = skip_broad_phase_node;
@@ -159,23 +184,35 @@ void cld__fov_free(cld__fov *fov) {
     cld__polygon_free(&fov->polygon);
 }
 
+static bool is_sliver(const cld__fov *fov, const cld__convex_piece *piece, double skin) {
+    double width = 0;
+    for (size_t i = 0; i < fov->open.count; i++) {
+        width += fov->open.items[i].to - fov->open.items[i].from;
+    }
+    return width * vec_norm1(vec_sub(piece->points[0], fov->eye)) < SLIVER_SKINS * skin;
+}
+
 static cld_status clip_target_piece(cld__shape_query *base, const cld__convex_piece *piece) {
     piece_query *query = (piece_query *)base;
     cld__fov *fov = query->fov;
     /* A body that is flush with a wall may be leaning on its far side, and is hidden. A point or a
      * line that lies on a surface is seen. */
-    bool thin = piece->count <= 2 && piece->radius == 0 && !posed_has_interior(piece->posed);
+    bool thin = is_thin(piece);
     double skin = tolerance_for(piece_magnitude(piece), 0, query->size).skin;
     cld__feature features[MAX_PIECE_POINTS];
     for (size_t i = cld__piece_features(piece, fov->eye, false, features); i-- > 0;) {
-        features[i].owner = query->id;
+        features[i].owner = query->owner.id;
         CLD_TRY(cld__polygon_clip(&fov->polygon, &features[i], thin ? -skin : skin, &fov->open));
         cld__arc parts[2];
         for (size_t j = query->measure ? arc_unwrap(features[i].arc, parts) : 0; j-- > 0;) {
             CLD_TRY(cld__arcs_add(&fov->whole, parts[j], base->work));
         }
     }
-    base->done = fov->open.count > 0 && !query->measure;
+    if (query->may_doubt && fov->open.count > 0) {
+        CLD_TRY(cld__spend(base->work, fov->open.count / 8));
+        query->may_doubt = fov->doubtful = is_sliver(fov, piece, skin);
+    }
+    base->done = fov->open.count > 0 && !fov->doubtful && !query->measure;
     return CLD_OK;
 }
 
@@ -188,7 +225,7 @@ static cld_status measure_exposure(cld__fov *fov, double *exposure) {
 
 cld_status cld__fov_sees(cld__fov *fov, const cld__target *target, bool *seen, double *exposure) {
     cld_work *work = fov->blockers.work;
-    *seen = false;
+    *seen = fov->doubtful = false;
     fov->open.count = fov->whole.count = 0;
     CLD_TRY(cld__spend(work, CULL_STEPS));
     if (fov->enclosing_count > (fov->enclosing_id == target->id ? 1 : 0) ||
@@ -202,7 +239,8 @@ cld_status cld__fov_sees(cld__fov *fov, const cld__target *target, bool *seen, d
     if (!*seen) {
         piece_query query = {.base.on_piece = clip_target_piece,
                              .fov = fov,
-                             .id = target->id,
+                             .owner.id = target->id,
+                             .may_doubt = target->blocks && fov->targets != NULL,
                              .measure = exposure != NULL};
         CLD_TRY(query_pieces(&query, &target->body));
         *seen = fov->open.count > 0;

@@ -153,6 +153,18 @@ static cld_status add_nearer_parts(const cld__feature *feature, const cld__featu
     return cld__spend(work, COMPARE_STEPS);
 }
 
+/* Where two blockers are flush, the one that is kept decides which target is seen. That must not
+ * depend on their order, so a wall wins, and then the first target by name. Returns the clearance
+ * that `added` needs. */
+static double tie_clearance(const cld__feature *added, const cld__feature *kept) {
+    if (added->target == kept->target || added->owner == kept->owner) {
+        return 0;
+    }
+    bool wins =
+        added->target == NULL || (kept->target != NULL && strcmp(added->target, kept->target) < 0);
+    return wins ? -added->skin : added->skin;
+}
+
 static cld_status clip_to_span(const cld__visibility_polygon *polygon, const cld__span *span,
                                const cld__feature *feature, double clearance, cld__arc arc,
                                cld__arcs *nearer) {
@@ -162,6 +174,7 @@ static cld_status clip_to_span(const cld__visibility_polygon *polygon, const cld
     if (clearance != 0 && boundary->kind != FEATURE_RANGE && boundary->owner == feature->owner) {
         return cld__arcs_add(nearer, arc, polygon->work);
     }
+    clearance = clearance == 0 ? tie_clearance(feature, boundary) : clearance;
     if (clearance >= 0 && span->far_squared < feature->near_squared) {
         return cld__spend(polygon->work, 1);
     }

@@ -13,6 +13,11 @@ enum {
     PEEK_POINTS = 8,
     PEEK_CLEARANCE = 8, /* in skins: a peek point exactly on a thin wall would see both sides */
     SORT_STEPS = 8,
+    /* The blockers are cached once viewers see this many targets each, on average. */
+    CROWDED_SIGHTINGS = 4,
+    /* The rays of one sighting cost as much as scanning, or gathering, this many cached pieces. */
+    SCANS_A_SIGHTING = 64,
+    GATHERS_A_SIGHTING = 4,
 };
 
 typedef struct viewer {
@@ -32,6 +37,9 @@ typedef struct visibility_job {
     cld_sighting *sightings; /* one viewer's, for each target: its name is NULL until it is seen */
     cld__occludee *candidates;
     cld__fov fov;
+    cld_bounds region; /* holds every line of sight to a target */
+    cld__occluders cache;
+    size_t sighting_count; /* of all viewers so far */
 } visibility_job;
 
 cld_visibility cld_visibility_make(const cld_viewer *viewers, size_t viewer_count,
@@ -92,6 +100,12 @@ static cld_status add_target(void *user, const cld__candidate *candidate) {
     *target = (cld__target){cld__candidate_name(candidate), candidate->id,
                             cld__slice_body(&job->slice, candidate)};
     target->bounds = bounds_grow(cld_body_bounds(&target->body), job->query->margin);
+    job->region = bounds_join(job->region, target->bounds);
+    if (job->query->blockers.count > 0) {
+        CLD_TRY(
+            cld__filter_test(&job->blocker_filter, cld__candidate_def(candidate), &target->blocks));
+    }
+    job->fov.targets = target->blocks ? &job->target_filter : job->fov.targets;
     CLD_TRY(cld__eye(&target->body, NULL, job->work, &target->eye));
     if (vec_in_range(target->eye)) {
         CLD_TRY(cld_point_in(&target->body, target->eye, 0, job->work, &target->holds_eye));
@@ -114,6 +128,7 @@ static cld_status find_viewers_and_targets(visibility_job *job) {
         CLD_TRY(locate_viewer(job, &job->query->viewers[i], &job->viewers[i]));
         eyes = bounds_join(eyes, bounds_at(job->viewers[i].eye));
     }
+    job->region = bounds_cover(eyes, job->query->peek);
     cld__bvh_query_input region =
         cld__aabb_query(bounds_cover(eyes, reach_of(job->query)), cld__slice_origin(&job->slice));
     CLD_TRY(cld__slice_query(&job->slice, CLD__SOLIDS, &region, job->work, add_target, job));
@@ -123,15 +138,25 @@ static cld_status find_viewers_and_targets(visibility_job *job) {
     return CLD_OK;
 }
 
-static bool is_in_sector(const visibility_job *job, const viewer *who, cld_vec offset) {
-    double square = vec_dot(offset, offset), within = job->query->within;
-    if (square == 0 || square >= within * within) {
-        return false;
-    }
-    cld__arc arc = who->directions;
-    double angle = pseudo_angle(offset);
+static bool is_in_arc(cld__arc arc, cld_vec direction) {
+    double angle = pseudo_angle(direction);
     return arc.from <= arc.to ? angle >= arc.from && angle <= arc.to
                               : angle >= arc.from || angle <= arc.to;
+}
+
+/* Gives the candidate the points of its target that are in the viewer's range and cone. */
+static void aim(const visibility_job *job, const viewer *who, cld_vec eye,
+                cld__occludee *candidate) {
+    const cld__target *target = &job->targets[candidate->index];
+    cld_vec offset = vec_sub(target->eye, eye);
+    double square = vec_dot(offset, offset), radius = target->inner_radius;
+    double range = job->query->within * job->query->within;
+    bool all_round = who->directions.to - who->directions.from == FULL_TURN;
+    if (target->holds_eye && square > 0 && square < range &&
+        (all_round || is_in_arc(who->directions, offset))) {
+        candidate->point = &target->eye;
+        candidate->radius = all_round && square + 2 * radius * radius < range ? radius : 0;
+    }
 }
 
 /* Lists the targets in range of a point that the viewer has yet to see. */
@@ -144,22 +169,38 @@ static size_t list_candidates(visibility_job *job, const viewer *who, cld_vec ey
                        max_d(max_d(target->bounds.min.y - eye.y, eye.y - target->bounds.max.y), 0)};
         if (vec_dot(gap, gap) <= reach * reach && job->sightings[i].name == NULL &&
             target->id != who->id) {
-            bool aims =
-                !measure && target->holds_eye && is_in_sector(job, who, vec_sub(target->eye, eye));
-            job->candidates[count++] = (cld__occludee){vec_sub(bounds_center(target->bounds), eye),
-                                                       bounds_half(target->bounds),
-                                                       aims ? &target->eye : NULL, target->id, i};
+            cld__occludee *added = &job->candidates[count++];
+            *added = (cld__occludee){vec_sub(bounds_center(target->bounds), eye),
+                                     bounds_half(target->bounds), .id = target->id, .index = i};
+            if (!measure) {
+                aim(job, who, eye, added);
+            }
         }
     }
     return count;
 }
 
+/* `*cache` stays NULL unless the cached blockers serve for this eye and its candidates. */
+static cld_status select_blockers(visibility_job *job, cld_vec eye, size_t count,
+                                  const cld__occluders **cache) {
+    if (!job->cache.complete || count == 0) {
+        return CLD_OK;
+    }
+    cld_bounds region = bounds_at(ORIGIN);
+    for (const cld__occludee *next = job->candidates; next < job->candidates + count; next++) {
+        region = bounds_join(region, bounds_around(next->center, next->half));
+    }
+    bool usable = false;
+    CLD_TRY(cld__occluders_select(&job->cache, &job->fov.blockers, eye, region, &usable));
+    *cache = usable ? &job->cache : NULL;
+    return CLD_OK;
+}
+
 /* Leaves in the candidates those that one ray each doesn't decide. */
-static cld_status filter_targets(visibility_job *job, const viewer *who, cld_vec eye, bool measure,
+static cld_status filter_targets(visibility_job *job, const cld__occluders *cache, cld_vec eye,
                                  size_t *undecided) {
-    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
-    size_t count = list_candidates(job, who, eye, measure);
-    CLD_TRY(cld__cull_occluded(&job->fov.blockers, eye, job->candidates, &count));
+    size_t count = *undecided;
+    CLD_TRY(cld__cull_occluded(&job->fov.blockers, cache, eye, job->candidates, &count));
     *undecided = 0;
     for (const cld__occludee *next = job->candidates; next < job->candidates + count; next++) {
         if (next->clear) {
@@ -171,29 +212,61 @@ static cld_status filter_targets(visibility_job *job, const viewer *who, cld_vec
     return CLD_OK;
 }
 
-static cld_status look_from(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
+/* A look from one point: the viewer's eye, or a peek. */
+typedef struct glance {
+    const viewer *who;
+    cld_vec eye;
+    bool measure;
+    const cld__occluders *cache; /* or NULL */
+} glance;
+
+/* Decides the candidates with one visibility polygon. Marks those left in doubt. */
+static cld_status test_exactly(visibility_job *job, const glance *from, cld__occludee *list,
+                               size_t count) {
     const cld_visibility *query = job->query;
     cld__fov *fov = &job->fov;
-    size_t count = 0;
-    CLD_TRY(filter_targets(job, who, eye, measure, &count));
-    if (count == 0) {
-        return CLD_OK;
-    }
     CLD_TRY(cld__spend(job->work, 2 * count));
-    cld__fov_begin(fov, eye);
+    cld__fov_begin(fov, from->eye);
     for (size_t i = 0; i < count; i++) {
-        cld__fov_include(fov, job->targets[job->candidates[i].index].bounds);
+        cld__fov_include(fov, job->targets[list[i].index].bounds);
     }
-    CLD_TRY(cld__fov_build(fov, who->directions, query->within + query->margin));
+    CLD_TRY(cld__fov_build(fov, from->cache, from->who->directions, query->within + query->margin));
     for (size_t i = 0; i < count; i++) {
-        const cld__target *target = &job->targets[job->candidates[i].index];
-        cld_sighting *sighting = &job->sightings[job->candidates[i].index];
+        const cld__target *target = &job->targets[list[i].index];
         bool seen = false;
-        CLD_TRY(cld__fov_sees(fov, target, &seen, measure ? &sighting->exposure : NULL));
+        double exposure = 0;
+        CLD_TRY(cld__fov_sees(fov, target, &seen, from->measure ? &exposure : NULL));
+        list[i].doubtful = fov->doubtful;
         if (!seen && query->margin > 0) {
             CLD_TRY(cld__fov_passes_near(fov, target, query->margin, query->within, &seen));
         }
-        sighting->name = seen ? target->name : NULL;
+        job->sightings[list[i].index] = (cld_sighting){seen ? target->name : NULL, exposure};
+    }
+    return CLD_OK;
+}
+
+/* Tests a target against a polygon of the other blockers only. */
+static cld_status resolve_doubt(visibility_job *job, glance from, cld__occludee *candidate) {
+    cld__fov *fov = &job->fov;
+    from.cache = NULL;
+    fov->targets = NULL;
+    fov->blockers.exempt[1] = candidate->id;
+    cld_status status = test_exactly(job, &from, candidate, 1);
+    fov->targets = &job->target_filter;
+    fov->blockers.exempt[1] = CLD__NO_ID;
+    return status;
+}
+
+static cld_status look_from(visibility_job *job, const viewer *who, cld_vec eye, bool measure) {
+    glance from = {who, eye, measure};
+    CLD_TRY(cld__spend(job->work, 1 + job->target_count / 2));
+    size_t count = list_candidates(job, who, eye, measure);
+    CLD_TRY(select_blockers(job, eye, count, &from.cache));
+    CLD_TRY(filter_targets(job, from.cache, eye, &count));
+    CLD_TRY(count > 0 ? test_exactly(job, &from, job->candidates, count) : CLD_OK);
+    for (size_t i = 0; i < count; i++) {
+        CLD_TRY(job->candidates[i].doubtful ? resolve_doubt(job, from, &job->candidates[i])
+                                            : CLD_OK);
     }
     return CLD_OK;
 }
@@ -225,6 +298,27 @@ static cld_status look(visibility_job *job, const viewer *who, size_t *count) {
         job->sightings[*count] = job->sightings[i];
         *count += job->sightings[i].name != NULL;
     }
+    job->sighting_count += *count;
+    return CLD_OK;
+}
+
+/* Caches the blockers, if that will pay for the viewers after the first `done`. A failed attempt is
+ * repeated only with twice the room. */
+static cld_status consider_caching(visibility_job *job, size_t done) {
+    if (job->cache.complete || job->sighting_count < CROWDED_SIGHTINGS * (done + 1)) {
+        return CLD_OK;
+    }
+    double worth =
+        min_d(SCANS_A_SIGHTING, GATHERS_A_SIGHTING * (double)(job->query->viewer_count - done));
+    size_t most = (size_t)min_d(worth * (double)job->sighting_count / (double)done, MAX_OCCLUDERS);
+    if (most > 2 * job->cache.count) {
+        CLD_TRY(cld__occluders_gather(&job->cache, &job->fov.blockers, job->fov.targets,
+                                      job->region, most));
+    }
+    for (size_t i = 0; job->cache.complete && i < job->target_count; i++) {
+        cld__target *target = &job->targets[i];
+        CLD_TRY(cld__inner_radius(&target->body, target->eye, job->work, &target->inner_radius));
+    }
     return CLD_OK;
 }
 
@@ -243,10 +337,12 @@ static cld_status visit_viewers(visibility_job *job, cld_sighting_visitor *visit
                                         .work = job->work};
     cld_status status = CLD_OK;
     for (size_t i = 0, count = 0; status == CLD_OK && i < job->query->viewer_count; i++) {
-        status = look(job, &job->viewers[i], &count);
+        status = consider_caching(job, i);
+        status = status == CLD_OK ? look(job, &job->viewers[i], &count) : status;
         status = status == CLD_OK ? visit(user, i, job->sightings, count) : status;
     }
     cld__fov_free(&job->fov);
+    cld__occluders_free(&job->cache, job->work);
     cld__free(cld__scratch(job->work), job->sightings, size);
     return status;
 }

@@ -126,6 +126,25 @@ START_TEST(a_viewer_has_an_eye_a_heading_and_no_shadow) {
 }
 END_TEST
 
+/* `_i` gives the order of the colliders, and the side that the eye is on. */
+START_TEST(targets_that_block_are_not_seen_through_what_they_are_flush_with) {
+    static const char *const everything[] = {"wall", "player"};
+    static const char *const names[] = {"fence", "leaning", "round", "twin-a", "twin-b"};
+    cld_body bodies[] = {at(polyline(POINTS({0, -9}, {0, 9})), 0, 0), at(box(2, 2), 1, 0),
+                         at(circle(1), 1, 4), at(circle(1), -3, -20), at(circle(1), -3, -20)};
+    for (size_t n = 0; n < COUNT(bodies); n++) {
+        size_t i = _i % 2 == 0 ? n : COUNT(bodies) - 1 - n;
+        add_body(world, names[i], i == 0 ? "wall" : "player", bodies[i]);
+    }
+    cld_viewer viewer = {.point = {-5, _i < 2 ? 0.3 : -7}};
+    cld_visibility query = asking(&viewer);
+    query.blockers = (cld_names){everything, 2};
+    ASSERT_SEES(seen_by(world, query), "twin-a");
+    query.exposure = false;
+    ASSERT_SEES(seen_by(world, query), "twin-a");
+}
+END_TEST
+
 static cld_status count_sightings(void *user, size_t viewer, const cld_sighting *seen,
                                   size_t count) {
     (void)viewer, (void)seen;
@@ -163,5 +182,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, margin_and_peek_reveal_who_is_about_to_come_round_a_corner);
     tcase_add_loop_test(tests, a_blast_on_a_surface_reaches_that_side_only, 0, 5);
     tcase_add_test(tests, a_viewer_has_an_eye_a_heading_and_no_shadow);
+    tcase_add_loop_test(tests, targets_that_block_are_not_seen_through_what_they_are_flush_with, 0,
+                        4);
     tcase_add_loop_test(tests, it_fails_cleanly_for_want_of_memory_or_steps, 0, 2);
 }
