@@ -2,6 +2,7 @@
 
 #include "core/base/simd.h"
 #include "core/base/siphash.h"
+#include "core/geometry/shape.h"
 #include <string.h>
 
 enum {
@@ -131,6 +132,30 @@ static void fetch_slots(const cld__slots *slots, size_t count, lookup *batch) {
     }
 }
 
+/* A player's hitboxes are three more loads away than its shape. */
+static void fetch_compounds(const lookup *batch, size_t count) {
+    enum { FEW_PARTS = 8, SMALL_SHAPE = sizeof(cld_shape) + 4 * sizeof(cld_vec) };
+    const cld__shape_ext *exts[CLD__BATCH];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (batch[i].slot != NULL && batch[i].slot->compound) {
+            exts[found] = batch[i].slot->shape->ext;
+            cld__prefetch(exts[found++], sizeof **exts);
+        }
+    }
+    for (size_t i = 0; i < found; i++) {
+        cld__prefetch(exts[i]->bvh.boxes, sizeof *exts[i]->bvh.boxes);
+        cld__prefetch(exts[i]->bvh.order, sizeof *exts[i]->bvh.order);
+        cld__prefetch(exts[i]->text, 1);
+        cld__prefetch(exts[i]->parts, 2 * sizeof(cld_part));
+    }
+    for (size_t i = 0; i < found; i++) {
+        for (size_t part = 0; part < exts[i]->part_count && part < FEW_PARTS; part++) {
+            cld__prefetch(exts[i]->parts[part].shape, SMALL_SHAPE);
+        }
+    }
+}
+
 static void fetch_all(const cld__name_table *table, const cld__slots *slots,
                       const char *const *names, size_t count, lookup *batch) {
     if (table->count > 0) {
@@ -147,6 +172,7 @@ void cld__name_table_guess_many(const cld__name_table *table, const cld__slots *
                                 const char *const *names, size_t count, uint32_t *ids) {
     lookup batch[CLD__BATCH];
     fetch_all(table, slots, names, count, batch);
+    fetch_compounds(batch, count);
     for (size_t i = 0; ids != NULL && i < count; i++) {
         ids[i] = batch[i].id;
     }

@@ -55,6 +55,48 @@ static cld_status flip_swept_parity(tick_job *job, uint32_t id) {
     return CLD_OK;
 }
 
+/* ---- Prefetching ---- */
+
+/* About how far back the shots after a tick reach. */
+enum { RECENT_TICKS = 16 };
+
+static void prefetch_vector(const cld__cow_vector *vector, size_t count, size_t item_size) {
+    count = count < CLD__VECTOR_PAGE ? count : CLD__VECTOR_PAGE;
+    cld__prefetch(vector->head, sizeof(cld__cow_node) + count * item_size);
+    cld__prefetch(vector->tail.root, CLD__CACHE_LINE);
+}
+
+/* A daemon with many matches finds each one out of the cache. This starts together the misses that
+ * a tick, and the shots after it, would meet one by one. */
+static void prefetch_for_tick(const cld_world *world) {
+    cld__prefetch(world, sizeof *world);
+    const cld__movers *movers = &world->present.movers;
+    const cld__history *history = &world->history;
+    cld__prefetch(world->id_cache.ids, CLD__VECTOR_PAGE * sizeof(uint32_t));
+    cld__prefetch(movers->trees[CLD__SOLID_TREE], sizeof(cld__bvh_branch));
+    for (uint32_t age = 1; age <= RECENT_TICKS && age <= history->count; age++) {
+        cld__prefetch(cld__history_at(history, history->count - age), sizeof *history->entries);
+    }
+    cld__prefetch(history->count > 0 ? cld__history_at(history, 0) : NULL,
+                  sizeof *history->entries);
+    prefetch_vector(&movers->poses, world->present.catalog.mover_count, sizeof(cld_pose));
+    prefetch_vector(&movers->proxies, world->present.catalog.mover_count, sizeof(cld__mover_proxy));
+}
+
+/* What that points to in turn: the leaves of a small BVH of movers, the catalog that the new entry
+ * will share, and the poses that will leave the history. */
+static void prefetch_for_poses(const cld_world *world) {
+    const cld__bvh_node *root = (const cld__bvh_node *)world->present.movers.trees[CLD__SOLID_TREE];
+    for (uint32_t i = 0; root != NULL && root->height == 1 && i < root->count; i++) {
+        cld__bvh_fetch_child(root, i);
+    }
+    if (cld__has_ticked(world)) {
+        const cld__shared_catalog *shared = cld__history_newest(&world->history)->shared;
+        cld__prefetch(shared, sizeof *shared);
+        prefetch_vector(&cld__history_at(&world->history, 0)->poses, 0, sizeof(cld_pose));
+    }
+}
+
 /* ---- Poses and teleports ---- */
 
 /* Before a rebuild, a collider goes straight to the mover store, with no move in its old BVH. */
@@ -115,6 +157,7 @@ static cld_status apply(tick_job *job) {
         return CLD_NO_MEMORY;
     }
     cld_status status = cld__resolve_tick_names(job->world, tick, job->work, ids, job->report);
+    prefetch_for_poses(job->world);
     status = status == CLD_OK ? apply_poses(job, ids) : status;
     status = status == CLD_OK ? apply_teleports(job, ids + tick->pose_count) : status;
     cld__free(cld__scratch(job->work), ids, count * sizeof *ids);
@@ -280,6 +323,7 @@ cld_status cld_world_tick(cld_world *world, const cld_tick *tick, cld_work *work
     if (tick->number <= -TICK_LIMIT || tick->number >= TICK_LIMIT) {
         return CLD_INVALID;
     }
+    prefetch_for_tick(world);
     cld__snapshot *present = &world->present;
     tick_job job = {world,          tick, work, report, &present->catalog, &present->movers,
                     present->movers};
