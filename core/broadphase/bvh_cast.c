@@ -40,8 +40,9 @@ static void prefetch_children(const open_node *open, const cld__visitor *visitor
     }
 }
 
-static cld_status cast_in_tree(const cld__bvh_node *root, const cld__bvh_query_input *query,
-                               cld_work *work, const cld__visitor *visitor) {
+KERNEL cld_status cast_in_tree(bool avx2, const cld__bvh_node *root,
+                               const cld__bvh_query_input *query, cld_work *work,
+                               const cld__visitor *visitor) {
     bool prefetch =
         visitor->cold || root->height > 3 || root->count << 4 * root->height >= PREFETCHED_ENTRIES;
     open_node stack[CLD__BVH_LEVELS];
@@ -49,7 +50,7 @@ static cld_status cast_in_tree(const cld__bvh_node *root, const cld__bvh_query_i
     for (top->node = root;;) {
         CLD_TRY(cld__spend(work, NODE_STEPS));
         float rank =
-            cld__slabs_rank(&query->slabs, top->node->min_x, WIDTH, query->limit, top->ranks);
+            slabs_rank(avx2, &query->slabs, top->node->min_x, WIDTH, query->limit, top->ranks);
         if (prefetch && rank < INFINITY) {
             prefetch_children(top, visitor);
         }
@@ -73,10 +74,22 @@ static cld_status cast_in_tree(const cld__bvh_node *root, const cld__bvh_query_i
     }
 }
 
-cld_status cld__bvh_cast(const cld__roots *roots, const cld__bvh_query_input *query, cld_work *work,
-                         const cld__visitor *visitor) {
+KERNEL cld_status cast_in_trees(bool avx2, const cld__roots *roots,
+                                const cld__bvh_query_input *query, cld_work *work,
+                                const cld__visitor *visitor) {
     for (size_t i = 0; i < roots->count; i++) {
-        CLD_TRY(cast_in_tree(roots->nodes[i], query, work, visitor));
+        CLD_TRY(cast_in_tree(avx2, roots->nodes[i], query, work, visitor));
     }
     return CLD_OK;
+}
+
+TARGET_AVX2 static cld_status cast_avx2(const cld__roots *roots, const cld__bvh_query_input *query,
+                                        cld_work *work, const cld__visitor *visitor) {
+    return cast_in_trees(true, roots, query, work, visitor);
+}
+
+cld_status cld__bvh_cast(const cld__roots *roots, const cld__bvh_query_input *query, cld_work *work,
+                         const cld__visitor *visitor) {
+    return cld__has_avx2() ? cast_avx2(roots, query, work, visitor)
+                           : cast_in_trees(false, roots, query, work, visitor);
 }

@@ -40,6 +40,18 @@ cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin);
 cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec origin);
 cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld_vec origin);
 
+/* Covers the few float roundings between a box and the fraction or distance computed from it. */
+#define CLD__LIMIT_SLACK (1 + 0x1p-19)
+
+/* As cld__cast_query, in place. Copying one just after its fields were written stalls. */
+static inline void cld__set_cast_query(cld__bvh_query_input *query, cld_bounds bounds, cld_vec by,
+                                       cld_vec origin) {
+    query->kind = CLD__QUERY_CAST;
+    query->box = cld__aabbf_around(bounds, origin);
+    query->limit = (float)CLD__LIMIT_SLACK;
+    query->slabs = slabs_make(query->box, by);
+}
+
 /* Culls what is certainly beyond that fraction of the cast, or that distance. A visitor may call it
  * during the traversal. */
 void cld__query_limit(cld__bvh_query_input *query, double limit);

@@ -1,8 +1,6 @@
 /* Builds the inputs of BVH queries, with margins for single-precision rounding. */
 #include "core/broadphase/bvh_query.h"
 
-/* Covers the few float roundings between a box and the fraction or distance computed from it. */
-static const double LIMIT_SLACK = 1 + 0x1p-19;
 /* Above the smallest normal float, so that an underflow can't hide a tie. */
 static const double LEAST_LIMIT = 1e-36;
 /* Radians by which a cone is widened: more than the rounding of an angle of 1e12. */
@@ -20,10 +18,7 @@ cld__bvh_query_input cld__aabb_query(cld_bounds bounds, cld_vec origin) {
 
 cld__bvh_query_input cld__cast_query(cld_bounds bounds, cld_vec by, cld_vec origin) {
     cld__bvh_query_input query;
-    query.kind = CLD__QUERY_CAST;
-    query.box = cld__aabbf_around(bounds, origin);
-    query.limit = (float)LIMIT_SLACK;
-    query.slabs = slabs_make(query.box, by);
+    cld__set_cast_query(&query, bounds, by, origin);
     return query;
 }
 
@@ -44,7 +39,7 @@ cld__bvh_query_input cld__nearest_query(cld_vec point, const cld_cone *cone, cld
 }
 
 void cld__query_limit(cld__bvh_query_input *query, double limit) {
-    double measure = (query->kind == CLD__QUERY_NEAREST ? limit * limit : limit) * LIMIT_SLACK;
+    double measure = (query->kind == CLD__QUERY_NEAREST ? limit * limit : limit) * CLD__LIMIT_SLACK;
     if (measure < query->limit) {
         query->limit = (float)(measure + LEAST_LIMIT);
     }

@@ -40,7 +40,7 @@ static inline bool reaches(const cld__shape_query *query, cld_bounds bounds) {
            may_be_left(vec_negate(by), by.y > 0 ? max.x : min.x, by.x > 0 ? min.y : max.y);
 }
 
-static local_query localize(const cld__shape_query *query, const cld__posed_shape *posed) {
+KERNEL local_query localize(const cld__shape_query *query, const cld__posed_shape *posed) {
     double size = bounds_magnitude(query->box) + vec_norm1(query->by);
     cld_vec rotation = posed->combined.rotation;
     cld_bounds box = bounds_around(posed_to_local(posed, bounds_center(query->box)),
@@ -114,7 +114,7 @@ static cld_status visit_item(cld__shape_query *query, const cld__posed_shape *po
 static inline float key_children(const cld__shape_query *query, cld__aabbf_lanes boxes,
                                  const local_query *local, float limit, float *keys) {
     if (query->moving) {
-        return cld__slabs_rank(&local->slabs, boxes.min_x, SHAPE_BVH_WIDTH, limit, keys);
+        return slabs_rank_portable(&local->slabs, boxes.min_x, SHAPE_BVH_WIDTH, limit, keys);
     }
 #pragma GCC unroll 2
     for (uint32_t i = 0; i < SHAPE_BVH_WIDTH; i += CLD__LANES) {
@@ -158,9 +158,47 @@ static inline bool take_next(open_node *stack, size_t *depth, bool ranked, float
     return false;
 }
 
+/* The traversal of `descend`, for a cast with no `rank` or `skip`. */
+TARGET_AVX2 static cld_status descend_cast(cld__shape_query *query, const cld__posed_shape *posed) {
+    const cld__shape_bvh *bvh = &posed->ext->bvh;
+    const local_query local = localize(query, posed);
+    float limit = key_limit(query);
+    open_node stack[SHAPE_BVH_MAX_LEVELS];
+    open_node *top = stack;
+    for (cld__shape_bvh_node node = shape_bvh_root(bvh);; top++) {
+        CLD_TRY(cld__spend(query->work, 3));
+        top->node = node;
+        float rank = slabs_rank_avx2(&local.slabs, shape_bvh_children(bvh, node).min_x,
+                                     SHAPE_BVH_WIDTH, limit, top->keys);
+        for (;;) {
+            while (rank_exceeds(rank, limit)) {
+                if (top == stack) {
+                    return CLD_OK;
+                }
+                rank = (--top)->next;
+            }
+            top->next = rank_after(top->keys, SHAPE_BVH_WIDTH, rank);
+            node = shape_bvh_child(top->node, rank_lane(rank));
+            if (node.level > 0) {
+                break;
+            }
+            CLD_TRY(visit_item(query, posed, shape_bvh_item(bvh, node.index)));
+            if (query->done) {
+                return CLD_OK;
+            }
+            limit = key_limit(query);
+            rank = top->next;
+        }
+    }
+}
+
 /* Depth-first traversal of the shape's BVH. */
 static cld_status descend(cld__shape_query *query, const cld__posed_shape *posed) {
     CLD_TRY(cld__spend(query->work, 3));
+    if (query->moving && query->rank == NULL && query->skip == NULL && !query->done &&
+        cld__has_avx2()) {
+        return descend_cast(query, posed);
+    }
     const cld__shape_bvh *bvh = &posed->ext->bvh;
     local_query local = localize(query, posed);
     float limit = key_limit(query);

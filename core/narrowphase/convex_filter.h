@@ -11,7 +11,7 @@
 
 typedef enum cld__cast_outcome { CAST_MISS, CAST_HIT, CAST_INSIDE, CAST_UNSURE } cld__cast_outcome;
 
-/* A ray against a polygon whose `sides` is not 0. It is unsure if the ray's line passes within
+/* A ray against a polygon whose `sides` is not 0. It is unsure if the ray passes within
  * `clearance` of a vertex, or if an end of the ray that matters is that near the outline. */
 cld__cast_outcome cld__filter_polygon_ray(const cld__posed_shape *posed, cld_vec from, cld_vec to,
                                           double clearance, cld__ray_hit *hit);

@@ -34,6 +34,23 @@ static inline int side_at(const local_ray *ray, double t, cld_vec a, cld_vec b) 
     return (side > bound) - (side < -bound);
 }
 
+/* For a ray that has no length, or whose line passes near a vertex: its start may still be inside
+ * every edge, or both of its ends outside one. */
+static cld__cast_outcome locate_ends(const cld__posed_shape *posed, const local_ray *ray) {
+    size_t count = (size_t)abs(posed->sides);
+    int inwards = posed->sides > 0 ? 1 : -1;
+    bool inside = true;
+    for (size_t i = 0; i < count; i++) {
+        cld_vec a = posed->points[i], b = posed->points[next_around(i, count)];
+        int start = inwards * side_at(ray, 0, a, b);
+        if (start < 0 && inwards * side_at(ray, 1, a, b) < 0) {
+            return CAST_MISS;
+        }
+        inside &= start > 0;
+    }
+    return inside ? CAST_INSIDE : CAST_UNSURE;
+}
+
 /* If every vertex is certainly on one side of the ray's line, then the line crosses no edge or just
  * two, in world space too. It remains to place the ends of the ray against those. */
 cld__cast_outcome cld__filter_polygon_ray(const cld__posed_shape *posed, cld_vec from, cld_vec to,
@@ -51,7 +68,7 @@ cld__cast_outcome cld__filter_polygon_ray(const cld__posed_shape *posed, cld_vec
         left = 2 * left + (across > 0);
     }
     if (nearest <= ray.error * vec_norm1(ray.by)) {
-        return CAST_UNSURE;
+        return locate_ends(posed, &ray);
     }
     uint64_t next_left = left >> 1 | (left & 1) << (count - 1);
     if (left == next_left) {
@@ -93,7 +110,7 @@ typedef struct ray_filter {
 
 static cld_status cast_at_shape(cld__shape_query *query, const cld__posed_shape *posed) {
     ray_filter *self = (ray_filter *)query;
-    cld__ray_hit hit;
+    cld__ray_hit hit = {0};
     cld__cast_outcome result = CAST_UNSURE;
     if (posed->sides != 0) {
         result = cld__filter_polygon_ray(posed, self->from, self->to, 0, &hit);

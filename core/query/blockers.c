@@ -9,7 +9,7 @@ typedef struct blocker_search {
     double max_t;
     cld__blocker_visitor *visit;
     void *user;
-    cld__bvh_query_input query;
+    cld__bvh_query_input *query;
 } blocker_search;
 
 static cld_status try_blocker(void *user, const cld__candidate *found) {
@@ -24,7 +24,7 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
     CLD_TRY(cld__shot_cast(job->path, &body, job->max_t, job->blockers->work, &hit));
     if (hit.impact.hit) {
         CLD_TRY(job->visit(job->user, found, &hit, &job->max_t));
-        cld__query_limit(&job->query, clamp(job->max_t, 0, 1));
+        cld__query_limit(job->query, clamp(job->max_t, 0, 1));
     }
     return job->max_t < 0 ? FINISHED : CLD_OK;
 }
@@ -32,16 +32,13 @@ static cld_status try_blocker(void *user, const cld__candidate *found) {
 cld_status cld__each_blocker(const cld__blockers *blockers, const cld__shot_path *path,
                              double max_t, cld__blocker_visitor *visit, void *user) {
     cld_bounds start = bounds_grow(bounds_at(path->from), cld__shot_padding(path));
-    blocker_search job = {
-        blockers,
-        path,
-        max_t,
-        visit,
-        user,
-        cld__cast_query(start, vec_sub(path->to, path->from), cld__slice_origin(blockers->slice))};
-    cld__query_limit(&job.query, min_d(max_t, 1));
-    cld_status status = cld__slice_query(blockers->slice, CLD__SOLIDS, &job.query, blockers->work,
-                                         try_blocker, &job);
+    cld__bvh_query_input query;
+    cld__set_cast_query(&query, start, vec_sub(path->to, path->from),
+                        cld__slice_origin(blockers->slice));
+    blocker_search job = {blockers, path, max_t, visit, user, &query};
+    cld__query_limit(&query, min_d(max_t, 1));
+    cld_status status =
+        cld__slice_query(blockers->slice, CLD__SOLIDS, &query, blockers->work, try_blocker, &job);
     return status == FINISHED ? CLD_OK : status;
 }
 

@@ -119,7 +119,7 @@ static cld_status find_impacts(cast_search *job) {
                     ? bounds_grow(start, 4 * cld__shot_padding(&(cld__shot_path){job->seam.point}))
                     : start;
     }
-    job->query = cld__cast_query(start, job->by, cld__slice_origin(&collector->slice));
+    cld__set_cast_query(&job->query, start, job->by, cld__slice_origin(&collector->slice));
     CLD_TRY(cld__slice_query(&collector->slice, CLD__SOLIDS, &job->query, collector->work,
                              try_impact, job));
     return job->in_doubt ? expose_normals(job) : CLD_OK;
@@ -127,9 +127,8 @@ static cld_status find_impacts(cast_search *job) {
 
 static cld_status search_along(const cld_search *search, cast_search *job, bool all,
                                cld_hits *hits) {
-    cld_search limited = *search;
-    limited.limit = all && search->limit > 0 ? search->limit : 1;
-    cld_status status = cld__collector_begin(&job->collector, &limited, CLD__BY_T, all, hits);
+    cld_status status = cld__collector_begin(&job->collector, search, CLD__BY_T, all, hits);
+    cld__collector_limit(&job->collector, all && search->limit > 0 ? search->limit : 1, all);
     return cld__collector_end(&job->collector, status == CLD_OK ? find_impacts(job) : status);
 }
 

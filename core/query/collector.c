@@ -24,8 +24,7 @@ cld_status cld__collector_begin(cld__collector *collector, const cld_search *sea
     collector->work = search->work;
     collector->hits = hits;
     collector->ranking = ranking;
-    collector->limit = search->limit;
-    collector->wanted = search->limit + (report_truncation && search->limit < SIZE_MAX);
+    cld__collector_limit(collector, search->limit, report_truncation);
     collector->full = false;
     CLD_TRY(cld__filter_open(&collector->filter, &search->filter, search->work));
     if (!cld__slice_of(&search->view, &collector->slice)) {

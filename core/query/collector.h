@@ -24,6 +24,14 @@ typedef struct cld__collector {
 /* Call cld__collector_end whatever the status. */
 cld_status cld__collector_begin(cld__collector *collector, const cld_search *search,
                                 cld__ranking ranking, bool report_truncation, cld_hits *hits);
+
+/* Replaces the search's limit, before any hit is added. */
+static inline void cld__collector_limit(cld__collector *collector, size_t limit,
+                                        bool report_truncation) {
+    collector->limit = limit;
+    collector->wanted = limit + (report_truncation && limit < SIZE_MAX);
+}
+
 /* Sorts and truncates the hits, or frees them after a failure. Returns the search's status. */
 cld_status cld__collector_end(cld__collector *collector, cld_status status);
 

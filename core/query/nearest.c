@@ -91,10 +91,8 @@ static cld_status find_nearest(nearest *job) {
 cld_status cld_search_nearest(const cld_search *search, const cld_nearby *nearby, cld_hits *hits) {
     nearest job;
     job.nearby = *nearby;
-    cld_search limited = *search;
-    limited.limit = search->limit > 0 ? search->limit : 1;
-    cld_status status =
-        cld__collector_begin(&job.collector, &limited, CLD__BY_DISTANCE, false, hits);
+    cld_status status = cld__collector_begin(&job.collector, search, CLD__BY_DISTANCE, false, hits);
+    cld__collector_limit(&job.collector, search->limit > 0 ? search->limit : 1, false);
     CLD_TRY(cld__collector_end(&job.collector, status == CLD_OK ? find_nearest(&job) : status));
     return nearby->blockers.count > 0 ? mark_hidden(&job, hits) : CLD_OK;
 }

@@ -315,7 +315,9 @@ static cld_status run_cast(path_cast *cast, const cld_body *body, double max_t, 
     if (body->fit <= CLD_FIT_HULL) {
         cld_circle circle = body_circle(body);
         circle.radius += padding;
-        if (line_misses_circle(path->from, path->to, circle)) {
+        cld_circle reach = {path->from, vec_norm1(vec_sub(path->to, path->from))};
+        if (line_misses_circle(path->from, path->to, circle) ||
+            circles_are_apart(circle, reach, 0)) {
             return cld__spend(work, 1);
         }
     }

@@ -44,8 +44,8 @@ static cld_status find_shooter(cld__shot_context *context, cld_reason *reason) {
         cld__slice_find(&context->then.slice, name, &then)) {
         context->then.blockers.exempt[0] = then.id;
     }
-    cld_body body = cld__slice_body(&context->now.slice, &context->shooter);
-    return cld__eye(&body, context->shot.eye, context->work, &context->eye);
+    context->body = cld__slice_body(&context->now.slice, &context->shooter);
+    return cld__eye(&context->body, context->shot.eye, context->work, &context->eye);
 }
 
 cld_status cld__shot_open(cld__shot_context *context, const cld_world *world, const cld_shot *shot,
@@ -109,8 +109,8 @@ cld_status cld__check_origin(cld__shot_context *context, bool *valid, cld__block
     if (!context->has_reach) {
         return CLD_OK;
     }
-    cld_body shooter = cld__slice_body(&context->now.slice, &context->shooter);
-    CLD_TRY(cld_point_in(&shooter, context->shot.from, context->shot.reach, context->work, valid));
+    CLD_TRY(cld_point_in(&context->body, context->shot.from, context->shot.reach, context->work,
+                         valid));
     if (!*valid) {
         return CLD_OK;
     }
@@ -119,7 +119,7 @@ cld_status cld__check_origin(cld__shot_context *context, bool *valid, cld__block
     context->path.back = vec_sub(muzzle.from, muzzle.to);
     *valid = blocker->hit.name == NULL;
     blocker->hit.t = 0;
-    return try_offset_lines(context, valid);
+    return vec_equal(muzzle.from, muzzle.to) ? CLD_OK : try_offset_lines(context, valid);
 }
 
 static cld_status add_tangents(void *user, const cld__candidate *found) {

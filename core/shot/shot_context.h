@@ -22,6 +22,7 @@ typedef struct cld__shot_context {
 
     /* With a shooter. */
     cld__candidate shooter; /* now */
+    cld_body body;          /* now */
     cld_vec eye;            /* now */
 
     cld__shot_path path; /* from `from` to `to` */

@@ -62,7 +62,7 @@ START_TEST(every_child_that_is_touched_comes_once_and_in_time) {
         make_case(&random, &cast);
         float ranks[MAX_WIDTH];
         uint32_t visited = 0;
-        float rank = cld__slabs_rank(&cast.slabs, cast.boxes, cast.width, 1, ranks);
+        float rank = slabs_rank(cld__has_avx2(), &cast.slabs, cast.boxes, cast.width, 1, ranks);
         while (rank < INFINITY) {
             uint32_t lane = rank_lane(rank);
             REQUIRE(lane < cast.count && (visited >> lane & 1) == 0 &&
@@ -84,8 +84,8 @@ START_TEST(the_portable_kernel_gives_the_same_bytes) {
         cast_case cast;
         make_case(&random, &cast);
         float limit = (float)rng_real(&random, 0, 1), chosen[MAX_WIDTH], portable[MAX_WIDTH];
-        REQUIRE(cld__slabs_rank(&cast.slabs, cast.boxes, cast.width, limit, chosen) ==
-                    cld__slabs_rank_portable(&cast.slabs, cast.boxes, cast.width, limit, portable),
+        REQUIRE(slabs_rank(cld__has_avx2(), &cast.slabs, cast.boxes, cast.width, limit, chosen) ==
+                    slabs_rank_portable(&cast.slabs, cast.boxes, cast.width, limit, portable),
                 "case %d", i);
         for (uint32_t lane = 0; lane < cast.width; lane++) {
             REQUIRE(cld__float_bits(chosen[lane]) == cld__float_bits(portable[lane]), "case %d", i);

@@ -146,6 +146,10 @@ static void check_rays(scene *stage, int seed) {
         to = i % 3 ? vec_flush(vec_mul_add(to, vec_sub(to, from), 2)) : to;
         check_ray(stage, seed, body, from, to);
         check_shot(stage, seed, body, from, to);
+        if (i % 4 == 1) { /* as from a muzzle that is at the eye */
+            check_ray(stage, seed, body, from, from);
+            check_shot(stage, seed, body, from, from);
+        }
     }
 }
 
