@@ -173,12 +173,17 @@ static void follow_session(connection *client, session_next next) {
     }
 }
 
+static bool take_line(void *owner, const request_line *line, buffer *memory) {
+    return framer_detach(&((connection *)owner)->input, line, memory);
+}
+
 static void run_lines(connection *client, bool cheap_only) {
     client_set *clients = client->clients;
     session_turn turn = {.steps = SLICE_STEPS - OVERHEAD_STEPS,
                          .max_output = client->output.sent + MAX_BACKLOG,
                          .cheap_only = cheap_only,
-                         .spill = &client->output.spill};
+                         .spill = &client->output.spill,
+                         .take_line = take_line};
     session_next next = SESSION_READY;
     write_buffer_borrow(&client->output, &clients->spare_output);
     while (next != SESSION_YIELD && turn.steps > 0 && can_run(client)) {
@@ -227,8 +232,9 @@ static bool send_replies(connection *client) {
         if (!write_buffer_send(output, client->socket)) {
             return false;
         }
+        size_t sent = output->sent - before;
         client->blocked = write_buffer_unsent(output) > 0;
-        client->clients->sched.bulk_bytes += client->blocked ? output->sent - before : 0;
+        client->clients->sched.bulk_bytes += client->blocked || sent >= READ_SIZE ? sent : 0;
         client->member.last_served = uv_now(client->clients->loop);
     }
     write_buffer_trim(output, &client->clients->spare_output);

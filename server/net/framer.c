@@ -1,5 +1,7 @@
 #include "server/net/framer.h"
 
+#include <assert.h>
+
 static void advance(framer *input, size_t count) {
     input->next += count;
     input->left -= count;
@@ -85,6 +87,23 @@ size_t framer_peek(framer *input, size_t limit, request_line *lines, size_t most
 
 void framer_consume(framer *input, const request_line *last) {
     advance(input, (size_t)(last->text - input->next) + last->length + 1);
+}
+
+bool framer_detach(framer *input, const request_line *line, buffer *memory) {
+    assert(line->text == input->next);
+    if (input->kept.length == 0) {
+        return false;
+    }
+    buffer rest = {0};
+    buffer_add_byte(&rest, '{');
+    buffer_add(&rest, line->text + line->length, input->left - line->length);
+    if (rest.state != BUFFER_OK) {
+        buffer_free(&rest);
+        return false;
+    }
+    *memory = input->kept;
+    *input = (framer){.next = rest.bytes, .left = rest.length, .kept = rest};
+    return true;
 }
 
 void framer_free(framer *input) {

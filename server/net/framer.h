@@ -40,6 +40,10 @@ size_t framer_peek(framer *input, size_t limit, request_line *lines, size_t most
 /* Moves past a line from framer_peek, and those before it. */
 void framer_consume(framer *input, const request_line *last);
 
+/* Gives away the memory that holds the next line, which stays where it is. A stand-in of one byte
+ * takes its place. False, with nothing changed, if the line is borrowed or there is no memory. */
+bool framer_detach(framer *input, const request_line *line, buffer *memory);
+
 void framer_free(framer *input);
 
 #endif

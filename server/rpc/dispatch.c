@@ -244,14 +244,14 @@ static dispatch_result serve_counted(request *call, bool valid, bool pipelined, 
     return result;
 }
 
-static dispatch_result dispatch_long_line(session *client, request_line line, int64_t *spent) {
+static dispatch_result dispatch_long_line(session *client, request_line line, line_taker *take,
+                                          int64_t *spent) {
     const loop_lock *awaited = job_blocker(client->daemon, line.length);
     client->writes_journal = false;
     if (awaited != NULL) {
         return suspend(client, awaited);
     }
-    if (job_parse(client, line)) {
-        *spent += LOOP_STEPS; /* for the copy */
+    if (job_parse(client, line, take)) {
         return DISPATCH_SUSPENDED;
     }
     request call;
@@ -271,7 +271,7 @@ dispatch_result dispatch_line(session *client, request_line line, const cJSON *j
         spent += (int64_t)(line.length / BYTES_PER_STEP);
         result = serve_counted(&call, valid, pipelined, budget, &spent);
     } else if (!turn->cheap_only) {
-        result = dispatch_long_line(client, line, &spent);
+        result = dispatch_long_line(client, line, turn->take_line, &spent);
     }
     turn->steps -= spent;
     turn->was_costly |= spent > CHEAP_STEPS;

@@ -90,9 +90,7 @@ static uint64_t thread_cpu_ns(void) {
 static void parse(task *work) {
     job *self = (job *)work;
     uint64_t start = thread_cpu_ns();
-    self->ok =
-        !self->cancelled &&
-        request_parse(&self->call, (request_line){self->line.bytes, self->line.length}, NULL);
+    self->ok = !self->cancelled && request_parse(&self->call, self->call.line, NULL);
     reply_begin(&self->header, self->call.id);
     self->call.header = self->header.state == BUFFER_OK ? &self->header : NULL;
     buffer_free(&self->line);
@@ -119,19 +117,23 @@ static void count_line(job *self, size_t length) {
     self->daemon->job_line_bytes += self->line_length;
 }
 
-bool job_parse(session *client, request_line line) {
+bool job_parse(session *client, request_line line, line_taker *take) {
     service *daemon = client->daemon;
     job *self = create(client);
     if (self == NULL) {
         return false;
     }
-    buffer_add(&self->line, line.text, line.length);
-    if (buffer_text(&self->line) == NULL) {
+    if (take == NULL || !take(client->owner, &line, &self->line)) {
+        buffer_add(&self->line, line.text, line.length);
+        line.text = buffer_text(&self->line);
+    }
+    if (line.text == NULL) {
         free(self);
         return false;
     }
     count_line(self, line.length);
     request_init(&self->call, client, &self->memory);
+    self->call.line = line;
     self->work = (task){.run = parse, .done = on_parsed, .lane = LANE_CHANGES};
     self->stage = JOB_PARSING;
     client->job = self;

@@ -34,8 +34,8 @@ typedef struct job {
 /* The lock to wait for before a line of this length may become a job, or NULL. */
 const loop_lock *job_blocker(service *daemon, size_t line_length);
 
-/* Starts to parse a long line as the session's job. False without memory. */
-bool job_parse(session *client, request_line line);
+/* Starts to parse a long line as the session's job. `take` may be NULL. False without memory. */
+bool job_parse(session *client, request_line line, line_taker *take);
 
 /* Starts to run a request that has entered its world. Unless it is the session's job already, it
  * becomes that, and takes its arena along. False, with the request's error, if it can't. */

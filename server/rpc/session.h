@@ -32,6 +32,8 @@ session *session_open(service *daemon, buffer *out, session_waker *wake, void *o
 /* Safe while pending or held. */
 void session_close(session *client);
 
+typedef bool line_taker(void *owner, const request_line *line, buffer *memory);
+
 /* A connection's time slice: what it may use before the scheduler moves on. */
 typedef struct session_turn {
     int64_t steps;     /* counted down, past 0 by the last request; a step is about 10 ns */
@@ -40,6 +42,9 @@ typedef struct session_turn {
     /* Optional, and empty: receives the rest of a large reply, to be sent after `out` and before
      * any more lines are run. That saves copying it. */
     buffer *spill;
+    /* Optional: gives a worker the memory that holds a long line, which saves copying it. Any line
+     * may then be passed again in its place. */
+    line_taker *take_line;
     /* Set by session_run: */
     size_t lines_run; /* pass the others again, even if it was working on the first of them */
     bool was_costly;  /* some request was not cheap */

@@ -84,7 +84,30 @@ START_TEST(whole_lines_are_not_copied) {
 }
 END_TEST
 
+START_TEST(a_line_that_was_kept_is_given_away_without_a_copy) {
+    framer input = {0};
+    request_line lines[3];
+    bool too_long = true;
+    buffer memory = {0};
+    ck_assert(framer_feed(&input, "one\ntw", 6));
+    ck_assert_uint_eq(framer_peek(&input, LIMIT, lines, 3, &too_long), 1);
+    ck_assert(!framer_detach(&input, lines, &memory));
+    framer_consume(&input, lines);
+    ck_assert(framer_keep(&input) && framer_feed(&input, "o\nthree\n", 8));
+    ck_assert_uint_eq(framer_peek(&input, LIMIT, lines, 3, &too_long), 2);
+    ck_assert(framer_detach(&input, lines, &memory));
+    ck_assert_ptr_eq(lines[0].text, memory.bytes);
+    ck_assert_mem_eq(lines[0].text, "two\n", 4);
+    buffer_free(&memory);
+    ck_assert_uint_eq(framer_peek(&input, LIMIT, lines, 3, &too_long), 2);
+    ck_assert_uint_eq(lines[0].length, 1);
+    ck_assert_mem_eq(lines[1].text, "three\n", 6);
+    framer_free(&input);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, lines_do_not_depend_on_how_the_stream_is_cut);
     tcase_add_test(tests, whole_lines_are_not_copied);
+    tcase_add_test(tests, a_line_that_was_kept_is_given_away_without_a_copy);
 }
