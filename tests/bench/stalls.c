@@ -88,6 +88,15 @@ static void fill_viewers(FILE *out, scene *level) {
     write_poses(out, level, 1000);
 }
 
+static void fill_crates(FILE *out, scene *level) {
+    for (int i = 0; i < 1000; i++) {
+        cld_vec place = scene_place(level);
+        emit(out, "%c\"crate%d\":{\"radius\":4,\"x\":%.3f,\"y\":%.3f,\"tags\":[\"crate\"]}",
+             i ? ',' : '{', i, place.x, place.y);
+    }
+    emit(out, "}");
+}
+
 static void fill_pellets(FILE *out, scene *level) {
     write_ring(out, &level->random, 256, 0);
 }
@@ -165,7 +174,8 @@ static const burden burdens[] = {
     {"`changes` of 100k, first page", "'op':'changes','world':'level'", NULL},
     {"`shoot` of 256 pellets that pierce",
      "'op':'shoot','world':'level','from':[0,0],'pierce':64,'pellets':@", fill_pellets},
-    {"`visible` from 1,000 points in the map",
+    {"`put` of 1,000 crates in the map", "'op':'put','world':'map','colliders':@", fill_crates},
+    {"`visible` of those from 1,000 points",
      "'op':'visible','world':'map','targets':['crate'],'points':@", fill_viewers},
     {"`slide` of 2,000", "'op':'slide','world':'level','moves':@", fill_moves},
     {"`render` of a 1000 x 1000 map", "'op':'render','world':'map'", NULL},

@@ -15,6 +15,7 @@ enum {
     WALLS = 300,
     MATCHES = 4,
     PLAYERS = 16,
+    VIEWERS = 3,
     TICKS = 20, /* in each round */
     BRIEF_ROUNDS = 6,
     LONG_LINE = 101000,
@@ -35,6 +36,7 @@ typedef struct load {
     match lasting;
     rng random;
     const char *levels[2], *oversized_put;
+    long versions[VIEWERS];
     int round;
 } load;
 
@@ -94,6 +96,7 @@ static void queue_tick(match *game, rng *random) {
     queue(game);
     QUEUE(game, "\"validate-hit\",\"target\":\"p%d\",\"from\":[0,0],\"to\":[99,99],\"at\":%g",
           victim, game->tick > 1 ? game->tick - 0.5 : 1);
+    QUEUE(game, "\"shoot\",\"from\":[0,-1],\"pellets\":[[99,99],[50,99]],\"pierce\":3");
     QUEUE(game, "\"overlap\",\"shape\":\"zone\"");
     QUEUE(game, "\"slide\",\"moves\":{\"p0\":[1,1],\"p1\":[-1,0]}");
     QUEUE(game, "\"visible\",\"viewers\":[\"p0\"],\"targets\":[\"player\"]");
@@ -108,6 +111,7 @@ static match open_match(load *state, int number) {
     for (int i = 0; i < TICKS; i++) {
         queue_tick(&game, &state->random);
     }
+    QUEUE(&game, "\"shoot\",\"from\":[0,-1],\"to\":[9,9],\"id\":\"%*s\"", LONG_LINE, "");
     QUEUE(&game, "\"world-drop\",\"world\":\"%d-%d\"", state->round, number);
     return game;
 }
@@ -149,6 +153,22 @@ static void watch(const load *state) {
     peer_close(&viewer);
 }
 
+/* Viewers follow the lasting match at once, through its ticks and reloads. */
+static void follow(load *state) {
+    match viewers[VIEWERS];
+    for (int i = 0; i < VIEWERS; i++) {
+        viewers[i] = (match){.client = peer_connect(state->server.port)};
+        QUEUE(&viewers[i], "\"changes\",\"since\":%ld", state->versions[i]);
+        send_queued(&viewers[i]);
+    }
+    for (int i = 0; i < VIEWERS; i++) {
+        const char *reply = peer_read(&viewers[i].client);
+        ck_assert((strstr(reply, "\"full\"") != NULL) == (state->versions[i] == 0));
+        state->versions[i] = number_after(reply, "\"version\":");
+        peer_close(&viewers[i].client);
+    }
+}
+
 static void run_round(load *state) {
     scratch_write("level.json", state->levels[++state->round % 2]);
     ck_assert_int_eq(kill(state->server.pid, SIGHUP), 0);
@@ -163,6 +183,7 @@ static void run_round(load *state) {
     }
     QUEUE(&state->lasting, "\"reload\"");
     send_queued(&state->lasting);
+    follow(state);
     watch(state);
     for (int i = 0; i < MATCHES; i++) {
         expect_replies(&games[i]);
