@@ -106,6 +106,9 @@ static outcome attempt(request *call, int64_t budget, int64_t *spent) {
     call->world = NULL;
     call->awaited = NULL;
     call->journaled = false;
+    if (call->op->needs_slice && budget == CHEAP_STEPS && !request_is_paused(call)) {
+        return OUTCOME_OVER_BUDGET;
+    }
     if (!enter_world(call)) {
         return call->awaited != NULL ? OUTCOME_BLOCKED : OUTCOME_FAILED;
     }

@@ -56,6 +56,7 @@ typedef struct operation {
      * the request and its world. The next two are the exceptions. */
     bool on_loop;     /* the handler uses the session or the daemon, and bounds its own work */
     bool on_worker;   /* the handler can't be run twice, so it is not tried on the loop */
+    bool needs_slice; /* it can't stop at a small budget, so it waits for a whole time slice */
     bool unjournaled; /* it changes a durable world without storing anything */
     bool is_shot;     /* its request and reply are recorded, and listed by `verdicts` */
     bool keeps_ttl;   /* it is for spectators, who must not keep an abandoned match alive */

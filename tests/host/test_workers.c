@@ -299,6 +299,21 @@ START_TEST(many_worlds_are_listed_and_counted_in_slices) {
 }
 END_TEST
 
+/* Otherwise those of many dashboards would add up in one iteration of the loop. */
+START_TEST(a_listing_does_not_run_as_a_cheap_request) {
+    static const char *const OPS[] = {"verdicts", "worlds", "stats"};
+    open_service(local, &config);
+    peer lister = {.line = quoted("{'op':'%s'}", OPS[_i])};
+    lister.client = session_open(local->daemon, &lister.out, wake, &lister);
+    session_turn turn = {.steps = SLICE_STEPS, .max_output = SIZE_MAX, .cheap_only = true};
+    request_line line = {lister.line, strlen(lister.line)};
+    ck_assert_int_eq(session_run(lister.client, &line, 1, &turn), SESSION_YIELD);
+    ck_assert_uint_eq(lister.out.length, 0);
+    assert_has(finish(&lister), REPLY_OK);
+    local_close(local);
+}
+END_TEST
+
 /* A disk that turns slow in the middle of a burst can catch one write on the loop. */
 START_TEST(writes_to_a_slow_disk_leave_the_loop) {
     config.state = scratch_path("state");
@@ -355,5 +370,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_full_queue_says_busy_and_cheap_requests_go_on);
     tcase_add_loop_test(tests, a_closed_connection_leaves_its_change_whole_or_undone, 0, 4);
     tcase_add_test(tests, many_worlds_are_listed_and_counted_in_slices);
+    tcase_add_loop_test(tests, a_listing_does_not_run_as_a_cheap_request, 0, 3);
     tcase_add_loop_test(tests, writes_to_a_slow_disk_leave_the_loop, 0, 2);
 }
