@@ -157,8 +157,9 @@ cell base_cell(const options *run, const series *ours, const series *base, doubl
     return result;
 }
 
-void print_duel_table(const char *title) {
-    print_table(title, "case | collided | vs base | peers | vs fastest peer | goal");
+void print_duel_table(void) {
+    print_table("Beside other libraries, in core",
+                "case | collided | vs base | peers | vs fastest peer | goal");
 }
 
 void print_duel(const char *label, const series costs[CONTENDERS], double goal) {

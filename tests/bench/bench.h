@@ -23,7 +23,7 @@ typedef struct options {
     int client_core, server_core;
 } options;
 
-/* The parts. Each prints one table. */
+/* The parts. Each prints its tables, or rows of the table of duels. */
 void bench_tcp(const options *run);
 void bench_round_trip(const options *run);
 void bench_matches(const options *run);
@@ -93,7 +93,7 @@ cell base_cell(const options *run, const series *ours, const series *base, doubl
 /* The contenders of one row. Those with no rounds are left out. */
 enum { OURS, BASE, FIRST_PEER, CONTENDERS = FIRST_PEER + 2 };
 
-void print_duel_table(const char *title);
+void print_duel_table(void);
 /* `goal` is a ratio to the fastest peer, or 0. */
 void print_duel(const char *label, const series costs[CONTENDERS], double goal);
 

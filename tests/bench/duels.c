@@ -126,8 +126,7 @@ static void contest_end(contest *game) {
 }
 
 void bench_pairs(const options *run) {
-    print_duel_table("Pairs, in core");
-    contest game = {.run = run, .title = "8-gons", .probe_count = 200000};
+    contest game = {.run = run, .title = "two 8-gons", .probe_count = 200000};
     contest_start(&game, COUPLES, 4096, true);
     duel(&game, TASK_TOUCH, "yes or no", 2);
     duel(&game, TASK_DEPTH, "with depth", 1);
@@ -147,14 +146,12 @@ static void index_duels(const options *run, layout kind, size_t count, bool with
         duel(&game, TASK_STEP, "move a step", 0);
         duel(&game, TASK_JUMP, "move anywhere", 4);
         duel(&game, TASK_JUMPS, "move anywhere, 32 names at a time", 0);
-        duel(&game, TASK_REGION, "region, after the moves", 0);
     }
     contest_end(&game);
     free(title);
 }
 
 void bench_index(const options *run) {
-    print_duel_table("The broad phase, in core");
     index_duels(run, UNIFORM, 2000, false);
     index_duels(run, UNIFORM, 100000, true);
     if (!run->quick) {

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "tests/bench/engine.h"
-#include "tests/bench/tiled.h"
 
 struct engine_state {
     cld_world *world;

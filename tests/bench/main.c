@@ -17,25 +17,26 @@
 typedef struct part {
     const char *name;
     void (*measure)(const options *run);
+    bool duels; /* its rows continue the table of the part before, if that has duels too */
 } part;
 
 /* clang-format off */
 static const part parts[] = {
     {"matches", bench_matches},
     {"worlds", bench_worlds},
-    {"tcp", bench_tcp},
-    {"round-trip", bench_round_trip},
     {"recording", bench_recording},
     {"clients", bench_clients},
+    {"tcp", bench_tcp},
+    {"round-trip", bench_round_trip},
     {"casts", bench_casts},
     {"slide", bench_slide},
     {"visible", bench_visible},
     {"ticks", bench_ticks},
     {"past", bench_past},
-    {"pairs", bench_pairs},
-    {"index", bench_index},
-    {"polygon", bench_polygon},
-    {"hull", bench_hull},
+    {"pairs", bench_pairs, true},
+    {"index", bench_index, true},
+    {"polygon", bench_polygon, true},
+    {"hull", bench_hull, true},
     {"memory", bench_memory},
     {"growth", bench_growth},
     {"tiled", bench_tiled},
@@ -55,7 +56,10 @@ static const part *find_part(const char *name) {
     die("\"%s\" is none of those parts", name);
 }
 
-static bool run_part(const part *chosen, const options *run) {
+static bool run_part(const part *chosen, const part *previous, const options *run) {
+    if (chosen->duels && (previous == NULL || !previous->duels)) {
+        print_duel_table();
+    }
     pid_t child = fork_on_core(run->client_core);
     if (child == 0) {
         chosen->measure(run);
@@ -161,10 +165,10 @@ int main(int argc, char **argv) {
 
     bool passed = true;
     for (size_t i = 0; optind == argc && i < COUNT(parts); i++) {
-        passed &= run_part(&parts[i], &run);
+        passed &= run_part(&parts[i], i > 0 ? &parts[i - 1] : NULL, &run);
     }
     for (int i = optind; i < argc; i++) {
-        passed &= run_part(find_part(argv[i]), &run);
+        passed &= run_part(find_part(argv[i]), i > optind ? find_part(argv[i - 1]) : NULL, &run);
     }
     must(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0, folder);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/bench/tiled.h"
-
 enum { CLUSTER_SIZE = 1000 };
 static const double SPACING = 10, CLUSTER_SPREAD = 90, CLUSTER_ROOM = 4, STEP = 0.1;
 
@@ -164,4 +162,29 @@ probe scene_probe(scene *world, task kind) {
         made.to = (cld_vec){chosen->pose.x, chosen->pose.y};
     }
     return made;
+}
+
+/* Tile 1 is a full cell, and tile 2 a slope. */
+void write_map(const char *path, int side, terrain kind, uint64_t seed) {
+    rng random = {seed};
+    FILE *out = fopen(path, "w");
+    emit(out,
+         "{\"type\":\"map\",\"orientation\":\"orthogonal\",\"width\":%d,\"height\":%d,"
+         "\"tilewidth\":16,\"tileheight\":16,\"tilesets\":[{\"firstgid\":1,\"name\":\"rock\","
+         "\"tilewidth\":16,\"tileheight\":16,\"tilecount\":2,\"columns\":2,\"tiles\":[{\"id\":0,"
+         "\"properties\":[{\"name\":\"solid\",\"type\":\"bool\",\"value\":true}]},{\"id\":1,"
+         "\"objectgroup\":{\"type\":\"objectgroup\",\"objects\":[{\"id\":1,\"x\":0,\"y\":0,"
+         "\"polygon\":[{\"x\":0,\"y\":16},{\"x\":16,\"y\":16},{\"x\":16,\"y\":0}]}]}}]}],"
+         "\"layers\":[{\"type\":\"tilelayer\",\"id\":1,\"name\":\"ground\",\"width\":%d,"
+         "\"height\":%d,\"data\":",
+         side, side, side, side);
+    for (int y = 0; y < side; y++) {
+        for (int x = 0; x < side; x++) {
+            int tile =
+                kind == CAVES ? cave_is_solid(x, y) : rng_int(&random, 0, kind == SLOPES ? 2 : 1);
+            emit(out, "%c%d", x || y ? ',' : '[', tile);
+        }
+    }
+    emit(out, "]}]}\n");
+    must(fclose(out) == 0, path);
 }

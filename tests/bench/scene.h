@@ -2,6 +2,8 @@
 #ifndef TESTS_BENCH_SCENE_H
 #define TESTS_BENCH_SCENE_H
 
+#include <math.h>
+
 #include "tests/bench/bench.h"
 #include "tests/support/random.h"
 
@@ -50,6 +52,17 @@ double item_distance(const item *shape, cld_vec point);
 
 /* The members of a `colliders` object, with its braces. */
 void scene_write(const scene *world, size_t first, size_t count, FILE *out);
+
+enum { MAP_SIDE = 1000 };
+
+typedef enum terrain { CAVES, NOISE, SLOPES } terrain;
+
+static inline bool cave_is_solid(int x, int y) {
+    return sin(x * 0.11 + 2 * sin(y * 0.07)) + sin(y * 0.13 + 2 * sin(x * 0.05)) > 0;
+}
+
+/* A Tiled map with one tile layer, named "ground". */
+void write_map(const char *path, int side, terrain kind, uint64_t seed);
 
 typedef enum task {
     TASK_TOUCH,   /* whether the item and the next collide */

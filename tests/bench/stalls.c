@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "tests/bench/server.h"
-#include "tests/bench/tiled.h"
 
 enum { LEVEL_SIZE = 100000, NEAR_MAX_LINE = 4150000, STALL_ROUNDS = 3 };
 enum { HUGE_SIZE = 1000000, BUSY_SIZE = 10000, LONG_HISTORY = 256 };

@@ -1,33 +1,7 @@
-#include "tests/bench/tiled.h"
-
+/* How long a large Tiled map takes to load. */
 #include <stdlib.h>
 
 #include "tests/bench/server.h"
-
-/* Tile 1 is a full cell, and tile 2 a slope. */
-void write_map(const char *path, int side, terrain kind, uint64_t seed) {
-    rng random = {seed};
-    FILE *out = fopen(path, "w");
-    emit(out,
-         "{\"type\":\"map\",\"orientation\":\"orthogonal\",\"width\":%d,\"height\":%d,"
-         "\"tilewidth\":16,\"tileheight\":16,\"tilesets\":[{\"firstgid\":1,\"name\":\"rock\","
-         "\"tilewidth\":16,\"tileheight\":16,\"tilecount\":2,\"columns\":2,\"tiles\":[{\"id\":0,"
-         "\"properties\":[{\"name\":\"solid\",\"type\":\"bool\",\"value\":true}]},{\"id\":1,"
-         "\"objectgroup\":{\"type\":\"objectgroup\",\"objects\":[{\"id\":1,\"x\":0,\"y\":0,"
-         "\"polygon\":[{\"x\":0,\"y\":16},{\"x\":16,\"y\":16},{\"x\":16,\"y\":0}]}]}}]}],"
-         "\"layers\":[{\"type\":\"tilelayer\",\"id\":1,\"name\":\"ground\",\"width\":%d,"
-         "\"height\":%d,\"data\":",
-         side, side, side, side);
-    for (int y = 0; y < side; y++) {
-        for (int x = 0; x < side; x++) {
-            int tile =
-                kind == CAVES ? cave_is_solid(x, y) : rng_int(&random, 0, kind == SLOPES ? 2 : 1);
-            emit(out, "%c%d", x || y ? ',' : '[', tile);
-        }
-    }
-    emit(out, "]}]}\n");
-    must(fclose(out) == 0, path);
-}
 
 /* Returns the peak memory, in MiB. */
 static double time_check(const options *run, const char *path, series *times) {
@@ -63,7 +37,6 @@ static void load_map(const options *run, int side, terrain kind) {
 
 void bench_tiled(const options *run) {
     print_table("Loading a Tiled map", "tiles | filled with | time | vs base | peak memory | goal");
-    load_map(run, MAP_SIDE / 2, CAVES);
     load_map(run, MAP_SIDE, CAVES);
     load_map(run, MAP_SIDE, NOISE);
     load_map(run, MAP_SIDE, SLOPES);

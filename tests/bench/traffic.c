@@ -6,8 +6,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "tests/bench/tiled.h"
-
 enum { TICK_DIGITS = 7, WALLS = 2000, CAVE_SIDE = 256, TILE = 16, TICKS_A_HEADING = 40 };
 static const double RUN_SPEED = 0.15 * TILE, SIGHT = 40 * TILE;
 
