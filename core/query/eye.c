@@ -28,6 +28,11 @@ static mass capsule_mass(cld_vec a, cld_vec b, double radius) {
     return (mass){radius * (M_PI * radius + 2 * vec_length(vec_sub(b, a))), vec_middle(a, b)};
 }
 
+static mass convex_mass(const cld_vec *points, size_t count, double radius) {
+    return count > 2 ? ring_mass(points, count)
+                     : capsule_mass(points[0], points[count - 1], radius);
+}
+
 static mass largest_block(const cld__shape_ext *ext) {
     mass best = {-1, ORIGIN};
     for (size_t i = 0; i < ext->block_count; i++) {
@@ -54,8 +59,7 @@ static mass mass_of(const cld__posed_shape *posed) {
         return ring_mass(hull.points, hull.count);
     }
     default:
-        return posed->count > 2 ? ring_mass(points, posed->count)
-                                : capsule_mass(points[0], points[posed->count - 1], posed->radius);
+        return convex_mass(points, posed->count, posed->radius);
     }
 }
 
@@ -155,9 +159,14 @@ static cld_status move_to_kernel(const cld__posed_shape *polygon, cld_work *work
     return CLD_OK;
 }
 
-/* Measures a shape that is no compound, with a point set as its hull. */
+/* Measures a shape that is no compound, with a point set as its hull. A convex one, as most
+ * hitboxes are, is not posed. */
 static cld_status measure(cld__posed_shape *posed, const cld_shape *shape, cld_work *work,
                           mass *found) {
+    if (shape->kind == SHAPE_CONVEX) {
+        *found = convex_mass(shape->points, shape->count, shape_radius(shape));
+        return cld__spend(work, 1 + shape->count / 4);
+    }
     cld__posed_unposed(posed, shape);
     if (posed->kind == SHAPE_POINT_SET) {
         cld__posed_take_hull(posed, shape);
@@ -172,7 +181,7 @@ static cld_status local_eye(const cld_shape *shape, cld_work *work, cld_vec *eye
     mass found;
     CLD_TRY(measure(&posed, shape, work, &found));
     *eye = found.centroid;
-    if (posed.kind != SHAPE_RINGS) {
+    if (shape->kind != SHAPE_RINGS) {
         return CLD_OK;
     }
     CLD_TRY(move_inside(&posed, found.area, work, eye));
