@@ -3,7 +3,11 @@
  * a radius that grows until one is free. */
 #include "core/mover/depenetrate.h"
 
-enum { RADIUS_GROWTH = 3, TESTS_PER_STEP = 4 };
+enum {
+    RADIUS_GROWTH = 3,
+    TESTS_PER_STEP = 4,
+    MOST_SLOPS = 4, /* in an overlap that rounding explains */
+};
 
 /* As a fraction of the mover's size: the longest push that an overlap from rounding justifies. */
 #define SHORT_PUSH (1.0 / 16)
@@ -285,12 +289,31 @@ static cld_status search_up_to(push_search *search, double depth, double radius,
     return CLD_OK;
 }
 
-/* `*wedged` says whether the mover is free once overlaps of about `depth` count as touching. */
-static cld_status squeeze(cld__space *space, cld_vec point, double depth, bool *wedged) {
+/* How far the probed point must rise to be out of the ground. */
+static double depth_in_ground(const cld__space *space, const cld__push_rules *rules) {
+    double depth = 0;
+    for (const cld__obstacle *obstacle = space->obstacles; obstacle != NULL;
+         obstacle = obstacle->next) {
+        double level = obstacle_touches(obstacle) ? vec_dot(obstacle->normals[0], rules->up) : 0;
+        depth = level >= rules->ground_cosine ? max_d(depth, -obstacle->distance / level) : depth;
+    }
+    return depth;
+}
+
+/* Lets the overlaps count as touching, and says whether the mover is then free. It first rises out
+ * of the ground, or the roundings of a stack on a lift would add up until it fell through. */
+static cld_status squeeze(cld__space *space, const cld__push_rules *rules, cld_vec *point,
+                          bool *free) {
+    CLD_TRY(cld__space_probe(space, *point, 0));
+    double rise = min_d(depth_in_ground(space, rules), MOST_SLOPS * space->slop), depth = 0;
+    cld_vec raised = vec_mul_add(*point, rules->up, rise);
+    CLD_TRY(find_overlap(space, raised, &depth, free));
     space->squeeze = 1.125 * depth;
     cld__space_forget(space);
-    CLD_TRY(find_overlap(space, point, &depth, wedged));
-    if (!*wedged) {
+    CLD_TRY(find_overlap(space, raised, &depth, free));
+    if (*free) {
+        *point = raised;
+    } else {
         space->squeeze = 0;
         cld__space_forget(space);
     }
@@ -308,10 +331,10 @@ cld_status cld__depenetrate(cld__space *space, const cld__push_rules *rules, cld
     }
     push_search search = {space, *point, rules->up};
     double radius = depth > 0 ? 2 * depth : max_d(space->size, DECIMAL_ROUNDING);
-    if (rules->may_squeeze && depth > 0 && depth <= 4 * space->slop) {
+    if (rules->may_squeeze && depth > 0 && depth <= MOST_SLOPS * space->slop) {
         double limit = min_d(max_d(SHORT_PUSH * space->size, radius), rules->max_distance);
         CLD_TRY(search_up_to(&search, depth, radius, limit));
-        CLD_TRY(search.found ? CLD_OK : squeeze(space, *point, depth, &free));
+        CLD_TRY(search.found ? CLD_OK : squeeze(space, rules, point, &free));
         radius = RADIUS_GROWTH * limit;
     }
     if (free) {

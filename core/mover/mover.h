@@ -9,11 +9,23 @@
 /* The most surfaces that one move follows in turn. The rest of the move is dropped. */
 enum { MAX_SLIDE_LEGS = 64 };
 
+/* What the moves of a batch share. */
+typedef struct cld__slide_setup {
+    const cld_world *world;
+    const cld_slide_options *options;
+    cld__filter filter;
+    cld_vec up;
+    double ground_cosine;
+    bool carry;
+    cld__time_slice last_tick; /* with `carry` */
+    cld_work *work;
+} cld__slide_setup;
+
 typedef struct cld__mover {
     cld_vec position;
     cld_vec up; /* a unit vector, or zero */
     double ground_cosine;
-    double step;
+    double step, max_push;
     cld_slide_result *result;
     cld__space space;
 } cld__mover;
@@ -41,6 +53,15 @@ static inline double component_along(cld_vec by, cld_vec axis) {
 static inline bool mover_rises(const cld__mover *mover, cld_vec by) {
     return component_along(by, mover->up) > 0;
 }
+
+/* mover.c */
+
+/* Close its space whatever the status. */
+cld_status cld__mover_open(cld__mover *mover, const cld__slide_setup *setup, const char *name,
+                           const cld_body *body, cld_slide_result *result);
+
+/* Pushes it out of the blockers that it is in, or sets the result's `stuck`. */
+cld_status cld__push_out(cld__mover *mover);
 
 /* contact.c. These read the obstacles as last probed. */
 

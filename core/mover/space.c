@@ -144,6 +144,7 @@ static void measure_mover(cld__space *space, cld_vec position) {
 
 cld_status cld__space_open(cld__space *space, const cld_body *mover, cld_work *work) {
     space->carrier = NULL;
+    space->passes = NULL;
     space->drop = false;
     space->squeeze = 0;
     space->last_tick = NULL;
@@ -302,7 +303,8 @@ static cld_status add_blocker_piece(cld__shape_query *query, const cld__convex_p
         if (one_way) {
             CLD_TRY(cld__spend(space->work, space->piece_count));
             make_one_way(job, added, mover, side);
-        } else if (space->squeeze > 0) {
+        }
+        if (space->squeeze > 0) {
             double width = mover->width + hull_width(blocker.hull, blocker.count);
             added->tolerance = max_d(added->tolerance, min_d(space->squeeze, MOST_SQUEEZE * width));
         }
@@ -318,7 +320,8 @@ static cld_status add_blocker(void *user, const cld__candidate *found) {
     gathering *job = user;
     cld__space *space = job->space;
     const char *name = cld__candidate_name(found);
-    if (is_named(name, space->self) || is_named(name, space->carrier)) {
+    if (is_named(name, space->self) || is_named(name, space->carrier) ||
+        (space->passes != NULL && space->passes(space->passes_user, name))) {
         return CLD_OK;
     }
     bool blocks = false;

@@ -38,9 +38,11 @@ typedef struct cld__space {
     /* What blocks. Call cld__space_forget after changing any of these. */
     cld__time_slice slice;
     const cld__filter *filter;
-    const char *self, *carrier; /* names that don't block, or NULL */
-    bool drop;                  /* one-way things don't block */
-    double squeeze;             /* an overlap of up to this counts as touching */
+    const char *self, *carrier;                         /* names that don't block, or NULL */
+    bool (*passes)(const void *user, const char *name); /* unless NULL, gives more of them */
+    const void *passes_user;
+    bool drop;      /* one-way things don't block */
+    double squeeze; /* an overlap of up to this counts as touching */
     /* Unless NULL, a one-way thing catches a mover that it has risen into since then. */
     const cld__time_slice *last_tick;
 

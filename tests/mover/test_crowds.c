@@ -1,5 +1,5 @@
-/* Movers with no room to spare: in a gap of just their width, or wedged by others whose positions
- * are rounded too. */
+/* Movers with no room to spare: in a gap of just their width, wedged by others whose positions are
+ * rounded too, or packed on a lift. */
 #include "tests/mover/stage.h"
 
 enum { STAGES = 72, CROWD = 7, CROWD_STEPS = 60 };
@@ -133,8 +133,74 @@ START_TEST(a_box_jumps_out_of_a_tight_row) {
 }
 END_TEST
 
+/* Two rows of touching boxes, one on the other, named in a random order. */
+static void pack_lift(stage *at, crowd *all, cld_vec places[CROWD]) {
+    put_collider(at->world, (cld_collider){"lift", rect(12 * at->unit, -0.2 * at->unit), at->pose,
+                                           .one_way = {0, chance(at) < 0.5}});
+    for (size_t i = 0; i < CROWD; i++) {
+        size_t other = (size_t)rng_int(&at->random, 0, (int)i), column = i / 2;
+        places[i] = places[other];
+        places[other] = (cld_vec){3 + (double)column, 0.5 + (double)(i % 2)};
+    }
+    for (size_t i = 0; i < CROWD; i++) {
+        all->names[i] = numbered("mover-", i);
+        all->moves[i] = (cld_move){all->names[i].text, stage_vector(at, 0, -0.02)};
+        put_collider(at->world, (cld_collider){all->names[i].text, box(at->unit, at->unit),
+                                               stage_pose(at, places[i].x, places[i].y)});
+    }
+    at->options = (cld_slide_options){.up = stage_vector(at, 0, 1), .carry = true};
+}
+
+/* Moves the lift, slides everyone, and checks that each is at its place plus `offset`. */
+static void ride_to(stage *at, crowd *all, const cld_vec *places, cld_vec lift, cld_vec offset) {
+    tick(at->world, (cld_tick){.number = ++at->step});
+    MUST(cld_world_move(at->world, "lift", stage_pose(at, lift.x, lift.y)));
+    MUST(cld_world_slide(at->world, &(cld_slide_batch){all->moves, all->results, CROWD},
+                         &at->options, NULL));
+    for (size_t i = 0; i < CROWD; i++) {
+        const cld_slide_result *result = &all->results[i];
+        cld_pose wanted = stage_pose(at, places[i].x + offset.x, places[i].y + offset.y);
+        double slip = distance_between(result->pose, wanted);
+        HOLDS(at, slip <= 2 * at->error * (at->step + 1), "%zu slipped by %g", i, slip / at->unit);
+        HOLDS(at, result->ground.name != NULL, "%zu is in the air", i);
+        MUST(cld_world_move(at->world, all->moves[i].name, rounded(at, result->pose)));
+    }
+}
+
+static void ride_packed(stage *at) {
+    crowd all;
+    cld_vec places[CROWD] = {{0}};
+    pack_lift(at, &all, places);
+    double pace = rng_real(&at->random, 0.02, 0.3);
+    while (at->step < CROWD_STEPS / 2) {
+        double time = pace * (at->step + 1);
+        cld_vec lift = {3 * sin(time), 5 * sin(0.7 * time)};
+        ride_to(at, &all, places, lift, lift);
+    }
+}
+
+/* The lift slides on under the wall. */
+static void ride_packed_into_wall(stage *at) {
+    crowd all;
+    cld_vec places[CROWD] = {{0}};
+    pack_lift(at, &all, places);
+    put_collider(at->world,
+                 (cld_collider){"wall", rect(-at->unit, 9 * at->unit), stage_pose(at, 2, 0.1)});
+    while (at->step < 8) {
+        double x = -0.15 * (at->step + 1);
+        ride_to(at, &all, places, (cld_vec){x, 0}, (cld_vec){fmax(x, -0.5), 0});
+    }
+}
+
+START_TEST(riders_packed_on_a_lift_keep_their_places) {
+    for_stages(STAGES, ride_packed);
+    for_stages(STAGES, ride_packed_into_wall);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_circle_passes_a_gap_of_its_own_width);
     tcase_add_test(tests, a_crowd_in_a_corner_throws_and_traps_nobody);
+    tcase_add_test(tests, riders_packed_on_a_lift_keep_their_places);
     tcase_add_test(tests, a_box_jumps_out_of_a_tight_row);
 }

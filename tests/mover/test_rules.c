@@ -112,6 +112,22 @@ START_TEST(a_ride_is_taken_once_a_tick) {
 }
 END_TEST
 
+START_TEST(a_mover_that_a_batch_names_twice_rides_once) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "belt", rect(10, -1), 0, 0);
+    put(world, "p", rect(1, 2), 2, 0);
+    tick(world, (cld_tick){.number = 1});
+    MUST(cld_world_move(world, "belt", (cld_pose){1, 0, 0}));
+    cld_move moves[] = {{"p", {0.5, -1}}, {"p", {0.5, -1}}};
+    cld_slide_result results[2];
+    MUST(cld_world_slide(world, &(cld_slide_batch){moves, results, 2},
+                         &(cld_slide_options){.up = {0, 1}, .carry = true}, NULL));
+    ENDS_AT(results[0], 3.5, 0);
+    ENDS_AT(results[1], 4, 0);
+    cld_world_destroy(world);
+}
+END_TEST
+
 /* Enough obstacles around the second mover that its cache must allocate. */
 static cld_world *crowded_world(test_allocator *memory) {
     cld_world *world = new_world(NULL, 2, memory);
@@ -120,7 +136,9 @@ static cld_world *crowded_world(test_allocator *memory) {
     }
     put(world, "a", circle(1), -9, 0);
     put(world, "b", box(2, 2), 1, 0.9);
+    put(world, "belt", rect(5, -1), -11, -1);
     tick(world, (cld_tick){.number = 1});
+    MUST(cld_world_move(world, "belt", (cld_pose){-10.5, -1, 0}));
     return world;
 }
 
@@ -128,10 +146,12 @@ static cld_world *crowded_world(test_allocator *memory) {
 static bool slides_all_or_none(cld_world *world, cld_work *work, cld_status failure) {
     cld_move moves[] = {{"a", {1, 0}}, {"b", {0.1, -1}}};
     cld_slide_result results[2];
+    cld_slide_options options = SIDE_VIEW;
+    options.carry = true;
     cld_status status =
-        cld_world_slide(world, &(cld_slide_batch){moves, results, 2}, &SIDE_VIEW, work);
+        cld_world_slide(world, &(cld_slide_batch){moves, results, 2}, &options, work);
     ck_assert(status == CLD_OK || status == failure);
-    ck_assert(pose_of(cld_world_now(world), "a").x == (status == CLD_OK ? -8 : -9));
+    ck_assert(pose_of(cld_world_now(world), "a").x == (status == CLD_OK ? -7.5 : -9));
     ck_assert(pose_of(cld_world_now(world), "b").x == (status == CLD_OK ? 1.1 : 1));
     return status == CLD_OK;
 }
@@ -170,6 +190,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_rounded_box_enters_a_gap_that_it_just_fits);
     tcase_add_test(tests, a_lift_takes_its_rider_no_farther_than_a_wall);
     tcase_add_test(tests, a_ride_is_taken_once_a_tick);
+    tcase_add_test(tests, a_mover_that_a_batch_names_twice_rides_once);
     tcase_add_test(tests, a_batch_that_runs_out_of_steps_moves_nothing);
     tcase_add_test(tests, a_batch_that_runs_out_of_memory_moves_nothing);
 }

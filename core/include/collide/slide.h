@@ -64,7 +64,8 @@ typedef struct cld_slide_batch {
 } cld_slide_batch;
 
 /* Slides colliders of the world and sets their poses, all or none. They move in the order given,
- * each seeing those before it; the daemon's order is by name. */
+ * each seeing those before it; the daemon's order is by name. With `carry`, all first ride
+ * together. */
 CLD_API cld_status cld_world_slide(cld_world *world, const cld_slide_batch *batch,
                                    const cld_slide_options *options, cld_work *work);
 
