@@ -93,12 +93,16 @@ static bool lock_level(registry *host, loaded_level *loaded, error_info *err) {
     return FAIL_MEMORY(err);
 }
 
-#define EACH_LEVEL(loaded, set)                                                                    \
-    for (loaded_level *loaded = (loaded_level *)name_set_from(&(set)->levels, "");                 \
-         (loaded) != NULL; (loaded) = (loaded_level *)name_set_next(&(loaded)->entry))
+static loaded_level *first_level(const level_set *set) {
+    return (loaded_level *)name_set_from(&set->levels, "");
+}
+
+static loaded_level *next_level(loaded_level *loaded) {
+    return (loaded_level *)name_set_next(&loaded->entry);
+}
 
 const loop_lock *levels_blocker(const level_set *set) {
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         const hosted_world *world = registry_find(set->host, loaded->name);
         if (world != NULL && world->lock.held) {
             return &world->lock;
@@ -108,7 +112,7 @@ const loop_lock *levels_blocker(const level_set *set) {
 }
 
 bool levels_lock(level_set *set, error_info *err) {
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         if (!lock_level(set->host, loaded, err)) {
             return false;
         }
@@ -117,7 +121,7 @@ bool levels_lock(level_set *set, error_info *err) {
 }
 
 bool levels_merge(level_set *set, error_info *err) {
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         if (!succeeded(merge(loaded), err)) {
             return false;
         }
@@ -174,7 +178,7 @@ static bool admit(level_set *set, error_info *err) {
     memory_account *pool = &set->host->pool;
     size_t replaced = 0;
     bool is_whole = false;
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         is_whole |= loaded->before == NULL;
         replaced += loaded->before == NULL ? loaded->world->level_size : 0;
     }
@@ -194,7 +198,7 @@ bool levels_install(level_set *set, error_info *err) {
     if (!admit(set, err)) {
         return false;
     }
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         commit(loaded);
     }
     release_orphans(set);
@@ -203,10 +207,10 @@ bool levels_install(level_set *set, error_info *err) {
 
 void levels_free(level_set *set) {
     lazy_free *freer = &set->host->freer;
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         quota_move(loaded->memory, &set->host->pool);
     }
-    EACH_LEVEL(loaded, set) {
+    for (loaded_level *loaded = first_level(set); loaded != NULL; loaded = next_level(loaded)) {
         if (loaded->world != NULL) {
             unlock_level(loaded);
         }

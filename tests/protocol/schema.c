@@ -1,5 +1,6 @@
 #include "tests/protocol/schema.h"
 
+#include <assert.h>
 #include <check.h>
 #include <math.h>
 
@@ -51,6 +52,7 @@ static const char *check_member(const cJSON *json, const named_type *type) {
 
 /* `first` is the first of the object's members that `type` describes. */
 static const char *check_object(const cJSON *json, const cJSON *first, const named_type *type) {
+    assert(type != NULL);
     for (const named_type *each = type; each != NULL; each = base_of(each)) {
         for (const type_member *member = each->members; member->key != NULL; member++) {
             if ((member->flags & REQUIRED) != 0 && find_member(json, member->key) == NULL) {
