@@ -46,7 +46,7 @@ static bool is_behind(const cld__convex_piece *piece, cld__half_plane plane, dou
 /* One end of a path that touches a piece. */
 typedef struct path_end {
     cld_vec point, ahead, back;
-    double slack;
+    double skin;
 } path_end;
 
 /* Where the skin is thick for the piece, a path could stay within it for the whole length of a
@@ -59,17 +59,19 @@ static double least_leaving_sine(const cld__convex_piece *piece, double skin) {
     return clamp(16 * skin / max_d(shortest + piece->radius, skin), LEAVING_SINE, 1.0 / 16);
 }
 
+/* The piece may reach past the line by less than a path is widened. Otherwise the path could bend
+ * round the piece's corner, and stay clear of the neighbour that touches it there. */
 static bool separates(const cld__convex_piece *piece, const path_end *end, double least_rise,
                       cld_vec normal) {
     return vec_dot(normal, end->ahead) > least_rise &&
-           (vec_norm1(end->back) <= 4 * end->slack || vec_dot(normal, end->back) > 0) &&
-           is_behind(piece, (cld__half_plane){end->point, normal}, end->slack);
+           (vec_norm1(end->back) <= 4 * end->skin || vec_dot(normal, end->back) > 0) &&
+           is_behind(piece, (cld__half_plane){end->point, normal}, end->skin / 4);
 }
 
 /* Whether a line through the end has the piece on one side and the path on the other. It is enough
  * to try the piece's edges, its closest point, and the lines that bisect the angle to a vertex. */
 static bool leaves_piece(const cld__convex_piece *piece, const path_end *end) {
-    double rise = least_leaving_sine(piece, end->slack) * vec_length(end->ahead);
+    double rise = least_leaving_sine(piece, end->skin) * vec_length(end->ahead);
     for (size_t i = 0; i < piece->count; i++) {
         cld_vec a = piece->points[i], b = piece_edge_end(piece, i);
         cld_vec normal = vec_unit(vec_left(vec_sub(b, a)));

@@ -116,14 +116,15 @@ static cld_status on_crossing(void *user, const cld__crossing *crossing, double 
 }
 
 /* Replaces `hit` by a blocker that the line to it meets first, and isn't just beside it. Of two
- * things that touch, a wall with no thickness hides what leans on it. */
+ * things that touch, a wall with no thickness hides what leans on it, and a graze of that
+ * doesn't hide the wall. */
 static cld_status find_what_hides(cld__blockers blockers, const cld__shot_path *line,
                                   cld__blocker *hit, bool *hidden) {
     cld__blocker first;
     blockers.exempt[1] = hit->found.id;
     CLD_TRY(cld__first_blocker(&blockers, line, &first));
     *hidden = first.hit.name != NULL && first.bare && !hit->bare;
-    if (first.hit.name != NULL && !*hidden) {
+    if (first.hit.name != NULL && !*hidden && !(hit->bare && first.beside && !first.bare)) {
         cld_body body = cld__slice_body(blockers.slice, &hit->found);
         cld__shot_impact own;
         CLD_TRY(cld__shot_cast(line, &body, 1, blockers.work, &own));

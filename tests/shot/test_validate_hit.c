@@ -328,6 +328,27 @@ START_TEST(no_shot_slants_along_a_seam_far_from_the_origin) {
 }
 END_TEST
 
+/* Two sheets end to end, or two tiles corner to corner, with the muzzle just in one of them. */
+START_TEST(no_shot_bends_round_a_joint_at_its_muzzle) {
+    const double x = 2e5, step = 4e-7;
+    put_wall("left", _i == 0 ? segment((cld_vec){-9, 0}, (cld_vec){0, 0}) : rect(-9, 9), x, 0);
+    put_wall("right", _i == 0 ? segment((cld_vec){0, 0}, (cld_vec){9, 0}) : rect(9, -9), x, 0);
+    MUST(cld_world_move(world, "you", (cld_pose){x - 1.5, -1.5, 0}));
+    shot.reach = 9;
+    shot.margin = 1;
+    for (int i = 0; i < 16; i++) {
+        MUST(cld_world_move(world, "me", (cld_pose){x + 3, 0.3 + i % 4, 0}));
+        shot.to = (cld_vec){x - (i >> 2), -3};
+        for (int across = -9; across <= 9; across++) {
+            for (int up = -9; up <= 9; up++) {
+                shot.from = (cld_vec){x + across * step, up * step};
+                REQUIRE(judge() != CLD_HIT, "aim %d, from %d, %d", i, across, up);
+            }
+        }
+    }
+}
+END_TEST
+
 START_TEST(an_origin_a_hair_past_a_thin_wall_is_bad) {
     put_sheet("wall", 2);
     shot.reach = 2;
@@ -372,6 +393,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, shots_at_the_edge_of_the_range_of_numbers_are_judged);
     tcase_add_loop_test(tests, nothing_slips_between_blockers_that_meet, 0, WAYS_TO_MEET);
     tcase_add_loop_test(tests, no_shot_slants_along_a_seam_far_from_the_origin, 0, 3);
+    tcase_add_loop_test(tests, no_shot_bends_round_a_joint_at_its_muzzle, 0, 2);
     tcase_add_test(tests, an_origin_a_hair_past_a_thin_wall_is_bad);
     tcase_add_loop_test(tests, of_equally_close_approaches_the_first_counts, 0, 2);
 }

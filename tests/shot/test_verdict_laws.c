@@ -356,6 +356,18 @@ static bool first_on_ray_is(cld_view view, cld_vec from, cld_vec to, const char 
     return strcmp(names_of(&hits), name) == 0;
 }
 
+/* A graze counts as a hit, so the shot must have some room on both sides. */
+static bool is_clear_to_target(cld_view screen, const cld_shot *shot, double room) {
+    bool clear = true;
+    for (int side = -1; side <= 1 && clear; side++) {
+        cld_vec shift = {side * room * (shot->from.y - shot->to.y),
+                         side * room * (shot->to.x - shot->from.x)};
+        clear =
+            first_on_ray_is(screen, along(shot->from, shift, 1), along(shot->to, shift, 1), "you");
+    }
+    return clear;
+}
+
 /* Whether the target has been where the shooter's eye is, so that `shoot` doesn't rewind it. */
 static bool target_passed_eye(const cld_world *world, double at, cld_vec eye) {
     bool passed = false;
@@ -384,7 +396,7 @@ static int check_honest_shots(cld_world *world, rng *random, double tile, int se
         shot.rewind = true;
         shot.at = at;
         if (first_on_ray_is(cld_world_now(world), eye, shot.from, "") &&
-            first_on_ray_is(screen, shot.from, shot.to, "you")) {
+            is_clear_to_target(screen, &shot, 1e-4)) {
             cld_verdict verdict;
             MUST(cld_validate_hit(world, &shot, NULL, &verdict));
             REQUIRE(verdict.reason == CLD_HIT, "seed %d, shot %d: reason %d, %s", seed, i,
