@@ -196,10 +196,11 @@ static cld__time_slice slice_at(const shoot_job *job, double t) {
     return job->options->flies && cld__slice_of(&view, &slice) ? slice : context->then.slice;
 }
 
-/* Neither a circle that starts in a thin wall, nor a muzzle on one, reaches the far side. */
+/* A circle that starts in a thin wall doesn't reach its far side. Nor does a muzzle that is on it,
+ * or a projectile that is slow to leave it. */
 static cld_status check_side_ray(shoot_job *job, size_t place) {
     const cld__shot_context *context = &job->context;
-    if (place == job->count || !job->intervals[place].entry.beside) {
+    if (place == job->count || !(job->intervals[place].entry.beside || job->options->flies)) {
         return CLD_OK;
     }
     cld__blocker hit = job->intervals[place].entry;
