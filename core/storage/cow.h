@@ -19,7 +19,7 @@ typedef enum cld__cow_kind {
 } cld__cow_kind;
 
 enum {
-    CLD__PAGE_LINKS = 8,
+    CLD__PAGE_LINKS = 11, /* with its header, a page then fills one of allocators' size classes */
     CLD__SLOT_SIZE = 64 + 2 * sizeof(void *),
     CLD__NARROW_LINKS = 16,
     CLD__WIDE_LINKS = 64,
