@@ -48,6 +48,16 @@ char *arena_copy(arena *memory, const char *bytes, size_t length) {
     return copy;
 }
 
+void arena_adopt(arena *memory, arena *other) {
+    arena_block **end = &other->blocks;
+    while (*end != NULL) {
+        end = &(*end)->older;
+    }
+    *end = memory->blocks;
+    memory->blocks = other->blocks;
+    *other = (arena){0};
+}
+
 void arena_reset(arena *memory) {
     arena_block *kept = NULL;
     for (arena_block *block = memory->blocks, *older = NULL; block != NULL; block = older) {

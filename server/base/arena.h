@@ -33,6 +33,9 @@ void *arena_array(arena *memory, size_t count, size_t size);
 /* A copy with a NUL after it, or NULL. */
 char *arena_copy(arena *memory, const char *bytes, size_t length);
 
+/* Takes over the allocations of `other`, which is left empty. */
+void arena_adopt(arena *memory, arena *other);
+
 /* Frees every allocation, but keeps one block for reuse. */
 void arena_reset(arena *memory);
 void arena_free(arena *memory);

@@ -21,7 +21,8 @@ enum {
      * keyframes would otherwise be much of the file. */
     KEYFRAME_INTERVAL = 512 << 10,
     KEYFRAME_RATIO = 8,
-    MAX_COPIED_SHOT = 64 << 10,
+    /* Every recorded match needs the lock to tick, so no more than this is copied under it. */
+    MAX_LOCKED_COPY = 64 << 10,
     /* Enough to find that two worlds share all of their memory. */
     SAME_LEVEL_STEPS = 20000,
 };
@@ -50,7 +51,7 @@ typedef struct queue_item {
     item_kind kind;
     union {
         match_change *change;
-        byte_span shot; /* the item owns one above MAX_COPIED_SHOT */
+        byte_span shot; /* the item owns one above MAX_LOCKED_COPY */
         cld_world *keyframe;
         const char *reason; /* of a stop */
     };
@@ -198,7 +199,7 @@ static void run_item(const queue_item *item) {
     }
     if (item->kind == ITEM_CHANGE) {
         change_release_shapes(item->change);
-    } else if (item->kind == ITEM_SHOT && item->shot.length > MAX_COPIED_SHOT) {
+    } else if (item->kind == ITEM_SHOT && item->shot.length > MAX_LOCKED_COPY) {
         free((char *)item->shot.bytes);
     } else if (item->kind == ITEM_KEYFRAME) {
         cld_world_destroy(item->keyframe);
@@ -297,20 +298,28 @@ static size_t estimate_size(const match_change *change) {
     return size;
 }
 
-static void push_change(recording *self, const match_change *change) {
-    queue_item *item = allocate_item(self, sizeof *change);
-    if (item == NULL) {
+/* NULL without memory. */
+static match_change *copy_change(const match_change *change, arena *memory) {
+    match_change *copy = arena_alloc(memory, sizeof *copy);
+    if (copy != NULL && !change_copy(copy, change, memory)) {
+        change_release_shapes(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+static void push_change(recording *self, match_change *copy, size_t size) {
+    if (copy == NULL) {
+        stop(self, "out of memory");
         return;
     }
-    match_change *copy = (match_change *)(item + 1);
-    if (change_copy(copy, change, &self->owner->filling.memory)) {
-        size_t size = estimate_size(change);
-        self->since_keyframe += size;
-        push(self, item, (queue_item){.kind = ITEM_CHANGE, .change = copy}, size);
-    } else {
+    queue_item *item = allocate_item(self, 0);
+    if (item == NULL) {
         change_release_shapes(copy);
-        stop(self, "out of memory");
+        return;
     }
+    self->since_keyframe += size;
+    push(self, item, (queue_item){.kind = ITEM_CHANGE, .change = copy}, size);
 }
 
 static void push_keyframe_if_due(recording *self, cld_world *world) {
@@ -335,8 +344,17 @@ void recording_add_change(recording *self, const match_change *change, cld_world
     if (recording_has_stopped(self)) {
         return;
     }
+    size_t size = estimate_size(change);
+    arena apart = {0};
+    match_change *copy = size > MAX_LOCKED_COPY ? copy_change(change, &apart) : NULL;
     uv_mutex_lock(&self->owner->lock);
-    push_change(self, change);
+    arena *memory = &self->owner->filling.memory;
+    if (size > MAX_LOCKED_COPY) {
+        arena_adopt(memory, &apart);
+    } else {
+        copy = copy_change(change, memory);
+    }
+    push_change(self, copy, size);
     if (change->kind == CHANGE_TICK) {
         push_keyframe_if_due(self, world);
     }
@@ -348,7 +366,7 @@ void recording_add_shot(recording *self, buffer *encoded) {
         return;
     }
     byte_span shot = {encoded->bytes, encoded->length};
-    bool copied = shot.length <= MAX_COPIED_SHOT;
+    bool copied = shot.length <= MAX_LOCKED_COPY;
     uv_mutex_lock(&self->owner->lock);
     queue_item *item = allocate_item(self, copied ? shot.length : 0);
     if (shot.length == 0) {

@@ -139,6 +139,29 @@ START_TEST(costly_requests_are_recorded_from_their_workers) {
 }
 END_TEST
 
+START_TEST(a_large_change_is_recorded_among_small_ones) {
+    local_service local;
+    must_open(&local, match_settings(true));
+    play_frames(&local, 0, 2, true);
+    buffer colliders = {0};
+    for (int i = 0; i < 2000; i++) {
+        buffer_printf(&colliders, ",\"far%d\":{\"x\":%d,\"radius\":1,\"data\":%d}", i, 900 + 3 * i,
+                      i);
+    }
+    assert_has(ask(&local, "{\"op\":\"put\",\"world\":\"m\",\"colliders\":{%s}}",
+                   buffer_text(&colliders) + 1),
+               REPLY_OK);
+    buffer_free(&colliders);
+    play_frames(&local, 3, 4, true);
+    local_close(&local);
+    must_open(&local, match_settings(true));
+    assert_has(ask(&local, "{\"op\":\"get\",\"world\":\"m\",\"name\":\"far1999\"}"),
+               "\"data\":1999");
+    assert_has(ask(&local, "{\"op\":\"worlds\"}"), scratch_text("\"tick\":%d", match_tick(4)));
+    local_close(&local);
+}
+END_TEST
+
 /* The shot between two ordinary ones has a long `id`. */
 START_TEST(a_very_large_shot_is_recorded_but_not_kept_in_memory) {
     local_service local;
@@ -374,6 +397,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, restored_matches_share_their_level_and_keep_their_ttl);
     tcase_add_loop_test(tests, a_match_keeps_its_own_level_when_the_file_changes_or_goes, 0, 2);
     tcase_add_test(tests, costly_requests_are_recorded_from_their_workers);
+    tcase_add_test(tests, a_large_change_is_recorded_among_small_ones);
     tcase_add_loop_test(tests, a_very_large_shot_is_recorded_but_not_kept_in_memory, 0, 2);
     tcase_add_test(tests, a_torn_tail_is_cut_and_the_recording_goes_on);
     tcase_add_test(tests, a_damaged_recording_is_named_and_set_aside_and_the_others_go_on);
