@@ -11,7 +11,6 @@
 #include "server/rpc/service.h"
 #include "server/serve.h"
 #include "server/tokens.h"
-#include "server/workers/tasks.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -67,7 +66,7 @@ static bool run(options *chosen, error_info *err) {
 int main(int argc, char **argv) {
     /* A closed peer and a file at its size limit are errors to handle, not reasons to die. */
     if (signal(SIGPIPE, SIG_IGN) == SIG_ERR || signal(SIGXFSZ, SIG_IGN) == SIG_ERR ||
-        !fill_standard_descriptors() || !tasks_size_thread_pool()) {
+        !fill_standard_descriptors()) {
         log_error("can't prepare the process: %s", strerror(errno));
         return EXIT_FAILURE;
     }

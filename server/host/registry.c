@@ -150,11 +150,14 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
                        .loop = loop,
                        .pool.limit = config->max_memory,
                        .freer = lazy_free_make(loop != NULL ? &host->tasks : NULL)};
-    tasks_init(&host->tasks, loop);
-    if (loop != NULL && !viewers_open(&host->viewers, loop, &host->freer)) {
+    int error = tasks_open(&host->tasks, loop);
+    if (error != 0 && error != UV_ENOMEM) {
+        return FAIL(err, ERROR_BUSY, "can't set up the workers: %s", uv_strerror(error));
+    }
+    if (error != 0 || (loop != NULL && !viewers_open(&host->viewers, loop, &host->freer))) {
         return FAIL_MEMORY(err);
     }
-    int error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
+    error = uv_random(NULL, NULL, host->seed, sizeof host->seed, 0, NULL);
     if (error != 0) {
         return FAIL(err, ERROR_BUSY, "no random key for the name tables: %s", uv_strerror(error));
     }
@@ -170,6 +173,7 @@ bool registry_start(registry *host, const settings *config, uv_loop_t *loop, err
 }
 
 void registry_finish(registry *host) {
+    tasks_close(&host->tasks);
     host->freer.tasks = NULL;
     if (host->state != NULL) {
         store_close(host->state);

@@ -87,18 +87,9 @@ START_TEST(a_commit_is_synced_unasked) {
     rig_close(&test);
 }
 
-static void block(uv_work_t *work) {
-    uv_sem_wait(work->data);
-}
-
-START_TEST(syncs_do_not_wait_for_the_thread_pool) {
-    setenv("UV_THREADPOOL_SIZE", "1", 1);
+START_TEST(a_commit_during_a_sync_gets_the_next_one) {
     rig test;
     rig_open(&test);
-    uv_sem_t gate;
-    ck_assert_int_eq(uv_sem_init(&gate, 0), 0);
-    uv_work_t work = {.data = &gate};
-    uv_queue_work(&test.loop, &work, block, NULL);
     COMMIT(&test, MOVE("w", "a", 1));
     store_sync(test.state);
     COMMIT(&test, MOVE("w", "a", 2));
@@ -106,9 +97,7 @@ START_TEST(syncs_do_not_wait_for_the_thread_pool) {
     while (test.synced < 2) {
         uv_run(&test.loop, UV_RUN_ONCE);
     }
-    uv_sem_post(&gate);
     rig_close(&test);
-    uv_sem_destroy(&gate);
 }
 
 START_TEST(the_folder_stays_small_and_private) {
@@ -188,7 +177,7 @@ void add_tests(TCase *tests) {
     tcase_add_loop_test(tests, records_fold_alike_wherever_the_snapshot_falls, 0, 23);
     tcase_add_test(tests, a_retracted_commit_is_gone_and_an_empty_one_takes_nothing_back);
     tcase_add_test(tests, a_commit_is_synced_unasked);
-    tcase_add_test(tests, syncs_do_not_wait_for_the_thread_pool);
+    tcase_add_test(tests, a_commit_during_a_sync_gets_the_next_one);
     tcase_add_test(tests, the_folder_stays_small_and_private);
     tcase_add_test(tests, a_large_state_is_not_rewritten_for_small_changes);
     tcase_add_test(tests, a_folder_has_one_store_at_a_time);
