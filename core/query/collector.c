@@ -5,8 +5,9 @@
 
 enum {
     HIT_STEPS = 3,
-    FEW_HITS = 32,     /* sorted without scratch memory */
-    COUNTED_HITS = 20, /* sorted faster by comparing every pair */
+    FIRST_CAPACITY = 20, /* unless fewer are wanted */
+    FEW_HITS = 32,       /* sorted without scratch memory */
+    COUNTED_HITS = 20,   /* sorted faster by comparing every pair */
 };
 
 _Static_assert(COUNTED_HITS <= FEW_HITS, "counting has no scratch memory to free");
@@ -138,11 +139,11 @@ cld_status cld__collector_trim(cld__collector *collector) {
 
 cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
                               const cld_hit *hit) {
-    enum { FIRST_CAPACITY = 1024 / sizeof(cld_hit) }; /* malloc caches blocks up to that size */
     cld_hits *hits = collector->hits;
     CLD_TRY(cld__spend(collector->work, HIT_STEPS));
     if (hits->count == hits->capacity) {
-        size_t room = hits->count > 0 ? hits->count + 1 : FIRST_CAPACITY;
+        size_t room = hits->count > 0 || collector->wanted < FIRST_CAPACITY ? hits->count + 1
+                                                                            : FIRST_CAPACITY;
         cld_hit *items =
             cld__reserve(hits->allocator, hits->items, &hits->capacity, room, sizeof *items);
         if (items == NULL) {
