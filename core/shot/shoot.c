@@ -2,7 +2,7 @@
 #include "core/shot/projectile_cast.h"
 #include "core/shot/rewind_guard.h"
 
-enum { PELLET_STEPS = 8 };
+enum { PELLET_STEPS = 8, HIT_STEPS = 50 };
 
 /* An interval of a pellet's path that is inside one collider. */
 typedef struct interval {
@@ -226,6 +226,7 @@ static cld_status keep_hit(shoot_job *job, size_t pellet, size_t place) {
     const cld__shot_context *context = &job->context;
     const interval *next = &job->intervals[place];
     cld_shots *shots = job->shots;
+    CLD_TRY(cld__spend(context->work, HIT_STEPS));
     cld_shot_hit *items = cld__reserve(shots->allocator, shots->items, &shots->capacity,
                                        shots->count + 1, sizeof *items);
     if (items == NULL) {

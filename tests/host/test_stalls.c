@@ -249,6 +249,29 @@ START_TEST(a_hull_pays_for_exact_arithmetic) {
 }
 END_TEST
 
+START_TEST(and_for_each_time_that_a_collider_is_named) {
+    settings config = settings_default();
+    local_service daemon;
+    open_service(&daemon, &config);
+    buffer points = {0}, names = {0};
+    for (int i = 0; i < 20000; i++) {
+        buffer_printf(&points, ",[%d,%d]", i, i);
+    }
+    for (int i = 0; i < 100; i++) {
+        buffer_add_text(&names, ",'a'");
+    }
+    DO(&daemon, "{'op':'put','name':'a','collider':{'type':'polygon','x':0.7,'points':[%s]}}",
+       buffer_text(&points) + 1);
+    config.max_work /= 5;
+    DO(&daemon, "{'op':'hull-of','name':'a'}");
+    assert_has(ASK(&daemon, "{'op':'hull-of','names':[%s]}", buffer_text(&names) + 1),
+               REPLY_CODE("too-costly"));
+    buffer_free(&points);
+    buffer_free(&names);
+    local_close(&daemon);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_dropped_world_is_freed_by_a_worker);
     tcase_add_test(tests, many_small_worlds_share_one_allowance);
@@ -260,5 +283,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_tick_whose_reply_is_past_the_limit_changes_nothing);
     tcase_add_test(tests, nor_does_a_slide);
     tcase_add_loop_test(tests, a_hull_pays_for_exact_arithmetic, 0, 2);
+    tcase_add_test(tests, and_for_each_time_that_a_collider_is_named);
     tcase_add_loop_test(tests, keys_and_data_are_paid_for, 0, 3);
 }
