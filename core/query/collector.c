@@ -137,6 +137,13 @@ cld_status cld__collector_trim(cld__collector *collector) {
     return CLD_OK;
 }
 
+/* Not inlined, so that a search of the present doesn't pay for its stack frame. */
+__attribute__((noinline)) static bool is_gone_now(const cld_world *world,
+                                                  const cld__candidate *found) {
+    cld__time_slice now = cld__slice_now(world);
+    return cld__is_gone(&now, found);
+}
+
 cld_status cld__collector_add(cld__collector *collector, const cld__candidate *found,
                               const cld_hit *hit) {
     cld_hits *hits = collector->hits;
@@ -153,10 +160,9 @@ cld_status cld__collector_add(cld__collector *collector, const cld__candidate *f
     }
     hits->items[hits->count++] = *hit;
     if (collector->rewound != NULL && found != NULL) {
-        cld__time_slice now = cld__slice_now(collector->rewound);
-        hits->items[hits->count - 1].gone = cld__is_gone(&now, found);
+        hits->items[hits->count - 1].gone = is_gone_now(collector->rewound, found);
     }
-    if (hits->count / (collector->full ? 2 : 1) == collector->wanted) {
+    if (hits->count == (collector->full ? 2 : 1) * collector->wanted) {
         CLD_TRY(sort_hits(collector));
         hits->count = collector->wanted;
         collector->full = true;

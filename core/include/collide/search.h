@@ -31,8 +31,8 @@ typedef struct cld_hit {
     double t, distance;
     cld_vec point, normal;
     bool inside, visible;
-    const char *data; /* of the part that was hit, or NULL */
     bool gone;        /* in a view of the past: it has since been deleted or teleported */
+    const char *data; /* of the part that was hit, or NULL */
 } cld_hit;
 
 /* Free it with cld_hits_free. A search that fails leaves it empty. */
