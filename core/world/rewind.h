@@ -134,6 +134,7 @@ static inline bool cld__candidate_aabb(const cld__time_slice *slice, const cld__
     *box = found->slot->box;
     if (found->slot->mover) {
         const cld_pose *from = found->pose, *to = found->toward;
+        assert(to != NULL);
         cld_vec origin = cld__slice_origin(slice);
         *box =
             cld__mover_aabb(found->slot, (cld__aabbf){(float)(min_d(from->x, to->x) - origin.x),

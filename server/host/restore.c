@@ -1,5 +1,6 @@
 #include "server/host/restore.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -38,6 +39,7 @@ restorer *restore_begin(registry *host) {
 }
 
 static cld_world *content_of(const restorer *self) {
+    assert(self->image != NULL || self->world != NULL);
     return self->image != NULL ? self->image->content : self->world->live;
 }
 
