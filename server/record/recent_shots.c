@@ -18,6 +18,10 @@ bool recent_shots_add(recent_shots *self, byte_span encoded) {
     if (newer->length >= RECENT_BLOCK_SIZE - SLACK) {
         rotate(self);
     }
+    /* A block takes its whole size at once, so it is never copied and can be reused. */
+    if (newer->capacity == 0) {
+        (void)buffer_grow(newer, RECENT_BLOCK_SIZE - 1); /* a failure shows in its state */
+    }
     if (encoded.length > MAX_RECENT_SHOT) {
         shot_encode(newer, &(recorded_shot){.request = {""}, .reply = {""}});
     } else if (encoded.length > 0) {
