@@ -10,10 +10,6 @@ typedef struct cld__bvh_key {
     uint32_t id;
 } cld__bvh_key;
 
-static inline bool cld__bvh_key_below(cld__bvh_key a, cld__bvh_key b) {
-    return a.key < b.key || (a.key == b.key && a.id < b.id);
-}
-
 static inline cld__bvh_branch *cld__branch_of(cld__bvh_node *node) {
     return (cld__bvh_branch *)node;
 }

@@ -46,7 +46,7 @@ static cld_body reposed(cld_body body, cld_pose pose) {
     return body;
 }
 
-cld_body cld__motion_at(const cld__motion *motion, double fraction) {
+static cld_body body_at(const cld__motion *motion, double fraction) {
     return reposed(motion->start, cld__pose_between(motion->start.pose, motion->end, fraction));
 }
 
@@ -96,7 +96,7 @@ typedef struct motion_pair {
 
 /* A shape cast over `step` from `fraction` on, which ignores rotation. */
 static cld_status cast(const motion_pair *pair, double fraction, double step, bool *touch) {
-    cld_body a = cld__motion_at(pair->a, fraction), b = cld__motion_at(pair->b, fraction);
+    cld_body a = body_at(pair->a, fraction), b = body_at(pair->b, fraction);
     cld_impact impact;
     CLD_TRY(cld_sweep(&a, vec_flush(vec_scale(pair->by, step)), &b, CLD_STOP_AT_TOUCH, 1,
                       pair->work, &impact));
@@ -110,7 +110,7 @@ static cld_status advance(const motion_pair *pair, double angular_reach, bool *t
     double fraction = 0;
     for (int count = 0; fraction < 1 && !*touch; count++) {
         CLD_TRY(cld__spend(pair->work, ITERATION_STEPS));
-        cld_body a = cld__motion_at(pair->a, fraction), b = cld__motion_at(pair->b, fraction);
+        cld_body a = body_at(pair->a, fraction), b = body_at(pair->b, fraction);
         cld_gap gap;
         CLD_TRY(cld_distance(&a, &b, pair->work, &gap));
         double step = gap.distance / speed;

@@ -14,7 +14,6 @@ typedef struct cld__motion {
 
 /* `fraction` is from 0 to 1. */
 cld_pose cld__pose_between(cld_pose from, cld_pose to, double fraction);
-cld_body cld__motion_at(const cld__motion *motion, double fraction);
 
 /* The body's AABB, padded for the rounding of an interpolated pose. */
 cld_bounds cld__bounds_of(const cld_body *body);

@@ -12,6 +12,10 @@ typedef struct tree_audit {
     uint32_t shift;
 } tree_audit;
 
+static bool key_below(cld__bvh_key a, cld__bvh_key b) {
+    return a.key < b.key || (a.key == b.key && a.id < b.id);
+}
+
 /* The box that searches go by, for a tree's entry. */
 static cld__aabbf current_box(const tree_audit *audit, cld__aabbf entry, uint32_t id) {
     const cld__move_buffer *move_buffer = (const cld__move_buffer *)audit->state->move_buffer;
@@ -59,8 +63,7 @@ static size_t audit_node(const tree_audit *audit, cld__bvh_node *node, cld__bvh_
         cld__aabbf entry = cld__bvh_box(node, i);
         if (node->height == 0) {
             cld__bvh_key spot = {cld__morton_key(entry, audit->shift), node->ids[i]};
-            REQUIRE(!cld__bvh_key_below(spot, low) && cld__bvh_key_below(spot, high), "id %u",
-                    spot.id);
+            REQUIRE(!key_below(spot, low) && key_below(spot, high), "id %u", spot.id);
             audit_entry(audit, entry, spot.id);
             count++;
             continue;
