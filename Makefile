@@ -10,10 +10,10 @@ JOBS := $(shell nproc 2>/dev/null || echo 1)
 
 # Exact answers depend on every operation being rounded once, so these come after the user's flags.
 EXACT := -fno-fast-math -ffp-contract=off -fno-math-errno
-# GCC 12 packs the two doubles of a vector through memory, which stalls the processor. Only the SIMD
-# kernels gain from that pass.
+# GCC 12 packs the two doubles of a vector through memory, which stalls the processor. Only these
+# files' loops over arrays of points gain from that pass.
 TUNING := -fno-tree-slp-vectorize
-%/convex_axes.o %/separating_axis.o: TUNING :=
+%/convex_axes.o %/separating_axis.o %/enclosing_circle.o: TUNING :=
 # GCC's generic x86 tuning clears and copies small structs with `rep` instructions, which are slow to
 # start. This adds no instruction that an older processor lacks.
 X86_TUNING := $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine 2>/dev/null)),-mtune=skylake)
