@@ -204,9 +204,9 @@ static const burden burdens[] = {
     {"`sweep` of such a star", "'op':'sweep','shape':{'name':'star','x':3e6},'by':[-3e6,1]", NULL},
     {"a line of two million numbers", "'op':'ping','junk':@", fill_zeros},
     {"`reload` of the 100k and the map", "'op':'reload'", NULL},
-    {"`tick` that moves 100k", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
+    {"`tick` that moves 100k far", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
      fill_poses},
-    {"`tick` that moves 40k", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
+    {"`tick` that moves 40k far", "'op':'tick','world':'level','tick':1,'reset':true,'poses':@",
      fill_some_poses},
     {"`reload` after a tick of 40k", "'op':'reload'", NULL},
 };
