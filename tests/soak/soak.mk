@@ -13,7 +13,10 @@ soak:
 	@+SOAK_SECONDS=$(SOAK_SECONDS) CK_TIMEOUT_MULTIPLIER=$$(($(SOAK_SECONDS) / 60 + 1)) \
 		$(SUBMAKE) suite/soak/load
 
+# A race ends the daemon, whose own output the tests don't show. So its report goes to a file.
+RACE_REPORT = $(abspath $(BUILD))/threads/race
 test-threads:
-	@+TSAN_OPTIONS=halt_on_error=1 \
+	@rm -f $(RACE_REPORT).*
+	@+TSAN_OPTIONS='halt_on_error=1 log_path=$(RACE_REPORT) suppressions=$(CURDIR)/tests/soak/threads.supp' \
 		$(SUBMAKE) BUILD=$(BUILD)/threads VARIANT='-O1 -fsanitize=thread' \
-		suite/soak/load suite/record/restart
+		suite/soak/load suite/record/restart || { cat $(RACE_REPORT).* 2>/dev/null; false; }
