@@ -65,8 +65,10 @@ static void write_round(buffer *out, const hosted_world *world, uint64_t round) 
     char name[CLD_MAX_NAME + 1];
     if (world->replayed != NULL) {
         replay_round_name(world->replayed->owner, round, name);
-        json_put_label(out, "world", strcmp(name, world->name) != 0 ? name : NULL);
+    } else {
+        match_round_name(world->name, round, world->position.round, name);
     }
+    json_put_label(out, "world", strcmp(name, world->name) != 0 ? name : NULL);
 }
 
 static bool examine(shot_search *search, uint64_t number) {

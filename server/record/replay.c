@@ -68,10 +68,10 @@ void replay_close(replay *self) {
     }
 }
 
-void replay_round_name(const replay *self, uint64_t round, char name[CLD_MAX_NAME + 1]) {
-    const char *match = self->reader.info.world;
+void match_round_name(const char *match, uint64_t round, uint64_t last_round,
+                      char name[CLD_MAX_NAME + 1]) {
     char suffix[24] = "";
-    if (round_index(round) + 1 < self->round_count) {
+    if (round_index(round) < round_index(last_round)) {
         (void)snprintf(suffix, sizeof suffix, "#%zu", round_index(round) + 1);
     }
     size_t length = strnlen(match, CLD_MAX_NAME - strlen(suffix));
@@ -80,6 +80,10 @@ void replay_round_name(const replay *self, uint64_t round, char name[CLD_MAX_NAM
     }
     memcpy(name, match, length);
     memcpy(name + length, suffix, strlen(suffix) + 1);
+}
+
+void replay_round_name(const replay *self, uint64_t round, char name[CLD_MAX_NAME + 1]) {
+    match_round_name(self->reader.info.world, round, self->round_count, name);
 }
 
 bool replay_seek(replay *self, const match_position *position, error_info *err) {

@@ -30,6 +30,8 @@ replay *replay_open(const char *path, const cld_world_options *options, error_in
 void replay_close(replay *self);
 
 /* The last round has the match's name, and earlier ones have "#N" after it. */
+void match_round_name(const char *match, uint64_t round, uint64_t last_round,
+                      char name[CLD_MAX_NAME + 1]);
 void replay_round_name(const replay *self, uint64_t round, char name[CLD_MAX_NAME + 1]);
 
 /* Each of these leaves `player.world` as the live world was at some point, with its history. */

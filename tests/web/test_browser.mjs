@@ -79,6 +79,16 @@ async function pixelOf(page, [x, y]) {
   return { x: width / 2 + (x - middleX) * scale, y: height / 2 - (y - middleY) * scale };
 }
 
+async function dragShot(page, from, to) {
+  const view = page.locator("#view");
+  await page.keyboard.down("Shift");
+  await view.hover({ position: await pixelOf(page, from) });
+  await page.mouse.down();
+  await view.hover({ position: await pixelOf(page, to) });
+  await page.mouse.up();
+  await page.keyboard.up("Shift");
+}
+
 /** Whether the picture has that colour within a few pixels of the point. */
 async function isDrawn(page, point, colour) {
   const data = await page
@@ -146,22 +156,13 @@ test("a live match is followed, inspected and shot at", async (t) => {
   await page.keyboard.press("f");
   await eventually(() => assert.match(linkOf(page).get("view"), /^10,12\.5,/));
 
-  const view = page.locator("#view");
-  await view.click({ position: await pixelOf(page, [20, 25]) });
+  await page.locator("#view").click({ position: await pixelOf(page, [20, 25]) });
   await assertSays(page, "#details", /bob[^]*circle[^]*20, 25/);
 
-  const shootAtBob = async () => {
-    await page.keyboard.down("Shift");
-    await view.hover({ position: await pixelOf(page, [0, 0]) });
-    await page.mouse.down();
-    await view.hover({ position: await pixelOf(page, [20, 25]) });
-    await page.mouse.up();
-    await page.keyboard.up("Shift");
-  };
-  await shootAtBob();
+  await dragShot(page, [0, 0], [20, 25]);
   await assertSays(page, "#details", /The shot hit <img src=x>/);
   await page.getByLabel("wall").uncheck();
-  await shootAtBob();
+  await dragShot(page, [0, 0], [20, 25]);
   await assertSays(page, "#details", /The shot hit bob/);
   await assertSays(page, "#verdict-count", /^3$/);
 
@@ -206,6 +207,28 @@ test("each kind of refusal is drawn as its shooter saw it", async (t) => {
   await playMatch(daemon, 8);
   await assertSays(page, "#verdicts", /^8\s+ann → bob\s+hit$/);
   await client.close();
+  assert.deepEqual(faults, []);
+});
+
+test("a shot from before a reset is not shown in the round after it", async (t) => {
+  const folder = scratchFolder(t);
+  const daemon = await startDaemon(t, ["--record", folder]);
+  await playMatch(daemon, 30);
+  const { page, faults } = await openPage(t, (await startWeb(t, daemon)).address);
+  await assertSays(page, "#verdicts", /blocked/);
+  const client = await collided.connect({ address: daemon.address, world: "match" });
+  await client.call("tick", { tick: 10, reset: true, poses: { bob: [-20, 0] } });
+  await client.call("tick", { tick: 35 });
+  await client.close();
+  await page.getByRole("button", { name: "blocked" }).click();
+  await assertSays(page, "#hint", /before the clock was reset/);
+
+  await daemon.stop();
+  await startDaemon(t, ["--replay", `${folder}/${readdirSync(folder)[0]}`], daemon.address);
+  await assertSays(page, "#worlds", /match#1/);
+  await page.goto(new URL("#world=match&at=19&shot=2", page.url()).href);
+  await eventually(() => assert.equal(linkOf(page).get("world"), "match#1"));
+  await assertShowsBlockedShot(page);
   assert.deepEqual(faults, []);
 });
 

@@ -73,20 +73,32 @@ export class Inspector {
     return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
   }
 
+  /** @param {number} number */
+  async #fetchShot(number) {
+    const { world } = this.scene;
+    const { verdicts } = await ask("verdicts", { world, after: number - 1, limit: 1 });
+    return verdicts[0]?.number === number ? new Shot(verdicts[0]) : undefined;
+  }
+
   /** @type {(seek: boolean, fit: boolean) => Promise<void>} */
   async #followLink(seek, fit) {
     const number = this.#linkedShot;
-    if (number !== undefined) {
-      const { verdicts } = await ask("verdicts", {
-        world: this.scene.world,
-        after: number - 1,
-        limit: 1,
-      });
-      if (verdicts[0]?.number === number) {
-        await this.#showShot(new Shot(verdicts[0]), seek, fit);
-      } else {
-        this.#message = `The daemon no longer has shot ${number}. A recording keeps them all.`;
+    if (number === undefined) {
+      return;
+    }
+    const shot = await this.#fetchShot(number);
+    if (!shot) {
+      this.#message = `The daemon no longer has shot ${number}. A recording keeps them all.`;
+    } else if (shot.world !== undefined && this.playback.world.replay) {
+      // The link was made while that round was live, and had the match's name.
+      const { link } = this;
+      link.set("world", shot.world);
+      if (seek) {
+        link.delete("at");
       }
+      location.replace(`#${link}`);
+    } else {
+      await this.#showShot(shot, seek, fit);
     }
   }
 
@@ -115,7 +127,7 @@ export class Inspector {
 
   /** @param {Shot} shot */
   #choose(shot) {
-    if (shot.world !== undefined && shot.world !== this.scene.world) {
+    if (shot.world !== undefined && this.playback.world.replay) {
       location.hash = String(new URLSearchParams({ world: shot.world, shot: String(shot.number) }));
     } else {
       this.#showShot(shot, true, true).catch((error) => this.#report(error));
@@ -139,6 +151,12 @@ export class Inspector {
     if (seek && at !== null) {
       this.playback.seek(at);
     }
+    if (await this.#isOfEarlierRound(shot)) {
+      if (this.shot === shot) {
+        this.#message = "This shot is from before the clock was reset. A recording keeps its round.";
+      }
+      return;
+    }
     shot.judged = shot.tick === null ? undefined : await this.playback.frameAt(shot.tick);
     const frame = (at !== null && (await this.playback.frameAt(at))) || this.playback.frame;
     if (fit && frame && this.shot === shot) {
@@ -146,6 +164,15 @@ export class Inspector {
       this.view.camera.fit(shot.bounds(this.scene, frame), 0.6);
       this.#isFitted = true;
     }
+  }
+
+  /**
+   * Asks again, since a live world may have been reset after the shot was listed.
+   * @param {Shot} shot
+   */
+  async #isOfEarlierRound({ number, world }) {
+    const mayBeStale = world === undefined && number !== undefined && !this.playback.world.replay;
+    return (mayBeStale ? (await this.#fetchShot(number))?.world : world) !== undefined;
   }
 
   /** @param {Point} pixel */
