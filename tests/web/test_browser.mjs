@@ -232,6 +232,22 @@ test("a shot from before a reset is not shown in the round after it", async (t) 
   assert.deepEqual(faults, []);
 });
 
+test("a door that has shut on a muzzle is drawn shut", async (t) => {
+  const daemon = await startDaemon(t, ["--record", scratchFolder(t)]);
+  await playMatch(daemon, 5);
+  const client = await collided.connect({ address: daemon.address, world: "match" });
+  const door = { type: "rect", x: 2, y: 10, width: 1, height: 6 };
+  await client.call("put", { name: "door", collider: door });
+  await client.call("tick", { tick: 6 });
+  await client.call("tick", { tick: 7, poses: { door: [2, -3] } });
+  const shot = { shooter: "ann", target: "bob", reach: 4, from: [4, 0], to: [20, 1], at: 6 };
+  await client.call("validate-hit", shot);
+  await client.close();
+  const { page } = await openPage(t, `${(await startWeb(t, daemon)).address}#world=match&shot=1`);
+  await assertSays(page, "#details", /door stands between ann and/);
+  await assertDrawn(page, [3, -3], BAD);
+});
+
 test("a filter searches past pages that have no match", async (t) => {
   const daemon = await startDaemon(t, ["--record", scratchFolder(t), "--max-work", "5000"]);
   await playMatch(daemon, 8);

@@ -163,11 +163,13 @@ export class Shot {
     const find = (/** @type {Frame | undefined} */ when, /** @type {string | undefined} */ name) =>
       when && name !== undefined ? scene.find(when, name) : undefined;
     const then = find(frame, this.target);
+    const present = this.judged ?? frame;
     return {
-      shooter: find(this.judged ?? frame, this.request.shooter),
+      shooter: find(present, this.request.shooter),
       then: then && this.reply.pose ? { ...then, pose: poseOf(this.reply.pose) } : then,
       now: find(this.judged, this.target),
-      blocker: find(frame, this.reply.blocker?.name),
+      // The line from the eye to the muzzle is not rewound.
+      blocker: find(this.reason === "bad-origin" ? present : frame, this.reply.blocker?.name),
     };
   }
 
