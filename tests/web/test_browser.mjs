@@ -248,6 +248,20 @@ test("a door that has shut on a muzzle is drawn shut", async (t) => {
   await assertDrawn(page, [3, -3], BAD);
 });
 
+test("a trial that starts on the level's walls is not fired by them", async (t) => {
+  const daemon = await startDaemon(t);
+  const client = await collided.connect({ address: daemon.address });
+  const parts = [0, 10, 30].map((x) => ({ type: "rect", x, width: 2, height: 20 }));
+  const bob = { type: "circle", x: 20, y: 10, radius: 1 };
+  await client.call("put", { colliders: { walls: { type: "compound", parts }, bob } });
+  await client.close();
+  const { page } = await openPage(t, (await startWeb(t, daemon)).address);
+  await dragShot(page, [2.05, 10], [20, 10]);
+  await assertSays(page, "#details", /somebody → walls/);
+  await dragShot(page, [20, 10], [5, 10]);
+  await assertSays(page, "#details", /bob → walls/);
+});
+
 test("a filter searches past pages that have no match", async (t) => {
   const daemon = await startDaemon(t, ["--record", scratchFolder(t), "--max-work", "5000"]);
   await playMatch(daemon, 8);

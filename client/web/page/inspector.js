@@ -8,7 +8,7 @@ import { Playback } from "./playback.js";
 import { Shot } from "./shot.js";
 import { connectTimeline } from "./timeline.js";
 import { VerdictList } from "./verdict_list.js";
-import { View } from "./view.js";
+import { sizeOf, View } from "./view.js";
 
 /** @typedef {import("./outline.js").Point} Point */
 
@@ -197,14 +197,16 @@ export class Inspector {
   }
 
   /**
-   * Traces a shot through what is shown. One that starts on a small solid is fired by it.
+   * Traces a shot through what is shown. One that starts on a solid smaller than the ray is fired
+   * by it: a shooter blocks nothing, so it must not be the level's walls.
    * @param {Point} start
    * @param {Point} end both pixels
    */
   async tryShot(start, end) {
     const { playback, view } = this;
     const body = playback.frame && view.pick(playback.frame, start);
-    const isShooter = body && kindOf(body.collider) === "solid" && body.outline.chunks.length === 1;
+    const length = Math.hypot(end[0] - start[0], end[1] - start[1]) / view.camera.scale;
+    const isShooter = body && kindOf(body.collider) === "solid" && sizeOf(body) < length;
     const request = {
       from: view.camera.toWorld(start),
       to: view.camera.toWorld(end),

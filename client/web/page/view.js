@@ -22,7 +22,8 @@ const emptyBackdrop = () => ({
 });
 
 /** @param {Body} body */
-const sizeOf = ({ outline: { bounds } }) => Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
+export const sizeOf = ({ outline: { bounds } }) =>
+  Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
 
 export class View {
   camera = new Camera();
