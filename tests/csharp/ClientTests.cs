@@ -145,10 +145,19 @@ sealed class ClientTests : Fixture
         }
         client.Update("swan", data: numbers);
         var back = (List<object>)(await client.Get("swan")).Collider.Data;
-        Func<double, long> bits = BitConverter.DoubleToInt64Bits;
-        long ulps = numbers.Select((sent, i) => Math.Abs(bits(sent) - bits((double)back[i]))).Max();
+        Func<object, long> bits = each => BitConverter.DoubleToInt64Bits(Convert.ToDouble(each));
+        long ulps = numbers.Select((sent, i) => Math.Abs(bits(sent) - bits(back[i]))).Max();
         // Mono's double.Parse is not correctly rounded.
         True(ulps <= (Type.GetType("Mono.Runtime") != null ? 1 : 0));
+    }
+
+    public async Task IdsOf64BitsKeepTheirDigits()
+    {
+        Client client = Connect();
+        object[] ids = { (1L << 53) + 1, -(1L << 53) - 1, long.MinValue, ulong.MaxValue };
+        client.Update("swan", data: ids.Append(7UL).Append(-1L << 53));
+        var back = (List<object>)(await client.Get("swan")).Collider.Data;
+        True(back.SequenceEqual(ids.Append(7.0).Append(-9007199254740992.0)));
     }
 
     public async Task TextComesBackExactly()

@@ -43,16 +43,7 @@ namespace Collided
 
         public long Integer() => (long)Number();
 
-        public double Number()
-        {
-            int count = 0;
-            for (Peek(); at < end && count < digits.Length && IsNumeric(bytes[at]); at++)
-            {
-                digits[count++] = (char)bytes[at];
-            }
-            var text = new ReadOnlySpan<char>(digits, 0, count);
-            return double.Parse(text, NumberStyles.Float, CultureInfo.InvariantCulture);
-        }
+        public double Number() => Parse(NumberText());
 
         public Vec Point()
         {
@@ -113,7 +104,7 @@ namespace Collided
             return entries;
         }
 
-        /// <summary>Null, or a bool, double, string, List or Dictionary of the same.</summary>
+        /// <summary>Null, or a bool, number, string, List or Dictionary of the same.</summary>
         public object Any()
         {
             switch (Peek())
@@ -122,9 +113,39 @@ namespace Collided
                 case '[': return List(r => r.Any());
                 case '"': return String();
                 case 't': case 'f': return Boolean();
-                default: return Null() ? null : (object)Number();
+                default: return Null() ? null : AnyNumber();
             }
         }
+
+        /// <summary>A double, but an integer beyond 2^53 is a long or else a ulong.</summary>
+        object AnyNumber()
+        {
+            const long Exact = 1L << 53;
+            const NumberStyles Style = NumberStyles.AllowLeadingSign;
+            ReadOnlySpan<char> text = NumberText();
+            if (long.TryParse(text, Style, CultureInfo.InvariantCulture, out long signed))
+            {
+                if (signed < -Exact || signed > Exact) return signed;
+            }
+            else if (ulong.TryParse(text, Style, CultureInfo.InvariantCulture, out ulong unsigned))
+            {
+                return unsigned;
+            }
+            return Parse(text);
+        }
+
+        ReadOnlySpan<char> NumberText()
+        {
+            int count = 0;
+            for (Peek(); at < end && count < digits.Length && IsNumeric(bytes[at]); at++)
+            {
+                digits[count++] = (char)bytes[at];
+            }
+            return new ReadOnlySpan<char>(digits, 0, count);
+        }
+
+        static double Parse(ReadOnlySpan<char> text) =>
+            double.Parse(text, NumberStyles.Float, CultureInfo.InvariantCulture);
 
         void Open(char bracket)
         {

@@ -147,7 +147,11 @@ namespace Collided
             {
                 throw Unsendable($"holds a {value.GetType().Name}, which is not JSON");
             }
-            return Write(Convert.ToDouble(value, CultureInfo.InvariantCulture));
+            // A double would round a 64-bit id.
+            IFormatProvider culture = CultureInfo.InvariantCulture;
+            if (type < TypeCode.UInt64) return Write(Convert.ToInt64(value, culture));
+            if (type > TypeCode.UInt64) return Write(Convert.ToDouble(value, culture));
+            return Literal(Convert.ToUInt64(value, culture).ToString(culture));
         }
 
         JsonWriter Members(IDictionary entries)
