@@ -39,6 +39,11 @@ class TlsTest(unittest.TestCase):
                 self.assertEqual(caught.exception.code, "connect-failed")
             self.assertRaises(ValueError, call, "unix:socket", True)
 
+    def test_a_path_in_place_of_a_context_is_refused(self):
+        for kind in (AsyncClient, Client):
+            with self.assertRaisesRegex(TypeError, "cafile"):
+                kind(f"localhost:{PORT}", tls=CERTIFICATE)
+
     def test_a_pipeline_larger_than_every_buffer(self):
         with Client(f"localhost:{PORT}", token=TOKEN, world="m", tls=TRUSTING, timeout=120) as c:
             c.world_create("m")

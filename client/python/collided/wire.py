@@ -115,6 +115,8 @@ class Session:
             raise ValueError("timeout is a number of seconds above 0, or None for no limit")
         self.address = address
         self.endpoint = _parse_address(address)
+        if tls and not isinstance(tls, (bool, ssl.SSLContext)):
+            raise TypeError("tls is True, or a context like ssl.create_default_context(cafile=...)")
         if tls and isinstance(self.endpoint, str):
             raise ValueError("tls needs an address of the form HOST:PORT")
         self.tls = ssl.create_default_context() if tls is True else tls or None
