@@ -93,6 +93,11 @@ void runner_line(runner *run, const char *line) {
     free(split.items);
 }
 
+static bool has_text_after_cr(const char *line) {
+    const char *cr = strchr(line, '\r');
+    return cr != NULL && cr[strspn(cr, SPACES)] != '\0';
+}
+
 /* Runs the whole lines in `input`, or at the end all of it, and drops them. */
 static void run_lines(runner *run, collide__buffer *input, bool ended) {
     size_t start = 0;
@@ -107,6 +112,9 @@ static void run_lines(runner *run, collide__buffer *input, bool ended) {
         run->line++;
         if (strlen(line) < length) {
             refuse_line(run, "the line holds a NUL byte; save the file as UTF-8");
+        } else if (end == NULL && has_text_after_cr(line)) {
+            /* Such a file is one line, and a comment at its top would hide all the rest. */
+            refuse_line(run, "the line ends in a bare CR; end each line with LF or CRLF");
         } else {
             runner_line(run, run->line == 1 ? skip_byte_order_mark(line) : line);
         }

@@ -44,6 +44,9 @@ START_TEST(lines_run_in_order) {
         "collide: line 3: unknown-world: *\nball\nwall\n"
         "collide: line 5: bad-request: a quote or a bracket is not closed\n"
         "collide: line 6: bad-json: *\ncollide: line 7: bad-request: *NUL*\nno\n");
+    shell_expect("printf '# a comment\\rping\\r' | collide", 2,
+                 "collide: line 1: bad-request: *bare CR*\n");
+    shell_expect("printf 'point-in ball 0,0\\r' | collide", 0, "yes\n");
     shell_expect("seq 5000 | sed 's/^/ping --id /' | collide --json | "
                  "awk -F '[:,]' '$2 == NR {n++} END {print n}'",
                  0, "5000\n");
