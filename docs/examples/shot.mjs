@@ -1,4 +1,6 @@
 // One frame of a game on level.tmj: moves two players, and judges a shot as the shooter saw it.
+// Node looks for the package beside this file, so run these in a copy of this folder:
+//     npm install --install-links /usr/share/collided/node
 //     collided level.tmj &
 //     node shot.mjs [ADDRESS]
 import { connect } from "collided";
