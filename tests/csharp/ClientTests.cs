@@ -132,6 +132,23 @@ sealed class ClientTests : Fixture
         Equal(Throws<ConnectionLostException>(() => client.Ping()).Code, "closed");
     }
 
+    public void DisposeReturnsWithTheSocketClosed()
+    {
+        var listener = new System.Net.Sockets.TcpListener(System.Net.IPAddress.Loopback, 0);
+        listener.Start();
+        Own(listener.Server);
+        for (int i = 0; i < 20; i++)
+        {
+            var client = new Client(listener.LocalEndpoint.ToString());
+            client.Ping();
+            client.Flush();
+            var peer = Own(listener.AcceptSocket());
+            True(peer.Receive(new byte[100]) > 0);
+            client.Dispose();
+            True(peer.Poll(0, System.Net.Sockets.SelectMode.SelectRead));
+        }
+    }
+
     public async Task NumbersComeBackExactly()
     {
         Client client = Connect();

@@ -100,7 +100,7 @@ namespace Collided
             }
         }
 
-        /// <summary>Closes at once. Requests that have no reply yet fail with "closed".</summary>
+        /// <summary>Closes the socket. Requests that have no reply yet fail with "closed".</summary>
         public void Dispose()
         {
             lock (Gate)
@@ -114,6 +114,7 @@ namespace Collided
                 }
                 queued.Clear();
             }
+            connection?.WaitUntilClosed();
         }
 
         static async Task Finish(Pending[] batch)

@@ -15,6 +15,7 @@ namespace Collided
     sealed class Connection
     {
         const int ReadSize = 64 << 10, MaxReply = 65 << 20; // just past the protocol's limit
+        const int MaxCloseMs = 1000;
 
         readonly Client client;
         readonly Endpoint endpoint;
@@ -25,6 +26,8 @@ namespace Collided
         readonly Stopwatch silence = Stopwatch.StartNew();
         readonly Timer timer;
         readonly Pending handshake;
+        readonly Task running;
+        Task closing;
         ByteBuffer unsent = new ByteBuffer(), sending = new ByteBuffer();
         Stream stream;
         bool ready, writing, timerSet;
@@ -44,7 +47,7 @@ namespace Collided
                 handshake = new Pending<Reply>(client, "auth", new Reply());
                 waiting.Enqueue(handshake);
             }
-            Task.Run(() => Run(firstLine));
+            running = Task.Run(() => Run(firstLine));
         }
 
         public void Send(ByteBuffer lines, List<Pending> requests)
@@ -65,9 +68,16 @@ namespace Collided
                 Failed = true;
                 while (waiting.Count > 0) client.Settle(waiting.Dequeue(), error);
                 // Closing a socket can wait for its I/O, so it is not done under the lock.
-                Task.Run(() => resources.ForEach(each => each.Dispose()));
+                closing = Task.Run(() => resources.ForEach(each => each.Dispose()));
             }
         }
+
+        /// <summary>
+        /// After Fail, waits for the socket to close and the reader to end. Mono can hang or abort
+        /// if they are still at it when Main returns. A name lookup can't be cancelled, and the
+        /// thread pool may be busy, so the wait is bounded.
+        /// </summary>
+        public void WaitUntilClosed() => Task.WaitAll(new[] { closing, running }, MaxCloseMs);
 
         async Task Run(ByteBuffer firstLine)
         {
