@@ -942,7 +942,7 @@ export interface JudgedShot {
   request: unknown;
   /** what it was answered */
   reply: unknown;
-  /** in a replay: the world of its round, if that is another */
+  /** if it is of another round: that round's world in a replay */
   world?: string;
 }
 

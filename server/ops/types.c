@@ -210,7 +210,7 @@ const named_type OP_TYPES[] = {
         {"tick", "integer", REQUIRED | NULLABLE, "the world's newest tick when it was judged"},
         {"request", "json", REQUIRED, "the validate-hit or shoot"},
         {"reply", "json", REQUIRED, "what it was answered"},
-        {"world", "string", OPTIONAL, "in a replay: the world of its round, if that is another"})),
+        {"world", "string", OPTIONAL, "if it is of another round: that round's world in a replay"})),
 
     OBJECT("Verdicts", "A page of a world's shots.", MEMBERS(
         {"verdicts", "list<JudgedShot>", ANSWER, "by number"},

@@ -851,7 +851,7 @@ namespace Collided
         public object Request;
         /// <summary>what it was answered</summary>
         public object Reply;
-        /// <summary>in a replay: the world of its round, if that is another</summary>
+        /// <summary>if it is of another round: that round's world in a replay</summary>
         public string World;
 
         internal override void ReadMember(JsonReader r, string key)
