@@ -88,10 +88,13 @@ static cld_vec shift_past_lip(const cld__mover *mover, const cld__obstacle *obst
         vec_dot(obstacle->normals[0], mover->up) >= mover->ground_cosine) {
         return ORIGIN;
     }
-    double height = -face_offset(&obstacle->shape, obstacle->faces[1], space->point);
+    /* The shift ends on the corner, or the mover could fall back onto the same face. */
+    cld_vec along = vec_left(obstacle->normals[0]);
+    double sine = vec_dot(along, obstacle->normals[1]);
+    double height = -face_offset(&obstacle->shape, obstacle->faces[1], space->point) / fabs(sine);
     bool is_lip =
         height <= min_d(2 * space->slop, HIGHEST_LIP * space->size) && height < vec_length(by);
-    return is_lip ? vec_scale(obstacle->normals[1], height) : ORIGIN;
+    return is_lip ? vec_scale(along, copysign(height, sine)) : ORIGIN;
 }
 
 /* Tiles that were meant to be level can differ by a float's rounding, and so can a mover and a gap
