@@ -26,9 +26,13 @@ static cld_status test_free(const cld__space *space, cld_vec point, bool *free) 
     size_t tests = 0;
     for (const cld__obstacle *obstacle = space->obstacles; obstacle != NULL && !blocked;
          obstacle = obstacle->next) {
-        CLD_TRY(cld__space_encloses(space, obstacle, point, &blocked));
-        blocked = blocked || (obstacle->solid && cld__obstacle_contains(obstacle, point));
+        blocked = obstacle->solid && cld__obstacle_contains(obstacle, point);
         tests++;
+    }
+    /* These cost more, and few points get this far. */
+    for (const cld__obstacle *obstacle = space->obstacles;
+         obstacle != NULL && space->own_interiors != NULL && !blocked; obstacle = obstacle->next) {
+        CLD_TRY(cld__space_encloses(space, obstacle, point, &blocked));
     }
     for (const cld__interior *interior = space->interiors; interior != NULL && !blocked;
          interior = interior->next) {

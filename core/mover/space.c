@@ -8,6 +8,9 @@ enum {
     FACES_PER_STEP = 4,
     SHORT_CAST_SIZES = 4, /* a cast of up to this many times the mover's size uses the cache */
     MOST_STAGES = 64,     /* a longer one begins with at least this fraction of its path */
+    /* A convex mover of up to this many points is one piece. As edges, it would have an obstacle
+     * for each edge and each blocker. */
+    MAX_MOVER_POINTS = 128,
 };
 
 /* As a fraction of an obstacle's width, so that no thin one gives way. */
@@ -72,8 +75,13 @@ static cld_status add_mover_piece(cld__shape_query *query, const cld__convex_pie
     *added = (cld__mover_piece){.next = space->pieces,
                                 .bounds = piece->bounds,
                                 .radius = piece->radius,
-                                .is_edge = posed_has_interior(piece->posed)};
-    added->count = cld__small_hull(piece->points, piece->count, added->hull);
+                                .is_edge = piece->count == 2 && posed_has_interior(piece->posed)};
+    if (piece->count <= MAX_PIECE_POINTS) {
+        added->count = cld__small_hull(piece->points, piece->count, added->hull);
+    } else {
+        CLD_TRY(
+            cld__sorted_hull(piece->points, piece->count, space->work, added->hull, &added->count));
+    }
     added->width = hull_width(added->hull, added->count) + 2 * piece->radius;
     for (size_t i = 0; i < added->count; i++) {
         added->center = vec_mul_add(added->center, added->hull[i], 1 / (double)added->count);
@@ -82,6 +90,15 @@ static cld_status add_mover_piece(cld__shape_query *query, const cld__convex_pie
     space->piece_count++;
     space->bounds = bounds_join(space->bounds, piece->bounds);
     return cld__spend(space->work, piece->count);
+}
+
+static cld_status add_whole_mover(cld__shape_query *query, const cld__posed_shape *posed) {
+    cld_vec ring[MAX_MOVER_POINTS];
+    for (size_t i = 0; i < posed->count; i++) {
+        ring[i] = posed_vertex(posed, i);
+    }
+    cld__convex_piece whole = {ring, posed->count, 0, bounds_of(ring, posed->count), posed};
+    return add_mover_piece(query, &whole);
 }
 
 /* The solid side of a blocker's shape in world space, or zero. */
@@ -96,6 +113,10 @@ static cld_vec solid_side(const gathering *job, const cld__posed_shape *posed) {
 static cld_status add_shape(cld__shape_query *query, const cld__posed_shape *posed) {
     gathering *job = (gathering *)query;
     cld__space *space = job->space;
+    if (job->blocker == NULL && posed->kind == SHAPE_CONVEX && posed->ext != NULL &&
+        posed->count <= MAX_MOVER_POINTS) {
+        return add_whole_mover(query, posed);
+    }
     if (posed_has_interior(posed) &&
         (job->blocker == NULL || vec_equal(solid_side(job, posed), ORIGIN))) {
         cld__interior **list = job->blocker != NULL ? &space->interiors : &space->own_interiors;
@@ -176,7 +197,7 @@ cld_status cld__space_open(cld__space *space, const cld_body *mover, cld_work *w
 /* Grows a hull by a square of half side `by`. `grown` has room for four more points. */
 static size_t thicken(const cld_vec *hull, size_t count, double by, cld_vec *grown) {
     cld_vec square[4];
-    cld__face faces[MAX_PIECE_POINTS + 4];
+    cld__face faces[MAX_MOVER_POINTS + 4];
     bounds_corners(bounds_around(ORIGIN, (cld_vec){by, by}), square);
     cld__minkowski sum = {.vertices = grown, .faces = faces};
     cld__subtract_hulls(hull, count, square, 4, &sum);
@@ -198,7 +219,7 @@ static cld__obstacle *add_obstacle(const gathering *job, const blocker_piece *bl
     size_t count = mover->count;
     /* With no thickness, a mover could slip through a polyline or along a seam. */
     double skin = blocker->skin;
-    cld_vec grown[MAX_PIECE_POINTS + 4];
+    cld_vec grown[MAX_MOVER_POINTS + 4];
     if (mover->width < 4 * skin &&
         (!mover->is_edge || hull_width(blocker->hull, blocker->count) < 4 * skin)) {
         count = thicken(hull, count, 2 * skin, grown);

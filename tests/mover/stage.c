@@ -210,6 +210,16 @@ void build_terrain(stage *at, bool rough) {
     add_player(at, TERRAIN_COLUMNS / 2.0, 30);
 }
 
+cld_shape *oval(double half_width, double half_height) {
+    enum { SIDES = 64 };
+    cld_vec ring[SIDES];
+    for (int i = 0; i < SIDES; i++) {
+        double angle = 2 * M_PI * i / SIDES;
+        ring[i] = (cld_vec){half_width * cos(angle), half_height * sin(angle)};
+    }
+    return shape_of((cld_shape_def){.type = CLD_POLYGON, .points = ring, .point_count = SIDES});
+}
+
 static cld_shape *make_player(stage *at, int kind) {
     double unit = at->unit;
     switch (kind) {
@@ -225,6 +235,8 @@ static cld_shape *make_player(stage *at, int kind) {
     case 4:
         return outline(at, (cld_shape_def){.type = CLD_CAPSULE, .radius = 0.3 * unit},
                        (cld_vec[]){{0, -0.4}, {0, 0.4}}, 2);
+    case 5:
+        return oval(0.4 * unit, 0.7 * unit);
     default: {
         cld_part parts[] = {{circle(0.3 * unit), {0, 0.5 * unit, 0}},
                             {box(0.6 * unit, 0.8 * unit)}};
@@ -238,7 +250,7 @@ static cld_shape *make_player(stage *at, int kind) {
 }
 
 void add_player(stage *at, double x, double y) {
-    int kind = pick(at, 6);
+    int kind = pick(at, 7);
     put_collider(
         at->world,
         (cld_collider){.name = "p", .shape = make_player(at, kind), .pose = stage_pose(at, x, y)});

@@ -44,6 +44,8 @@ cld_vec stage_tiles(const stage *at, cld_pose pose);
 void build_cave(stage *at);
 /* Walled ground of slopes up to 45 degrees; if `rough`, also of ledges and cliffs. Sets `up`. */
 void build_terrain(stage *at, bool rough);
+/* A convex 64-gon, as the hull fit of a round compound is. */
+cld_shape *oval(double half_width, double half_height);
 /* The player is at most a tile wide and two high, and holds its own origin. */
 void add_player(stage *at, double x, double y);
 

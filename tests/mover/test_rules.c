@@ -1,5 +1,5 @@
 /* Single rules of the mover in small scenes, and what happens when a slide can't finish. */
-#include "tests/world/scene.h"
+#include "tests/mover/stage.h"
 
 static const cld_slide_options TOP_DOWN = {0}, SIDE_VIEW = {.up = {0, 1}};
 
@@ -39,6 +39,37 @@ START_TEST(a_gun_in_a_wall_does_not_take_the_body_through) {
     ck_assert(slide(world, 0, 0, (cld_slide_options){.max_push = 4}).stuck);
     cld_shape_release(parts[0].shape);
     cld_shape_release(parts[1].shape);
+    cld_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_hull_of_many_sides_leaves_a_wall_of_tiles_cheaply) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    for (size_t row = 0; row < 6; row++) {
+        for (size_t column = 0; column < 6; column++) {
+            put(world, numbered("tile-", 6 * row + column).text, rect(1, -1), (double)column,
+                -(double)row);
+        }
+    }
+    put(world, "p", oval(0.5, 1), 3, -0.5);
+    cld_move move = {"p"};
+    cld_slide_result result;
+    MUST(cld_world_slide(world, &(cld_slide_batch){&move, &result, 1}, &TOP_DOWN,
+                         &(cld_work){.steps = 2000000}));
+    ENDS_AT(result, 3, 1);
+    cld_world_destroy(world);
+}
+END_TEST
+
+/* Near a tile's end, the obstacle has a corner that is almost flat. */
+START_TEST(a_hull_of_many_sides_is_not_slowed_at_a_seam) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "left", rect(1.01, -1), -1, 0);
+    put(world, "right", rect(1.01, -1), 0, 0);
+    for (int i = -20; i < 20; i++) {
+        put(world, "p", oval(0.4, 0.7), i * 0.001, 0.7);
+        ck_assert_double_eq_tol(slide(world, 0.1, -0.05, TOP_DOWN).pose.x, i * 0.001 + 0.1, 0.001);
+    }
     cld_world_destroy(world);
 }
 END_TEST
@@ -185,6 +216,8 @@ END_TEST
 void add_tests(TCase *tests) {
     tcase_add_test(tests, a_push_never_crosses_a_wall_that_was_clear);
     tcase_add_test(tests, a_gun_in_a_wall_does_not_take_the_body_through);
+    tcase_add_test(tests, a_hull_of_many_sides_leaves_a_wall_of_tiles_cheaply);
+    tcase_add_test(tests, a_hull_of_many_sides_is_not_slowed_at_a_seam);
     tcase_add_test(tests, a_point_passes_no_seam);
     tcase_add_test(tests, max_slope_decides_what_is_ground);
     tcase_add_test(tests, a_rounded_box_enters_a_gap_that_it_just_fits);

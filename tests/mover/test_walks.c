@@ -14,12 +14,13 @@ static cld_pose settled(const stage *at) {
     return result.pose;
 }
 
-/* Whether the path is blocked, or would be if it began a rounding error away. */
+/* Whether the path is blocked, or would be if it began or ended a rounding error away. */
 static bool is_grazed(const stage *at, cld_pose pose, cld_vec by) {
     for (int i = 0; i < 8; i++) {
-        cld_pose beside = {pose.x + at->error * cos(i * M_PI / 4),
-                           pose.y + at->error * sin(i * M_PI / 4), pose.angle};
-        if (!is_in_wall(at, beside) && is_blocked(at, beside, by)) {
+        cld_vec off = {at->error * cos(i * M_PI / 4), at->error * sin(i * M_PI / 4)};
+        cld_pose beside = {pose.x + off.x, pose.y + off.y, pose.angle};
+        if ((!is_in_wall(at, beside) && is_blocked(at, beside, by)) ||
+            is_blocked(at, pose, (cld_vec){by.x + off.x, by.y + off.y})) {
             return true;
         }
     }
