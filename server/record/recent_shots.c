@@ -13,7 +13,7 @@ static void rotate(recent_shots *self) {
     self->blocks[1] = (shot_block){reused, self->total};
 }
 
-bool recent_shots_add(recent_shots *self, byte_span encoded) {
+static bool keep(recent_shots *self, byte_span encoded) {
     buffer *newer = &self->blocks[1].encoded;
     if (newer->length >= RECENT_BLOCK_SIZE - SLACK) {
         rotate(self);
@@ -24,11 +24,15 @@ bool recent_shots_add(recent_shots *self, byte_span encoded) {
     }
     if (encoded.length > MAX_RECENT_SHOT) {
         shot_encode(newer, &(recorded_shot){.request = {""}, .reply = {""}});
-    } else if (encoded.length > 0) {
+    } else {
         buffer_add(newer, encoded.bytes, encoded.length);
     }
+    return newer->state == BUFFER_OK;
+}
+
+bool recent_shots_add(recent_shots *self, byte_span encoded) {
+    bool kept = encoded.length > 0 && keep(self, encoded);
     self->total++;
-    bool kept = encoded.length > 0 && newer->state == BUFFER_OK;
     if (!kept) {
         recent_shots_clear(self);
     }
