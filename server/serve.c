@@ -146,11 +146,11 @@ static bool start(process *self, const options *chosen, error_info *err) {
 }
 
 /* Closing a signal's handle restores the default action, so a late signal would kill the process.
- */
+ * The other threads have been joined, so it is enough to block it on this one. */
 static void close_own_handles(process *self) {
+    mask_signals(SIG_BLOCK);
     for (size_t i = 0; i < SIGNAL_COUNT && self->signals[i].data != NULL; i++) {
         uv_close((uv_handle_t *)&self->signals[i], NULL);
-        (void)signal(SIGNALS[i], SIG_IGN);
     }
     uv_close((uv_handle_t *)&self->watchdog, NULL);
     uv_run(&self->loop, UV_RUN_DEFAULT);

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tests/net/fixture.h"
@@ -76,6 +77,17 @@ START_TEST(a_stop_is_clean_whatever_is_going_on) {
 }
 END_TEST
 
+START_TEST(no_moment_of_a_stop_is_open_to_a_signal) {
+    test_daemon server = daemon_start(ARGS("--state", scratch_path("s")));
+    siginfo_t child = {0};
+    while (child.si_pid == 0) {
+        ck_assert(kill(server.pid, SIGTERM) == 0 &&
+                  waitid(P_PID, (id_t)server.pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0);
+    }
+    ck_assert_int_eq(daemon_wait(&server, NULL), 0);
+}
+END_TEST
+
 START_TEST(broken_pipes_and_full_files_are_not_fatal) {
     fixture f = fixture_start(NULL);
     ck_assert(kill(f.server.pid, SIGPIPE) == 0 && kill(f.server.pid, SIGXFSZ) == 0);
@@ -88,5 +100,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_hangup_during_the_start_is_kept);
     tcase_add_test(tests, a_stop_during_the_start_is_clean);
     tcase_add_loop_test(tests, a_stop_is_clean_whatever_is_going_on, 0, 2);
+    tcase_add_loop_test(tests, no_moment_of_a_stop_is_open_to_a_signal, 0, 10);
     tcase_add_test(tests, broken_pipes_and_full_files_are_not_fatal);
 }
