@@ -99,12 +99,35 @@ bool cld__obstacle_contains(const cld__obstacle *obstacle, cld_vec point) {
            cld__find_closest_feature(&obstacle->shape, point).distance < -obstacle->tolerance;
 }
 
+/* Whether a face and the next are an edge of each shape, which only rounding kept from merging. */
+static bool is_split_side(const cld__minkowski *shape, size_t face) {
+    const cld__face *first = &shape->faces[face];
+    const cld__face *second = &shape->faces[next_around(face, shape->count)];
+    return vec_dot(first->normal, second->normal) > SAME_NORMAL &&
+           (first->length_on_a > 0) != (second->length_on_a > 0);
+}
+
+/* Either face alone would give a corner, rather than the middle of the edges' overlap. */
+static cld_vec split_side_contact(const cld__minkowski *shape, size_t face, cld_vec point) {
+    const cld__face *first = &shape->faces[face];
+    const cld__face *second = &shape->faces[next_around(face, shape->count)];
+    cld__face side = first->length_on_a > 0 ? *first : *second;
+    side.length = first->length + second->length;
+    double along = clamp(face_along(shape, face, point), 0, side.length);
+    return face_contact(&side, along, shape->radius_a);
+}
+
 cld_vec cld__obstacle_contact(const cld__obstacle *obstacle, cld_vec point, size_t which) {
     const cld__minkowski *shape = &obstacle->shape;
+    size_t face = obstacle->faces[which], before = (face > 0 ? face : shape->count) - 1;
+    size_t start = is_split_side(shape, before) ? before : face;
+    if (is_split_side(shape, start) &&
+        vec_dot(obstacle->normals[which], shape->faces[face].normal) > SAME_NORMAL) {
+        return split_side_contact(shape, start, point);
+    }
     if (obstacle_is_round(obstacle)) {
         return cld__find_closest_feature(shape, point).on_a;
     }
-    size_t face = obstacle->faces[which];
     double along = clamp(face_along(shape, face, point), 0, shape->faces[face].length);
     return face_contact(&shape->faces[face], along, shape->radius_a);
 }
@@ -199,9 +222,10 @@ bool cld__obstacle_allows(const cld__obstacle *obstacle, cld_vec point, cld_vec 
             return true;
         }
     }
-    /* Just before a seam, a round mover touches the next tile's corner at a slight angle. */
+    /* Just before a seam, a round mover touches the next tile's corner at a slight angle. The
+     * path must start short of the depth that it is tested against, by more than rounding. */
     return obstacle_is_round(obstacle) && length > 16 * obstacle->tolerance &&
-           obstacle->distance > -obstacle->tolerance / 2 &&
+           obstacle->distance > -0.999 * obstacle->tolerance &&
            !cld__obstacle_pierced(obstacle, point, by, obstacle->tolerance);
 }
 

@@ -36,6 +36,20 @@ static void claim_past_spike(stage *at) {
     HOLDS(at, shortfall <= at->error, "it ended %g short", shortfall / at->unit);
 }
 
+/* Far from the origin, where half the skin is 5e-5, it starts up to that deep in the corner. */
+START_TEST(a_circle_that_leans_into_a_corner_passes_the_gap) {
+    cld_world *world = new_world(NULL, 2, NULL);
+    put(world, "far", rect(-1, 20), 2e7 - 0.5, -10);
+    put(world, "near", rect(1, -9), 2e7 + 0.5, 0);
+    put(world, "p", circle(0.5), 2e7 + (_i + 0.5) * 5e-6, 0.001);
+    cld_slide_result result;
+    MUST(cld_world_slide(world, &(cld_slide_batch){&(cld_move){"p", {0.003, -0.2}}, &result, 1},
+                         &(cld_slide_options){0}, NULL));
+    ck_assert_double_lt(result.pose.y, -0.19);
+    cld_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_circle_passes_a_gap_of_its_own_width) {
     for_stages(STAGES, enter_shaft);
     for_stages(STAGES, claim_past_spike);
@@ -199,6 +213,7 @@ START_TEST(riders_packed_on_a_lift_keep_their_places) {
 END_TEST
 
 void add_tests(TCase *tests) {
+    tcase_add_loop_test(tests, a_circle_that_leans_into_a_corner_passes_the_gap, 0, 10);
     tcase_add_test(tests, a_circle_passes_a_gap_of_its_own_width);
     tcase_add_test(tests, a_crowd_in_a_corner_throws_and_traps_nobody);
     tcase_add_test(tests, riders_packed_on_a_lift_keep_their_places);

@@ -130,6 +130,31 @@ START_TEST(a_lift_takes_its_rider_no_farther_than_a_wall) {
 END_TEST
 
 /* A second slide in one tick must not take the ride again. */
+/* A box, or a capsule on its side, has the share `on_lift` of its flat base on the lift. */
+static void straddle(stage *at) {
+    double unit = at->unit, on_lift = rng_real(&at->random, 0.05, 0.45) + (at->seed % 2) * 0.5;
+    put_collider(at->world, (cld_collider){"lift", rect(-3 * unit, -unit), at->pose});
+    put_collider(at->world, (cld_collider){"quay", rect(3 * unit, -unit), at->pose});
+    cld_shape_def capsule = {.type = CLD_CAPSULE,
+                             .points = (cld_vec[]){{-unit / 2, 0}, {unit / 2, 0}},
+                             .point_count = 2,
+                             .radius = unit / 2};
+    cld_shape *shape = chance(at) < 0.5 ? box(unit, unit) : shape_of(capsule);
+    put_collider(at->world, (cld_collider){"p", shape, stage_pose(at, 0.5 - on_lift, 0.6)});
+    at->options.up = stage_vector(at, 0, 1);
+    cld_slide_contact ground = take_step(at, (cld_move){.by = stage_vector(at, 0, -0.2)}).ground;
+    HOLDS(at, ground.name != NULL && strcmp(ground.name, on_lift > 0.5 ? "lift" : "quay") == 0,
+          "with %f on the lift, it stands on %s", on_lift, ground.name);
+    double x = stage_tiles(at, (cld_pose){ground.point.x, ground.point.y}).x;
+    double middle = (on_lift > 0.5 ? -on_lift : 1 - on_lift) / 2;
+    HOLDS(at, fabs(x - middle) < 1e-6, "the contact is at %f, and not %f", x, middle);
+}
+
+START_TEST(a_mover_on_two_things_stands_on_the_one_under_its_middle) {
+    for_stages(144, straddle);
+}
+END_TEST
+
 START_TEST(a_ride_is_taken_once_a_tick) {
     cld_world *world = new_world(NULL, 2, NULL);
     cld_slide_options carry = {.up = {0, 1}, .carry = true};
@@ -222,6 +247,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, max_slope_decides_what_is_ground);
     tcase_add_test(tests, a_rounded_box_enters_a_gap_that_it_just_fits);
     tcase_add_test(tests, a_lift_takes_its_rider_no_farther_than_a_wall);
+    tcase_add_test(tests, a_mover_on_two_things_stands_on_the_one_under_its_middle);
     tcase_add_test(tests, a_ride_is_taken_once_a_tick);
     tcase_add_test(tests, a_mover_that_a_batch_names_twice_rides_once);
     tcase_add_test(tests, a_batch_that_runs_out_of_steps_moves_nothing);
