@@ -22,11 +22,9 @@ typedef struct cast_search {
 } cast_search;
 
 static cld__blockers blockers_of(const cld__collector *collector) {
-    cld__candidate self;
-    bool has_self = cld__slice_find(&collector->slice, collector->self, &self);
     return (cld__blockers){&collector->slice,
                            &collector->filter,
-                           {has_self ? self.id : CLD__NO_ID, CLD__NO_ID},
+                           {cld__slice_id(&collector->slice, collector->self), CLD__NO_ID},
                            collector->work};
 }
 

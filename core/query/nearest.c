@@ -39,19 +39,16 @@ static cld_status try_nearby(void *user, const cld__candidate *found) {
     return CLD_OK;
 }
 
-static uint32_t id_of(const cld__time_slice *slice, const char *name) {
-    cld__candidate found;
-    return cld__slice_find(slice, name, &found) ? found.id : CLD__NO_ID;
-}
-
 static cld_status test_visibility(const nearest *job, const cld__filter *filter, cld_hits *hits) {
     const cld__collector *collector = &job->collector;
-    cld__blockers blockers = {
-        &collector->slice, filter, {id_of(&collector->slice, collector->self)}, collector->work};
+    cld__blockers blockers = {&collector->slice,
+                              filter,
+                              {cld__slice_id(&collector->slice, collector->self)},
+                              collector->work};
     for (size_t i = 0; i < hits->count; i++) {
         cld_hit *hit = &hits->items[i];
         CLD_TRY(cld__spend(collector->work, LOOKUP_STEPS));
-        blockers.exempt[1] = id_of(&collector->slice, hit->name);
+        blockers.exempt[1] = cld__slice_id(&collector->slice, hit->name);
         bool blocked = false;
         CLD_TRY(cld__sight_blocked(&blockers, job->nearby.point, vec_flush(hit->point), &blocked));
         hit->visible = !blocked;

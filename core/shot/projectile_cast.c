@@ -217,9 +217,7 @@ cld_status cld__projectile_cast(const cld__projectile *projectile) {
     for (; more && job.within.first < 1 && job.within.first <= job.max_t;
          more = cld__slice_next_step(context->world, &job.slice)) {
         CLD_TRY(cld__spend(context->work, STEP_STEPS));
-        cld__candidate shooter;
-        bool exists = cld__slice_find(&job.slice, context->shot.shooter, &shooter);
-        job.blockers.exempt[0] = exists ? shooter.id : CLD__NO_ID;
+        job.blockers.exempt[0] = cld__slice_id(&job.slice, context->shot.shooter);
         job.within.last = min_d((job.slice.end - at) / (projectile->until - at), 1);
         CLD_TRY(search_slice(&job));
         job.within.first = job.within.last;

@@ -56,6 +56,12 @@ void cld__slice_prefetch(const cld__time_slice *slice);
 /* `name` may be NULL. */
 bool cld__slice_find(const cld__time_slice *slice, const char *name, cld__candidate *found);
 
+/* CLD__NO_ID if `name` is NULL, or not there. */
+static inline uint32_t cld__slice_id(const cld__time_slice *slice, const char *name) {
+    cld__candidate found;
+    return cld__slice_find(slice, name, &found) ? found.id : CLD__NO_ID;
+}
+
 /* Finds the body `known`, from any slice of the same world, in this one. False if it is not there:
  * one that was deleted and put again is another body. Much cheaper than a lookup by name. */
 bool cld__slice_follow(const cld__time_slice *slice, const cld__candidate *known,
