@@ -28,6 +28,10 @@ static inline size_t next_around(size_t index, size_t count) {
     return index + 1 < count ? index + 1 : 0;
 }
 
+static inline size_t previous_around(size_t index, size_t count) {
+    return (index > 0 ? index : count) - 1;
+}
+
 static inline cld_vec vec_add(cld_vec a, cld_vec b) {
     return (cld_vec){a.x + b.x, a.y + b.y};
 }

@@ -99,7 +99,8 @@ bool cld__obstacle_contains(const cld__obstacle *obstacle, cld_vec point) {
            cld__find_closest_feature(&obstacle->shape, point).distance < -obstacle->tolerance;
 }
 
-/* Whether a face and the next are an edge of each shape, which only rounding kept from merging. */
+/* Whether a face and the next come from parallel edges, one of the blocker and one of the mover,
+ * which would be one face but for rounding. */
 static bool is_split_side(const cld__minkowski *shape, size_t face) {
     const cld__face *first = &shape->faces[face];
     const cld__face *second = &shape->faces[next_around(face, shape->count)];
@@ -119,7 +120,7 @@ static cld_vec split_side_contact(const cld__minkowski *shape, size_t face, cld_
 
 cld_vec cld__obstacle_contact(const cld__obstacle *obstacle, cld_vec point, size_t which) {
     const cld__minkowski *shape = &obstacle->shape;
-    size_t face = obstacle->faces[which], before = (face > 0 ? face : shape->count) - 1;
+    size_t face = obstacle->faces[which], before = previous_around(face, shape->count);
     size_t start = is_split_side(shape, before) ? before : face;
     if (is_split_side(shape, start) &&
         vec_dot(obstacle->normals[which], shape->faces[face].normal) > SAME_NORMAL) {

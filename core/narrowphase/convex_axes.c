@@ -133,11 +133,12 @@ static inline bool is_antiparallel(cld_vec u, cld_vec v) {
  * counter-clockwise order. */
 static inline void facing_feature(const cld__posed_shape *posed, cld_vec edge, cld_vec ends[2]) {
     int count = convex_vertex_count(posed);
-    int vertex = lowest_vertex(posed, count, vec_right(edge));
-    int before = (vertex > 0 ? vertex : count) - 1, after = vertex + 1 < count ? vertex + 1 : 0;
-    ends[0] = ends[1] = posed_vertex(posed, (size_t)vertex);
-    cld_vec next = posed_vertex(posed, (size_t)(posed->sides < 0 ? before : after));
-    cld_vec previous = posed_vertex(posed, (size_t)(posed->sides < 0 ? after : before));
+    size_t vertex = (size_t)lowest_vertex(posed, count, vec_right(edge));
+    size_t before = previous_around(vertex, (size_t)count);
+    size_t after = next_around(vertex, (size_t)count);
+    ends[0] = ends[1] = posed_vertex(posed, vertex);
+    cld_vec next = posed_vertex(posed, posed->sides < 0 ? before : after);
+    cld_vec previous = posed_vertex(posed, posed->sides < 0 ? after : before);
     if (is_antiparallel(edge, vec_sub(next, ends[0]))) {
         ends[1] = next;
     } else if (is_antiparallel(edge, vec_sub(ends[0], previous))) {

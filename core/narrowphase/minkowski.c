@@ -92,7 +92,7 @@ static bool is_beside_face(const cld__minkowski *minkowski, size_t face, cld_vec
 static cld__closest_feature closest_at_vertex(const cld__minkowski *minkowski, size_t vertex,
                                               cld_vec point) {
     cld_vec spoke = vec_sub(point, minkowski->vertices[vertex]);
-    size_t before = (vertex > 0 ? vertex : minkowski->count) - 1;
+    size_t before = previous_around(vertex, minkowski->count);
     cld_vec normal = vec_unit(spoke);
     cld_vec first = minkowski->faces[before].normal;
     cld_vec last = minkowski->faces[vertex].normal;

@@ -118,7 +118,7 @@ static size_t clip_ring(cld_vec *ring, size_t count, cld_vec a, cld_vec b) {
     cld_vec kept[2 * KERNEL_POINTS];
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
-        cld_vec from = ring[i], to = ring[(i + 1) % count];
+        cld_vec from = ring[i], to = ring[next_around(i, count)];
         double first = vec_cross(vec_sub(b, a), vec_sub(from, a));
         double second = vec_cross(vec_sub(b, a), vec_sub(to, a));
         if (first >= 0) {

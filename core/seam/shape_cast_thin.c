@@ -176,7 +176,7 @@ static cld_vec normal_at(const thin_path *path, const cld__convex_piece *piece, 
     cld_vec best = vec_negate(path->ahead);
     double most = 0;
     size_t neighbours[2] = {next_around(vertex, piece->count),
-                            (vertex + piece->count - 1) % piece->count};
+                            previous_around(vertex, piece->count)};
     for (size_t i = 0; i < 2 && piece->radius == 0; i++) {
         cld_vec edge = vec_sub(piece->points[neighbours[i]], piece->points[vertex]);
         cld_vec normal = vec_facing(vec_unit(vec_left(edge)), path->ahead);

@@ -213,7 +213,7 @@ cld_status cld__polygon_add_blocker(cld__visibility_polygon *polygon, const cld_
 
 bool cld__polygon_window(const cld__visibility_polygon *polygon, size_t span, double range,
                          cld_vec ends[2]) {
-    size_t previous = (span > 0 ? span : polygon->span_count) - 1;
+    size_t previous = previous_around(span, polygon->span_count);
     const cld__feature *sides[2] = {&polygon->features[polygon->spans[previous].feature],
                                     &polygon->features[polygon->spans[span].feature]};
     double angle = polygon->spans[span].from;

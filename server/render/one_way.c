@@ -52,7 +52,7 @@ static void draw_chain(const piece *item, const cld_body *frame, const cld_vec *
     double longest = 0;
     buffer_add_text(item->page->out, "<path d=\"");
     for (size_t i = winding == 0; i < count && canvas_spend(item->page, 1); i++) {
-        cld_vec from = body_to_world(frame, points[(i + count - 1) % count]);
+        cld_vec from = body_to_world(frame, points[previous_around(i, count)]);
         cld_vec to = body_to_world(frame, points[i]);
         cld_vec edge = vec_sub(to, from);
         double facing = vec_dot(vec_right(edge), item->direction);
